@@ -1,0 +1,54 @@
+cmake_minimum_required(VERSION 3.22)
+project(ascsim VERSION 0.1.0 LANGUAGES CXX)
+
+option(ASCSIM_PYTHON "Build the Python module" ${SKBUILD})
+option(ASCSIM_TESTS "Build the C++ tests" OFF)
+option(ASCSIM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# Results have the same bits on every host, so nothing is contracted into a fused multiply-add.
+# Kernels view one UB as many types.
+add_compile_options(-Wall -Wextra -ffp-contract=off -fno-strict-aliasing)
+if(ASCSIM_SANITIZE)
+  add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+add_library(ascsim SHARED)
+add_library(ascsim::ascsim ALIAS ascsim)
+target_include_directories(ascsim PUBLIC
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/sim/ascendc>
+  $<INSTALL_INTERFACE:include/ascsim>
+  $<INSTALL_INTERFACE:include/ascsim/sim/ascendc>)
+target_compile_options(ascsim PRIVATE -fno-semantic-interposition -fno-math-errno)
+target_link_options(ascsim PRIVATE -Wl,-Bsymbolic-functions)
+set_target_properties(ascsim PROPERTIES
+  INSTALL_RPATH "$ORIGIN"
+  VISIBILITY_INLINES_HIDDEN ON)
+
+find_package(fmt REQUIRED)
+target_link_libraries(ascsim PRIVATE fmt::fmt)
+
+add_subdirectory(sim)
+add_subdirectory(models)
+
+if(ASCSIM_PYTHON)
+  add_subdirectory(python)
+endif()
+if(ASCSIM_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+
+install(TARGETS ascsim LIBRARY DESTINATION lib)
+install(DIRECTORY sim models DESTINATION include/ascsim FILES_MATCHING PATTERN "*.h")
+install(DIRECTORY ops DESTINATION share/ascsim)

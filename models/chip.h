@@ -1,0 +1,64 @@
+// A chip's description: every number that the model uses, with its unit and source.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "sim/isa/arch.h"
+
+namespace ascsim {
+
+enum class Evidence : std::uint8_t { documented, measured, fitted, assumed };
+
+const char* name_of(Evidence evidence);
+
+struct ChipValue {
+  double value = 0;
+  std::string unit;
+  std::string source;
+  Evidence evidence = Evidence::assumed;
+};
+
+namespace models {
+struct Parameters;
+}
+
+// Immutable and cheap to copy. Bad input throws std::invalid_argument.
+class Chip {
+ public:
+  // A SKU or alias in any letter case, with or without "Ascend"; or the path of a TOML file.
+  explicit Chip(const std::string& name_or_path);
+  static Chip from_toml(const std::string& text);
+
+  // The built-in SKUs, and the SKU of each alias.
+  static std::vector<std::string> names();
+  static std::map<std::string, std::string> aliases();
+
+  // A new chip with other values for some keys, such as "core.count".
+  Chip replace(const std::map<std::string, double>& changes) const;
+  // A complete chip file, which inherits from nothing.
+  std::string to_toml() const;
+
+  const std::string& name() const;
+  Arch arch() const;
+  const std::map<std::string, ChipValue>& values() const;
+
+  int core_count() const;
+  std::int64_t ub_bytes() const;  // that a kernel may use
+  double clock_mhz() const;
+  double system_counter_mhz() const;  // of GetSystemCycle
+  bool saturates_float16() const;     // at the start of a kernel
+
+  // The values in the form that the models use.
+  const models::Parameters& parameters() const;
+
+ private:
+  struct Data;
+  explicit Chip(std::shared_ptr<const Data> data);
+  std::shared_ptr<const Data> data_;
+};
+
+}  // namespace ascsim

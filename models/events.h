@@ -1,0 +1,62 @@
+// What the chip's units tell listeners. Times are in core cycles from the launch.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "sim/isa/instruction.h"
+
+namespace ascsim {
+
+// What an instruction waited for last, after its pipe had nothing else to do.
+enum class Stall : std::uint8_t {
+  none,
+  issue,       // the scalar unit had not issued it yet
+  queue_full,  // on the scalar pipe: the queue of the instruction to issue was full
+  flag,
+  barrier,
+  auto_sync,  // an Await
+  cross_core,
+};
+
+inline constexpr const char* kStallNames[] = {"none",    "issue",     "queue_full", "flag",
+                                              "barrier", "auto_sync", "cross_core"};
+inline constexpr int kStallCount = sizeof(kStallNames) / sizeof(kStallNames[0]);
+
+constexpr const char* name_of(Stall stall) { return kStallNames[static_cast<int>(stall)]; }
+
+// The `serial`th event, from 0, of a pipe of a core in this launch.
+struct EventId {
+  int core = 0;
+  Pipe pipe = Pipe::scalar;
+  std::uint64_t serial = 0;
+};
+
+// One instruction's stay on one pipe. An instruction of another pipe has two events: its issue on
+// the scalar pipe (id.pipe is scalar), and its execution.
+struct InstructionEvent {
+  const Instruction& instruction;  // a VectorFunction's ops are gone by now
+  EventId id;
+  int block = 0;
+  double start = 0;  // for a wait, when it was satisfied
+  double end = 0;
+  double busy = 0;  // what it adds to its pipe's busy time; less than end - start if it overlaps
+  Stall stall = Stall::none;
+  double stall_cycles = 0;  // for which the pipe stood idle before `start`
+  // The event that set `start` (or `end`, for a flag that fires late). It was announced earlier.
+  // For a wait that stalled, this is its set. Empty for a core's first instruction.
+  std::optional<EventId> cause{};
+  std::optional<EventId> signal{};  // for a wait: the set that it consumed, stalled or not
+  double conflict_cycles = 0;       // of `busy`, lost to UB bank conflicts
+  std::int64_t l2_hit_bytes = 0;
+};
+
+class Listener {
+ public:
+  virtual ~Listener() = default;
+
+  // Each pipe's events come in order of serial; different pipes interleave in no fixed way.
+  virtual void on_instruction(const InstructionEvent& event) = 0;
+};
+
+}  // namespace ascsim

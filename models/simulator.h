@@ -1,0 +1,28 @@
+// Times workloads on the SystemC model of a chip. This header includes no SystemC.
+#pragma once
+
+#include <memory>
+#include <span>
+
+#include "models/chip.h"
+#include "models/events.h"
+#include "models/timing.h"
+#include "models/workload.h"
+
+namespace ascsim {
+
+// L2 starts empty and keeps its contents from one run to the next.
+// SystemC's state is process-wide: only one run may be under way in a process.
+class Simulator {
+ public:
+  explicit Simulator(Chip chip);
+  ~Simulator();
+
+  Timing run(Workload& workload, std::span<Listener* const> listeners = {});
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace ascsim

@@ -1,0 +1,38 @@
+// Where the chip's scalar units get their instructions.
+#pragma once
+
+#include <cstdint>
+#include <span>
+
+#include "sim/isa/instruction.h"
+
+namespace ascsim {
+
+struct Batch {
+  enum class Then : std::uint8_t {
+    more,           // ask again at any time; the answer does not depend on the clock
+    more_in_order,  // ask again exactly when the scalar unit has issued this batch
+    block_ends,     // the core is free once its pipes drain
+    stop,           // the launch has failed; end the simulation now
+  };
+
+  std::span<const Instruction> instructions;  // valid until this core's next batch
+  Then then = Then::more;
+};
+
+class Workload {
+ public:
+  virtual ~Workload() = default;
+
+  virtual int block_count() const = 0;
+  // Whether the device compiler puts a barrier before each memory-based vector instruction.
+  virtual bool auto_sync() const = 0;
+
+  // Blocks start in ascending order, on cores 0 to min(blocks, cores) - 1.
+  virtual void begin_block(int core, int block) = 0;
+  // `cycle` is the core-clock time, from the launch, at which the scalar unit finished the last
+  // batch. After more_in_order, the calls of all cores come in order of that time.
+  virtual Batch next_batch(int core, std::uint64_t cycle) = 0;
+};
+
+}  // namespace ascsim

@@ -1,0 +1,1 @@
+"""A cycle-approximate simulator of the Ascend NPU's vector core."""

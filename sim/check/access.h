@@ -1,0 +1,31 @@
+// One operand's use of memory, as the checker sees it.
+#pragma once
+
+#include <cstdint>
+
+#include "sim/isa/footprint.h"
+#include "sim/isa/pipe.h"
+#include "sim/isa/site.h"
+
+namespace ascsim {
+
+enum class AccessMode : std::uint8_t {
+  read,
+  write,
+  atomic,  // reads and writes, but does not race with another atomic access
+};
+
+struct Access {
+  const char* call = "";  // the API call's name, never freed
+  Site site{};
+  Pipe pipe = Pipe::scalar;
+  Space space = Space::ub;
+  AccessMode mode = AccessMode::read;
+  Footprint footprint{};  // UB offsets, or simulated GM addresses
+  // Scalar accesses to GM: whether it goes through the core's data cache, which is not coherent.
+  bool cached = false;
+  // Inside a vector function: the register loaded or stored. It only identifies; never read it.
+  const void* vector_register = nullptr;
+};
+
+}  // namespace ascsim

@@ -1,0 +1,162 @@
+// The record that an API call leaves once its values are computed: all that checking its order
+// and timing it need. UB addresses are offsets; GM addresses are simulated, never the host's.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <variant>
+
+#include "sim/isa/data_type.h"
+#include "sim/isa/opcode.h"
+#include "sim/isa/pipe.h"
+#include "sim/isa/site.h"
+
+namespace ascsim {
+
+// ---- Work of the scalar unit.
+
+// An API call that only does bookkeeping.
+struct ScalarCall {
+  enum class Job : std::uint8_t {
+    simple,  // a query, or a write to a mask or control register
+    queue,   // AllocTensor, EnQue, DeQue or FreeTensor, without its flag
+    setup,   // making a TPipe, or InitBuffer
+  };
+  Job job = Job::simple;
+};
+
+// Plain C++ whose cost the kernel states with ASCSIM_SCALAR_CYCLES.
+struct ScalarCycles {
+  std::uint32_t cycles = 0;
+};
+
+// GetValue, SetValue and their kin. A GM access goes through the core's data cache if `cached`.
+struct ScalarAccess {
+  std::int64_t address = 0;
+  Space space = Space::ub;
+  bool write = false;
+  bool cached = true;
+};
+
+// Writes back and drops the data cache's line at a GM address, or every line.
+struct CacheClean {
+  std::int64_t address = 0;
+  bool entire = false;
+};
+
+// ---- Work of the other pipes.
+
+// Bursts from GM to UB (on MTE2) or back (on MTE3). Strides run from start to start, in bytes.
+struct Transfer {
+  std::int64_t gm_address = 0;
+  std::int64_t gm_stride = 0;
+  std::uint32_t ub_address = 0;
+  std::uint32_t ub_stride = 0;
+  std::uint32_t burst_bytes = 0;
+  std::uint32_t bursts = 1;
+  CacheHint hint = CacheHint::normal;
+  bool atomic = false;
+  bool continued = false;  // a later outer-loop step of one call: the scalar unit pays nothing
+};
+
+// Strides are in blocks, from start to start.
+struct VectorOperand {
+  std::uint32_t address = 0;
+  std::uint16_t block_stride = 1;
+  std::uint16_t repeat_stride = 8;
+  std::uint8_t blocks = 0;  // touched in each repeat; 0 for an absent or scalar operand
+};
+
+// One memory-based vector instruction.
+struct VectorOp {
+  Opcode opcode = Opcode::move;
+  DataType source_type = DataType::f32;
+  DataType result_type = DataType::f32;
+  bool count_form = false;  // the call also sets and restores the mask
+  std::uint32_t repeats = 0;
+  // Cost that depends on data: the records merged by merge_sort, or the lanes moved by gather and
+  // scatter; `conflicts` is then the sum over repeats of their bank-conflict degree.
+  std::uint32_t elements = 0;
+  std::uint32_t conflicts = 0;
+  VectorOperand result{};
+  std::array<VectorOperand, 2> sources{};
+};
+
+// One instruction inside a vector function (3510).
+struct RegisterOp {
+  Opcode opcode = Opcode::move;
+  DataType source_type = DataType::f32;
+  DataType result_type = DataType::f32;
+  std::uint8_t conflicts = 1;      // gather and scatter: the bank-conflict degree
+  std::uint16_t block = 0;         // loads and stores: UB address / 32
+  std::uint16_t block_stride = 1;  // loads and stores
+  // How many ops back each input (masks included) was produced. 0 for no input, or for one
+  // produced more than 65,535 ops ago.
+  std::array<std::uint16_t, 4> inputs{};
+  std::uint32_t site = 0;  // equal for two ops exactly when one call in the source made both
+};
+
+// `ops` is valid only as long as the batch that holds this record.
+struct VectorFunction {
+  std::span<const RegisterOp> ops;
+};
+
+// ---- Ordering.
+
+struct Flag {
+  Pipe from = Pipe::scalar;
+  Pipe to = Pipe::scalar;
+  std::uint8_t id = 0;
+
+  constexpr bool operator==(const Flag&) const = default;
+};
+
+// On flag.from: fires once all earlier work of that pipe is complete, and does not block it.
+struct SetFlag {
+  Flag flag;
+};
+
+// On flag.to: blocks that pipe until the flag is set, then clears it.
+struct WaitFlag {
+  Flag flag;
+};
+
+// Holds later work of its pipe until earlier work is complete. On the scalar pipe it is
+// PIPE_ALL: nothing more is issued until every pipe is idle.
+struct Barrier {};
+
+// Blocks its pipe until the first `count` instructions that this block gave to `source` are
+// complete. Every record on that pipe counts, flags and barriers too. On the scalar pipe, this is
+// the sync that the device compiler adds before a scalar access; on the others, a pipe mutex.
+struct Await {
+  Pipe source = Pipe::vector;
+  std::uint64_t count = 0;
+};
+
+// Which blocks meet at a cross-core flag: all of the launch, or blocks 2k and 2k + 1.
+enum class CoreGroup : std::uint8_t { all, pair };
+
+// Like SetFlag. When every block of the group has fired, each one's counter for `id` goes up.
+struct SetCrossCore {
+  CoreGroup group = CoreGroup::all;
+  std::uint8_t id = 0;
+};
+
+// On the scalar pipe: blocks until this block's counter for `id` is positive, then lowers it.
+struct WaitCrossCore {
+  std::uint8_t id = 0;
+};
+
+struct Instruction {
+  using Work =
+      std::variant<ScalarCall, ScalarCycles, ScalarAccess, CacheClean, Transfer, VectorOp,
+                   VectorFunction, SetFlag, WaitFlag, Barrier, Await, SetCrossCore, WaitCrossCore>;
+
+  const char* call = "";  // the API call's name, never freed
+  Site site{};
+  Pipe pipe = Pipe::scalar;
+  Work work;
+};
+
+}  // namespace ascsim

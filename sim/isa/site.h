@@ -1,0 +1,28 @@
+// A place in the user's source.
+#pragma once
+
+#include <cstdint>
+
+namespace ascsim {
+
+// `file` is never freed: it points into a loaded kernel or to an interned string. One file may
+// have several pointers, so compare by content where that matters.
+struct Site {
+  const char* file = "";
+  std::uint32_t line = 0;
+
+  // As a trailing default argument, this is the place of the call.
+  static constexpr Site here(const char* file = __builtin_FILE(),
+                             std::uint32_t line = __builtin_LINE()) {
+    return Site(Tag{}, file, line);
+  }
+
+  // No braced list converts to a Site, so one never makes a user's call ambiguous.
+  constexpr explicit Site() = default;
+
+ private:
+  struct Tag {};
+  constexpr Site(Tag /*tag*/, const char* file, std::uint32_t line) : file(file), line(line) {}
+};
+
+}  // namespace ascsim

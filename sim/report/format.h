@@ -1,0 +1,19 @@
+// A report as text and as JSON.
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "sim/report/report.h"
+
+namespace ascsim {
+
+inline constexpr int kReportFormat = 1;
+
+// A few lines for a terminal, findings first.
+std::string summary(const Report& report);
+
+// The report file: {"format": 1, "chip": ..., "launches": [...]}. docs/reports.md lists the keys.
+std::string to_json(const std::string& chip, std::span<const Report> launches);
+
+}  // namespace ascsim

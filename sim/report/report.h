@@ -1,0 +1,65 @@
+// What a launch tells its user.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "models/timing.h"
+#include "sim/check/finding.h"
+#include "sim/isa/data_type.h"
+
+namespace ascsim {
+
+// One DumpTensor call.
+struct TensorDump {
+  Site site;
+  int block = 0;
+  std::uint32_t tag = 0;  // the call's `desc` argument
+  DataType type = DataType::u8;
+  std::vector<std::uint32_t> shape;
+  std::string bytes;
+};
+
+// One line of the UB budget: `count` buffers of `bytes` each.
+struct UbBuffer {
+  Site site;
+  std::string name;
+  std::int64_t address = 0;
+  std::int64_t bytes = 0;
+  int count = 1;
+};
+
+struct Report {
+  std::string kernel;
+  std::string chip;
+  double clock_mhz = 0;
+  int blocks = 0;
+  int launches = 1;
+  std::optional<Timing> timing;   // absent with timing off, and for a launch that stopped
+  std::int64_t instructions = 0;  // over all blocks, with those inside vector functions
+  std::vector<Finding> findings;
+  std::string printed;  // by the kernel's printf
+  std::vector<TensorDump> dumps;
+  std::set<std::string> approximate_calls;  // whose decomposition is ours, not the vendor's
+  std::int64_t ub_bytes = 0;
+  std::vector<UbBuffer> ub_buffers;  // of the block that used most
+
+  bool has_errors() const;
+
+  // These need `timing`.
+  double task_us() const { return timing.value().task_us; }
+  std::int64_t cycles() const;      // of the slowest core
+  double core_us() const;           // mean over the cores used
+  double pipe_us(Pipe pipe) const;  // busy time, mean over the cores used
+  // What takes most of the task's time: a pipe's name, "hbm" or "launch".
+  std::string bottleneck() const;
+};
+
+// One report for launches that ran one after another on one chip.
+Report total(std::span<const Report> reports);
+
+}  // namespace ascsim

@@ -1,0 +1,55 @@
+// A simulated NPU: its memory, its L2 and the kernels launched on it. The C++ entry point.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "models/chip.h"
+#include "models/simulator.h"
+#include "sim/check/findings.h"
+#include "sim/report/report.h"
+#include "sim/runtime/global_memory.h"
+
+namespace ascsim {
+
+struct Kernel {
+  std::string name;
+  Arch arch = Arch::dav_2201;  // that it was compiled for
+  bool auto_sync = true;       // false for --cce-auto-sync=off
+  std::function<void()> body;  // calls the kernel; run once for each block
+};
+
+struct LaunchOptions {
+  bool timing = true;
+  bool checks = true;    // if false, only what stops a kernel is reported
+  bool warm_l2 = false;  // time a second, identical launch; the values are applied once
+  std::optional<double> timeout_s{};  // of host time
+  std::uint64_t tiling_key = 0;
+  FindingPolicy policy{};
+  bool echo = false;  // also write the kernel's printf output to standard output, as it comes
+  std::vector<Listener*> listeners{};
+  std::size_t batch_size = 256;  // instructions a kernel runs ahead; it changes no result
+};
+
+// Launches from all threads and devices of a process run one at a time.
+class Device {
+ public:
+  explicit Device(Chip chip) : chip_(std::move(chip)), simulator_(chip_) {}
+
+  const Chip& chip() const { return chip_; }
+  GlobalMemory& memory() { return memory_; }
+
+  // Runs the kernel to its end, or to a fault that stops it. A kernel's faults are findings in the
+  // report; only bad arguments throw (std::invalid_argument).
+  Report launch(const Kernel& kernel, std::int64_t blocks, const LaunchOptions& options = {});
+
+ private:
+  Chip chip_;
+  Simulator simulator_;
+  GlobalMemory memory_;
+};
+
+}  // namespace ascsim

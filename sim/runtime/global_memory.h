@@ -1,0 +1,62 @@
+// GM: host memory that a kernel may use, and the simulated address of each buffer.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "sim/isa/footprint.h"
+#include "sim/runtime/mapping.h"
+#include "sim/runtime/range_set.h"
+
+namespace ascsim {
+
+inline constexpr std::int64_t kMaxGmBytes = std::int64_t{144} << 30;  // the largest chip's memory
+
+struct GmBuffer {
+  std::string name;  // for messages: "argument 'x'"
+  std::byte* data = nullptr;
+  std::int64_t bytes = 0;
+  std::int64_t address = 0;  // simulated
+  bool writable = true;
+  bool scratch = false;  // a workspace: nobody outside the kernel reads it
+  bool freed = false;
+  RangeSet unwritten;  // offsets
+  Mapping storage;     // empty where the memory is the caller's
+
+  std::int64_t padded_bytes() const { return round_up(bytes, kGmAlignment); }
+};
+
+// Simulated addresses are 512-byte aligned and follow the order of allocation, so that timing
+// never depends on host addresses. Bad arguments throw std::invalid_argument.
+class GlobalMemory {
+ public:
+  // Makes the caller's memory a buffer, with no copy. It must not overlap a live one, and counts
+  // as written.
+  GmBuffer& attach(void* data, std::int64_t bytes, std::string name, bool writable = true);
+  // A new buffer that holds zeros but counts as never written.
+  GmBuffer& allocate(std::int64_t bytes, std::string name);
+  // `data` is the start of a live buffer.
+  void free(const void* data);
+
+  // The buffer that holds this host address or, failing that, ends at it; it may be freed.
+  GmBuffer* find(const void* pointer);
+  // The buffer, padding included, at a simulated address.
+  const GmBuffer* at(std::int64_t address) const;
+
+  // In order of simulated address.
+  const std::vector<std::unique_ptr<GmBuffer>>& buffers() const { return buffers_; }
+
+ private:
+  GmBuffer& add(std::unique_ptr<GmBuffer> buffer);
+
+  std::vector<std::unique_ptr<GmBuffer>> buffers_;
+  std::map<const std::byte*, GmBuffer*> by_host_address_;
+  std::int64_t next_address_ = std::int64_t{1} << 32;
+  std::int64_t live_bytes_ = 0;
+};
+
+}  // namespace ascsim
