@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
 project(ascsim VERSION 0.1.0 LANGUAGES CXX)
 
-option(ASCSIM_PYTHON "Build the Python module" ${SKBUILD})
+option(ASCSIM_PYTHON "Build the Python module; pip turns this on" OFF)
 option(ASCSIM_TESTS "Build the C++ tests" OFF)
 option(ASCSIM_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
