@@ -4,3 +4,10 @@ find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS context)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS isa/*.cpp check/*.cpp report/*.cpp runtime/*.cpp)
 target_sources(ascsim PRIVATE ${sources})
 target_link_libraries(ascsim PRIVATE Boost::context ${CMAKE_DL_LIBS})
+
+# Lanes are plain loops that the compiler vectorises. Neither flag changes a value.
+if(NOT ASCSIM_SANITIZE)
+  file(GLOB lanes CONFIGURE_DEPENDS isa/lanes/*.cpp)
+  set_source_files_properties(${lanes} TARGET_DIRECTORY ascsim
+    PROPERTIES COMPILE_OPTIONS "-O3;-fno-trapping-math")
+endif()
