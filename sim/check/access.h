@@ -26,6 +26,9 @@ struct Access {
   bool cached = false;
   // Inside a vector function: the register loaded or stored. It only identifies; never read it.
   const void* vector_register = nullptr;
+  // A GM access that is known to send or poll a signal, as in IBSet and IBWait. It does not race
+  // with the other side, and a read orders its block after what came before the write it sees.
+  bool signal = false;
 };
 
 }  // namespace ascsim

@@ -42,6 +42,7 @@ class Checker {
   // block has ended with a pipe blocked. Cheap: the runtime asks after every instruction.
   bool stuck(int core) const;
   // Whether the core waits at a cross-core flag that the blocks of its group have not all set.
+  // It must be given no more work until they have.
   bool waits_for_others(int core) const;
   // Says who waits for what, on every core. For when a core is stuck or none can go on.
   Finding deadlock() const;

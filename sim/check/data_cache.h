@@ -1,0 +1,69 @@
+// What one core's scalar data cache may hold. It is not coherent with anything.
+#pragma once
+
+#include <utility>
+#include <vector>
+
+#include "sim/check/clock.h"
+#include "sim/isa/footprint.h"
+
+namespace ascsim::check {
+
+constexpr Range cache_lines_of(Range range) {
+  return {range.begin & -kScalarCacheLineBytes, round_up(range.end, kScalarCacheLineBytes)};
+}
+
+class DataCache {
+ public:
+  // A line shows GM as it was when the line was fetched.
+  struct Line {
+    std::int64_t address = -1;
+    std::uint64_t generation = 0;
+    Time time = 0;
+    Clock clock;
+  };
+
+  // The line that holds an address; fetched at `moment` if it was absent.
+  Line& fetch(std::int64_t address, const Moment& moment) {
+    Line& line = slot_of(address);
+    address &= -kScalarCacheLineBytes;
+    if (line.address != address || line.generation != generation_) {
+      line = {address, generation_, moment.time, *moment.clock};
+    }
+    return line;
+  }
+
+  void mark_dirty(Range bytes) {
+    const Range lines = cache_lines_of(bytes);
+    dirty_ = dirty_.empty()
+                 ? lines
+                 : Range{std::min(dirty_.begin, lines.begin), std::max(dirty_.end, lines.end)};
+  }
+
+  // Each of these drops lines, and returns a range that holds the dirty ones among them.
+  Range drop_line(std::int64_t address) {
+    const Range bytes = cache_lines_of({address, address + 1});
+    if (Line& line = slot_of(address); line.address == bytes.begin) line.address = -1;
+    return bytes & dirty_;
+  }
+  Range drop_all() {
+    ++generation_;
+    return std::exchange(dirty_, {});
+  }
+
+ private:
+  // 32 KiB, direct-mapped. Which line the device evicts is not documented.
+  static constexpr std::size_t kLines = 512;
+
+  Line& slot_of(std::int64_t address) {
+    const std::size_t slot = address / kScalarCacheLineBytes % kLines;
+    if (slot >= lines_.size()) lines_.resize(slot + 1);
+    return lines_[slot];
+  }
+
+  std::vector<Line> lines_;
+  std::uint64_t generation_ = 0;
+  Range dirty_{};
+};
+
+}  // namespace ascsim::check

@@ -1,0 +1,75 @@
+#include "sim/check/gm_log.h"
+
+namespace ascsim::check {
+namespace {
+
+// Calls visit(word, bits) for the bitmap words that hold the range's 32-byte blocks.
+template <class Visit>
+void for_each_bitmap_word(Range range, Visit&& visit) {
+  const std::int64_t first = range.begin / kBlockBytes;
+  const std::int64_t last = (range.end - 1) / kBlockBytes;
+  for (std::int64_t word = first / 64; word <= last / 64; ++word) {
+    std::uint64_t bits = ~std::uint64_t{0};
+    if (word == first / 64) bits &= ~std::uint64_t{0} << first % 64;
+    if (word == last / 64) bits &= ~std::uint64_t{0} >> (63 - last % 64);
+    visit(word, bits);
+  }
+}
+
+// The bytes and the pipe, with room for a block or a core in the low 16 bits.
+std::uint64_t key_of(const Touch& touch) {
+  return std::uint64_t{touch.first} << 16 | std::uint64_t{touch.last} << 32 |
+         std::uint64_t{touch.pipe_index} << 48 | std::uint64_t{touch.dirty} << 50;
+}
+
+template <class Key>
+void keep_newest(RangeLog<Touch>& log, std::uint32_t copies, Key key) {
+  log.drop_repeats(copies, key, [&](const Touch& a, const Touch& b) { return key(a) == key(b); });
+}
+
+}  // namespace
+
+void GmLog::Page::append(AccessMode mode, Range range, Touch touch) {
+  RangeLog<Touch>& log = logs_[static_cast<int>(mode)];
+  touch.first = static_cast<std::uint16_t>(range.begin);
+  touch.last = static_cast<std::uint16_t>(range.end - 1);
+  if (mode == AccessMode::write) {
+    written_.resize(kPageBytes / kBlockBytes / 64);
+    for_each_bitmap_word(range, [&](auto word, auto bits) { written_[word] |= bits; });
+  }
+  // A walk through the data cache is one access: a dirty line counts from when it is cleaned, and
+  // a line that is read, from when it was fetched.
+  if (touch.pipe() == Pipe::scalar && !log.empty()) {
+    const Touch& last = log.back();
+    if (last.last + 1 == touch.first && last.origin == touch.origin && last.block == touch.block &&
+        touch.first % kScalarCacheLineBytes != 0 &&
+        (last.time == touch.time || (last.dirty && touch.dirty))) {
+      touch.first = last.first;
+      return log.replace_back(touch);
+    }
+  }
+  if (log.has_doubled(kLongLog)) drop_superseded(mode);
+  log.append(touch);
+}
+
+bool GmLog::Page::may_be_written(Range range) const {
+  std::uint64_t found = 0;
+  for_each_bitmap_word(range, [&](auto word, auto bits) { found |= written_[word] & bits; });
+  return found != 0;
+}
+
+// Whatever races with an access also races with a newer one by that pipe to the same bytes.
+// A crowded page also forgets all but the last two blocks to read a range, which is enough unless
+// a writer synchronises with just those two, and all but each core's last block to write one.
+void GmLog::Page::drop_superseded(AccessMode mode) {
+  RangeLog<Touch>& log = logs_[static_cast<int>(mode)];
+  keep_newest(log, 1, [](const Touch& touch) { return key_of(touch) | touch.block; });
+  if (log.size() < kLongLog / 2) return;
+  if (mode == AccessMode::read) {
+    keep_newest(log, 2, key_of);
+  } else {
+    keep_newest(log, 1, [](const Touch& touch) { return key_of(touch) | touch.core; });
+  }
+}
+
+}  // namespace ascsim::check

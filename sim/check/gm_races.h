@@ -1,0 +1,78 @@
+// Finds races in GM, within a block and between blocks, and what the scalar data caches add.
+#pragma once
+
+#include <vector>
+
+#include "sim/check/data_cache.h"
+#include "sim/check/gm_log.h"
+#include "sim/check/signals.h"
+
+namespace ascsim::check {
+
+class GmRaces {
+ public:
+  // Reads the clocks of writers, and tells a reader's scalar unit what a signal has taught it.
+  class Clocks {
+   public:
+    virtual const Clock& clock_at(int core, Pipe pipe, Time time) const = 0;
+    virtual void acquire(int core, const Clock& clock) = 0;
+
+   protected:
+    ~Clocks() = default;
+  };
+
+  GmRaces(int cores, Clocks& clocks, Origins& origins, RaceReport& report)
+      : clocks_(clocks), origins_(origins), report_(report), signals_(cores), cores_(cores) {}
+
+  void begin_block(int core);
+  void end_launch() { signals_.release(report_); }
+
+  void access(const Access& access, const Moment& moment);
+  void clean(const CacheClean& clean, const Moment& moment);
+
+  // The scalar unit reads UB, where it may find the word that a copy has polled.
+  void on_scalar_ub_read(const Moment& moment) {
+    const Read& copy = cores_[moment.core].copy;
+    if (copy.time != 0 && copy.time <= moment.clock->own[Pipe::mte2]) take_copied_value(moment);
+  }
+
+ private:
+  // A small read, and the small writes of other blocks that it saw.
+  struct Read {
+    Time time = 0;
+    OriginId origin = 0;
+    std::int64_t address = 0;
+    std::vector<Touch> writes;
+  };
+  struct CoreState {
+    DataCache cache;
+    Read copy;  // the last one, until the scalar unit looks at UB
+  };
+  // The access that is being checked.
+  struct Current {
+    const Access& access;
+    const Moment& moment;
+    Touch touch;
+    const Clock* sees;  // older than the moment's, for a read from the data cache
+    Read* read;         // null unless it could be a poll
+    int reported = -1;  // the origin that it last raced with
+  };
+
+  void check_range(Current& current, Range range);
+  void check_pair(Current& current, const Touch& earlier, Range bytes);
+  void check_cache_lines(Current& current, Range range);
+  Race race_of(const Current& current, const Touch& earlier, Race::Cause cause, Range bytes) const;
+  void take_value(Read& read, const Moment& moment);
+  void take_copied_value(const Moment& moment) { take_value(cores_[moment.core].copy, moment); }
+
+  Clocks& clocks_;
+  Origins& origins_;
+  RaceReport& report_;
+  Signals signals_;
+  GmLog log_;
+  std::vector<CoreState> cores_;
+  Read scalar_read_;
+  bool any_cached_write_ = false;
+};
+
+}  // namespace ascsim::check

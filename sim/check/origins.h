@@ -1,0 +1,54 @@
+// Numbers the places that access memory, so that the record of an access can be small.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <tuple>
+#include <vector>
+
+#include "sim/check/access.h"
+
+namespace ascsim::check {
+
+// What the accesses of one operand of one call have in common.
+struct Origin {
+  const char* call = "";
+  Site site{};
+  Pipe pipe = Pipe::scalar;
+  AccessMode mode = AccessMode::read;
+  bool cached = false;
+
+  bool writes() const { return mode != AccessMode::read; }
+};
+
+using OriginId = std::uint16_t;
+
+class Origins {
+ public:
+  OriginId id_of(const Access& access) {
+    const Key key{access.site.line, access.call, access.site.file,
+                  access.pipe,      access.mode, access.cached};
+    Recent& recent = recent_[(access.site.line * 2 + (access.mode == AccessMode::read)) % kRecent];
+    if (recent.key != key) recent = {key, look_up(key, access)};
+    return recent.id;
+  }
+
+  const Origin& operator[](OriginId id) const { return origins_[id]; }
+
+ private:
+  using Key = std::tuple<std::uint32_t, const void*, const void*, Pipe, AccessMode, bool>;
+  struct Recent {
+    Key key{};
+    OriginId id = 0;
+  };
+  static constexpr std::size_t kRecent = 256;
+
+  OriginId look_up(const Key& key, const Access& access);
+
+  std::array<Recent, kRecent> recent_{};
+  std::map<Key, OriginId> ids_;
+  std::vector<Origin> origins_;
+};
+
+}  // namespace ascsim::check

@@ -1,0 +1,88 @@
+#include "sim/check/pipe_flags.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+namespace ascsim::check {
+namespace {
+
+// Only a kernel that sets flags again and again without waiting has more than these up.
+constexpr std::size_t kMostFired = 1024;
+
+std::string times(std::int64_t count) {
+  return count == 1 ? "once" : fmt::format("{} times", count);
+}
+
+}  // namespace
+
+std::string name_of(Flag flag) {
+  return fmt::format("{}_{} event {}", event_name_of(flag.from), event_name_of(flag.to), flag.id);
+}
+
+void PipeFlags::begin_block(int block) {
+  block_ = block;
+  counts_.fill({});
+  fired_.clear();
+}
+
+void PipeFlags::end_block() {
+  if (findings_ == nullptr) return;
+  std::array<bool, std::tuple_size_v<decltype(counts_)>> reported{};
+  for (const Fired& fired : fired_) {
+    if (std::exchange(reported[index_of(fired.flag)], true)) continue;
+    const Site site = counts_[index_of(fired.flag)].last_set;
+    findings_->add(FindingKind::flag_left_set, block_, site, Site{}, [&](Finding& finding) {
+      finding.message = fmt::format("{} is still set when the kernel ends: it was {}",
+                                    name_of(fired.flag), tally(fired.flag));
+      finding.notes = {{Site{},
+                        "the next kernel on this core would find it set: add a WaitFlag before "
+                        "the end"}};
+    });
+  }
+}
+
+void PipeFlags::issue_set(Flag flag, const Instruction& instruction) {
+  Count& count = counts_[index_of(flag)];
+  if (count.sets > count.waits && findings_ != nullptr) {
+    const auto describe = [&](Finding& finding) {
+      finding.message = fmt::format("{} sets {} again before it has been waited for",
+                                    instruction.call, name_of(flag));
+      finding.notes = {{count.last_set, "it was set here"},
+                       {Site{},
+                        "a flag is one bit, so the device can lose a set and hang: wait for it "
+                        "first, or use another event id"}};
+    };
+    findings_->add(FindingKind::flag_set_twice, block_, instruction.site, count.last_set, describe);
+  }
+  ++count.sets;
+  count.last_set = instruction.site;
+}
+
+void PipeFlags::fire(Flag flag, const Clock& clock) {
+  if (fired_.size() >= kMostFired) {
+    const auto last = std::ranges::find(fired_.rbegin(), fired_.rend(), flag, &Fired::flag);
+    if (last != fired_.rend()) {
+      ++last->times;
+      last->clock = clock;
+      return;
+    }
+  }
+  fired_.push_back({flag, 1, clock});
+}
+
+bool PipeFlags::take(Flag flag, Clock& clock) {
+  const auto first = std::ranges::find(fired_, flag, &Fired::flag);
+  if (first == fired_.end()) return false;
+  clock = first->clock;
+  if (--first->times == 0) fired_.erase(first);
+  return true;
+}
+
+std::string PipeFlags::tally(Flag flag) const {
+  const Count& count = counts_[index_of(flag)];
+  return fmt::format("set {} and waited for {}", times(count.sets), times(count.waits));
+}
+
+}  // namespace ascsim::check

@@ -1,0 +1,46 @@
+// Puts races into words: both places, the bytes, and what would fix it.
+#pragma once
+
+#include <optional>
+
+#include "sim/check/checker.h"
+#include "sim/check/origins.h"
+
+namespace ascsim::check {
+
+// Two accesses that conflict, in the order that the checker met them.
+struct Race {
+  enum class Cause : std::uint8_t {
+    unordered,
+    no_memory_barrier,  // both are in one vector function
+    not_written_back,   // the earlier one may still be in the writer's data cache
+    stale_line,         // the later one may be served by a line fetched before the write
+    shared_line,        // they write different bytes of a line that a data cache holds
+    ran_backwards,      // a flag orders them against program order, in which values are computed
+  };
+
+  Cause cause = Cause::unordered;
+  Origin earlier{};
+  Origin later{};
+  int earlier_block = 0;
+  int block = 0;
+  int core = 0;
+  Space space = Space::ub;
+  Range bytes{};
+  // A write by which the earlier block told the later one to go ahead, too soon.
+  std::optional<Origin> signal{};
+};
+
+class RaceReport {
+ public:
+  RaceReport(const CheckerOptions& options, Findings& findings)
+      : options_(options), findings_(findings) {}
+
+  void add(const Race& race, std::int64_t count = 1);
+
+ private:
+  const CheckerOptions& options_;
+  Findings& findings_;
+};
+
+}  // namespace ascsim::check

@@ -1,0 +1,109 @@
+// A list of accesses in the order they came, which finds those that overlap a range. Appending is
+// all that most accesses need, so the index is built only when somebody searches.
+#pragma once
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <vector>
+
+#include "sim/isa/footprint.h"
+
+namespace ascsim::check {
+
+// `Entry::range()` gives an entry's hull, which must lie within 31 bits.
+template <class Entry>
+class RangeLog {
+ public:
+  bool empty() const { return entries_.empty(); }
+  std::size_t size() const { return entries_.size(); }
+  const Entry& back() const { return entries_.back(); }
+
+  void append(const Entry& entry) { entries_.push_back(entry); }
+  void replace_back(const Entry& entry) {
+    entries_.back() = entry;
+    if (hulls_.size() == size()) hulls_.pop_back();
+  }
+  void clear() {
+    entries_.clear();
+    hulls_.clear();
+    survivors_ = 0;
+  }
+
+  // Calls visit(Entry&), newest first, for the entries whose hulls overlap `range`. Stops when
+  // that returns false, or at an entry for which too_old(entry) holds.
+  template <class TooOld, class Visit>
+  void search(Range range, TooOld&& too_old, Visit&& visit) {
+    if (empty() || too_old(back())) return;
+    index();
+    for (std::size_t n = size(); n > 0 && !too_old(entries_[n - 1]);) {
+      if (hulls_[n - 1].end <= range.begin || range.end <= hulls_[n - 1].begin) {
+        n &= n - 1;
+      } else if (Entry& entry = entries_[--n]; entry.range().overlaps(range) && !visit(entry)) {
+        return;
+      }
+    }
+  }
+
+  // Whether thinning is due. Waiting for the log to double keeps its cost constant per entry.
+  bool has_doubled(std::size_t at_least) const {
+    return size() >= std::max(at_least, 2 * survivors_);
+  }
+
+  // Asks keep(entry) of each entry, newest first, and drops the others.
+  template <class Keep>
+  void thin(Keep&& keep) {
+    auto kept = entries_.end();
+    for (auto entry = entries_.end(); entry != entries_.begin();) {
+      if (keep(*--entry)) *--kept = *entry;
+    }
+    entries_.erase(entries_.begin(), kept);
+    hulls_.clear();
+    survivors_ = size();
+  }
+
+  // Keeps the newest `copies` of each set of entries that are same(a, b). Those have equal hashes.
+  template <class Hash, class Same>
+  void drop_repeats(std::uint32_t copies, Hash&& hash, Same&& same) {
+    struct Seen {
+      Entry entry;
+      std::uint32_t count;
+    };
+    const int bits = std::bit_width(size()) + 1;
+    static thread_local std::vector<Seen> table;
+    table.assign(std::size_t{1} << bits, Seen{});
+    thin([&](const Entry& entry) {
+      std::size_t slot = hash(entry) * 0x9E3779B97F4A7C15U >> (64 - bits);
+      while (table[slot].count != 0 && !same(table[slot].entry, entry)) {
+        slot = (slot + 1) & (table.size() - 1);
+      }
+      table[slot].entry = entry;
+      return ++table[slot].count <= copies;
+    });
+  }
+
+ private:
+  struct Hull {
+    std::int32_t begin;
+    std::int32_t end;
+  };
+
+  void index() {
+    for (std::size_t n = hulls_.size() + 1; n <= size(); ++n) {
+      const Range range = entries_[n - 1].range();
+      Hull hull{static_cast<std::int32_t>(range.begin), static_cast<std::int32_t>(range.end)};
+      for (std::size_t part = n - 1; part > (n & (n - 1)); part &= part - 1) {
+        hull = {std::min(hull.begin, hulls_[part - 1].begin),
+                std::max(hull.end, hulls_[part - 1].end)};
+      }
+      hulls_.push_back(hull);
+    }
+  }
+
+  std::vector<Entry> entries_;
+  // A Fenwick tree: hulls_[n - 1] spans the entries from n & (n - 1) up to n - 1.
+  std::vector<Hull> hulls_;
+  std::size_t survivors_ = 0;
+};
+
+}  // namespace ascsim::check
