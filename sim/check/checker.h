@@ -20,6 +20,7 @@ struct CheckerOptions {
   bool hazards = true;    // if false, only deadlock is looked for
   // Names bytes for a message: "bytes 0..63 of argument 'x'".
   std::function<std::string(int core, Space space, Range bytes)> describe;
+  Arch arch = Arch::dav_2201;  // the 3510 runs its vector functions in order
 };
 
 class Checker {

@@ -35,10 +35,6 @@ Clock Clock::received_on(int core) const {
   return received;
 }
 
-void ClockHistory::learn(Time time, const Clock& other) {
-  if (now_.join(other)) keep(time);
-}
-
 void ClockHistory::forget_all(Time time) {
   now_ = {};
   keep(time);

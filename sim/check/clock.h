@@ -53,8 +53,12 @@ class ClockHistory {
  public:
   const Clock& now() const { return now_; }
 
-  // From `time` on, the pipe also knows what `other` does.
-  void learn(Time time, const Clock& other);
+  // From `time` on, the pipe also knows what `other` does. Returns whether that was news.
+  bool learn(Time time, const Clock& other) {
+    if (!now_.join(other)) return false;
+    keep(time);
+    return true;
+  }
   void forget_all(Time time);
 
   // The clock at `time`, or the oldest one kept. That knows more, so it raises no false alarm.

@@ -16,7 +16,7 @@ CoreOrder::CoreOrder(int core, const Shared& shared)
     : core_(core),
       shared_(shared),
       flags_(shared.options.hazards ? &shared.findings : nullptr),
-      ub_(shared.options.auto_sync, shared.origins, shared.report) {}
+      ub_(shared.options, shared.origins, shared.report) {}
 
 void CoreOrder::begin_block(int block) {
   block_ = block;
@@ -51,15 +51,18 @@ bool CoreOrder::waits_for_others() const {
          !shared_.cross_core.is_up(block_, std::get<WaitCrossCore>(cross_core_wait_->work).id);
 }
 
+void CoreOrder::end_cross_core_wait() {
+  if (!cross_core_wait_) return;
+  if (waits_for_others()) throw std::logic_error("a core ran past a cross-core wait");
+  const int id = std::get<WaitCrossCore>(cross_core_wait_->work).id;
+  learn(Pipe::scalar, shared_.cross_core.take(block_, id).received_on(core_));
+  cross_core_wait_.reset();
+}
+
 // Whether the pipe can take new work now. That work starts after all that the scalar unit has
 // waited for, since the scalar unit issues it.
 inline bool CoreOrder::prepare(Pipe pipe) {
-  if (cross_core_wait_) {
-    if (waits_for_others()) throw std::logic_error("a core ran past a cross-core wait");
-    const int id = std::get<WaitCrossCore>(cross_core_wait_->work).id;
-    learn(Pipe::scalar, shared_.cross_core.take(block_, id).received_on(core_));
-    cross_core_wait_.reset();
-  }
+  if (cross_core_wait_) end_cross_core_wait();
   PipeState& state = pipes_[pipe];
   if (stuck_ || !state.held.empty()) return false;
   if (pipe != Pipe::scalar && state.scalar_version != scalar_version_) {
@@ -182,6 +185,7 @@ bool CoreOrder::await(Pipe pipe, Await await) {
   const PipeState& source = pipes_[await.source];
   const Time time = await.source == Pipe::scalar ? source.done : source.block_start + await.count;
   if (source.done < time) return false;
+  if (pipes_[pipe].clock.now().own[await.source] >= time) return true;
   Clock clock = source.clock.at(time);
   clock.own[await.source] = time;
   learn(pipe, clock);
@@ -210,8 +214,8 @@ void CoreOrder::set_cross_core(const Instruction& instruction, SetCrossCore flag
 }
 
 void CoreOrder::learn(Pipe pipe, const Clock& clock) {
-  pipes_[pipe].clock.learn(pipes_[pipe].done + 1, clock);
-  if (pipe == Pipe::scalar) ++scalar_version_;
+  const bool news = pipes_[pipe].clock.learn(pipes_[pipe].done + 1, clock);
+  if (news && pipe == Pipe::scalar) ++scalar_version_;
 }
 
 Clock CoreOrder::clock_when_done(Pipe pipe) const {

@@ -68,6 +68,7 @@ class CoreOrder {
   bool run(const Instruction& instruction, const PipeTimes* issued);
   bool await(Pipe pipe, Await await);
   bool drain();
+  void end_cross_core_wait();
   void finish_scalar_access();
   void set_cross_core(const Instruction& instruction, SetCrossCore flag);
   void learn(Pipe pipe, const Clock& clock);

@@ -66,19 +66,22 @@ class RangeLog {
   template <class Hash, class Same>
   void drop_repeats(std::uint32_t copies, Hash&& hash, Same&& same) {
     struct Seen {
-      Entry entry;
+      std::uint32_t index;  // of one that was kept
       std::uint32_t count;
     };
-    const int bits = std::bit_width(size()) + 1;
-    static thread_local std::vector<Seen> table;
-    table.assign(std::size_t{1} << bits, Seen{});
+    const int bits = std::bit_width(size() + size() / 2);
+    static thread_local std::vector<Seen> scratch;
+    scratch.assign(std::size_t{1} << bits, Seen{});
+    Seen* const table = scratch.data();
+    auto free_index = static_cast<std::uint32_t>(size());
     thin([&](const Entry& entry) {
       std::size_t slot = hash(entry) * 0x9E3779B97F4A7C15U >> (64 - bits);
-      while (table[slot].count != 0 && !same(table[slot].entry, entry)) {
-        slot = (slot + 1) & (table.size() - 1);
+      while (table[slot].count != 0 && !same(entries_[table[slot].index], entry)) {
+        slot = (slot + 1) & ((std::size_t{1} << bits) - 1);
       }
-      table[slot].entry = entry;
-      return ++table[slot].count <= copies;
+      if (table[slot].count == copies) return false;
+      table[slot] = {--free_index, table[slot].count + 1};
+      return true;
     });
   }
 

@@ -5,7 +5,7 @@
 namespace ascsim::check {
 namespace {
 
-constexpr std::size_t kShortUbLog = 128;
+constexpr std::size_t kShortUbLog = 256;
 constexpr std::size_t kLongUbLog = 16384;
 
 }  // namespace

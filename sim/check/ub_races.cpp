@@ -42,7 +42,8 @@ void UbRaces::access(const Access& access, const Moment& moment) {
 void UbRaces::check_and_log(const Access& access, const Moment& moment) {
   const Range hull = access.footprint.hull();
   const bool writes = access.mode != AccessMode::read;
-  const bool in_order = access.pipe == Pipe::scalar || (access.pipe == Pipe::vector && auto_sync_);
+  const bool in_order =
+      access.pipe == Pipe::scalar || (access.pipe == Pipe::vector && vector_in_order_);
   for (const Pipe pipe : kPipes) {
     if (pipe == access.pipe && in_order) continue;
     check_against(writes_[pipe], pipe, access, hull, moment);
@@ -53,8 +54,9 @@ void UbRaces::check_and_log(const Access& access, const Moment& moment) {
                                                   origins_.id_of(access));
 }
 
-inline void UbRaces::check_against(UbLog& log, Pipe pipe, const Access& access, Range hull,
-                                   const Moment& moment) {
+[[gnu::always_inline]] inline void UbRaces::check_against(UbLog& log, Pipe pipe,
+                                                          const Access& access, Range hull,
+                                                          const Moment& moment) {
   const Time known = moment.clock->own[pipe];
   const Time after = moment.issued != nullptr ? std::min(known, (*moment.issued)[pipe]) : known;
   if (!log.has_any_after(after)) return;
@@ -79,12 +81,11 @@ void UbRaces::check_in_function(const Access& access, Range hull, const Moment& 
   }
   const Time after = access.mode == AccessMode::read ? stores_.before_loads : stores_.before_stores;
   if (!stores_.log.has_any_after(after)) return;
-  for (Time before = kNever;
-       const auto hit = stores_.log.newest(access.footprint, hull, after, before);
-       before = hit->time) {
-    if (stores_.registers[hit->time - 1] == access.vector_register) continue;
-    return report(Race::Cause::no_memory_barrier, hit->origin, access, hit->bytes, moment);
+  auto hit = stores_.log.newest(access.footprint, hull, after, kNever);
+  while (hit && stores_.registers[hit->time - 1] == access.vector_register) {
+    hit = stores_.log.newest(access.footprint, hull, after, hit->time);
   }
+  if (hit) report(Race::Cause::no_memory_barrier, hit->origin, access, hit->bytes, moment);
 }
 
 void UbRaces::add_to_stream(const Access& access, Range hull, const Moment& moment) {

@@ -10,8 +10,11 @@ namespace ascsim::check {
 
 class UbRaces {
  public:
-  UbRaces(bool auto_sync, Origins& origins, RaceReport& report)
-      : auto_sync_(auto_sync), origins_(origins), report_(report) {}
+  UbRaces(const CheckerOptions& options, Origins& origins, RaceReport& report)
+      : auto_sync_(options.auto_sync),
+        vector_in_order_(options.auto_sync || options.arch == Arch::dav_3510),
+        origins_(origins),
+        report_(report) {}
 
   void begin_block();
   void access(const Access& access, const Moment& moment);
@@ -44,6 +47,7 @@ class UbRaces {
               const Moment& moment);
 
   bool auto_sync_;
+  bool vector_in_order_;
   Origins& origins_;
   RaceReport& report_;
   PerPipe<UbLog> reads_;
