@@ -13,6 +13,36 @@ function(ascsim_add_test name folder)
   set_tests_properties(${name} PROPERTIES TIMEOUT 300)
 endfunction()
 
+# Compiles Ascend C sources, launches and all, into the test `name`. Call their host functions
+# while an ascsim::Session lives. They use the build's flags, so sanitizers cover them.
+#   ascsim_add_kernels(ops_2201 ARCH 2201 SOURCES a.asc ... [DEFINES NAME=VALUE ...])
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter)
+file(GLOB toolchain ${PROJECT_SOURCE_DIR}/python/ascsim/_toolchain/*.py)
+function(ascsim_add_kernels name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" ARCH "SOURCES;DEFINES")
+  if(NOT TARGET test_${name})
+    return()
+  endif()
+  list(TRANSFORM arg_DEFINES PREPEND -D)
+  foreach(source IN LISTS arg_SOURCES)
+    get_filename_component(source ${source} ABSOLUTE)
+    file(RELATIVE_PATH stem ${PROJECT_SOURCE_DIR} ${source})
+    string(MAKE_C_IDENTIFIER "${name}_${stem}${arg_DEFINES}" stem)
+    set(output ${CMAKE_CURRENT_BINARY_DIR}/${stem}.cpp)
+    add_custom_command(OUTPUT ${output}
+      COMMAND Python::Interpreter -B -m _toolchain.translate ${CMAKE_CXX_COMPILER}
+        ${PROJECT_SOURCE_DIR} ${arg_ARCH} ${source} ${output} ${arg_DEFINES}
+      WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/python/ascsim
+      DEPENDS ${source} ${toolchain}
+      DEPFILE ${output}.d
+      VERBATIM)
+    add_library(${stem} OBJECT ${output})
+    set_target_properties(${stem} PROPERTIES CXX_STANDARD 17 EXPORT_COMPILE_COMMANDS OFF)
+    target_compile_options(${stem} PRIVATE -O0 -Wno-unknown-pragmas)
+    target_link_libraries(test_${name} PRIVATE ${stem})
+  endforeach()
+endfunction()
+
 ascsim_add_test(isa isa)
 ascsim_add_test(check check)
 ascsim_add_test(models models)

@@ -1,1 +1,46 @@
 """A cycle-approximate simulator of the Ascend NPU's vector core."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from ascsim._arguments import Workspace as Workspace
+    from ascsim._arguments import workspace as workspace
+    from ascsim._chip import Chip as Chip
+    from ascsim._program import Program as Program
+    from ascsim._program import compile as compile
+    from ascsim._report import Finding as Finding
+    from ascsim._report import KernelError as KernelError
+    from ascsim._report import Report as Report
+    from ascsim._toolchain.errors import CompileError as CompileError
+
+    __version__: str
+
+# Each public name and its module, which is imported on first use so that commands start quickly.
+# A name that is also its module's is that module.
+_HOMES = {
+    "Chip": "_chip",
+    "CompileError": "_toolchain.errors",
+    "Finding": "_report",
+    "KernelError": "_report",
+    "Program": "_program",
+    "Report": "_report",
+    "Workspace": "_arguments",
+    "compile": "_program",
+    "ops": "ops",
+    "workspace": "_arguments",
+}
+
+if not TYPE_CHECKING:
+    __all__ = sorted(_HOMES)
+
+    def __getattr__(name: str) -> object:
+        if name == "__version__":
+            return import_module("importlib.metadata").version(__name__)
+        if name not in _HOMES:
+            raise AttributeError(f"module 'ascsim' has no attribute '{name}'")
+        module = import_module(f"ascsim.{_HOMES[name]}")
+        return globals().setdefault(name, module if name == _HOMES[name] else getattr(module, name))
+
+    def __dir__() -> list[str]:
+        return __all__

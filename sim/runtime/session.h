@@ -1,30 +1,61 @@
 // The device that host code reaches through acl calls and <<<>>> launches, and their reports.
 #pragma once
 
+#include <mutex>
 #include <vector>
 
 #include "sim/runtime/device.h"
 
 namespace ascsim {
 
-// While a session lives, it serves the host code of the thread that made it.
+// While a session lives, it serves the host code of the thread that made it. Host code on a thread
+// that has none is served by the process's session, which the environment configures.
 class Session {
  public:
   explicit Session(Chip chip, LaunchOptions options = {});
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
-  ~Session();
+  virtual ~Session();
+
+  static Session& current();
 
   Device& device() { return device_; }
   const std::vector<Report>& reports() const { return reports_; }
+  // Misuses of the acl calls, which belong to no launch.
+  const std::vector<Finding>& host_findings() const { return host_findings_; }
 
   // Launches with the session's options and keeps the report.
   const Report& launch(const Kernel& kernel, std::int64_t blocks);
 
+  // As launch(), for a <<<>>> at `site`: bad arguments become a finding, and nothing is launched
+  // between a kernel that stopped and the next synchronize().
+  void enqueue(const Kernel& kernel, std::int64_t blocks, Site site);
+  // Whether every kernel enqueued since the last call ran to its end.
+  bool synchronize();
+  void add_host_finding(Finding finding);
+  // The number, from 1, by which messages name a new device allocation.
+  int count_allocation() { return ++allocations_; }
+
+  // Held by each call from host code, which may have several threads.
+  std::recursive_mutex& mutex() { return mutex_; }
+
+ protected:
+  // Ends its service as the current session of this thread.
+  void leave_thread();
+
  private:
+  virtual void on_report(const Report& /*report*/) {}
+  virtual void on_host_finding(const Finding& /*finding*/) {}
+
+  const Report& keep(Report report);
+
   Device device_;
   LaunchOptions options_;
   std::vector<Report> reports_;
+  std::vector<Finding> host_findings_;
+  bool stopped_ = false;
+  int allocations_ = 0;
+  std::recursive_mutex mutex_;
   Session* outer_;
 };
 

@@ -1,0 +1,3 @@
+from ascsim._cli import main
+
+main()

@@ -1,0 +1,136 @@
+"""A chip's description."""
+
+import os
+from collections.abc import Mapping
+from functools import cache, cached_property
+from numbers import Real
+from types import MappingProxyType
+from typing import NamedTuple, TypeAlias
+
+from ascsim import _core
+from ascsim._files import write_atomically
+
+ChipLike: TypeAlias = "Chip | str | os.PathLike[str]"
+
+
+class ChipValue(NamedTuple):
+    value: float
+    unit: str
+    source: str
+    evidence: str  # "documented", "measured", "fitted" or "assumed"
+
+
+@cache
+def _built_in_names() -> frozenset[str]:
+    return frozenset(name.lower() for name in [*_core.Chip.names(), *_core.Chip.aliases()])
+
+
+@cache
+def _built_in(name: str) -> _core.Chip:
+    return _core.Chip(name)
+
+
+class Chip:
+    """Every number that the model uses. A chip never changes; `replace` makes another.
+
+    `chip` is a SKU or alias in any letter case, with or without "Ascend", or a TOML file's path.
+    """
+
+    __module__ = "ascsim"
+    _native: _core.Chip
+
+    def __init__(self, chip: ChipLike = "910B1") -> None:
+        if isinstance(chip, Chip):
+            self._native = chip._native
+        elif isinstance(chip, str) and chip.lower().removeprefix("ascend") in _built_in_names():
+            self._native = _built_in(chip)
+        elif isinstance(chip, str | os.PathLike):
+            self._native = _core.Chip(os.fsencode(chip))
+        else:
+            raise TypeError(f"a chip is a Chip, a name such as '910B1' or a path, not {chip!r}")
+
+    @classmethod
+    def _wrap(cls, native: _core.Chip) -> "Chip":
+        chip = cls.__new__(cls)
+        chip._native = native
+        return chip
+
+    @classmethod
+    def from_toml(cls, text: str) -> "Chip":
+        return cls._wrap(_core.Chip.from_toml(text))
+
+    @staticmethod
+    def names() -> list[str]:
+        """The built-in SKUs."""
+        return _core.Chip.names()
+
+    @staticmethod
+    def aliases() -> dict[str, str]:
+        """The SKU of each alias."""
+        return _core.Chip.aliases()
+
+    @property
+    def name(self) -> str:
+        return self._native.name()
+
+    @property
+    def arch(self) -> str:
+        """As --npu-arch spells it: "dav-2201" or "dav-3510"."""
+        return f"dav-{self._native.arch()}"
+
+    @property
+    def core_count(self) -> int:
+        """Of vector cores."""
+        return self._native.core_count()
+
+    @property
+    def ub_bytes(self) -> int:
+        """That a kernel may use."""
+        return self._native.ub_bytes()
+
+    @property
+    def clock_mhz(self) -> float:
+        return self._native.clock_mhz()
+
+    @cached_property
+    def values(self) -> Mapping[str, ChipValue]:
+        """By key, such as "core.count"."""
+        return MappingProxyType({k: ChipValue(*row) for k, row in self._native.values().items()})
+
+    def __getitem__(self, key: str) -> float:
+        return self.values[key].value
+
+    def replace(self, changes: Mapping[str, float]) -> "Chip":
+        """A new chip with other values for some keys."""
+        if not isinstance(changes, Mapping):
+            raise TypeError("changes must be a dict, such as {'core.count': 24}")
+        for key, value in changes.items():
+            if not isinstance(key, str) or not isinstance(value, Real):
+                raise TypeError(f"a change is a key and a number, not {key!r}: {value!r}")
+        return self._wrap(self._native.replace({k: float(v) for k, v in changes.items()}))
+
+    def to_toml(self) -> str:
+        """A complete chip file, which inherits from nothing."""
+        return self._native.to_toml()
+
+    def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+        """Writes the chip file, which `Chip(path)` loads."""
+        write_atomically(path, self.to_toml().encode(), overwrite=overwrite)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Chip.from_toml, (self.to_toml(),)
+
+    def _identity(self) -> tuple[object, ...]:
+        return self.name, self.arch, *((key, row.value) for key, row in self.values.items())
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Chip) and self._identity() == other._identity()
+
+    def __hash__(self) -> int:
+        return hash(self._identity())
+
+    def __str__(self) -> str:
+        return self.name
+
+    def __repr__(self) -> str:
+        return f"<Chip {self.name}: {self.arch}, {self.core_count} cores, {self.clock_mhz:g} MHz>"

@@ -1,0 +1,41 @@
+"""The `ascsim` command. Each subcommand is a module, which imports heavy things only when run."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+import ascsim
+from ascsim._cli import chips, cmake_dir, run
+from ascsim._toolchain.errors import CompileError
+
+USAGE_STATUS = 2
+
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+app.command("run", cls=run.Command)(run.run)
+app.command("chips")(chips.chips)
+app.command("cmake-dir")(cmake_dir.cmake_dir)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print("ascsim", ascsim.__version__)
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Run Ascend C kernels on a simulated NPU: their values, their time and their faults."""
+
+
+def main() -> None:
+    """Bad input and a failed build end with their message and status 2, from any subcommand."""
+    try:
+        app(prog_name="ascsim")
+    except (CompileError, ValueError, OSError) as error:
+        print(error if isinstance(error, CompileError) else f"ascsim: {error}", file=sys.stderr)
+        sys.exit(USAGE_STATUS)

@@ -1,0 +1,84 @@
+"""`ascsim run`"""
+
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperCommand
+
+import ascsim
+from ascsim._cli.options import AutoSync, ChipOption, Defines, IncludeDirs, parse_defines
+
+_PROGRAM_ARGUMENTS = "ascsim.program_arguments"
+
+Kinds = list[str] | None
+
+
+class Command(TyperCommand):
+    """Keeps what follows `--` apart from the sources."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        split = args.index("--") if "--" in args else len(args)
+        ctx.meta[_PROGRAM_ARGUMENTS] = args[split + 1 :]
+        return super().parse_args(ctx, args[:split])
+
+
+def run(
+    context: typer.Context,
+    sources: Annotated[list[Path], typer.Argument(help="Source files, one of them with main().")],
+    chip: ChipOption = "910B1",
+    defines: Defines = None,
+    include_dirs: IncludeDirs = None,
+    json: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the report.")] = None,
+    auto_sync: AutoSync = True,
+    timing: Annotated[bool, typer.Option(help="Estimate each launch's time.")] = True,
+    checks: Annotated[bool, typer.Option(help="Look for hazards.")] = True,
+    ignore: Annotated[Kinds, typer.Option(metavar="KIND", help="Drop these findings.")] = None,
+    fatal: Annotated[Kinds, typer.Option(metavar="KIND", help="Make these errors.")] = None,
+    timeout: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="Stop a launch after this host time.")
+    ] = None,
+) -> None:
+    """Build an Ascend C program and run it on the simulator. Its own arguments follow `--`."""
+    from ascsim._source import describe_source
+    from ascsim._toolchain.executable import executable
+
+    device = ascsim.Chip(chip)
+    described = [
+        describe_source(source, device, parse_defines(defines), include_dirs, auto_sync)
+        for source in sources
+    ]
+    if json and json.exists() and any(json.samefile(source) for source in sources):
+        raise ValueError(f"--json would overwrite the source {json}")
+    settings = {
+        "ASCSIM_CHIP": str(Path(chip).absolute()) if Path(chip).is_file() else chip,
+        "ASCSIM_JSON": str(json or ""),
+        "ASCSIM_TIMING": "" if timing else "0",
+        "ASCSIM_CHECKS": "" if checks else "0",
+        "ASCSIM_IGNORE": ",".join(ignore or []),
+        "ASCSIM_FATAL": ",".join(fatal or []),
+        "ASCSIM_TIMEOUT_S": "" if timeout is None else str(timeout),
+    }
+    environment = os.environ | {name: value for name, value in settings.items() if value}
+    with executable(described) as program:
+        arguments = [sources[0].stem, *context.meta[_PROGRAM_ARGUMENTS]]
+        raise typer.Exit(_execute(program, arguments, environment))
+
+
+def _execute(program: Path, arguments: list[str], environment: dict[str, str]) -> int:
+    """The program's exit status; after a signal, as a shell gives it."""
+    with subprocess.Popen(arguments, executable=program, env=environment) as process:
+        handlers = {
+            number: signal.signal(number, lambda received, _: process.send_signal(received))
+            for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+        }
+        status = process.wait()
+    for number, handler in handlers.items():
+        signal.signal(number, handler)
+    if status < 0 and -status not in (signal.SIGINT, signal.SIGPIPE):
+        print(f"ascsim: the program ended: {signal.strsignal(-status)}", file=sys.stderr)
+    return status if status >= 0 else 128 - status

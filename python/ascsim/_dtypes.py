@@ -1,0 +1,39 @@
+"""NumPy's types for a kernel's, and arrays from what users pass as tensors."""
+
+import sys
+from typing import Any
+
+import ml_dtypes
+import numpy as np
+from numpy.typing import NDArray
+
+BFLOAT16: np.dtype[Any] = np.dtype(ml_dtypes.bfloat16)
+
+_DTYPES: dict[str, np.dtype[Any]] = {
+    **{f"{u}int{n}_t": np.dtype(f"{u}int{n}") for u in ("", "u") for n in (8, 16, 32, 64)},
+    "bool": np.dtype(np.bool_),
+    "half": np.dtype(np.float16),
+    "bfloat16_t": BFLOAT16,
+    "float": np.dtype(np.float32),
+    "double": np.dtype(np.float64),
+}
+
+
+def dtype_named(name: str) -> np.dtype[Any]:
+    """For a type as a kernel spells it. One that NumPy lacks is seen as bytes."""
+    return _DTYPES.get(name, _DTYPES["uint8_t"])
+
+
+def view_as_array(value: object) -> NDArray[Any] | None:
+    """A NumPy array or CPU torch tensor as an array on the same memory; None for anything else."""
+    if isinstance(value, np.ndarray):
+        return value
+    torch = sys.modules.get("torch")  # whoever has a tensor has imported it
+    if torch is None or not isinstance(value, torch.Tensor):
+        return None
+    if value.device.type != "cpu":
+        raise ValueError(f"a tensor must be on the CPU, not on {value.device}")
+    tensor = value.detach()
+    if tensor.dtype == torch.bfloat16:
+        return np.asarray(tensor.view(torch.int16).numpy()).view(BFLOAT16)
+    return np.asarray(tensor.numpy())

@@ -1,0 +1,162 @@
+"""What a launch tells its user, as plain values that can be pickled."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ascsim._dtypes import dtype_named
+
+
+@dataclass(frozen=True)
+class Note:
+    """A further place that a finding involves or, where `line` is 0, advice."""
+
+    file: str
+    line: int
+    message: str
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A fault in a kernel. str() reads like a compiler's diagnostic."""
+
+    severity: str  # "error" or "warning"
+    kind: str
+    message: str
+    file: str
+    line: int  # 0 where no line is to blame
+    notes: list[Note]
+    block: int | None  # where it was first seen
+    count: int  # how often it was seen, over all blocks
+    _text: str = field(repr=False)
+
+    def __str__(self) -> str:
+        return self._text
+
+
+@dataclass(frozen=True, eq=False)
+class Dump:
+    """One DumpTensor call."""
+
+    array: NDArray[Any]
+    block: int  # GetBlockIdx() of the core that made it
+    tag: int  # the call's `desc` argument
+    file: str
+    line: int
+
+    def _identity(self) -> tuple[object, ...]:
+        array = self.array
+        return array.dtype, array.shape, array.tobytes(), self.block, self.tag, self.file, self.line
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Dump) and self._identity() == other._identity()
+
+
+@dataclass(frozen=True)
+class UbBuffer:
+    """One line of the UB budget: `count` buffers of `bytes` each."""
+
+    name: str
+    address: int
+    bytes: int
+    count: int
+    file: str
+    line: int
+
+
+@dataclass(frozen=True)
+class CoreTiming:
+    """In core cycles, summed over the core's blocks."""
+
+    blocks: int
+    cycles: float
+    busy_cycles: dict[str, float]  # by pipe
+    conflict_cycles: float  # of the vector pipe's, lost to UB bank conflicts
+
+
+@dataclass(frozen=True)
+class Traffic:
+    read_bytes: int  # GM to UB
+    written_bytes: int  # UB to GM
+    l2_hit_bytes: int  # of read_bytes
+    hbm_read_bytes: int
+    hbm_written_bytes: int
+
+
+@dataclass(frozen=True, repr=False)
+class Report:
+    """The outcome of a launch, or the total of an op's launches. str() is a summary."""
+
+    kernel: str
+    chip: str
+    clock_mhz: float
+    blocks: int
+    launches: int
+    instructions: int  # over all blocks
+    findings: list[Finding]
+    stdout: str  # from the kernel's printf
+    dumps: list[Dump]
+    approximate_calls: list[str]  # whose decomposition is ascsim's, not the vendor's
+    ub_bytes: int  # that the chip has
+    ub_buffers: list[UbBuffer]  # of the block that used most
+    _summary: str
+
+    # The rest is None or empty with timing off, and for a launch that a fault stopped.
+    task_us: float | None = None  # the profiler's Task Duration, launch included
+    cycles: int | None = None  # of the slowest core
+    core_us: float | None = None  # mean over the cores used
+    pipe_us: dict[str, float] = field(default_factory=dict)  # busy, mean over the cores used
+    bottleneck: str | None = None  # a pipe's name, "hbm" or "launch"
+    cores: list[CoreTiming] = field(default_factory=list)
+    traffic: Traffic | None = None
+    hbm_busy_us: float | None = None
+    assumed_share: float | None = None  # of the busy time, that rests on assumed parameters
+
+    @property
+    def errors(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.severity == "error"]
+
+    def __str__(self) -> str:
+        return self._summary.rstrip("\n")
+
+    def __repr__(self) -> str:
+        time = "not timed" if self.task_us is None else f"{self.task_us:.2f} us"
+        return f"<Report of {self.kernel} on {self.chip}: {time}, {len(self.findings)} findings>"
+
+
+class KernelError(Exception):
+    """A launch had a finding of severity error. `report` holds all its findings."""
+
+    __module__ = "ascsim"
+
+    def __init__(self, report: Report) -> None:
+        super().__init__(report)
+        self.report = report
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.report.errors))
+
+
+def _finding(fields: dict[str, Any]) -> Finding:
+    fields["notes"] = [Note(**note) for note in fields["notes"]]
+    fields["block"] = None if fields["block"] < 0 else fields["block"]
+    return Finding(**fields)
+
+
+def _dump(fields: dict[str, Any]) -> Dump:
+    array = np.frombuffer(fields.pop("bytes"), dtype_named(fields.pop("type"))).copy()
+    shape = fields.pop("shape")
+    return Dump(array.reshape(shape) if shape and np.prod(shape) == array.size else array, **fields)
+
+
+def report_from(fields: dict[str, Any]) -> Report:
+    """`fields` come from python/bindings/report.cpp."""
+    fields["findings"] = [_finding(finding) for finding in fields["findings"]]
+    fields["dumps"] = [_dump(dump) for dump in fields["dumps"]]
+    fields["ub_buffers"] = [UbBuffer(**buffer) for buffer in fields["ub_buffers"]]
+    if "traffic" in fields:
+        fields["cores"] = [CoreTiming(**core) for core in fields["cores"]]
+        fields["traffic"] = Traffic(**fields["traffic"])
+    return Report(**fields)

@@ -1,0 +1,164 @@
+"""Builds a source into a library or a program, through the cache."""
+
+import json
+import os
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+from . import declarations, exports, installation
+from .cache import Cache, digest
+from .constants import override_constants
+from .declarations import KernelDefinition, Parameter
+from .errors import CompileError
+from .frontend import DEFAULT_FLAGS, Frontend, frontend
+from .host_compiler import HostCompiler, compiler_named, find_compiler
+from .rewriter import rewrite
+from .sources import Files, Source, moved, read_files, restore, with_rivals
+from .tokens import Unit
+
+_SEARCH_VARIABLES = ("CPATH", "CPLUS_INCLUDE_PATH")
+_ONLY_CLANG_ACCEPTS = "explicit specialization in non-namespace scope"
+
+
+@dataclass(frozen=True)
+class Product:
+    """What to make of a source. By default, a library with an entry for each plain kernel."""
+
+    instance: str = ""  # a library with the entry of this instance of a template kernel
+    struct: str = ""  # a library that describes this struct
+    program_object: bool = False  # an object file of a stand-alone program
+
+
+@dataclass(frozen=True)
+class Built:
+    file: Path
+    kernels: tuple[KernelDefinition, ...]
+    warnings: str
+    inputs: Files
+
+
+@contextmanager
+def build(source: Source, product: Product, inputs: Files | None = None) -> Iterator[Built]:
+    """The result's file may be evicted after the context ends.
+
+    With the `inputs` of an earlier build, it builds from those, whatever the disk now holds.
+    """
+    with ExitStack() as stack:
+        try:
+            built = _Job(source, product, find_compiler(), stack).run(inputs)
+        except CompileError as error:
+            clang = compiler_named("clang++")
+            if _ONLY_CLANG_ACCEPTS not in str(error):
+                raise
+            if clang is None:
+                advice = "note: a device's compiler accepts this, as does clang++; install clang"
+                raise CompileError(f"{error}\n{advice}") from None
+            built = _Job(source, product, clang, stack).run(inputs)
+        yield built
+
+
+class _Job:
+    def __init__(
+        self, source: Source, product: Product, compiler: HostCompiler, stack: ExitStack
+    ) -> None:
+        self._source, self._product, self._compiler, self._stack = source, product, compiler, stack
+        self._cache = Cache()
+        self._key = digest(
+            source,
+            product,
+            compiler.identity,
+            installation.headers_identity(),
+            installation.toolchain_identity(),
+            [os.environ.get(name) for name in _SEARCH_VARIABLES],
+        )
+
+    def run(self, pinned: Files | None) -> Built:
+        # Which files a source includes is known only after preprocessing, so the answer is kept.
+        listing = self._stack.enter_context(self._cache.hold(self._key)) / "inputs.json"
+        inputs = pinned or read_files(json.loads(listing.read_text()) if listing.exists() else [])
+        if inputs:
+            entry = self._stack.enter_context(self._cache.hold(digest(self._key, inputs)))
+            if (entry / "result").exists():
+                return _load(entry / "result", inputs)
+
+        defines = [f"-D{name}={value}" for name, value in self._source.defines]
+        with (
+            frontend(self._compiler, self._source.target, DEFAULT_FLAGS, defines) as front,
+            tempfile.TemporaryDirectory(prefix="draft", dir=listing.parent) as folder,
+        ):
+            scratch = Path(folder)
+            unit, warnings, inputs = self._preprocess(front, scratch, pinned)
+            result = self._stack.enter_context(
+                self._cache.result(
+                    digest(self._key, inputs),
+                    lambda draft: self._compile(front, unit, warnings, scratch, draft),
+                )
+            )
+            (scratch / listing.name).write_text(json.dumps(list(inputs)))
+            (scratch / listing.name).replace(listing)
+        return _load(result, inputs)
+
+    def _preprocess(
+        self, front: Frontend, scratch: Path, pinned: Files | None
+    ) -> tuple[Unit, str, Files]:
+        source = self._source
+        if pinned and read_files(pinned) != pinned:
+            root = scratch / "root"
+            restore(pinned, root)
+            flags = [f"-I{moved(folder, root)}" for folder in source.include_dirs]
+            unit, warnings = front.preprocess(moved(source.path, root), flags, scratch)
+            return unit.without_prefix(str(root)), warnings, pinned
+        while True:
+            started = time.time_ns()
+            flags = [f"-I{folder}" for folder in source.include_dirs]
+            unit, warnings = front.preprocess(source.path, flags, scratch)
+            ours = (str(self._cache.folder), str(installation.include_root()))
+            files = [str(source.path), *(f for f in unit.files()[1:] if not f.startswith(ours))]
+            inputs = read_files(with_rivals(files, source.include_dirs))
+            # A file saved meanwhile may differ from what the preprocessor read.
+            if not any(
+                started <= Path(file).stat().st_ctime_ns <= time.time_ns() for file in files
+            ):
+                return unit, warnings, inputs
+
+    def _compile(
+        self, front: Frontend, unit: Unit, warnings: str, scratch: Path, draft: Path
+    ) -> None:
+        source, product = self._source, self._product
+        kernels = declarations.kernels(unit)
+        override_constants(unit, dict(source.constants))
+        rewrite(unit, source.target)
+        if product.program_object:
+            suffix = source.target.declaration()
+        elif product.struct:
+            suffix = exports.struct_description(product.struct, declarations.member_names(unit))
+        else:
+            names = [product.instance] if product.instance else exports.plain_kernels(kernels)
+            suffix = exports.entry_table(names)
+        text = f'{unit.edited()}\n# 1 "<ascsim>"\n{suffix}'
+        output = draft / "output"
+        compiled = output if product.program_object else scratch / "unit.o"
+        warnings += front.compile(text, [], compiled, scratch)
+        if not product.program_object:
+            # Its own functions come first, even one named like the C library's `select`.
+            shared = ["-shared", "-Wl,-Bsymbolic", "-Wl,-z,defs", *installation.link_flags()]
+            self._compiler.run([compiled, *shared, "-o", output])
+        facts = {"kernels": [asdict(kernel) for kernel in kernels], "warnings": warnings}
+        (draft / "facts.json").write_text(json.dumps(facts))
+
+
+def _load(result: Path, inputs: Files) -> Built:
+    facts = json.loads((result / "facts.json").read_text())
+    kernels = tuple(
+        KernelDefinition(
+            kernel["name"],
+            tuple(Parameter(**parameter) for parameter in kernel["parameters"]),
+            kernel["is_template"],
+        )
+        for kernel in facts["kernels"]
+    )
+    return Built(result / "output", kernels, facts["warnings"], inputs)

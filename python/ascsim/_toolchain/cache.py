@@ -1,0 +1,134 @@
+"""A store of build results, named by a digest of everything that went into them.
+
+An entry is a folder. Its result is made under another name and renamed, so a killed process leaves
+nothing that looks finished. Whoever uses an entry holds a shared lock on the folder, and eviction
+needs an exclusive one. The kernel releases the locks of a process that dies.
+"""
+
+import fcntl
+import hashlib
+import os
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+_FORMAT = "v1"
+_DEFAULT_LIMIT_MB = 1024
+_LEAST_CHARGE = 512 << 10  # bytes; it bounds the number of entries, and so the time to scan them
+
+
+def digest(*parts: object) -> str:
+    """Of values whose repr() is stable."""
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()[:32]
+
+
+def _base_folder() -> Path:
+    if chosen := os.environ.get("ASCSIM_CACHE_DIR"):
+        return Path(chosen).absolute()
+    with suppress(OSError, RuntimeError):
+        folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "ascsim"
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if folder.stat().st_uid == os.geteuid() and os.access(folder, os.W_OK):
+            return folder.absolute()
+    return _private(Path(tempfile.gettempdir()) / f"ascsim-{os.geteuid()}")
+
+
+def _private(folder: Path) -> Path:
+    """What the cache holds gets loaded and run, so nobody else may be able to change it."""
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    status = folder.lstat()
+    if status.st_uid != os.geteuid() or folder.is_symlink():
+        raise PermissionError(
+            f"the compile cache {folder} is not your own folder; set ASCSIM_CACHE_DIR to one"
+        )
+    if status.st_mode & 0o077:
+        folder.chmod(0o700)
+    return folder
+
+
+def _limit_bytes() -> int:
+    text = os.environ.get("ASCSIM_CACHE_MB") or str(_DEFAULT_LIMIT_MB)
+    if not text.isdecimal():
+        raise ValueError(f"ASCSIM_CACHE_MB must be a whole number of MiB, not '{text}'")
+    return int(text) << 20
+
+
+@contextmanager
+def _locked(path: Path, operation: int, flags: int = os.O_RDONLY) -> Iterator[int]:
+    descriptor = os.open(path, flags, 0o600)
+    try:
+        fcntl.flock(descriptor, operation)
+        yield descriptor
+    finally:
+        fcntl.flock(descriptor, fcntl.LOCK_UN)  # a child forked meanwhile shares the lock
+        os.close(descriptor)
+
+
+def _size(folder: Path) -> int:
+    files = (Path(parent, name) for parent, _, names in os.walk(folder) for name in names)
+    return max(sum(file.lstat().st_size for file in files), _LEAST_CHARGE)
+
+
+class Cache:
+    def __init__(self) -> None:
+        self.folder = _private(_base_folder() / _FORMAT)
+        self._limit = _limit_bytes()
+
+    @contextmanager
+    def hold(self, key: str) -> Iterator[Path]:
+        """The entry's folder, made if need be. It is not evicted while it is held."""
+        entry = self.folder / key
+        while True:
+            entry.mkdir(exist_ok=True)
+            held = False
+            try:
+                with _locked(entry, fcntl.LOCK_SH) as descriptor:
+                    held = os.path.samestat(os.fstat(descriptor), entry.stat())
+                    if held:
+                        os.utime(descriptor)
+                        yield entry
+                        return
+            except FileNotFoundError:  # evicted since it was made
+                if held:
+                    raise
+
+    @contextmanager
+    def result(self, key: str, build: Callable[[Path], None]) -> Iterator[Path]:
+        """The folder that `build` filled, now or earlier. Of several processes, one builds."""
+        with self.hold(key) as entry:
+            result = entry / "result"
+            if not result.exists():
+                with _locked(entry / "lock", fcntl.LOCK_EX, os.O_RDWR | os.O_CREAT):
+                    if not result.exists():
+                        self._build(result, build)
+                self._evict()
+            yield result
+
+    @staticmethod
+    def _build(result: Path, build: Callable[[Path], None]) -> None:
+        for abandoned in result.parent.glob("draft*"):
+            shutil.rmtree(abandoned, ignore_errors=True)
+        draft = Path(tempfile.mkdtemp(prefix="draft", dir=result.parent))
+        try:
+            build(draft)
+            draft.rename(result)
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+
+    def _evict(self) -> None:
+        """Removes the least recently used entries beyond the limit, but none that is held."""
+        entries = []
+        for entry in self.folder.iterdir():
+            with suppress(OSError):
+                entries.append((entry.stat().st_mtime_ns, _size(entry), entry))
+        excess = sum(size for _, size, _ in entries) - self._limit
+        for _, size, entry in sorted(entries):
+            if excess <= 0:
+                return
+            with suppress(OSError), _locked(entry, fcntl.LOCK_EX | fcntl.LOCK_NB) as descriptor:
+                if os.path.samestat(os.fstat(descriptor), entry.stat()):
+                    # Renamed first, so that being killed here leaves no half of a result.
+                    shutil.rmtree(entry.rename(self.folder / f"evicted-{os.urandom(8).hex()}"))
+                    excess -= size

@@ -1,0 +1,77 @@
+"""Overrides the initialisers of named constants."""
+
+from collections.abc import Iterator, Mapping
+
+from .declarations import qualified, scoped_tokens
+from .tokens import Unit
+
+
+def _is_constant(unit: Unit, name: int) -> bool:
+    """Whether the token is a name being declared constexpr, or const."""
+    before = unit.word(name - 1)
+    if not (before.isidentifier() or before in (">", "*", ",", ")")):
+        return False
+    at, constant = name - 1, False
+    while (word := unit.word(at)) not in ("", ";", "{", "(", "<"):
+        if word == "}" and unit.word(at + 1) != ",":
+            break
+        if word == ")" and unit.word(unit.partner(at) - 1) in ("constexpr", "if", "for", "while"):
+            return False
+        constant |= word in ("constexpr", "const")
+        at = (unit.partner(at) if word in (")", "}") else at) - 1
+    # After `(` it is a default argument; after `<`, one of a template, unless the `<` was closed.
+    in_list = word == "(" or (word == "<" and ">" not in unit.words[at:name])
+    return not in_list and (constant or (word == "<" and _is_constant_before(unit, at)))
+
+
+def _is_constant_before(unit: Unit, index: int) -> bool:
+    while unit.word(index) not in ("", ";", "{", "}", "(", "constexpr", "const"):
+        index -= 1
+    return unit.word(index) in ("constexpr", "const")
+
+
+def _definitions(unit: Unit) -> Iterator[tuple[str, int]]:
+    for index, scopes in scoped_tokens(unit):
+        word = unit.words[index]
+        initialised = word.isidentifier() and unit.word(index + 1) in ("=", "{")
+        if initialised and word not in ("const", "noexcept") and _is_constant(unit, index):
+            yield qualified(scopes, word), index
+
+
+def _initialiser_end(unit: Unit, name: int) -> tuple[int, int]:
+    """The `,` or `;` that ends the initialiser, and the `;` that ends the declaration."""
+    end = None
+    for at in unit.top_level(name + 1):
+        # A comma in template arguments is not followed by another initialised name.
+        if unit.words[at] == "," and unit.word(at + 2) in ("=", "{") and end is None:
+            end = at
+        if unit.words[at] == ";":
+            return end or at, at
+    raise unit.error(name, "expected ';' after this constant")
+
+
+def override_constants(unit: Unit, values: Mapping[str, str]) -> None:
+    """`values` are C++ expressions. A name that fits no constant, or several, is a ValueError."""
+    definitions = list(_definitions(unit)) if values else []
+    done: dict[int, str] = {}
+    for name, value in values.items():
+        exact = [pair for pair in definitions if pair[0] == name.removeprefix("::")]
+        matches = exact or [pair for pair in definitions if pair[0].endswith(f"::{name}")]
+        if not matches:
+            known = ", ".join(dict.fromkeys(full for full, _ in definitions)) or "none"
+            raise ValueError(f"the source has no constant named '{name}'; it has: {known}")
+        if len(matches) > 1:
+            places = ", ".join(f"{full} at {unit.place(at)}" for full, at in matches)
+            raise ValueError(f"'{name}' could be any of these constants: {places}")
+        index = matches[0][1]
+        if done.setdefault(index, name) != name:
+            raise ValueError(f"'{name}' and '{done[index]}' are the same constant")
+        end, semicolon = _initialiser_end(unit, index)
+        unit.replace(index + 1, end - 1, f" = {value}")
+        if value.removeprefix("-").isdigit():
+            word = unit.words[index]
+            unit.insert_after(
+                semicolon,
+                f" static_assert(static_cast<long double>({word}) == {value}.0L,"
+                f' "{value} does not fit the type of {word}");',
+            )

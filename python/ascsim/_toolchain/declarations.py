@@ -1,0 +1,148 @@
+"""Finds the kernels and the struct members that a unit declares."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from .tokens import KERNEL_MARK, Unit
+
+_CLASS_KEYS = ("struct", "class", "union")
+_TAKES_PARENTHESES = {"__attribute__", "decltype", "alignas", "__launch_bounds__"}
+_QUALIFIERS = {"const", "volatile", "__restrict", "__restrict__", "typename", "enum", *_CLASS_KEYS}
+_TYPE_WORDS = {"bool", "char", "short", "int", "long", "signed", "unsigned", "float", "double"}
+_NOT_NAMES = {
+    *_QUALIFIERS,
+    *_TYPE_WORDS,
+    *("void", "auto", "true", "false", "nullptr", "__null", "this", "default", "delete"),
+    *("operator", "noexcept", "override", "final", "try", "wchar_t", "char16_t", "char32_t"),
+}
+
+
+@dataclass(frozen=True)
+class Scope:
+    kind: str  # "namespace", "class" or "block"
+    name: str = ""
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str  # empty if it has none
+    declaration: str
+
+
+@dataclass(frozen=True)
+class KernelDefinition:
+    name: str  # with its namespaces
+    parameters: tuple[Parameter, ...]
+    is_template: bool
+
+
+def _is_name(word: str) -> bool:
+    return word.isidentifier() and word not in _NOT_NAMES
+
+
+def _head(unit: Unit, index: int) -> list[str]:
+    """The words of the statement before a token, without attributes and template arguments."""
+    start = index
+    while unit.word(start - 1) not in ("", ";", "{", "}"):
+        start -= 1
+    words, depth = [], 0
+    for word in unit.words[start:index]:
+        depth += word in ("(", "[", "<")
+        if depth == 0 and word not in _TAKES_PARENTHESES:
+            words.append(word)
+        depth = max(depth - (word in (")", "]", ">")), 0)
+    return words
+
+
+def _scope_opened_at(unit: Unit, brace: int) -> Scope:
+    head = _head(unit, brace)
+    if "namespace" in head:
+        return Scope("namespace", "".join(head[head.index("namespace") + 1 :]))
+    if head[-2:-1] == ["extern"]:
+        return Scope("namespace")
+    keys = [at for at, word in enumerate(head) if word in _CLASS_KEYS]
+    if keys and "enum" not in head and unit.word(brace - 1) not in (")", "="):
+        return Scope("class", "".join(filter(_is_name, head[keys[0] + 1 : keys[0] + 2])))
+    return Scope("block")
+
+
+def scoped_tokens(unit: Unit) -> Iterator[tuple[int, list[Scope]]]:
+    """Each token's index, with the scopes around it, outermost first."""
+    scopes: list[Scope] = []
+    for index, word in enumerate(unit.words):
+        yield index, scopes
+        if word == "{":
+            scopes = [*scopes, _scope_opened_at(unit, index)]
+        elif word == "}":
+            scopes = scopes[:-1]
+
+
+def qualified(scopes: list[Scope], name: str) -> str:
+    return "::".join([*(scope.name for scope in scopes if scope.name), name])
+
+
+def body_of(unit: Unit, start: int) -> int | None:
+    """The opening brace of the function being declared at `start`, if it is defined there."""
+    end = next((at for at in unit.top_level(start) if unit.words[at] in ("{", ";")), -1)
+    return end if unit.word(end) == "{" else None
+
+
+def _parameter(unit: Unit, first: int, last: int) -> Parameter:
+    end = next((at for at in range(first, last + 1) if unit.words[at] in ("=", "[")), last + 1)
+    words = [word for word in unit.words[first:end] if word not in _QUALIFIERS]
+    named = len(words) > 1 and _is_name(words[-1]) and words[-2] != "::"
+    return Parameter(words[-1] if named else "", unit.spelling(first, last))
+
+
+def _parameters(unit: Unit, opening: int) -> Iterator[Parameter]:
+    first, closing = opening + 1, unit.partner(opening)
+    if unit.words[first:closing] in ([], ["void"]):
+        return
+    depth = 0  # in template arguments, whose commas separate no parameters
+    for at in unit.top_level(first):
+        depth = max(depth + (unit.words[at] == "<") - (unit.words[at] == ">"), 0)
+        if at == closing or (unit.words[at] == "," and depth == 0):
+            yield _parameter(unit, first, at - 1)
+            first = at + 1
+        if at == closing:
+            return
+
+
+def kernels(unit: Unit) -> list[KernelDefinition]:
+    """Every __global__ function that the unit defines, but for a template's specialisations."""
+    found = []
+    for mark, scopes in scoped_tokens(unit):
+        if unit.words[mark] != KERNEL_MARK or (body := body_of(unit, mark)) is None:
+            continue
+        opening = next(
+            at
+            for at in unit.top_level(mark)
+            if at == body
+            or (unit.words[at] == "(" and unit.words[at - 1] not in _TAKES_PARENTHESES)
+        )
+        if opening == body or not _is_name(unit.word(opening - 1)):
+            continue
+        first = opening - 1
+        while unit.word(first - 1) == "::":
+            first -= 2
+        found.append(
+            KernelDefinition(
+                qualified(scopes, "".join(unit.words[first:opening])),
+                tuple(_parameters(unit, opening)),
+                "template" in _head(unit, mark),
+            )
+        )
+    return found
+
+
+def member_names(unit: Unit) -> list[str]:
+    """The names of all data members of the unit's classes, and perhaps a few others."""
+    names = {
+        unit.words[index]: None
+        for index, scopes in scoped_tokens(unit)
+        if scopes
+        and scopes[-1].kind == "class"
+        and _is_name(unit.words[index])
+        and unit.word(index + 1) in (";", ",", "=", "[", "{", "__attribute__", "alignas")
+    }
+    return list(names)

@@ -1,0 +1,76 @@
+"""Rewrites what a stock compiler cannot parse. Every line stays where it was."""
+
+from .declarations import body_of
+from .target import Target
+from .tokens import KERNEL_MARK, PROLOGUE_MARK, Unit
+
+_BEFORE_EXPRESSIONS = {"return", "else", "do", "template"}
+
+
+def rewrite(unit: Unit, target: Target) -> None:
+    for index, word in enumerate(unit.words):
+        if word == KERNEL_MARK:
+            unit.replace(index, index, "")
+        elif word == PROLOGUE_MARK:
+            _move_prologue(unit, index)
+        elif word == "<<" and unit.word(index + 1) == "<" and unit.word(index - 1) != "operator":
+            _rewrite_launch(unit, index, target)
+
+
+def _move_prologue(unit: Unit, mark: int) -> None:
+    closing = unit.partner(mark + 1)
+    body = body_of(unit, closing + 1)
+    if body is not None:
+        unit.insert_after(body, f" {unit.spelling(mark + 2, closing - 1)};")
+    unit.replace(mark, closing, "")
+
+
+def _callee(unit: Unit, last: int) -> tuple[int, str]:
+    """The first token of the kernel expression that ends at `last`, and its name for reports."""
+    first, name = last, ""
+    while True:
+        if unit.word(first) == ")":  # as in (kernel)<<<…>>>
+            opening = unit.partner(first)
+            return opening, unit.spelling(opening + 1, first - 1)
+        while unit.word(first) in (">", "]"):
+            first = unit.partner(first) - 1
+        if not unit.word(first).isidentifier():
+            raise unit.error(last + 1, "expected a kernel's name before '<<<'")
+        name = unit.words[first] + name
+        first -= unit.word(first - 1) == "template"
+        joint, before = unit.word(first - 1), unit.word(first - 2)
+        if joint not in ("::", ".", "->"):
+            return first, name
+        if before != ">" and (not before.isidentifier() or before in _BEFORE_EXPRESSIONS):
+            return first - 1, name
+        first, name = first - 2, joint + name
+
+
+def _configuration_end(unit: Unit, start: int) -> int:
+    """The closing `>>>`: the last that a `(` follows, since template arguments end alike."""
+    end = None
+    for at in unit.top_level(start):
+        if unit.words[at] in (";", ")", "]", "}") or unit.words[at : at + 2] == ["<<", "<"]:
+            break
+        if unit.words[at : at + 4] == [">", ">", ">", "("]:
+            end = at
+    if end is None or end == start:
+        raise unit.error(start - 1, "expected a launch, as in kernel<<<blocks, 0, stream>>>(x, y)")
+    return end
+
+
+def _rewrite_launch(unit: Unit, opening: int, target: Target) -> None:
+    """sim/ascendc/launch.h explains the result."""
+    first, name = _callee(unit, opening - 1)
+    end = _configuration_end(unit, opening + 2)
+    kernel = unit.spelling(first, opening - 1)
+    name = name.replace("\\", "\\\\").replace('"', '\\"')
+    auto_sync = str(target.auto_sync).lower()
+    unit.replace(
+        first,
+        opening + 1,
+        f' ::ascsim::launch(::ascsim::KernelName{{"{name}", {target.arch}, {auto_sync}}}, '
+        f"[&](auto ascsim_probe) -> decltype(ascsim_probe({kernel})) {{ return {{}}; }}, "
+        f"[&](auto&... ascsim_arguments) {{ {kernel}(ascsim_arguments...); }}, ",
+    )
+    unit.replace(end, end + 2, ")")

@@ -1,0 +1,58 @@
+"""A source with everything that decides what it compiles to."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from .target import Target
+
+Files = Mapping[str, bytes | None]  # by absolute path; None for a file that must not exist
+
+
+@dataclass(frozen=True)
+class Source:
+    path: Path  # absolute, as are the include folders
+    target: Target
+    defines: tuple[tuple[str, str], ...] = ()
+    include_dirs: tuple[Path, ...] = ()
+    constants: tuple[tuple[str, str], ...] = ()
+
+
+def _read(path: str) -> bytes | None:
+    try:
+        return Path(path).read_bytes()
+    except OSError:
+        return None
+
+
+def read_files(paths: Iterable[str]) -> dict[str, bytes | None]:
+    return {path: _read(path) for path in paths}
+
+
+def with_rivals(files: list[str], include_dirs: Iterable[Path]) -> list[str]:
+    """The files, and the paths at which a new file could be included in place of one."""
+    folders = {*map(str, include_dirs), *(str(Path(file).parent) for file in files)}
+    names = {
+        file.removeprefix(folder + os.sep)
+        for file in files[1:]
+        for folder in folders
+        if file.startswith(folder + os.sep)
+    }
+    rivals = {f"{folder}{os.sep}{name}" for folder in folders for name in names} - set(files)
+    return [*files, *sorted(rival for rival in rivals if not Path(rival).exists())]
+
+
+def restore(files: Files, root: Path) -> None:
+    """Writes the files under another root."""
+    for path, content in files.items():
+        if content is not None:
+            copy = moved(Path(path), root)
+            if not Path(os.path.normpath(copy)).is_relative_to(root):
+                raise ValueError(f"{path} climbs above the root of the file system")
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.write_bytes(content)
+
+
+def moved(path: Path, root: Path) -> Path:
+    return root / path.relative_to(path.anchor)

@@ -1,0 +1,30 @@
+"""What device code is compiled for."""
+
+from dataclasses import dataclass
+
+_AICORE_VERSIONS = {2201: 220, 3510: 310}
+_DEFAULT_CHIPS = {2201: "A2", 3510: "950"}
+ARCHITECTURES = {f"dav-{arch}": arch for arch in _AICORE_VERSIONS}
+
+
+@dataclass(frozen=True)
+class Target:
+    arch: int  # the value of __NPU_ARCH__
+    auto_sync: bool = True
+    chip: str = ""  # that a stand-alone program simulates by default
+
+    def macros(self) -> list[str]:
+        return [
+            "-D__ASCSIM__=1",
+            f"-D__NPU_ARCH__={self.arch}",
+            f"-D__CCE_AICORE__={_AICORE_VERSIONS[self.arch]}",
+        ]
+
+    def declaration(self) -> str:
+        """C++ that tells a stand-alone program's runtime, ahead of the program's own statics."""
+        chip = self.chip or _DEFAULT_CHIPS[self.arch]
+        return (
+            "__attribute__((constructor(101))) static void ascsim_declare_target() {\n"
+            f'  ::ascsim::abi::declare_target(::ascsim::Arch::dav_{self.arch}, "{chip}");\n'
+            "}\n"
+        )

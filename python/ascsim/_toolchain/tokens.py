@@ -1,0 +1,150 @@
+"""Splits preprocessed C++ into tokens, and edits it without moving a line."""
+
+import os
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from .errors import CompileError
+
+_TOKEN = re.compile(
+    r"""
+      ^[ \t]*\#.* | //.* | /\*[\s\S]*?\*/       # skipped: directives and comments
+    | (?P<token>
+        (?:u8|[uUL])?R"(?P<fence>[^\s()\\]{0,16})\([\s\S]*?\)(?P=fence)"
+      | "(?:\\.|[^"\\\n])*" | '(?:\\.|[^'\\\n])*'
+      | \.?\d(?:[eEpP][+-]|'\w|[\w.])*
+      | [\w$]+ | :: | -> | << | [<>=!]= | \S
+    )""",
+    re.VERBOSE | re.MULTILINE,
+)
+_LINE_MARKER = re.compile(r'^# (\d+) "((?:\\.|[^"\\\n])*)"((?: \d)*)$', re.MULTILINE)
+_CLOSERS = {"(": ")", "[": "]", "{": "}"}
+_OPENERS = {closer: opener for opener, closer in _CLOSERS.items()}
+
+KERNEL_MARK = "__ascsim_kernel__"
+PROLOGUE_MARK = "__ascsim_prologue__"
+_NEEDS_REWRITING = re.compile(f"<<<|{KERNEL_MARK}|{PROLOGUE_MARK}")
+
+
+class Token(NamedTuple):
+    text: str
+    start: int
+    end: int
+
+
+def _unescape(name: str) -> str:
+    def replace(match: re.Match[bytes]) -> bytes:
+        escape = match[1]
+        return bytes([int(escape, 8)]) if escape.isdigit() else escape.replace(b"n", b"\n")
+
+    raw = name.encode(errors="surrogateescape")
+    return os.fsdecode(re.sub(rb"\\([0-7]{3}|.)", replace, raw))
+
+
+class Unit:
+    """A preprocessed translation unit. `tokens` leaves out system headers, which are long."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self._markers = list(_LINE_MARKER.finditer(text))
+        self._system = {m[2] for m in self._markers if m[3].startswith(" 1 3")}
+        self._edits: list[tuple[int, int, str]] = []
+        self.tokens = [
+            Token(match["token"], *match.span())
+            for start, end in self._spans_to_read()
+            for match in _TOKEN.finditer(text, start, end)
+            if match["token"]
+        ]
+        self.words = [token.text for token in self.tokens]
+
+    def _spans_to_read(self) -> Iterator[tuple[int, int]]:
+        starts = [0, *(marker.start() for marker in self._markers)]
+        files = ["", *(marker[2] for marker in self._markers)]
+        spans = list(zip(files, starts, [*starts[1:], len(self._text)], strict=True))
+        wanted = {file for file, *span in spans if _NEEDS_REWRITING.search(self._text, *span)}
+        for file, start, end in spans:
+            if file in wanted or file not in self._system:
+                yield start, end
+
+    def without_prefix(self, root: str) -> "Unit":
+        """The unit as if the files under `root` had been read from under `/`."""
+
+        def shorten(marker: re.Match[str]) -> str:
+            name = _unescape(marker[2])
+            if not name.startswith(root):
+                return marker[0]
+            escaped = "".join(f"\\{byte:03o}" for byte in os.fsencode(name.removeprefix(root)))
+            return f'# {marker[1]} "{escaped}"{marker[3]}'
+
+        return Unit(_LINE_MARKER.sub(shorten, self._text))
+
+    def files(self) -> list[str]:
+        """The source and the headers that it read, but for the system's."""
+        entered = [m[2] for m in self._markers if m is self._markers[0] or m[3].startswith(" 1")]
+        names = [name for name in dict.fromkeys(entered) if name not in self._system]
+        return [_unescape(name) for name in names if not name.startswith("<")]
+
+    def word(self, index: int) -> str:
+        """The text of a token, or "" beyond either end."""
+        return self.words[index] if 0 <= index < len(self.words) else ""
+
+    def spelling(self, first: int, last: int) -> str:
+        """Tokens first to last, inclusive, on one line."""
+        parts = []
+        for index in range(first, last + 1):
+            apart = index > first and self.tokens[index - 1].end != self.tokens[index].start
+            parts.append(" " * apart + self.words[index])
+        return "".join(parts)
+
+    def partner(self, index: int) -> int:
+        """The index of the bracket that matches this one, which may also be `<` or `>`."""
+        word = self.words[index]
+        step = 1 if word in "([{<" else -1
+        nested = _CLOSERS if step == 1 else _OPENERS
+        other = nested.get(word, ">" if step == 1 else "<")
+        at = index + step
+        while (found := self.word(at)) != other:
+            if not found or (found == ";" and word in "<>"):
+                raise self.error(index, f"this '{word}' has no matching '{other}'")
+            if found == word or (found in nested and word in "<>"):
+                at = self.partner(at)
+            at += step
+        return at
+
+    def top_level(self, start: int, *, angles: bool = False) -> Iterator[int]:
+        """Indices from `start` on, skipping from each opening bracket to after its partner."""
+        index = start
+        while index < len(self.words):
+            yield index
+            word = self.words[index]
+            opens = word in _CLOSERS or (angles and word == "<")
+            index = (self.partner(index) if opens else index) + 1
+
+    def place(self, index: int) -> str:
+        """As file:line."""
+        offset = self.tokens[index].start
+        count = bisect_right(self._markers, offset, key=lambda marker: marker.start())
+        marker = self._markers[count - 1] if count else None
+        line = self._text.count("\n", marker.end() + 1 if marker else 0, offset)
+        return f"{_unescape(marker[2])}:{int(marker[1]) + line}" if marker else f":{line + 1}"
+
+    def error(self, index: int, message: str) -> CompileError:
+        return CompileError(f"{self.place(index)}: error: {message}")
+
+    def replace(self, first: int, last: int, text: str) -> None:
+        """Puts `text` where token `first` is and removes the rest up to `last`, inclusive."""
+        for token in self.tokens[first : last + 1]:
+            self._edits.append((token.start, token.end, text))
+            text = ""
+
+    def insert_after(self, index: int, text: str) -> None:
+        self._edits.append((self.tokens[index].end, self.tokens[index].end, text))
+
+    def edited(self) -> str:
+        parts, done = [], 0
+        for start, end, text in sorted(self._edits, key=lambda edit: edit[:2]):
+            parts += [self._text[done:start], text]
+            done = end
+        return "".join([*parts, self._text[done:]])

@@ -1,0 +1,87 @@
+// What `kernel<<<blocks, ub, stream>>>(arguments)` is rewritten into:
+//
+//   ascsim::launch(ascsim::KernelName{"kernel", arch, auto_sync},
+//                  [&](auto probe) -> decltype(probe(kernel)) { return {}; },
+//                  [&](auto&... arguments) { kernel(arguments...); },
+//                  blocks, ub, stream)(arguments)
+//
+// The first lambda yields the parameter types, where the name alone fixes them, so that 0, NULL
+// and braced lists convert as in a call. The second keeps overloading and template deduction.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include "sim/runtime/abi/host.h"
+
+namespace ascsim {
+
+struct KernelName {
+  const char* name;
+  int arch;
+  bool auto_sync;
+};
+
+namespace detail {
+
+template <class... Parameters>
+struct ParameterList {};
+struct UnknownParameters {};
+
+struct ParameterProbe {
+  template <class... Parameters>
+  ParameterList<Parameters...> operator()(void (*kernel)(Parameters...)) const;
+};
+
+template <class Call>
+struct PendingLaunch {
+  abi::HostLaunch launch;
+  Call call;
+
+  template <class... Arguments>
+  void run(Arguments&... arguments) {
+    auto body = [&] { call(arguments...); };
+    launch.body = [](void* context) { (*static_cast<decltype(body)*>(context))(); };
+    launch.context = &body;
+    abi::launch(launch);
+  }
+};
+
+template <class Call, class List>
+struct Launcher : PendingLaunch<Call> {
+  template <class... Arguments>
+  void operator()(Arguments... arguments) {
+    this->run(arguments...);
+  }
+};
+
+template <class Call, class... Parameters>
+struct Launcher<Call, ParameterList<Parameters...>> : PendingLaunch<Call> {
+  void operator()(Parameters... arguments) { this->run(arguments...); }
+
+  // For default arguments, and for the compiler's own words on a wrong count.
+  template <class... Arguments,
+            class = std::enable_if_t<sizeof...(Arguments) != sizeof...(Parameters)>>
+  void operator()(Arguments... arguments) {
+    this->run(arguments...);
+  }
+};
+
+template <class Probe>
+auto parameters_of(Probe& probe, int) -> decltype(probe(ParameterProbe{}));
+template <class Probe>
+UnknownParameters parameters_of(Probe& probe, long);
+
+}  // namespace detail
+
+// `ub` is a size in new code and a pointer in old; neither it nor the stream has an effect.
+template <class Probe, class Call, class Ub = int>
+auto launch(KernelName kernel, Probe probe, Call call, std::int64_t blocks, Ub /*ub*/ = {},
+            void* /*stream*/ = nullptr, Site site = Site::here()) {
+  const abi::HostLaunch launch{kernel.name,      site,   static_cast<Arch>(kernel.arch),
+                               kernel.auto_sync, blocks, nullptr,
+                               nullptr};
+  return detail::Launcher<Call, decltype(detail::parameters_of(probe, 0))>{{launch, call}};
+}
+
+}  // namespace ascsim

@@ -1,0 +1,16 @@
+// Included ahead of every Ascend C source, usually precompiled.
+#ifndef ASCSIM_PRELUDE_H  // a compiler warns of `#pragma once` in the header that it precompiles
+#define ASCSIM_PRELUDE_H
+
+#include "kernel_operator.h"
+#include "launch.h"
+#include "reflection.h"
+
+// Marks that survive preprocessing, for python/ascsim/_toolchain/rewriter.py. It removes them, and
+// moves the statement in parentheses to the start of the function's body.
+#undef __global__
+#define __global__ __ascsim_kernel__
+#undef __simd_vf__
+#define __simd_vf__ __ascsim_prologue__(ASCSIM_VECTOR_FUNCTION)
+
+#endif

@@ -1,0 +1,123 @@
+// Describes kernels and structs to Python, so that the compiler decides every size and offset.
+// python/ascsim/_reflection.py reads these tables, and _toolchain/exports.py writes their uses.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <type_traits>
+#include <utility>
+
+#include "kernel_operator.h"
+
+namespace ascsim::reflection {
+
+enum class Kind : std::int64_t {
+  opaque,
+  boolean,
+  signed_integer,
+  unsigned_integer,
+  floating,
+  bfloat16,
+  pointer,
+  array,
+  record,
+};
+
+struct Type {
+  const char* (*signature)();  // the compiler's text, which holds "T = <name>"
+  Kind kind;
+  std::int64_t bytes;
+  const Type* element;  // of a pointer or an array
+};
+
+template <class T>
+const char* signature() {
+  return __PRETTY_FUNCTION__;
+}
+
+template <class T, class = void>
+inline constexpr std::int64_t kBytes = 0;  // of void and of incomplete types
+template <class T>
+inline constexpr std::int64_t
+    kBytes<T, std::enable_if_t<!std::is_void_v<T> && !std::is_function_v<T>,
+                               std::void_t<decltype(sizeof(T))>>> = sizeof(T);
+
+template <class T>
+constexpr Kind kind_of() {
+  if constexpr (std::is_enum_v<T>) return kind_of<std::underlying_type_t<T>>();
+  if (std::is_same_v<T, bool>) return Kind::boolean;
+  if (std::is_integral_v<T>)
+    return std::is_signed_v<T> ? Kind::signed_integer : Kind::unsigned_integer;
+  if (std::is_floating_point_v<T> || std::is_same_v<T, half>) return Kind::floating;
+  if (std::is_same_v<T, bfloat16_t>) return Kind::bfloat16;
+  if (std::is_pointer_v<T>) return Kind::pointer;
+  if (std::is_array_v<T>) return Kind::array;
+  return std::is_class_v<T> || std::is_union_v<T> ? Kind::record : Kind::opaque;
+}
+
+template <class T>
+constexpr const Type* element_of();
+
+template <class T>
+inline constexpr Type kType{signature<T>, kind_of<T>(), kBytes<T>, element_of<T>()};
+
+template <class T>
+constexpr const Type* element_of() {
+  if constexpr (std::is_pointer_v<T>) return &kType<std::remove_cv_t<std::remove_pointer_t<T>>>;
+  if constexpr (std::is_array_v<T>) return &kType<std::remove_cv_t<std::remove_extent_t<T>>>;
+  return nullptr;
+}
+
+struct Entry {
+  void (*call)(void* arguments);  // takes an array of pointers to the arguments' bytes
+  const Type* const* parameters;  // ends with null
+};
+
+template <auto kernel, class... Parameters>
+struct Thunk {
+  static constexpr const Type* kParameters[] = {&kType<Parameters>..., nullptr};
+
+  template <std::size_t... index>
+  static void call_with([[maybe_unused]] void** arguments, std::index_sequence<index...>) {
+    kernel(*static_cast<Parameters*>(arguments[index])...);
+  }
+  static void call(void* arguments) {
+    call_with(static_cast<void**>(arguments), std::index_sequence_for<Parameters...>{});
+  }
+};
+
+template <auto kernel, class Result, class... Parameters>
+constexpr Entry entry(Result (*)(Parameters...)) {
+  using Kernel = Thunk<kernel, std::decay_t<Parameters>...>;
+  return {Kernel::call, Kernel::kParameters};
+}
+
+// Told of each struct, with its initial bytes and a null name, and then of each of its fields.
+using FieldSink = void (*)(const Type* record, const char* name, const Type* field,
+                           std::int64_t offset, const void* initial);
+
+// `Fields::visit(object, visit)` calls visit(name, member) for each public data member.
+template <class Fields, class T>
+void describe(FieldSink sink) {
+  if constexpr (std::is_array_v<T>) {
+    describe<Fields, std::remove_cv_t<std::remove_extent_t<T>>>(sink);
+  } else if constexpr (kind_of<T>() == Kind::record) {
+    alignas(T) static unsigned char storage[sizeof(T)];
+    if constexpr (std::is_default_constructible_v<T>) {
+      static const T initial = T();
+      std::memcpy(storage, static_cast<const void*>(&initial), sizeof(T));
+    }
+    sink(&kType<T>, nullptr, nullptr, 0, storage);
+    Fields::visit(*reinterpret_cast<T*>(storage), [&](const char* name, auto* member) {
+      using Member = std::remove_cv_t<std::remove_pointer_t<decltype(member)>>;
+      const auto offset =
+          reinterpret_cast<std::intptr_t>(member) - reinterpret_cast<std::intptr_t>(storage);
+      if (offset < 0 || offset >= kBytes<T>) return;  // a static member
+      describe<Fields, Member>(sink);
+      sink(&kType<T>, name, &kType<Member>, offset, nullptr);
+    });
+  }
+}
+
+}  // namespace ascsim::reflection

@@ -1,0 +1,37 @@
+// What host code compiled with a kernel asks of the runtime. It reaches the current Session.
+#pragma once
+
+#include <cstdint>
+
+#include "sim/isa/arch.h"
+#include "sim/isa/site.h"
+
+namespace ascsim::abi {
+
+struct HostLaunch {
+  const char* kernel;
+  Site site;
+  Arch arch;
+  bool auto_sync;
+  std::int64_t blocks;
+  void (*body)(void* context);  // run once for each block
+  void* context;
+};
+
+// Returns when the kernel has finished. Its faults go into the session's reports.
+void launch(const HostLaunch& launch);
+
+struct Platform {
+  Arch arch;
+  int core_count;
+  std::int64_t ub_bytes;
+  std::int64_t l2_bytes;
+};
+
+Platform platform();
+
+// Each object file of a stand-alone program says before main() what it was compiled for. `chip`
+// is the SKU to simulate when ASCSIM_CHIP names none. Returns true.
+bool declare_target(Arch arch, const char* chip);
+
+}  // namespace ascsim::abi

@@ -1,0 +1,86 @@
+"""Fixtures shared by all tests."""
+
+import hashlib
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import ascsim
+import pytest
+from ascsim._files import write_atomically
+
+
+@pytest.fixture(scope="session")
+def kept_folder(pytestconfig, tmp_path_factory):
+    """Shared by xdist workers and kept between runs; `pytest --cache-clear` empties it."""
+    cache = getattr(pytestconfig, "cache", None)
+    return cache.mkdir("ascsim") if cache else tmp_path_factory.mktemp("ascsim")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _environment(kept_folder):
+    """One compile cache for the run, and none of the user's settings but the compiler."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if name.startswith("ASCSIM_") and name != "ASCSIM_CXX":
+                patch.delenv(name)
+        patch.setenv("ASCSIM_CACHE_DIR", str(kept_folder / "compiled"))
+        yield
+
+
+@pytest.fixture(scope="session")
+def source_file(kept_folder):
+    """source_file(text, name) is a file of that text. Its path repeats, so the cache finds it."""
+
+    def write(text, name="kernel.asc"):
+        content = text if isinstance(text, bytes) else text.encode()
+        path = kept_folder / "sources" / hashlib.sha256(content).hexdigest()[:16] / name
+        if not path.exists():
+            path.parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(path, content, overwrite=True)
+        return path
+
+    return write
+
+
+@pytest.fixture(scope="session")
+def compile_text(source_file):
+    """compile_text(text, chip, name=, **keywords) is ascsim.compile for source text."""
+
+    def compile(text, chip="910B1", *, name="kernel.asc", **keywords):
+        return ascsim.compile(source_file(text, name), chip=chip, **keywords)
+
+    return compile
+
+
+@pytest.fixture(scope="session")
+def run_command():
+    """run_command(*words, env=, cwd=) gives the finished process, with its output as text."""
+
+    def run(*words, env=None, cwd=None):
+        return subprocess.run(
+            [str(word) for word in words],
+            env=os.environ | {name: str(value) for name, value in (env or {}).items()},
+            cwd=cwd,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            timeout=600,
+            check=False,
+        )
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def cli(run_command):
+    """cli("run", path, ...) runs the ascsim command in a process of its own."""
+    return lambda *words, **keywords: run_command(
+        sys.executable, "-m", "ascsim", *words, **keywords
+    )
+
+
+@pytest.fixture(scope="session")
+def repository():
+    return Path(__file__).parent.parent
