@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "sim/isa/arch.h"
@@ -58,6 +59,7 @@ class Chip {
  private:
   struct Data;
   explicit Chip(std::shared_ptr<const Data> data);
+  static Chip parse(std::string_view text, const std::string& default_name);
   std::shared_ptr<const Data> data_;
 };
 

@@ -1,0 +1,75 @@
+// A chip's values in the form that the units read. chip_keys.cpp names and explains each one.
+#pragma once
+
+#include <array>
+
+#include "sim/isa/arch.h"
+#include "sim/isa/data_type.h"
+#include "sim/isa/opcode.h"
+
+namespace ascsim::models {
+
+struct Number {
+  double value = 0;
+  bool assumed = false;
+
+  constexpr operator double() const { return value; }
+  constexpr int whole() const { return static_cast<int>(value); }
+};
+
+// The types for which an opcode may have a row of its own.
+enum class OpVariant : std::uint8_t { general, float16, integer, float_to_half };
+inline constexpr std::array kOpVariantNames = {"", "float16", "integer", "float_to_half"};
+
+constexpr OpVariant variant_of(DataType source, DataType result) {
+  if (!is_float(source) || !is_float(result)) return OpVariant::integer;
+  if (size_of(source) == 2) return OpVariant::float16;
+  return result == DataType::f16 ? OpVariant::float_to_half : OpVariant::general;
+}
+
+struct OpTiming {
+  Number latency_cycles;
+  Number interval_cycles;
+  Number ports;
+
+  bool assumed() const { return latency_cycles.assumed || interval_cycles.assumed; }
+};
+
+struct Parameters {
+  Arch arch = Arch::dav_2201;
+
+  Number core_count, clock_mhz, system_counter_mhz, saturates_float16;
+  Number queue_depth, flag_cycles, barrier_cycles, cross_core_ns;
+
+  Number launch_overhead_ns, launch_core_interval_ns, launch_block_ns;
+
+  Number scalar_call_cycles, scalar_queue_cycles, scalar_setup_cycles, scalar_sync_cycles;
+  Number scalar_copy_cycles, scalar_vector_cycles, scalar_count_form_cycles;
+  Number scalar_ub_read_cycles, scalar_ub_write_cycles, scalar_cache_bytes, scalar_cache_cycles;
+
+  Number ub_bytes, ub_bank_groups, ub_banks_per_group, ub_bank_span_bytes;
+
+  Number mte2_issue_cycles, mte2_bytes_per_cycle, mte2_requests;
+  Number mte3_issue_cycles, mte3_bytes_per_cycle, mte3_requests;
+
+  Number l2_bytes, l2_bandwidth_gb_s, l2_read_latency_ns, l2_write_latency_ns, l2_shared_line_ns;
+
+  Number gm_bandwidth_gb_s, gm_efficiency, gm_unaligned_efficiency, gm_write_cost, gm_latency_ns;
+  Number gm_shared_line_ns;
+
+  Number vector_issue_cycles, vector_count_form_cycles;
+
+  Number vf_launch_cycles, vf_loop_cycles, vf_dispatch_width, vf_window;
+  Number vf_registers, vf_physical_registers, vf_mask_registers, vf_physical_mask_registers;
+  Number vf_release_cycles, vf_bypass_cycles, vf_slow_bypass_cycles, vf_store_bypass_cycles;
+  Number vf_scatter_conflict_cycles;
+
+  std::array<std::array<OpTiming, kOpVariantNames.size()>, kOpcodeCount> ops{};
+
+  const OpTiming& op(Opcode opcode, DataType source, DataType result) const {
+    return ops[static_cast<int>(opcode)][static_cast<int>(variant_of(source, result))];
+  }
+  double cycles_of_ns(double ns) const { return ns * clock_mhz / 1000; }
+};
+
+}  // namespace ascsim::models
