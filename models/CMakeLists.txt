@@ -22,3 +22,7 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 target_sources(ascsim PRIVATE ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded_chips.cpp)
 target_include_directories(ascsim SYSTEM PRIVATE ${TOMLPLUSPLUS_INCLUDE_DIR})
 target_link_libraries(ascsim PRIVATE PkgConfig::SystemC)
+
+# SystemC checks at link time that its users and itself were built for one C++ standard.
+set(ASCSIM_SYSTEMC_CPLUSPLUS 201703L CACHE STRING "The value of __cplusplus that built SystemC")
+target_compile_definitions(PkgConfig::SystemC INTERFACE SC_CPLUSPLUS=${ASCSIM_SYSTEMC_CPLUSPLUS})

@@ -25,6 +25,9 @@ inline constexpr int kStallCount = sizeof(kStallNames) / sizeof(kStallNames[0]);
 
 constexpr const char* name_of(Stall stall) { return kStallNames[static_cast<int>(stall)]; }
 
+// The `call` of each block's first scalar event, the chip's own set-up. It has no site.
+inline constexpr const char* kBlockStartCall = "(block start)";
+
 // The `serial`th event, from 0, of a pipe of a core in this launch.
 struct EventId {
   int core = 0;

@@ -7,6 +7,7 @@
 
 #include "sim/check/clock.h"
 #include "sim/check/findings.h"
+#include "sim/isa/arch.h"
 #include "sim/isa/instruction.h"
 
 namespace ascsim::check {

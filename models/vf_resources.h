@@ -1,0 +1,112 @@
+// What the ops of a vector function compete for: ports and units by cycle, and pools of entries.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+#include <queue>
+#include <vector>
+
+#include "models/vf_op_class.h"
+
+namespace ascsim::models {
+
+using Cycle = std::int64_t;
+
+// Which resources are taken in each cycle. Each call books the first cycle that suits, from
+// `ready` on, and returns it.
+class VfCalendar {
+ public:
+  // Nothing will be booked before `cycle` any more.
+  void forget_before(Cycle cycle) {
+    const auto dead = std::min<Cycle>(cycle - first_, std::ssize(slots_));
+    if (dead < 4096 || 2 * dead < std::ssize(slots_)) return;
+    slots_.erase(slots_.begin(), slots_.begin() + dead);
+    first_ = cycle;
+  }
+
+  Cycle book_arithmetic(Cycle ready, VfUnit unit, int ports, int interval) {
+    for (Cycle cycle = ready;; ++cycle) {
+      // Port 0 comes last, since some ops can use no other.
+      for (int port = ports - 1; port >= 0; --port) {
+        const unsigned busy = kFirstUnit << (port * kUnitsPerPort + static_cast<int>(unit));
+        if (try_book(cycle, kFirstPort << port, 1, busy, interval)) return cycle;
+      }
+    }
+  }
+
+  // A load and a store share a cycle unless they want the same banks.
+  Cycle book_contiguous(Cycle ready, bool write, std::uint64_t banks, int interval) {
+    for (Cycle cycle = ready;; ++cycle) {
+      if (at(cycle).banks == banks || !try_book(cycle, 0, 0, side(write), interval)) continue;
+      at(cycle).banks = banks;
+      return cycle;
+    }
+  }
+
+  // Holds all of UB for `hold` cycles, and the load or store side for `interval`.
+  Cycle book_wide(Cycle ready, bool write, int hold, int interval) {
+    Cycle cycle = ready;
+    while (!try_book(cycle, kLoad | kStore, hold, side(write), interval)) ++cycle;
+    return cycle;
+  }
+
+ private:
+  static constexpr unsigned kLoad = 1, kStore = 2, kFirstPort = 4, kFirstUnit = 16;
+
+  struct Slot {
+    unsigned taken = 0;
+    std::uint64_t banks = 0;
+  };
+
+  static unsigned side(bool write) { return write ? kStore : kLoad; }
+
+  Slot& at(Cycle cycle) {
+    if (cycle - first_ >= std::ssize(slots_)) slots_.resize(cycle - first_ + 64);
+    return slots_[cycle - first_];
+  }
+
+  // Takes `a` for `a_cycles` and `b` for `b_cycles`, if both are free that long.
+  bool try_book(Cycle start, unsigned a, int a_cycles, unsigned b, int b_cycles) {
+    const int length = std::max(a_cycles, b_cycles);
+    at(start + length);
+    Slot* slots = &slots_[start - first_];
+    const auto wanted = [&](int i) { return (i < a_cycles ? a : 0) | (i < b_cycles ? b : 0); };
+    for (int i = 0; i < length; ++i) {
+      if ((slots[i].taken & wanted(i)) != 0) return false;
+    }
+    for (int i = 0; i < length; ++i) slots[i].taken |= wanted(i);
+    return true;
+  }
+
+  std::vector<Slot> slots_;
+  Cycle first_ = 0;
+};
+
+// Entries that are taken in program order and given back in any order.
+class VfPool {
+ public:
+  explicit VfPool(int size) : unused_(size) {}
+
+  // The first cycle at which an entry is free.
+  Cycle take() {
+    if (unused_ > 0 || releases_.empty()) {
+      --unused_;
+      return 0;
+    }
+    const Cycle cycle = releases_.top();
+    releases_.pop();
+    return cycle;
+  }
+
+  void give_back(Cycle cycle) {
+    if (unused_ < 0) return void(++unused_);  // more were live than the pool holds
+    releases_.push(cycle);
+  }
+
+ private:
+  int unused_;
+  std::priority_queue<Cycle, std::vector<Cycle>, std::greater<>> releases_;
+};
+
+}  // namespace ascsim::models
