@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 #include <map>
 #include <memory>
 #include <string>
@@ -14,6 +15,8 @@
 
 namespace ascsim {
 
+// UB offsets lie below it, so that an address alone tells its space.
+inline constexpr std::int64_t kFirstGmAddress = std::int64_t{1} << 32;
 inline constexpr std::int64_t kMaxGmBytes = std::int64_t{144} << 30;  // the largest chip's memory
 
 struct GmBuffer {
@@ -28,6 +31,11 @@ struct GmBuffer {
   Mapping storage;     // empty where the memory is the caller's
 
   std::int64_t padded_bytes() const { return round_up(bytes, kGmAlignment); }
+  // Of any host address, inside the buffer or not.
+  std::int64_t offset_of(const void* pointer) const {
+    return static_cast<std::int64_t>(reinterpret_cast<std::uintptr_t>(pointer) -
+                                     reinterpret_cast<std::uintptr_t>(data));
+  }
 };
 
 // Simulated addresses are 512-byte aligned and follow the order of allocation, so that timing
@@ -39,23 +47,30 @@ class GlobalMemory {
   GmBuffer& attach(void* data, std::int64_t bytes, std::string name, bool writable = true);
   // A new buffer that holds zeros but counts as never written.
   GmBuffer& allocate(std::int64_t bytes, std::string name);
-  // `data` is the start of a live buffer.
+  // `data` is the start of a live buffer. The latest freed allocations stay known, so that a use
+  // of one can be named.
   void free(const void* data);
 
   // The buffer that holds this host address or, failing that, ends at it; it may be freed.
   GmBuffer* find(const void* pointer);
   // The buffer, padding included, at a simulated address.
-  const GmBuffer* at(std::int64_t address) const;
+  GmBuffer* at(std::int64_t address) const;
+
+  // The live buffer whose bytes are nearest to a host address; null if none is within 1 MiB.
+  const GmBuffer* nearest(const void* pointer) const;
 
   // In order of simulated address.
   const std::vector<std::unique_ptr<GmBuffer>>& buffers() const { return buffers_; }
 
  private:
+  void check_room(std::int64_t bytes, const std::string& name) const;
   GmBuffer& add(std::unique_ptr<GmBuffer> buffer);
+  void forget(const GmBuffer& buffer);
 
   std::vector<std::unique_ptr<GmBuffer>> buffers_;
   std::map<const std::byte*, GmBuffer*> by_host_address_;
-  std::int64_t next_address_ = std::int64_t{1} << 32;
+  std::deque<GmBuffer*> freed_;
+  std::int64_t next_address_ = kFirstGmAddress;
   std::int64_t live_bytes_ = 0;
 };
 

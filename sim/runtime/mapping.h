@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <utility>
 
 namespace ascsim {
@@ -22,7 +23,10 @@ class Mapping {
   std::byte* data() const { return data_; }
   std::size_t size() const { return size_; }
   // Whether the address lies in the mapping or its guards.
-  bool reserves(const void* address) const;
+  bool reserves(const void* address) const {
+    return reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(reserved_) <
+           reserved_size_;
+  }
   // Gives the pages back and makes them inaccessible, but keeps their addresses reserved.
   void retire();
 

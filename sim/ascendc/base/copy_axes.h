@@ -1,0 +1,72 @@
+// Copies over several axes: NDDMA, and slices.
+#pragma once
+
+#include "sim/ascendc/base/copy.h"
+
+namespace AscendC {
+
+struct NdDmaConfig {
+  static constexpr uint16_t unsetPad = 0xFFFF;
+
+  bool isNearestValueMode = false;
+  uint16_t loopLpSize = unsetPad;  // if set, for every axis
+  uint16_t loopRpSize = unsetPad;
+  bool ascOptimize = false;
+};
+inline constexpr NdDmaConfig kDefaultNdDmaConfig;
+
+template <uint8_t dim>
+struct NdDmaLoopInfo {
+  uint64_t loopSrcStride[dim] = {};
+  uint32_t loopDstStride[dim] = {};
+  uint32_t loopSize[dim] = {};
+  uint8_t loopLpSize[dim] = {};
+  uint8_t loopRpSize[dim] = {};
+};
+
+template <class T, uint8_t dim>
+struct NdDmaParams {
+  NdDmaLoopInfo<dim> loopInfo;
+  T constantValue{};
+};
+
+using MultiCopyConfig = NdDmaConfig;
+template <uint8_t dim>
+using MultiCopyLoopInfo = NdDmaLoopInfo<dim>;
+template <class T, uint8_t dim>
+using MultiCopyParams = NdDmaParams<T, dim>;
+
+template <class T, uint8_t dim, const NdDmaConfig& config = kDefaultNdDmaConfig>
+void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src,
+              const NdDmaParams<T, dim>& params, ASCSIM_SITE) {
+  const NdDmaLoopInfo<dim>& loops = params.loopInfo;
+  const auto pad = [](uint16_t all, uint8_t own) {
+    return all == NdDmaConfig::unsetPad ? own : all;
+  };
+  ascsim::abi::CopyAxis axes[dim];
+  for (int axis = 0; axis < dim; ++axis) {
+    axes[axis] = {loops.loopSize[axis], static_cast<int64_t>(loops.loopSrcStride[axis]),
+                  loops.loopDstStride[axis], pad(config.loopLpSize, loops.loopLpSize[axis]),
+                  pad(config.loopRpSize, loops.loopRpSize[axis])};
+  }
+  ascsim::abi::copy_axes(dst.ref(), src.ref(), axes, dim, config.isNearestValueMode,
+                         ascsim::element_bits(params.constantValue), site);
+}
+
+// The cache that it empties is not modelled.
+inline void NdDmaDci(ASCSIM_SITE) { ascsim::abi::simple_call("NdDmaDci", true, site); }
+
+using SliceInfo = ascsim::abi::Slice;
+
+template <class T>
+void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const SliceInfo dstSlices[],
+              const SliceInfo srcSlices[], int64_t rank = 1, ASCSIM_SITE) {
+  ascsim::abi::copy_slices(dst.ref(), src.ref(), true, dstSlices, srcSlices, rank, site);
+}
+template <class T>
+void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const SliceInfo dstSlices[],
+              const SliceInfo srcSlices[], int64_t rank = 1, ASCSIM_SITE) {
+  ascsim::abi::copy_slices(src.ref(), dst.ref(), false, dstSlices, srcSlices, rank, site);
+}
+
+}  // namespace AscendC

@@ -1,0 +1,83 @@
+// The keywords and constants that the device compiler builds in.
+#pragma once
+
+#include <cstdint>
+
+#include "sim/runtime/abi/system.h"
+
+#ifndef __NPU_ARCH__
+#error "__NPU_ARCH__ must be 2201 or 3510; build with ascsim-cc or ascsim.compile"
+#endif
+#ifndef __ASCSIM__
+#define __ASCSIM__ 1
+#endif
+#ifndef __CCE_AICORE__
+#if __NPU_ARCH__ == 2201
+#define __CCE_AICORE__ 220
+#else
+#define __CCE_AICORE__ 310
+#endif
+#endif
+
+#define __global__
+#define __aicore__
+#define __vector__
+#define __host__
+#define __host_aicore__
+#define __mix__(...)
+#define __schedmode__(...)
+#define __simd_vf__
+#define __simd_callee__
+#define __gm__
+#define __ubuf__
+#define __local_mem__
+#define __inout_pipe__(...)
+#define __in_pipe__(...)
+#define __out_pipe__(...)
+#define __sync_alias__
+#define __sync_noalias__
+#define __forceinline__ inline
+#define GM_ADDR __gm__ uint8_t*
+
+#ifndef likely
+#define likely(condition) __builtin_expect(!!(condition), 1)
+#define unlikely(condition) __builtin_expect(!!(condition), 0)
+#endif
+
+// Written `if ASCEND_IS_AIV {`.
+#define ASCEND_IS_AIV constexpr(true)
+#define ASCEND_IS_AIC constexpr(false)
+#define ASCEND_IS_NOT_AIV constexpr(false)
+#define ASCEND_IS_NOT_AIC constexpr(true)
+
+// Charges the scalar unit for plain C++, which is otherwise not timed.
+#define ASCSIM_SCALAR_CYCLES(n) ::ascsim::abi::scalar_cycles((n), ::ascsim::Site::here())
+
+// The last parameter of every call: the place in the user's source.
+#define ASCSIM_SITE ::ascsim::Site site = ::ascsim::Site::here()
+
+namespace AscendC {
+
+inline constexpr int32_t MIX = 0;
+inline constexpr int32_t AIC = 1;
+inline constexpr int32_t AIV = 2;
+
+inline constexpr uint16_t ONE_BLK_SIZE = 32;
+inline constexpr uint16_t ONE_REPEAT_BYTE_SIZE = 256;
+inline constexpr uint8_t ONE_BYTE_BIT_SIZE = 8;
+inline constexpr uint8_t MAX_REPEAT_TIMES = 255;
+inline constexpr int32_t DEFAULT_BLK_NUM = 8;
+inline constexpr int32_t DEFAULT_BLK_STRIDE = 1;
+inline constexpr uint8_t DEFAULT_REPEAT_STRIDE = 8;
+inline constexpr uint8_t HALF_DEFAULT_REPEAT_STRIDE = 4;
+inline constexpr uint8_t ONE_FOURTH_DEFAULT_REPEAT_STRIDE = 2;
+inline constexpr int32_t DEFAULT_C0_SIZE = 32;
+inline constexpr int32_t B16_DATA_NUM_PER_BLOCK = 16;
+inline constexpr int32_t B32_DATA_NUM_PER_BLOCK = 8;
+inline constexpr int32_t B16_DATA_NUM_PER_REPEAT = 128;
+inline constexpr int32_t B32_DATA_NUM_PER_REPEAT = 64;
+inline constexpr uint32_t TOTAL_UB_SIZE = (__NPU_ARCH__ == 2201 ? 192 : 248) * 1024;
+
+}  // namespace AscendC
+
+inline constexpr int32_t g_coreType = AscendC::AIV;

@@ -1,0 +1,97 @@
+// TPipe and TBufPool, which give queues and buffers their memory.
+#pragma once
+
+#include <tuple>
+
+#include "sim/ascendc/base/buffers.h"
+#include "sim/ascendc/base/sync.h"
+
+namespace ascsim {
+
+class PoolBase {
+  using TPosition = AscendC::TPosition;
+
+ public:
+  template <TPosition from, TPosition to, int32_t depth, auto mask>
+  bool InitBuffer(AscendC::TQueBind<from, to, depth, mask>& queue, int64_t count, int64_t bytes,
+                  ASCSIM_SITE) {
+    queue.handle_ = abi::make_queue(handle_, {from, to}, depth, count, bytes, nullptr, site);
+    return true;
+  }
+  // Each placement is a tuple of an address and a size in bytes.
+  template <TPosition from, TPosition to, int32_t depth, auto mask, class... Address, class... Size>
+  bool InitBuffer(AscendC::TQueBind<from, to, depth, mask>& queue,
+                  const std::tuple<Address, Size>&... placements) {
+    int64_t values[2 * sizeof...(Address)];
+    int64_t* next = values;
+    ((*next++ = std::get<0>(placements), *next++ = std::get<1>(placements)), ...);
+    queue.handle_ =
+        abi::make_queue(handle_, {from, to}, depth, sizeof...(Address), 0, values, Site());
+    return true;
+  }
+  template <TPosition position>
+  bool InitBuffer(AscendC::TBuf<position>& buffer, int64_t bytes, ASCSIM_SITE) {
+    buffer.ref_ = abi::make_buffer(handle_, position, bytes, site);
+    return true;
+  }
+
+  bool InitBufPool(PoolBase& pool, int64_t bytes, ASCSIM_SITE) {
+    return InitBufPool(pool, bytes, PoolBase(), site);
+  }
+  bool InitBufPool(PoolBase& pool, int64_t bytes, const PoolBase& shared, ASCSIM_SITE) {
+    pool.handle_ = abi::make_pool(handle_, bytes, shared.handle_, site);
+    return true;
+  }
+
+  void Reset(ASCSIM_SITE) { abi::reset_pool(handle_, site); }
+
+ protected:
+  abi::Handle handle_ = abi::kNoHandle;
+};
+
+}  // namespace ascsim
+
+namespace AscendC {
+
+template <TPosition position, uint32_t bufIDSize = 4>
+class TBufPool : public ascsim::PoolBase {};
+
+class TPipe : public ascsim::PoolBase {
+ public:
+  TPipe(ASCSIM_SITE) : site_(site) {
+    handle_ = ascsim::abi::kWholeUb;
+    Init(site);
+  }
+  TPipe(const TPipe&) = delete;
+  TPipe& operator=(const TPipe&) = delete;
+  ~TPipe() { Destroy(site_); }
+
+  void Init(ASCSIM_SITE) { ascsim::abi::open_pipe(this, site); }
+  void Destroy(ASCSIM_SITE) { ascsim::abi::close_pipe(this, true, site); }
+  void DestroyWithoutPipeAll(ASCSIM_SITE) { ascsim::abi::close_pipe(this, false, site); }
+
+  TEventID FetchEventID(HardEvent event, ASCSIM_SITE) {
+    return ascsim::abi::find_event_id(ascsim::event_of(event), false, site);
+  }
+  template <HardEvent event>
+  TEventID FetchEventID(ASCSIM_SITE) {
+    return FetchEventID(event, site);
+  }
+  template <HardEvent event>
+  TEventID AllocEventID(ASCSIM_SITE) {
+    return ascsim::abi::find_event_id(ascsim::event_of(event), true, site);
+  }
+  template <HardEvent event>
+  void ReleaseEventID(int64_t id, ASCSIM_SITE) {
+    ascsim::abi::release_event_id(ascsim::event_of(event), id, site);
+  }
+
+ private:
+  ascsim::Site site_;
+};
+
+inline TPipe* GetTPipePtr() { return static_cast<TPipe*>(ascsim::abi::current_pipe()); }
+
+}  // namespace AscendC
+
+using AscendC::GetTPipePtr;

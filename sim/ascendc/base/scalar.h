@@ -1,0 +1,77 @@
+// Arithmetic on single numbers. Like all plain C++, it is not timed.
+#pragma once
+
+#include <limits>
+
+#include "sim/ascendc/base/types.h"
+
+namespace AscendC {
+
+template <int bit>
+constexpr int64_t GetBitCount(uint64_t value) {
+  return __builtin_popcountll(bit == 1 ? value : ~value);
+}
+template <int bit>
+constexpr int64_t GetSFFValue(uint64_t value) {
+  const uint64_t ones = bit == 1 ? value : ~value;
+  return ones == 0 ? -1 : __builtin_ctzll(ones);
+}
+constexpr int64_t CountLeadingZero(uint64_t value) {
+  return value == 0 ? 64 : __builtin_clzll(value);
+}
+constexpr int64_t CountBitsCntSameAsSignBit(int64_t value) {
+  return value == 0 || value == -1 ? -1 : CountLeadingZero(value < 0 ? ~value : value) - 1;
+}
+
+// The old spellings.
+template <int bit>
+constexpr int64_t ScalarGetCountOfValue(uint64_t value) {
+  return GetBitCount<bit>(value);
+}
+template <int bit>
+constexpr int64_t ScalarGetSFFValue(uint64_t value) {
+  return GetSFFValue<bit>(value);
+}
+constexpr int64_t ScalarCountLeadingZero(uint64_t value) { return CountLeadingZero(value); }
+
+constexpr bfloat16_t Cast(const float& value) { return value; }
+constexpr float Cast(const bfloat16_t& value) { return value; }
+constexpr bfloat16_t ToBfloat16(const float& value) { return value; }
+constexpr float ToFloat(const bfloat16_t& value) { return value; }
+
+constexpr int32_t CeilDivision(int32_t value, int32_t divisor) {
+  return divisor == 0 ? 0 : static_cast<int32_t>((int64_t{value} + divisor - 1) / divisor);
+}
+constexpr uint32_t DivCeil(uint32_t value, uint32_t divisor) {
+  return (value + divisor - 1) / divisor;
+}
+constexpr uint32_t AlignUp(uint32_t value, uint32_t multiple) {
+  return DivCeil(value, multiple) * multiple;
+}
+
+template <class T>
+class NumericLimits {
+  static constexpr bool kIsHalf = std::is_same_v<T, half>;
+  static constexpr bool kIsFloat16 = kIsHalf || std::is_same_v<T, bfloat16_t>;
+  using Limits = std::numeric_limits<std::conditional_t<kIsFloat16, float, T>>;
+
+  static constexpr T choose(uint16_t as_half, uint16_t as_bfloat16, decltype(Limits::max()) other) {
+    if constexpr (kIsFloat16) {
+      return __builtin_bit_cast(T, kIsHalf ? as_half : as_bfloat16);
+    } else {
+      return other;
+    }
+  }
+
+ public:
+  static constexpr T Max() { return choose(0x7BFF, 0x7F7F, Limits::max()); }
+  static constexpr T Lowest() { return choose(0xFBFF, 0xFF7F, Limits::lowest()); }
+  static constexpr T Min() { return choose(0x0400, 0x0080, Limits::min()); }
+  static constexpr T DeNormMin() { return choose(0x0001, 0x0001, Limits::denorm_min()); }
+  static constexpr T Infinity() { return choose(0x7C00, 0x7F80, Limits::infinity()); }
+  static constexpr T NegativeInfinity() { return choose(0xFC00, 0xFF80, -Limits::infinity()); }
+  static constexpr T QuietNaN() { return choose(0x7E00, 0x7FC0, Limits::quiet_NaN()); }
+  static constexpr T SignalingNaN() { return choose(0x7D00, 0x7FA0, Limits::signaling_NaN()); }
+};
+
+}  // namespace AscendC

@@ -1,0 +1,26 @@
+// ascsim's Ascend C: the header that kernels include. It is C++17, and thin over the runtime.
+#pragma once
+
+// Kernels and their host code expect these to come along.
+#include <cmath>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <string>
+#include <vector>
+
+#include "sim/ascendc/base/atomics.h"
+#include "sim/ascendc/base/buffers.h"
+#include "sim/ascendc/base/copy.h"
+#include "sim/ascendc/base/copy_axes.h"
+#include "sim/ascendc/base/debug.h"
+#include "sim/ascendc/base/language.h"
+#include "sim/ascendc/base/pipe.h"
+#include "sim/ascendc/base/scalar.h"
+#include "sim/ascendc/base/std.h"
+#include "sim/ascendc/base/sync.h"
+#include "sim/ascendc/base/system.h"
+
+#define ASCSIM_VECTOR_FUNCTION \
+  ::ascsim::abi::not_modelled("a vector function", ::ascsim::Site::here())

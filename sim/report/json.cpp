@@ -1,0 +1,110 @@
+#include <boost/json/src.hpp>
+
+#include "sim/report/format.h"
+
+namespace ascsim {
+namespace {
+
+namespace json = boost::json;
+
+// The length of the well-formed UTF-8 character that `text` starts with, or 0.
+std::size_t character_length(std::string_view text) {
+  const auto byte = [&](std::size_t at) {
+    return at < text.size() ? static_cast<unsigned char>(text[at]) : 0;
+  };
+  const int first = byte(0);
+  if (first < 0x80) return 1;
+  const std::size_t length = first < 0xC2   ? 0
+                             : first < 0xE0 ? 2
+                             : first < 0xF0 ? 3
+                             : first < 0xF5 ? 4
+                                            : 0;
+  const int least = first == 0xE0 ? 0xA0 : first == 0xF0 ? 0x90 : 0x80;
+  const int most = first == 0xED ? 0x9F : first == 0xF4 ? 0x8F : 0xBF;
+  if (byte(1) < least || byte(1) > most) return 0;
+  for (std::size_t at = 2; at < length; ++at) {
+    if ((byte(at) & 0xC0) != 0x80) return 0;
+  }
+  return length;
+}
+
+// A path or a kernel's output may be in any encoding, and JSON must be UTF-8.
+json::string text_value(std::string_view text) {
+  json::string valid;
+  while (!text.empty()) {
+    const std::size_t length = character_length(text);
+    valid.append(length > 0 ? text.substr(0, length) : std::string_view("\xEF\xBF\xBD"));
+    text.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  return valid;
+}
+
+json::object place_value(Site site, const std::string& message) {
+  json::object place{{"file", nullptr}, {"line", nullptr}, {"message", text_value(message)}};
+  if (site.line != 0) {
+    place["file"] = text_value(site.file);
+    place["line"] = site.line;
+  }
+  return place;
+}
+
+json::object finding_value(const Finding& finding) {
+  json::object value = place_value(finding.site, finding.message);
+  value["severity"] = name_of(finding.severity.value_or(default_severity(finding.kind)));
+  value["kind"] = name_of(finding.kind);
+  value["count"] = finding.count;
+  value["block"] = finding.block >= 0 ? json::value(finding.block) : json::value();
+  json::array& notes = value["notes"].emplace_array();
+  for (const Note& note : finding.notes) notes.push_back(place_value(note.site, note.message));
+  value["text"] = text_value(to_string(finding));
+  return value;
+}
+
+void add_timing_keys(json::object& value, const Report& report, const Timing& timing) {
+  value["task_us"] = timing.task_us;
+  value["cycles"] = report.cycles();
+  json::object& pipe_us = value["pipe_us"].emplace_object();
+  for (const Pipe pipe : kPipes) pipe_us[name_of(pipe)] = report.pipe_us(pipe);
+  value["core_us"] = report.core_us();
+  value["bottleneck"] = report.bottleneck();
+  value["assumed_share"] = timing.assumed_share;
+  const Traffic& traffic = timing.traffic;
+  value["bytes"] = {{"read", traffic.read_bytes},
+                    {"written", traffic.written_bytes},
+                    {"l2_hit", traffic.l2_hit_bytes},
+                    {"hbm_read", traffic.hbm_read_bytes},
+                    {"hbm_written", traffic.hbm_written_bytes}};
+  json::array& cores = value["cores"].emplace_array();
+  for (const CoreTiming& core : timing.cores) {
+    json::object busy;
+    for (const Pipe pipe : kPipes) busy[name_of(pipe)] = core.busy[pipe];
+    cores.push_back({{"blocks", core.blocks}, {"cycles", core.cycles}, {"pipe_cycles", busy}});
+  }
+}
+
+json::object launch_value(const Report& report) {
+  json::object value{{"kernel", text_value(report.kernel)},
+                     {"blocks", report.blocks},
+                     {"clock_mhz", report.clock_mhz},
+                     {"instructions", report.instructions},
+                     {"task_us", nullptr},
+                     {"cycles", nullptr},
+                     {"pipe_us", nullptr}};
+  if (report.timing) add_timing_keys(value, report, *report.timing);
+  json::array& approximate = value["approximate_calls"].emplace_array();
+  for (const std::string& call : report.approximate_calls) approximate.emplace_back(call);
+  json::array& findings = value["findings"].emplace_array();
+  for (const Finding& finding : report.findings) findings.push_back(finding_value(finding));
+  return value;
+}
+
+}  // namespace
+
+std::string to_json(const std::string& chip, std::span<const Report> launches) {
+  json::object file{{"format", kReportFormat}, {"chip", text_value(chip)}};
+  json::array& values = file["launches"].emplace_array();
+  for (const Report& report : launches) values.push_back(launch_value(report));
+  return json::serialize(file) + "\n";
+}
+
+}  // namespace ascsim

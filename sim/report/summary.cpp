@@ -1,0 +1,71 @@
+#include <fmt/core.h>
+
+#include "sim/report/format.h"
+
+namespace ascsim {
+namespace {
+
+std::string grouped(std::int64_t number) {
+  std::string digits = std::to_string(number);
+  for (auto at = std::ssize(digits) - 3; at > 0; at -= 3) digits.insert(at, ",");
+  return digits;
+}
+
+std::string counted(std::int64_t count, const char* noun, const char* plural = "s") {
+  return fmt::format("{} {}{}", grouped(count), noun, count == 1 ? "" : plural);
+}
+
+std::string size_text(std::int64_t bytes) {
+  if (bytes < 1024) return fmt::format("{} B", bytes);
+  auto size = static_cast<double>(bytes) / 1024;
+  const char* unit = "KMGT";
+  for (; size >= 1024 && unit[1] != '\0'; ++unit) size /= 1024;
+  return fmt::format("{:.1f} {}iB", size, *unit);
+}
+
+double percent(double part, double whole) { return whole > 0 ? 100 * part / whole : 0; }
+
+std::string timing_lines(const Report& report, const Timing& timing) {
+  std::string text = fmt::format("  time   {:.2f} us, {} on the slowest of {}; bottleneck: {}\n",
+                                 timing.task_us, counted(report.cycles(), "cycle"),
+                                 counted(std::ssize(timing.cores), "core"), report.bottleneck());
+  text += "  busy ";
+  for (const Pipe pipe : kPipes) {
+    text +=
+        fmt::format("  {} {:.0f}%", name_of(pipe), percent(report.pipe_us(pipe), report.core_us()));
+  }
+  const Traffic& traffic = timing.traffic;
+  const auto moved = static_cast<double>(traffic.read_bytes + traffic.written_bytes);
+  text += fmt::format(
+      "\n  moved  {} in ({:.0f}% from L2), {} out, {:.0f} GB/s\n", size_text(traffic.read_bytes),
+      percent(static_cast<double>(traffic.l2_hit_bytes), static_cast<double>(traffic.read_bytes)),
+      size_text(traffic.written_bytes), timing.task_us > 0 ? moved / timing.task_us / 1e3 : 0);
+  text += fmt::format("  basis  {:.0f}% of the busy time rests on assumed parameters",
+                      100 * timing.assumed_share);
+  const char* separator = "; approximate: ";
+  for (const std::string& call : report.approximate_calls) {
+    text += separator + call;
+    separator = ", ";
+  }
+  return text + "\n";
+}
+
+}  // namespace
+
+std::string summary(const Report& report) {
+  std::string text;
+  std::int64_t errors = 0;
+  for (const Finding& finding : report.findings) {
+    text += to_string(finding) + "\n";
+    errors += finding.severity == Severity::error ? 1 : 0;
+  }
+  text += fmt::format("{} on {}: {}", report.kernel, report.chip, counted(report.blocks, "block"));
+  if (report.launches > 1) text += ", " + counted(report.launches, "launch", "es");
+  text += ", " + counted(report.instructions, "instruction");
+  if (errors > 0) text += ", " + counted(errors, "error");
+  const std::int64_t warnings = std::ssize(report.findings) - errors;
+  if (warnings > 0) text += ", " + counted(warnings, "warning");
+  return text + (report.timing ? "\n" + timing_lines(report, *report.timing) : "; not timed\n");
+}
+
+}  // namespace ascsim

@@ -1,0 +1,45 @@
+// Tensors without their C++ types: what the kernel-facing headers hand to the runtime.
+#pragma once
+
+#include <cstdint>
+
+#include "sim/isa/data_type.h"
+#include "sim/isa/site.h"
+
+namespace ascsim::abi {
+
+struct UbRef {
+  static constexpr std::int32_t kNoMemory = -1;  // a tensor that was never given any
+  static constexpr std::int32_t kNoRegion = -2;  // an address outside every known buffer
+
+  std::int64_t address = 0;  // offset in UB
+  std::int64_t bytes = 0;    // from `address` to the tensor's end; negative if it starts past it
+  std::int32_t region = kNoMemory;  // the buffer that it lies in
+  std::uint32_t generation = 0;     // of that buffer, which each FreeTensor renews
+  std::uint8_t position = 0;        // a TPosition
+  DataType type = DataType::other;
+
+  constexpr UbRef advanced(std::int64_t offset) const {
+    UbRef moved = *this;
+    moved.address += offset;
+    moved.bytes -= offset;
+    return moved;
+  }
+};
+
+struct GmRef {
+  const void* base = nullptr;  // given to SetGlobalBuffer: it decides which buffer is meant
+  std::int64_t offset = 0;     // bytes from `base`
+  std::int64_t bytes = -1;     // from `base` to the tensor's end; -1 if no size was given
+  std::uint8_t read_hint = 0;  // a CacheHint
+  std::uint8_t write_hint = 0;
+  DataType type = DataType::other;
+
+  constexpr GmRef advanced(std::int64_t by) const {
+    GmRef moved = *this;
+    moved.offset += by;
+    return moved;
+  }
+};
+
+}  // namespace ascsim::abi

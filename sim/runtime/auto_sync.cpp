@@ -1,0 +1,73 @@
+#include "sim/runtime/auto_sync.h"
+
+#include <bit>
+
+namespace ascsim {
+
+void AutoSync::reset() {
+  recent_slots_ = 0;
+  for (auto& pipe : blocks_) {
+    for (auto& stamps : pipe) stamps.clear();
+  }
+  gm_buffers_.clear();
+}
+
+void AutoSync::stamp(const Use& use) {
+  std::vector<std::uint64_t>& stamps = blocks_[use.pipe][use.write];
+  if (stamps.size() < static_cast<std::size_t>(use.end)) stamps.resize(use.end);
+  for (std::int32_t block = use.begin; block < use.end; ++block) {
+    stamps[block] = std::max(stamps[block], use.instruction);
+  }
+}
+
+void AutoSync::note_ub(Pipe pipe, bool write, Range bytes, std::uint64_t instruction) {
+  const Use use{static_cast<std::int32_t>(bytes.begin / kBlockBytes),
+                static_cast<std::int32_t>(ceil_div(bytes.end, kBlockBytes)), pipe, write,
+                instruction};
+  const std::uint32_t key = (use.begin * 8 + index_of(pipe) * 2 + (write ? 1 : 0)) ^ use.end << 16;
+  const std::uint32_t slot = key * 0x9E3779B1U >> 26;
+  Use& old = recent_[slot];
+  if ((recent_slots_ >> slot & 1) != 0 &&
+      (old.begin != use.begin || old.end != use.end || old.pipe != pipe || old.write != write)) {
+    stamp(old);
+  }
+  old = use;
+  recent_slots_ |= std::uint64_t{1} << slot;
+}
+
+void AutoSync::note_gm(Pipe pipe, bool write, std::int64_t buffer, std::uint64_t instruction) {
+  auto entry = gm_buffers_.begin();
+  while (entry != gm_buffers_.end() && entry->first != buffer) ++entry;
+  if (entry == gm_buffers_.end()) entry = gm_buffers_.insert(entry, {buffer, {}});
+  entry->second[pipe][write] = instruction;
+}
+
+PerPipe<std::uint64_t> AutoSync::needs_in_ub(bool write, Range bytes) {
+  for (; recent_slots_ != 0; recent_slots_ &= recent_slots_ - 1) {
+    stamp(recent_[std::countr_zero(recent_slots_)]);
+  }
+  PerPipe<std::uint64_t> needs{};
+  for (const Pipe pipe : {Pipe::vector, Pipe::mte2, Pipe::mte3}) {
+    for (int wrote = write ? 0 : 1; wrote < 2; ++wrote) {
+      const std::vector<std::uint64_t>& stamps = blocks_[pipe][wrote];
+      const std::size_t end =
+          std::min<std::size_t>(ceil_div(bytes.end, kBlockBytes), stamps.size());
+      for (std::size_t block = bytes.begin / kBlockBytes; block < end; ++block) {
+        needs[pipe] = std::max(needs[pipe], stamps[block]);
+      }
+    }
+  }
+  return needs;
+}
+
+PerPipe<std::uint64_t> AutoSync::needs_in_gm(bool write, std::int64_t buffer) const {
+  PerPipe<std::uint64_t> needs{};
+  for (const auto& [address, stamps] : gm_buffers_) {
+    if (address != buffer) continue;
+    for (const Pipe pipe : kPipes)
+      needs[pipe] = std::max(stamps[pipe][1], write ? stamps[pipe][0] : 0);
+  }
+  return needs;
+}
+
+}  // namespace ascsim

@@ -1,0 +1,48 @@
+// Works out the waits that the device compiler puts before a scalar access.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "sim/isa/footprint.h"
+#include "sim/isa/pipe.h"
+
+namespace ascsim {
+
+// Remembers which instruction of each other pipe last read and last wrote each block of UB, and
+// which last touched each GM buffer: the compiler cannot tell two addresses in GM apart.
+// Instructions are numbered from 1 on each pipe of a block, as an Await counts them.
+class AutoSync {
+ public:
+  void reset();
+
+  void note_ub(Pipe pipe, bool write, Range bytes, std::uint64_t instruction);
+  void note_gm(Pipe pipe, bool write, std::int64_t buffer, std::uint64_t instruction);
+
+  // For each pipe, the instruction that a scalar access must wait for; 0 for none.
+  PerPipe<std::uint64_t> needs_in_ub(bool write, Range bytes);
+  PerPipe<std::uint64_t> needs_in_gm(bool write, std::int64_t buffer) const;
+
+ private:
+  // [pipe][write]
+  using Stamps = PerPipe<std::array<std::uint64_t, 2>>;
+  struct Use {
+    std::int32_t begin = 0;  // in blocks
+    std::int32_t end = 0;
+    Pipe pipe = Pipe::scalar;
+    bool write = false;
+    std::uint64_t instruction = 0;
+  };
+  static constexpr int kRecentUses = 64;
+
+  void stamp(const Use& use);
+
+  // Loops repeat the same few ranges, so uses wait here until a scalar access or a clash.
+  std::array<Use, kRecentUses> recent_{};
+  std::uint64_t recent_slots_ = 0;  // a bit for each that is filled
+  PerPipe<std::array<std::vector<std::uint64_t>, 2>> blocks_;
+  std::vector<std::pair<std::int64_t, Stamps>> gm_buffers_;
+};
+
+}  // namespace ascsim

@@ -1,0 +1,81 @@
+#include "sim/runtime/device.h"
+
+#include <fmt/core.h>
+
+#include <cstring>
+#include <mutex>
+#include <stdexcept>
+
+#include "sim/runtime/kernel_run.h"
+
+namespace ascsim {
+namespace {
+
+// The writable buffers as they were, to take a rehearsal's results back.
+class MemorySnapshot {
+ public:
+  explicit MemorySnapshot(GlobalMemory& memory) {
+    for (const auto& buffer : memory.buffers()) {
+      if (buffer->freed || !buffer->writable || buffer->bytes == 0) continue;
+      saved_.push_back({buffer.get(), Mapping(buffer->bytes), buffer->unwritten});
+      std::memcpy(saved_.back().contents.data(), buffer->data, buffer->bytes);
+    }
+  }
+
+  void restore() const {
+    for (const Saved& saved : saved_) {
+      std::memcpy(saved.buffer->data, saved.contents.data(), saved.buffer->bytes);
+      saved.buffer->unwritten = saved.unwritten;
+    }
+  }
+
+ private:
+  struct Saved {
+    GmBuffer* buffer;
+    Mapping contents;
+    RangeSet unwritten;
+  };
+  std::vector<Saved> saved_;
+};
+
+void check_launch(const Chip& chip, const Kernel& kernel, std::int64_t blocks,
+                  const LaunchOptions& options) {
+  if (Core::current() != nullptr) throw std::invalid_argument("a kernel cannot launch a kernel");
+  if (blocks < 1 || blocks > kMaxBlocks) {
+    throw std::invalid_argument(
+        fmt::format("blocks is {}, and must lie in 1..{}", blocks, kMaxBlocks));
+  }
+  if (kernel.arch != chip.arch()) {
+    throw std::invalid_argument(fmt::format("{} was compiled for {}, and cannot run on {}",
+                                            kernel.name, name_of(kernel.arch), chip.name()));
+  }
+  if (options.timeout_s && !(*options.timeout_s > 0)) {
+    throw std::invalid_argument(
+        fmt::format("timeout_s is {}, and must be positive", *options.timeout_s));
+  }
+  if (options.batch_size == 0) throw std::invalid_argument("batch_size must be positive");
+}
+
+}  // namespace
+
+Report Device::launch(const Kernel& kernel, std::int64_t blocks, const LaunchOptions& options) {
+  check_launch(chip_, kernel, blocks, options);
+  static std::mutex one_at_a_time;
+  const std::lock_guard lock(one_at_a_time);
+  const SignalGuard signals(options.timeout_s);
+  const auto run = [&](const LaunchOptions& chosen) {
+    return KernelRun(chip_, memory_, kernel, static_cast<int>(blocks), chosen, signals)
+        .run(simulator_);
+  };
+  if (options.warm_l2 && options.timing) {
+    const MemorySnapshot snapshot(memory_);
+    LaunchOptions rehearsal = options;
+    rehearsal.echo = false;
+    rehearsal.listeners.clear();
+    if (Report report = run(rehearsal); !report.timing) return report;
+    snapshot.restore();
+  }
+  return run(options);
+}
+
+}  // namespace ascsim

@@ -1,0 +1,122 @@
+#include "sim/runtime/kernel_run.h"
+
+#include <fmt/core.h>
+
+#include <deque>
+
+namespace ascsim {
+namespace {
+
+std::vector<Core*> pooled_cores(int count) {
+  static std::deque<Core> pool;
+  std::vector<Core*> cores(count);
+  for (std::size_t i = 0; i < cores.size(); ++i) {
+    cores[i] = i < pool.size() ? &pool[i] : &pool.emplace_back();
+  }
+  return cores;
+}
+
+}  // namespace
+
+KernelRun::KernelRun(const Chip& chip, GlobalMemory& memory, const Kernel& kernel, int blocks,
+                     const LaunchOptions& options, const SignalGuard& signals)
+    : launch_{chip, memory, kernel, options, blocks, std::min(blocks, chip.core_count())},
+      signals_(signals),
+      cores_(pooled_cores(launch_.cores)),
+      running_(launch_.cores) {
+  const auto describe = [this](int core, Space /*space*/, Range bytes) {
+    return cores_[core]->describe(bytes);
+  };
+  launch_.checker.emplace(CheckerOptions{.cores = launch_.cores,
+                                         .blocks = blocks,
+                                         .auto_sync = kernel.auto_sync,
+                                         .hazards = options.checks,
+                                         .describe = describe},
+                          launch_.findings);
+}
+
+Report KernelRun::run(Simulator& simulator) {
+  Report& report = launch_.report;
+  report.kernel = launch_.kernel.name;
+  report.chip = launch_.chip.name();
+  report.clock_mhz = launch_.chip.clock_mhz();
+  report.blocks = launch_.blocks;
+  report.ub_bytes = launch_.chip.ub_bytes();
+
+  bool finished = false;
+  if (launch_.options.timing) {
+    Timing timing = simulator.run(*this, launch_.options.listeners);
+    finished = timing.finished;
+    if (finished) report.timing = std::move(timing);
+  } else {
+    finished = run_untimed();
+  }
+  if (!finished && !launch_.stopped) launch_.findings.add_stop(launch_.checker->deadlock());
+  report.findings = launch_.findings.all();
+  launch_.code_sites.resolve(report.findings);
+  return std::move(report);
+}
+
+void KernelRun::begin_block(int core, int block) {
+  if (launch_.stopped) return;
+  cores_[core]->begin_block(launch_, core, block);
+  running_[core] = true;
+  ++blocks_begun_;
+}
+
+Batch KernelRun::next_batch(int index, std::uint64_t cycle) {
+  if (launch_.stopped) return {{}, Batch::Then::stop};
+  Core& core = *cores_[index];
+  const Batch batch = core.run(cycle);
+  if (batch.then == Batch::Then::block_ends) running_[index] = false;
+  if (!launch_.stopped && signals_.triggered()) core.stop(signals_.finding(core));
+  if (!launch_.stopped && core.idle_at()) stop_if_all_idle();
+  return launch_.stopped ? Batch{{}, Batch::Then::stop} : batch;
+}
+
+bool KernelRun::run_untimed() {
+  std::uint64_t turns = 0;  // stands in for the clock, which must not stand still
+  for (bool moved = true; moved && !launch_.stopped;) {
+    moved = false;
+    for (int core = 0; core < launch_.cores && !launch_.stopped; ++core) {
+      if (!running_[core] && blocks_begun_ < launch_.blocks) begin_block(core, blocks_begun_);
+      // A core keeps its turn, and its UB in the host's cache, for a good many batches.
+      constexpr int kBatchesPerTurn = 64;
+      for (int batch = 0; batch < kBatchesPerTurn; ++batch) {
+        if (!running_[core] || launch_.checker->waits_for_others(core)) break;
+        moved = true;
+        if (next_batch(core, ++turns).then != Batch::Then::more) break;
+      }
+    }
+  }
+  return !launch_.stopped && std::ranges::find(running_, true) == running_.end();
+}
+
+void KernelRun::stop_if_all_idle() {
+  for (int core = 0; core < launch_.cores; ++core) {
+    const bool is_idle = running_[core]
+                             ? cores_[core]->idle_at() || launch_.checker->waits_for_others(core)
+                             : blocks_begun_ == launch_.blocks;
+    if (!is_idle) return;
+  }
+  Finding finding{FindingKind::deadlock, Site{},
+                  "deadlock: every running block waits for a signal that none can give"};
+  for (int core = 0; core < launch_.cores; ++core) {
+    if (!running_[core]) continue;
+    const Core& waiting = *cores_[core];
+    if (finding.site.line == 0) finding.site = waiting.last_site();
+    finding.notes.push_back(
+        {waiting.last_site(),
+         fmt::format("the scalar pipe of block {} {}", waiting.block(),
+                     waiting.idle_at() ? "polls GM here" : "waits for a cross-core flag here")});
+  }
+  if (blocks_begun_ < launch_.blocks) {
+    finding.notes.push_back(
+        {Site{}, fmt::format("{} blocks have not started, since the chip has {} cores",
+                             launch_.blocks - blocks_begun_, launch_.cores)});
+  }
+  launch_.findings.add_stop(std::move(finding));
+  launch_.stopped = true;
+}
+
+}  // namespace ascsim

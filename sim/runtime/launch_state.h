@@ -1,0 +1,31 @@
+// What all cores of one launch share.
+#pragma once
+
+#include <optional>
+
+#include "sim/check/checker.h"
+#include "sim/runtime/code_sites.h"
+#include "sim/runtime/device.h"
+
+namespace ascsim {
+
+struct LaunchState {
+  const Chip& chip;
+  GlobalMemory& memory;
+  const Kernel& kernel;
+  const LaunchOptions& options;
+  int blocks = 1;
+  int cores = 1;  // in use
+
+  Report report{};
+  Findings findings{options.policy};
+  std::optional<Checker> checker{};
+  CodeSites code_sites{};
+  std::int64_t budget_bytes = 0;  // that report.ub_buffers reach up to
+  std::size_t dumped_bytes = 0;
+  bool stopped = false;
+  // Goes up with everything that may let a polling core go on.
+  std::uint64_t progress = 0;
+};
+
+}  // namespace ascsim

@@ -1,0 +1,111 @@
+// Checks a kernel's loads and stores through raw pointers. With -fsanitize=kernel-address, the
+// host compiler calls these hooks before each one.
+#include <fmt/core.h>
+
+#include "sim/runtime/loaded_objects.h"
+#include "sim/runtime/operation.h"
+
+namespace ascsim {
+namespace {
+
+constexpr const char* kRawCall = "a pointer access";
+
+// Constants and globals are on the device too.
+bool is_program_data(const void* pointer) {
+  static Range recent[4];
+  static std::size_t oldest = 0;
+  const auto address = reinterpret_cast<std::intptr_t>(pointer);
+  for (const Range& segment : recent) {
+    if (segment.begin <= address && address < segment.end) return true;
+  }
+  const Range segment = loaded_segment_around(pointer);
+  if (!segment.empty()) recent[oldest++ % std::size(recent)] = segment;
+  return !segment.empty();
+}
+
+void check_raw_ub(Operation& op, const void* pointer, std::int64_t bytes, AccessMode mode) {
+  const abi::UbRef ref = op.ref_at("the pointer", pointer);
+  if (ref.region == abi::UbRef::kNoRegion && op.core.layout().used_bytes() > 0 &&
+      Range{0, op.core.ub().size()}.contains({ref.address, ref.address + bytes})) {
+    op.report(FindingKind::out_of_bounds, [&] {
+      const std::int32_t before = op.core.layout().find(op.core.layout().used_bytes() - 1);
+      return fmt::format("{} touches {}, outside every buffer; the last is {}, which ends at {}",
+                         op.call, op.core.describe({ref.address, ref.address + bytes}),
+                         op.core.layout()[before].name(), op.core.layout().used_bytes());
+    });
+    if (mode == AccessMode::read) return;
+  }
+  if (mode == AccessMode::write) {
+    op.write("the pointer", ref, {.bytes = bytes}, 1);
+  } else {
+    op.read("the pointer", ref, {.bytes = bytes}, 1);
+    op.require_written({ref.address, ref.address + bytes});
+  }
+}
+
+// The access goes on to touch host memory, so it must stay inside what the buffer really has.
+void check_raw_gm(Operation& op, const void* pointer, std::int64_t bytes, AccessMode mode) {
+  const GmBuffer* buffer = op.core.launch().memory.find(pointer);
+  if (buffer == nullptr) buffer = op.core.launch().memory.nearest(pointer);
+  if (buffer == nullptr) {
+    op.stop(
+        FindingKind::crash,
+        fmt::format("the kernel {} through a wild pointer ({}): it is not in GM, UB or the stack",
+                    mode == AccessMode::read ? "reads" : "writes", pointer));
+  }
+  const std::int64_t offset = buffer->offset_of(pointer);
+  if (mode == AccessMode::write && offset + bytes > buffer->bytes) {
+    op.stop(FindingKind::out_of_bounds,
+            fmt::format("{} writes bytes {}..{} of {}, which has {} bytes", op.call, offset,
+                        offset + bytes - 1, buffer->name, buffer->bytes));
+  }
+  const GmOperand gm = op.use("the pointer", {.base = buffer->data, .offset = offset},
+                              {.bytes = bytes}, mode, 1, /*cached=*/true);
+  if (mode == AccessMode::read) op.require_written({gm.address(), gm.address() + bytes});
+}
+
+[[gnu::noinline]] void check_raw(Core& core, const void* pointer, std::size_t size, AccessMode mode,
+                                 const void* return_address) {
+  if (!core.checks() || !core.in_kernel_code() || size == 0) return;
+  const Site last_site = core.last_site();
+  perform(kRawCall, last_site, [&](Operation& /*outer*/) {
+    const bool in_ub = core.ub().reserves(pointer);
+    if (!in_ub && core.launch().memory.find(pointer) == nullptr && is_program_data(pointer)) return;
+    const void* instruction = static_cast<const char*>(return_address) - 1;
+    Operation op(core, kRawCall, core.launch().code_sites.site_of(instruction, last_site));
+    op.untimed();
+    (in_ub ? check_raw_ub : check_raw_gm)(op, pointer, static_cast<std::int64_t>(size), mode);
+    op.flow([](Flow& /*flow*/) {});
+  });
+}
+
+[[gnu::always_inline]] inline void on_raw_access(const void* pointer, std::size_t bytes,
+                                                 AccessMode mode) {
+  Core* core = Core::current();
+  if (core == nullptr || core->fiber().reserves(pointer)) return;
+  check_raw(*core, pointer, bytes, mode, __builtin_return_address(0));
+}
+
+}  // namespace
+
+// Under the real sanitizer, the names are taken.
+#ifndef __SANITIZE_ADDRESS__
+#define ASCSIM_HOOKS(suffix, bytes, ...)                                 \
+  void __asan_load##suffix##_noabort(const void* pointer __VA_ARGS__) {  \
+    on_raw_access(pointer, bytes, AccessMode::read);                     \
+  }                                                                      \
+  void __asan_store##suffix##_noabort(const void* pointer __VA_ARGS__) { \
+    on_raw_access(pointer, bytes, AccessMode::write);                    \
+  }
+extern "C" {
+ASCSIM_HOOKS(1, 1)
+ASCSIM_HOOKS(2, 2)
+ASCSIM_HOOKS(4, 4)
+ASCSIM_HOOKS(8, 8)
+ASCSIM_HOOKS(16, 16)
+ASCSIM_HOOKS(N, size, , std::size_t size)
+void __asan_handle_no_return() {}
+}
+#endif
+
+}  // namespace ascsim

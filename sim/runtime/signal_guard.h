@@ -1,0 +1,28 @@
+// Keeps the host alive through a kernel that crashes, never ends or is interrupted.
+#pragma once
+
+#include <optional>
+
+#include "sim/runtime/core.h"
+
+namespace ascsim {
+
+// Handles signals for as long as it lives, then puts the previous handlers back. A signal makes
+// the running core abandon its kernel: at once for a crash, and as soon as that is safe for a
+// timeout or Ctrl-C. Only one may exist at a time.
+class SignalGuard {
+ public:
+  explicit SignalGuard(std::optional<double> timeout_s);
+  SignalGuard(const SignalGuard&) = delete;
+  SignalGuard& operator=(const SignalGuard&) = delete;
+  ~SignalGuard();
+
+  bool triggered() const;
+  // What happened. `core` is the one that ran last.
+  Finding finding(Core& core) const;
+
+ private:
+  std::optional<double> timeout_s_;
+};
+
+}  // namespace ascsim

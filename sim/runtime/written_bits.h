@@ -1,0 +1,41 @@
+// For each byte of UB, whether it holds a value or garbage.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "sim/isa/footprint.h"
+
+namespace ascsim {
+
+// Every range lies inside UB.
+class WrittenBits {
+ public:
+  void resize(std::int64_t bytes);
+
+  bool all(Range range) const;
+  void assign(Range range, bool written);
+
+  // The bits of the 256 bytes from `address`; those past the end of UB are 0.
+  ByteMask at(std::int64_t address) const;
+  // Changes the bits that `which` selects.
+  void assign(std::int64_t address, const ByteMask& which, const ByteMask& written);
+
+  // Calls visit(Range) for each run of garbage, in ascending order.
+  template <class Visit>
+  void for_each_unwritten(Range range, Visit&& visit) const {
+    for (std::int64_t begin = find(false, range); begin < range.end;) {
+      const std::int64_t end = find(true, {begin, range.end});
+      visit(Range{begin, end});
+      begin = find(false, {end, range.end});
+    }
+  }
+
+ private:
+  // The first byte whose bit is `value`, or range.end.
+  std::int64_t find(bool value, Range range) const;
+
+  std::vector<std::uint64_t> words_;
+};
+
+}  // namespace ascsim
