@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <tuple>
+
 #include "sim/runtime/source_names.h"
 
 namespace ascsim {
