@@ -29,6 +29,7 @@ target_include_directories(ascsim PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/sim/ascendc>
   $<INSTALL_INTERFACE:include/ascsim>
   $<INSTALL_INTERFACE:include/ascsim/sim/ascendc>)
+target_compile_features(ascsim PUBLIC cxx_std_20)
 target_compile_options(ascsim PRIVATE -fno-semantic-interposition -fno-math-errno)
 target_link_options(ascsim PRIVATE -Wl,-Bsymbolic-functions)
 set_target_properties(ascsim PROPERTIES
@@ -49,6 +50,4 @@ if(ASCSIM_TESTS)
   add_subdirectory(tests)
 endif()
 
-install(TARGETS ascsim LIBRARY DESTINATION lib)
-install(DIRECTORY sim models DESTINATION include/ascsim FILES_MATCHING PATTERN "*.h")
-install(DIRECTORY ops DESTINATION share/ascsim)
+include(sim/cmake/install.cmake)

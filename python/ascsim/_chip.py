@@ -5,12 +5,10 @@ from collections.abc import Mapping
 from functools import cache, cached_property
 from numbers import Real
 from types import MappingProxyType
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from ascsim import _core
 from ascsim._files import write_atomically
-
-ChipLike: TypeAlias = "Chip | str | os.PathLike[str]"
 
 
 class ChipValue(NamedTuple):
@@ -39,7 +37,7 @@ class Chip:
     __module__ = "ascsim"
     _native: _core.Chip
 
-    def __init__(self, chip: ChipLike = "910B1") -> None:
+    def __init__(self, chip: "ChipLike" = "910B1") -> None:
         if isinstance(chip, Chip):
             self._native = chip._native
         elif isinstance(chip, str) and chip.lower().removeprefix("ascend") in _built_in_names():
@@ -134,3 +132,6 @@ class Chip:
 
     def __repr__(self) -> str:
         return f"<Chip {self.name}: {self.arch}, {self.core_count} cores, {self.clock_mhz:g} MHz>"
+
+
+ChipLike = Chip | str | os.PathLike[str]

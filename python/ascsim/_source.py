@@ -8,6 +8,7 @@ from numbers import Integral, Real
 from pathlib import Path
 
 from ascsim._chip import Chip
+from ascsim._toolchain.errors import CompileError
 from ascsim._toolchain.sources import Source
 from ascsim._toolchain.target import ARCHITECTURES, Target
 
@@ -15,6 +16,10 @@ StrPath = str | os.PathLike[str]
 
 _MACRO = re.compile(r"[A-Za-z_]\w*(\([\w\s,.]*\))?")
 _CONSTANT = re.compile(r"(::)?[A-Za-z_]\w*(::[A-Za-z_]\w*)*")
+
+
+class MissingSourceError(CompileError, FileNotFoundError):
+    """A source that does not build because it is not there."""
 
 
 def _spelling(name: str, value: object) -> str:
@@ -59,7 +64,7 @@ def describe_source(
         raise ValueError("give the path of a source file, not its text")
     file = Path(path).absolute()
     if not file.is_file():
-        raise FileNotFoundError(f"there is no source file {file}")
+        raise MissingSourceError(f"{file}: error: there is no such source file")
     folders = [include_dirs] if isinstance(include_dirs, str | os.PathLike) else include_dirs or []
     return Source(
         file,

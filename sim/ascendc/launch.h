@@ -2,7 +2,7 @@
 //
 //   ascsim::launch(ascsim::KernelName{"kernel", arch, auto_sync},
 //                  [&](auto probe) -> decltype(probe(kernel)) { return {}; },
-//                  [&](auto&... arguments) { kernel(arguments...); },
+//                  [=](auto&... arguments) { kernel(arguments...); },
 //                  blocks, ub, stream)(arguments)
 //
 // The first lambda yields the parameter types, where the name alone fixes them, so that 0, NULL
@@ -12,6 +12,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "host_launch.h"
 #include "sim/runtime/abi/host.h"
 
 namespace ascsim {
@@ -33,6 +34,13 @@ struct ParameterProbe {
   ParameterList<Parameters...> operator()(void (*kernel)(Parameters...)) const;
 };
 
+// A kernel may not read the host's stack, so each block gets a copy, made without checks.
+template <class Body>
+__attribute__((no_sanitize_address)) void run_block(void* context) {
+  Body body = *static_cast<Body*>(context);
+  body();
+}
+
 template <class Call>
 struct PendingLaunch {
   abi::HostLaunch launch;
@@ -40,8 +48,8 @@ struct PendingLaunch {
 
   template <class... Arguments>
   void run(Arguments&... arguments) {
-    auto body = [&] { call(arguments...); };
-    launch.body = [](void* context) { (*static_cast<decltype(body)*>(context))(); };
+    auto body = [call = call, arguments...]() mutable { call(arguments...); };
+    launch.body = run_block<decltype(body)>;
     launch.context = &body;
     abi::launch(launch);
   }
@@ -72,6 +80,15 @@ auto parameters_of(Probe& probe, int) -> decltype(probe(ParameterProbe{}));
 template <class Probe>
 UnknownParameters parameters_of(Probe& probe, long);
 
+template <class Parameter, class Argument>
+Parameter from_host(Argument argument) {
+  if constexpr (std::is_same_v<Argument, HostValue>) {
+    return argument.template as<Parameter>();
+  } else {
+    return static_cast<Parameter>(argument);
+  }
+}
+
 }  // namespace detail
 
 // `ub` is a size in new code and a pointer in old; neither it nor the stream has an effect.
@@ -82,6 +99,16 @@ auto launch(KernelName kernel, Probe probe, Call call, std::int64_t blocks, Ub /
                                kernel.auto_sync, blocks, nullptr,
                                nullptr};
   return detail::Launcher<Call, decltype(detail::parameters_of(probe, 0))>{{launch, call}};
+}
+
+// The body of an aclrtlaunch_<kernel> function.
+template <class... Parameters, class... Arguments>
+std::uint32_t launch_from_host(KernelName name, void (*kernel)(Parameters...), std::int64_t blocks,
+                               void* stream, Arguments... arguments) {
+  const auto probe = [](auto) { return detail::ParameterList<Parameters...>{}; };
+  launch(name, probe, kernel, blocks, 0, stream,
+         Site())(detail::from_host<Parameters>(arguments)...);
+  return 0;
 }
 
 }  // namespace ascsim

@@ -4,6 +4,7 @@
 
 #include "kernel_operator.h"
 #include "launch.h"
+#include "operator_tiling.h"
 #include "reflection.h"
 
 // Marks that survive preprocessing, for python/ascsim/_toolchain/rewriter.py. It removes them, and

@@ -78,11 +78,13 @@ template <auto kernel, class... Parameters>
 struct Thunk {
   static constexpr const Type* kParameters[] = {&kType<Parameters>..., nullptr};
 
+  // These read host memory, which the checks forbid a kernel.
   template <std::size_t... index>
-  static void call_with([[maybe_unused]] void** arguments, std::index_sequence<index...>) {
+  __attribute__((no_sanitize_address)) static void call_with([[maybe_unused]] void** arguments,
+                                                             std::index_sequence<index...>) {
     kernel(*static_cast<Parameters*>(arguments[index])...);
   }
-  static void call(void* arguments) {
+  __attribute__((no_sanitize_address)) static void call(void* arguments) {
     call_with(static_cast<void**>(arguments), std::index_sequence_for<Parameters...>{});
   }
 };

@@ -39,6 +39,7 @@ struct Report {
   double clock_mhz = 0;
   int blocks = 0;
   int launches = 1;
+  bool stopped = false;           // by a fault, so that its results are incomplete
   std::optional<Timing> timing;   // absent with timing off, and for a launch that stopped
   std::int64_t instructions = 0;  // over all blocks, with those inside vector functions
   std::vector<Finding> findings;

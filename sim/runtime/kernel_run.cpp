@@ -53,6 +53,7 @@ Report KernelRun::run(Simulator& simulator) {
     finished = run_untimed();
   }
   if (!finished && !launch_.stopped) launch_.findings.add_stop(launch_.checker->deadlock());
+  report.stopped = !finished;
   report.findings = launch_.findings.all();
   launch_.code_sites.resolve(report.findings);
   return std::move(report);

@@ -24,6 +24,9 @@ class Session {
   // Misuses of the acl calls, which belong to no launch.
   const std::vector<Finding>& host_findings() const { return host_findings_; }
 
+  // All launches as one, with the host's findings. No launch takes no time.
+  Report total() const;
+
   // Launches with the session's options and keeps the report.
   const Report& launch(const Kernel& kernel, std::int64_t blocks);
 
@@ -47,6 +50,7 @@ class Session {
   virtual void on_report(const Report& /*report*/) {}
   virtual void on_host_finding(const Finding& /*finding*/) {}
 
+  Report blank_report() const;
   const Report& keep(Report report);
 
   Device device_;

@@ -13,15 +13,13 @@ from . import declarations, exports, installation
 from .cache import Cache, digest
 from .constants import override_constants
 from .declarations import KernelDefinition, Parameter
-from .errors import CompileError
 from .frontend import DEFAULT_FLAGS, Frontend, frontend
-from .host_compiler import HostCompiler, compiler_named, find_compiler
+from .host_compiler import HostCompiler, with_clang_if_needed
 from .rewriter import rewrite
 from .sources import Files, Source, moved, read_files, restore, with_rivals
 from .tokens import Unit
 
 _SEARCH_VARIABLES = ("CPATH", "CPLUS_INCLUDE_PATH")
-_ONLY_CLANG_ACCEPTS = "explicit specialization in non-namespace scope"
 
 
 @dataclass(frozen=True)
@@ -48,17 +46,7 @@ def build(source: Source, product: Product, inputs: Files | None = None) -> Iter
     With the `inputs` of an earlier build, it builds from those, whatever the disk now holds.
     """
     with ExitStack() as stack:
-        try:
-            built = _Job(source, product, find_compiler(), stack).run(inputs)
-        except CompileError as error:
-            clang = compiler_named("clang++")
-            if _ONLY_CLANG_ACCEPTS not in str(error):
-                raise
-            if clang is None:
-                advice = "note: a device's compiler accepts this, as does clang++; install clang"
-                raise CompileError(f"{error}\n{advice}") from None
-            built = _Job(source, product, clang, stack).run(inputs)
-        yield built
+        yield with_clang_if_needed(lambda cxx: _Job(source, product, cxx, stack).run(inputs))
 
 
 class _Job:
@@ -116,8 +104,7 @@ class _Job:
             started = time.time_ns()
             flags = [f"-I{folder}" for folder in source.include_dirs]
             unit, warnings = front.preprocess(source.path, flags, scratch)
-            ours = (str(self._cache.folder), str(installation.include_root()))
-            files = [str(source.path), *(f for f in unit.files()[1:] if not f.startswith(ours))]
+            files = [str(source.path), *front.users_files(unit)[1:]]
             inputs = read_files(with_rivals(files, source.include_dirs))
             # A file saved meanwhile may differ from what the preprocessor read.
             if not any(
@@ -135,14 +122,14 @@ class _Job:
         if product.program_object:
             suffix = source.target.declaration()
         elif product.struct:
-            suffix = exports.struct_description(product.struct, declarations.member_names(unit))
+            name = declarations.with_namespaces(unit, product.struct)
+            suffix = exports.struct_description(name, declarations.member_names(unit))
         else:
             names = [product.instance] if product.instance else exports.plain_kernels(kernels)
             suffix = exports.entry_table(names)
-        text = f'{unit.edited()}\n# 1 "<ascsim>"\n{suffix}'
         output = draft / "output"
         compiled = output if product.program_object else scratch / "unit.o"
-        warnings += front.compile(text, [], compiled, scratch)
+        warnings += front.compile(unit.edited(suffix), [], compiled, scratch)
         if not product.program_object:
             # Its own functions come first, even one named like the C library's `select`.
             shared = ["-shared", "-Wl,-Bsymbolic", "-Wl,-z,defs", *installation.link_flags()]

@@ -8,26 +8,27 @@ from .tokens import Unit
 
 def _is_constant(unit: Unit, name: int) -> bool:
     """Whether the token is a name being declared constexpr, or const."""
-    before = unit.word(name - 1)
-    if not (before.isidentifier() or before in (">", "*", ",", ")")):
-        return False
-    at, constant = name - 1, False
-    while (word := unit.word(at)) not in ("", ";", "{", "(", "<"):
-        if word == "}" and unit.word(at + 1) != ",":
-            break
-        if word == ")" and unit.word(unit.partner(at) - 1) in ("constexpr", "if", "for", "while"):
+    specifiers = []
+    at = name - 1
+    while (word := unit.word(at)) not in ("", ";", "{") and (
+        word != "}" or unit.word(at + 1) == ","
+    ):
+        if word == "(":  # a parameter, or a condition's variable
             return False
-        constant |= word in ("constexpr", "const")
+        specifiers.append(word)
         at = (unit.partner(at) if word in (")", "}") else at) - 1
-    # After `(` it is a default argument; after `<`, one of a template, unless the `<` was closed.
-    in_list = word == "(" or (word == "<" and ">" not in unit.words[at:name])
-    return not in_list and (constant or (word == "<" and _is_constant_before(unit, at)))
-
-
-def _is_constant_before(unit: Unit, index: int) -> bool:
-    while unit.word(index) not in ("", ";", "{", "}", "(", "constexpr", "const"):
-        index -= 1
-    return unit.word(index) in ("constexpr", "const")
+    if not specifiers or not (specifiers[0].isidentifier() or specifiers[0] in (">", "*", ",")):
+        return False
+    if specifiers[0] != "," and specifiers.count("<") != specifiers.count(">"):
+        return False  # a template's parameter
+    outermost = [
+        word
+        for at, word in enumerate(specifiers)
+        if specifiers[at:].count("<") == specifiers[at:].count(">")
+    ]
+    if {"if", "struct", "class", "enum"} & set(outermost):
+        return False
+    return "constexpr" in outermost or ("const" in outermost and specifiers[0] != "*")
 
 
 def _definitions(unit: Unit) -> Iterator[tuple[str, int]]:

@@ -146,3 +146,17 @@ def member_names(unit: Unit) -> list[str]:
         and unit.word(index + 1) in (";", ",", "=", "[", "{", "__attribute__", "alignas")
     }
     return list(names)
+
+
+def with_namespaces(unit: Unit, type_name: str) -> str:
+    """The full name of the one struct that has this name; otherwise the name as it is."""
+    name, angle, arguments = type_name.partition("<")
+    found = {
+        qualified(scopes, word)
+        for index, scopes in scoped_tokens(unit)
+        if (word := unit.words[index]) == name.strip()
+        and all(scope.kind != "block" for scope in scopes)
+        and unit.word(index - 1) in (*_CLASS_KEYS, "using", "}", ")")
+        and unit.word(index + 1) in ("{", ":", "final", "=", ";")
+    }
+    return found.pop() + angle + arguments if len(found) == 1 else type_name

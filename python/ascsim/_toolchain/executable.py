@@ -25,7 +25,9 @@ def executable(sources: Sequence[Source]) -> Iterator[Path]:
             try:
                 find_compiler().run([*objects, *flags])
             except CompileError as error:
-                if not re.search(r"undefined (reference to|symbol:) .?main\b", str(error)):
+                if not re.search(
+                    r"undefined (reference to|symbol:)( symbol)? .?main\b", str(error)
+                ):
                     raise
                 raise CompileError(
                     f"{sources[0].path}: error: there is no main(); add the host program's file, "

@@ -47,6 +47,12 @@ class Frontend:
         )
         return Unit(read_text(output)), warnings
 
+    def users_files(self, unit: Unit) -> list[str]:
+        """The source, then its headers but for the system's and ascsim's own."""
+        ours = (str(self.prelude), str(self.macros), str(installation.include_root()))
+        source, *headers = unit.files()
+        return [source, *(header for header in headers if not header.startswith(ours))]
+
     def compile(self, text: str, flags: Sequence[str], output: Path, scratch: Path) -> str:
         """Makes an object file of a rewritten unit, and returns the warnings."""
         rewritten = scratch / "rewritten.ii"

@@ -1,15 +1,19 @@
 """Finds and runs the machine's C++ compiler."""
 
 import os
+import re
 import shlex
 import shutil
 import subprocess
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import TypeVar
 
 from .errors import CompileError
+
+_Result = TypeVar("_Result")
 
 _MISSING = (
     "ascsim needs a C++17 compiler to build kernels, and found neither g++ nor clang++. Install "
@@ -59,6 +63,16 @@ class HostCompiler:
     def kernel_flags(self) -> list[str]:
         return [*_KERNEL_FLAGS, *(_CLANG_FLAGS if self.is_clang else _GCC_FLAGS)]
 
+    def known_warnings(self, options: list[str]) -> list[str]:
+        """Those of the -W options that it has. g++ lacks some that the device's compiler takes."""
+        try:
+            if options:
+                self.run([*options, "-fsyntax-only", "-x", "c++", os.devnull])
+        except CompileError as error:
+            unknown = re.findall(r"unrecognized command.line option .(-[\w=+-]+)", str(error))
+            return [option for option in options if option not in unknown]
+        return options
+
     def run(self, arguments: Sequence[str | Path]) -> str:
         """Returns the warnings. A failure is a CompileError."""
         done = subprocess.run(
@@ -102,3 +116,17 @@ def find_compiler() -> HostCompiler:
         if compiler := compiler_named(command):
             return compiler
     raise CompileError(_MISSING)
+
+
+def with_clang_if_needed(build: Callable[[HostCompiler], _Result]) -> _Result:
+    """Builds with the usual compiler, or with clang++ for what only that and a device's accept."""
+    try:
+        return build(find_compiler())
+    except CompileError as error:
+        if "explicit specialization in non-namespace scope" not in str(error):
+            raise
+        clang = compiler_named("clang++")
+        if clang is None:
+            advice = "note: a device's compiler accepts this, as does clang++; install clang"
+            raise CompileError(f"{error}\n{advice}") from None
+    return build(clang)

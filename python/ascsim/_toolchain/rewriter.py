@@ -64,13 +64,11 @@ def _rewrite_launch(unit: Unit, opening: int, target: Target) -> None:
     first, name = _callee(unit, opening - 1)
     end = _configuration_end(unit, opening + 2)
     kernel = unit.spelling(first, opening - 1)
-    name = name.replace("\\", "\\\\").replace('"', '\\"')
-    auto_sync = str(target.auto_sync).lower()
     unit.replace(
         first,
         opening + 1,
-        f' ::ascsim::launch(::ascsim::KernelName{{"{name}", {target.arch}, {auto_sync}}}, '
+        f" ::ascsim::launch({target.kernel_name(name)}, "
         f"[&](auto ascsim_probe) -> decltype(ascsim_probe({kernel})) {{ return {{}}; }}, "
-        f"[&](auto&... ascsim_arguments) {{ {kernel}(ascsim_arguments...); }}, ",
+        f"[=](auto&... ascsim_arguments) {{ {kernel}(ascsim_arguments...); }}, ",
     )
     unit.replace(end, end + 2, ")")

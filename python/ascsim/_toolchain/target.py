@@ -1,10 +1,21 @@
 """What device code is compiled for."""
 
+import re
 from dataclasses import dataclass
 
 _AICORE_VERSIONS = {2201: 220, 3510: 310}
 _DEFAULT_CHIPS = {2201: "A2", 3510: "950"}
 ARCHITECTURES = {f"dav-{arch}": arch for arch in _AICORE_VERSIONS}
+
+
+def architecture_of(soc: str) -> int:
+    """From a name such as Ascend910B1. The program checks the whole name when it starts."""
+    name = soc.lower().removeprefix("ascend")
+    if re.fullmatch(r"(950|910_95)[\w-]*", name):
+        return 3510
+    if re.fullmatch(r"(910b|910_93)[\w-]*|a[23]", name):
+        return 2201
+    raise ValueError(f"ascsim does not model the chip '{soc}'; `ascsim chips` lists those it does")
 
 
 @dataclass(frozen=True)
@@ -19,6 +30,11 @@ class Target:
             f"-D__NPU_ARCH__={self.arch}",
             f"-D__CCE_AICORE__={_AICORE_VERSIONS[self.arch]}",
         ]
+
+    def kernel_name(self, name: str) -> str:
+        """The C++ value that a launch takes."""
+        quoted = name.replace("\\", "\\\\").replace('"', '\\"')
+        return f'::ascsim::KernelName{{"{quoted}", {self.arch}, {str(self.auto_sync).lower()}}}'
 
     def declaration(self) -> str:
         """C++ that tells a stand-alone program's runtime, ahead of the program's own statics."""

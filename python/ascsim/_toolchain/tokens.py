@@ -142,9 +142,10 @@ class Unit:
     def insert_after(self, index: int, text: str) -> None:
         self._edits.append((self.tokens[index].end, self.tokens[index].end, text))
 
-    def edited(self) -> str:
+    def edited(self, suffix: str = "") -> str:
+        """The text after the edits, followed by generated code."""
         parts, done = [], 0
         for start, end, text in sorted(self._edits, key=lambda edit: edit[:2]):
             parts += [self._text[done:start], text]
             done = end
-        return "".join([*parts, self._text[done:]])
+        return "".join([*parts, self._text[done:], suffix and f'\n# 1 "<ascsim>" 3\n{suffix}'])

@@ -1,0 +1,161 @@
+"""ascsim-cc: takes the device compiler's command line and builds for the simulator."""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from . import declarations, installation, launch_stubs
+from .command_line import CommandLine, Input, parse
+from .errors import CompileError
+from .frontend import frontend, write_text
+from .host_compiler import HostCompiler, find_compiler, with_clang_if_needed
+from .rewriter import rewrite
+
+_USAGE = """\
+usage: ascsim-cc FILE... --npu-arch=dav-2201|dav-3510 [-o OUTPUT] [OPTION...]
+
+Builds Ascend C for the ascsim simulator, from the device compiler's command line.
+
+  --npu-arch=ARCH        dav-2201 for A2 and A3, dav-3510 for the 950
+  --npu-soc=CHIP         the chip that the program simulates unless ASCSIM_CHIP names one
+  --cce-auto-sync=off    add no synchronisation of the compiler's own
+  -x asc                 read the files that follow as Ascend C, whatever their suffix
+  -c, -dc                make object files
+  -shared, -lib          make a shared or a static library
+  -E                     write the C++ that the host's compiler is given
+  -g                     make the kernel easy to step through in gdb
+  --launch-headers=DIR   write aclrtlaunch_<kernel>.h for each kernel
+  -D -U -I -L -l -O -W -f -std= -include -isystem -MD   as for any C++ compiler
+
+The program reads ASCSIM_CHIP and ASCSIM_JSON when it runs."""
+
+_USAGE_STATUS = 2
+
+
+def _code_flags(line: CommandLine) -> list[str]:
+    """Simulated time does not depend on them, so more than -O1 would only slow the build."""
+    levels = [flag for flag in line.code if flag.startswith("-O")]
+    debug = any(re.fullmatch(r"-g(gdb)?[23]?|-gdwarf.*", flag) for flag in line.code)
+    unoptimised = levels[-1] in ("-O0", "-Og") if levels else debug
+    others = [flag for flag in line.code if not flag.startswith(("-O", "-g"))]
+    return ["-std=c++17", "-O0" if unoptimised else "-O1", "-g" if debug else "-g1", *others]
+
+
+def _for_make(name: str) -> str:
+    return re.sub(r"([ #])", r"\\\1", name).replace("$", "$$")
+
+
+def _write_dependencies(line: CommandLine, output: Path, files: list[str]) -> None:
+    options = dict(line.depend)
+    if "-MD" not in options and "-MMD" not in options:
+        return
+    targets = [_for_make(v) if o == "-MQ" else v for o, v in line.depend if o in ("-MT", "-MQ")]
+    names = [_for_make(file) for file in files]
+    rules = [f"{' '.join(targets) or _for_make(str(output))}: {' '.join(names)}"]
+    rules += [f"{name}:" for name in names[1:] if "-MP" in options]
+    write_text(Path(options.get("-MF") or output.with_suffix(".d")), "\n".join(rules) + "\n")
+
+
+def _compile_kernel(line: CommandLine, source: Path, output: Path, compiler: HostCompiler) -> str:
+    target = line.target
+    warnings = compiler.known_warnings(line.warnings)
+    with (
+        frontend(compiler, target, _code_flags(line), line.macros) as front,
+        tempfile.TemporaryDirectory(prefix="ascsim-") as scratch,
+    ):
+        unit, messages = front.preprocess(source, [*line.search, *warnings], Path(scratch))
+        suffix = target.declaration()
+        if line.launch_headers:
+            suffix += launch_stubs.write(declarations.kernels(unit), target, line.launch_headers)
+        rewrite(unit, target)
+        text = unit.edited(suffix)
+        if line.mode == "text":
+            write_text(output, text)
+        else:
+            messages += front.compile(text, warnings, output, Path(scratch))
+        # The prelude stands for ascsim's headers, so that an upgrade rebuilds the object.
+        prelude = installation.prelude(installation.include_root())
+        _write_dependencies(line, line.output or output, [*front.users_files(unit), str(prelude)])
+    return messages
+
+
+def _compile_host(line: CommandLine, source: Input, output: Path) -> str:
+    compiler = find_compiler()
+    flags = [
+        *["-std=c++17"] * (source.language == "c++"),
+        *("-fPIC", "-g1", "-D__ASCSIM__=1", *line.code, *line.macros, *line.search),
+        *compiler.known_warnings(line.warnings),
+        *installation.include_flags(installation.include_root()),
+        *(word for option in line.depend for word in option if word),
+        "-E" if line.mode == "text" else "-c",
+    ]
+    return compiler.run([*flags, "-x", source.language, source.path, "-o", output])
+
+
+def _compile(line: CommandLine, source: Input, output: Path) -> str:
+    if not source.path.is_file():
+        raise ValueError(f"there is no source file {source.path}")
+    if source.language == "asc":
+        messages = with_clang_if_needed(lambda cxx: _compile_kernel(line, source.path, output, cxx))
+    else:
+        messages = _compile_host(line, source, output)
+    sys.stderr.write(messages)
+    return str(output)
+
+
+def _link(line: CommandLine, words: list[str], output: Path) -> None:
+    if line.mode == "static":
+        output.unlink(missing_ok=True)
+        archiver = ["ar", "rcs", str(output), *(word for word in words if word.endswith(".o"))]
+        if subprocess.run(archiver, check=False).returncode != 0:
+            raise CompileError(f"ascsim-cc: error: ar could not make {output}")
+        return
+    flags = [*["-shared"] * (line.mode == "shared"), *line.code, *installation.link_flags()]
+    sys.stderr.write(find_compiler().run([*words, *flags, "-pthread", "-o", output]))
+
+
+def run(line: CommandLine) -> None:
+    sources, output = line.sources, line.output
+    stops_early = line.mode in ("object", "text")
+    if not (sources if stops_early else line.operands):
+        raise ValueError("no input files")
+    if output and any(source.path.resolve() == output.resolve() for source in sources):
+        raise ValueError(f"the output would overwrite the source {output}")
+    if stops_early and output and len(sources) > 1:
+        raise ValueError("-o cannot name the outputs of several files with -c or -E")
+    with tempfile.TemporaryDirectory(prefix="ascsim-") as folder:
+        if not stops_early:
+            words = [
+                word if isinstance(word, str) else _compile(line, word, Path(folder, f"{at}.o"))
+                for at, word in enumerate(line.operands)
+            ]
+            return _link(line, words, output or Path("a.out"))
+        for source in sources:
+            if output or line.mode == "object":
+                _compile(line, source, output or Path(f"{source.path.stem}.o"))
+            else:
+                text = Path(_compile(line, source, Path(folder, "text")))
+                sys.stdout.buffer.write(text.read_bytes())
+    return None
+
+
+def main() -> None:
+    arguments = sys.argv[1:]
+    try:
+        if {"--help", "-help", "-h"} & set(arguments):
+            print(_USAGE)
+        elif "--version" in arguments or arguments == ["-v"]:
+            print("ascsim-cc, with", find_compiler().run(["--version"]).partition(os.linesep)[0])
+        else:
+            run(parse(arguments))
+    except (CompileError, ValueError, OSError) as error:
+        prefix = "" if isinstance(error, CompileError) else "ascsim-cc: error: "
+        print(f"{prefix}{error}", file=sys.stderr)
+        sys.exit(_USAGE_STATUS)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,18 @@
+// The parts of ascsim._core. python/ascsim/_core.pyi documents what they define.
+#pragma once
+
+#include <pybind11/pybind11.h>
+#include <pybind11/stl.h>
+
+#include "sim/report/report.h"
+
+namespace ascsim::bindings {
+
+void bind_chip(pybind11::module_& module);
+void bind_session(pybind11::module_& module);
+
+// As plain dicts and lists, whose keys are the fields of the Python classes.
+pybind11::dict to_python(const Finding& finding);
+pybind11::dict to_python(const Report& report);
+
+}  // namespace ascsim::bindings

@@ -1,0 +1,6 @@
+#include "python/bindings/bindings.h"
+
+PYBIND11_MODULE(_core, module) {
+  ascsim::bindings::bind_chip(module);
+  ascsim::bindings::bind_session(module);
+}

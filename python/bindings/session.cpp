@@ -1,0 +1,80 @@
+#include "sim/runtime/session.h"
+
+#include "python/bindings/bindings.h"
+
+namespace ascsim::bindings {
+namespace {
+
+std::set<FindingKind> kinds_named(const std::vector<std::string>& names) {
+  std::set<FindingKind> kinds;
+  for (const std::string& name : names) kinds.insert(finding_kind_named(name));
+  return kinds;
+}
+
+// Addresses cross as integers. Python keeps what they point to alive.
+class PythonSession {
+ public:
+  PythonSession(const Chip& chip, const LaunchOptions& options)
+      : session_(std::in_place, chip, options) {}
+
+  void attach(std::uintptr_t data, std::int64_t bytes, const std::string& name, bool writable) {
+    open().device().memory().attach(reinterpret_cast<void*>(data), bytes, name, writable);
+  }
+
+  std::uintptr_t allocate_scratch(std::int64_t bytes, const std::string& name) {
+    GmBuffer& buffer = open().device().memory().allocate(bytes, name);
+    buffer.scratch = true;
+    return reinterpret_cast<std::uintptr_t>(buffer.data);
+  }
+
+  void launch(const std::string& name, int arch, bool auto_sync, std::uintptr_t body,
+              std::uintptr_t context, std::int64_t blocks) {
+    const auto call = [=] {
+      reinterpret_cast<void (*)(void*)>(body)(reinterpret_cast<void*>(context));
+    };
+    Session& session = open();
+    const pybind11::gil_scoped_release release;
+    session.launch({name, static_cast<Arch>(arch), auto_sync, call}, blocks);
+  }
+
+  pybind11::dict report() { return to_python(open().total()); }
+
+  void close() { session_.reset(); }
+
+ private:
+  Session& open() {
+    if (!session_) throw std::logic_error("the session is closed");
+    return *session_;
+  }
+
+  std::optional<Session> session_;
+};
+
+}  // namespace
+
+void bind_session(pybind11::module_& module) {
+  const pybind11::class_<Listener> listener(module, "Listener");
+
+  pybind11::class_<LaunchOptions>(module, "LaunchOptions")
+      .def(pybind11::init<>())
+      .def_readwrite("timing", &LaunchOptions::timing)
+      .def_readwrite("checks", &LaunchOptions::checks)
+      .def_readwrite("warm_l2", &LaunchOptions::warm_l2)
+      .def_readwrite("timeout_s", &LaunchOptions::timeout_s)
+      .def_readwrite("tiling_key", &LaunchOptions::tiling_key)
+      .def_readwrite("listeners", &LaunchOptions::listeners)
+      .def("set_policy", [](LaunchOptions& options, const std::vector<std::string>& ignore,
+                            const std::vector<std::string>& fatal) {
+        options.policy = {kinds_named(ignore), kinds_named(fatal)};
+      });
+
+  pybind11::class_<PythonSession>(module, "Session")
+      .def(pybind11::init<const Chip&, const LaunchOptions&>())
+      .def("attach", &PythonSession::attach)
+      .def("allocate_scratch", &PythonSession::allocate_scratch)
+      .def("launch", &PythonSession::launch)
+      .def("report", &PythonSession::report)
+      .def("close", &PythonSession::close);
+}
+
+}  // namespace ascsim::bindings

@@ -1,0 +1,111 @@
+// What a registered operator's build would generate for its kernel.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+
+#include "sim/ascendc/base/language.h"
+#include "sim/runtime/abi/system.h"
+
+// The launch's key. Define the macro itself where the key must be known while compiling.
+#define TILING_KEY_VAR (::ascsim::abi::tiling_key())
+#define TILING_KEY_IS(key) (static_cast<std::uint64_t>(TILING_KEY_VAR) == (key))
+#define TILING_KEY_LIST(...) (::ascsim::detail::is_one_of(TILING_KEY_VAR, __VA_ARGS__))
+
+// It may also stand at namespace scope, ahead of a kernel whose struct only the host defines.
+#define REGISTER_TILING_DEFAULT(...) \
+  using the_struct_given_to_REGISTER_TILING_DEFAULT [[maybe_unused]] = __VA_ARGS__
+#define REGISTER_TILING_FOR_TILINGKEY(...) static_assert(true)
+#define REGISTER_NONE_TILING static_assert(true)
+
+#define GET_TILING_DATA_WITH_STRUCT(type, name, tiling) type name = *(const type*)(tiling)
+#define GET_TILING_DATA(name, tiling) \
+  GET_TILING_DATA_WITH_STRUCT(the_struct_given_to_REGISTER_TILING_DEFAULT, name, tiling)
+#define GET_TILING_DATA_PTR_WITH_STRUCT(type, name, tiling) type* name = (type*)(tiling)
+#define GET_TILING_DATA_MEMBER(type, member, name, tiling) \
+  const auto& name = ((const type*)(tiling))->member
+
+#define COPY_TILING_WITH_STRUCT(type, source, name)                   \
+  type ascsim_copy_##name = *::ascsim::detail::address<type>(source); \
+  type* name = &ascsim_copy_##name
+#define COPY_TILING_WITH_ARRAY(type, count, source, name)                  \
+  type ascsim_copy_##name[count];                                          \
+  std::memcpy(ascsim_copy_##name, ::ascsim::detail::address<type>(source), \
+              sizeof ascsim_copy_##name);                                  \
+  type(*name)[count] = &ascsim_copy_##name
+
+enum KernelMetaType : std::uint8_t {
+  KERNEL_TYPE_AIV_ONLY,
+  KERNEL_TYPE_MIX_AIV_1_0,
+  KERNEL_TYPE_AIC_ONLY,
+  KERNEL_TYPE_MIX_AIC_1_0,
+  KERNEL_TYPE_MIX_AIC_1_1,
+  KERNEL_TYPE_MIX_AIC_1_2,
+};
+
+#define KERNEL_TASK_TYPE(key, type) \
+  if (TILING_KEY_IS(key)) ::ascsim::detail::require_vector_task(type)
+#define KERNEL_TASK_TYPE_DEFAULT(type) ::ascsim::detail::require_vector_task(type)
+
+// The values of ORIG_DTYPE_<argument>, which kernels test with #if.
+#define DT_FLOAT 0
+#define DT_FLOAT16 1
+#define DT_INT8 2
+#define DT_INT32 3
+#define DT_UINT8 4
+#define DT_INT16 6
+#define DT_UINT16 7
+#define DT_UINT32 8
+#define DT_INT64 9
+#define DT_UINT64 10
+#define DT_DOUBLE 11
+#define DT_BOOL 12
+#define DT_BF16 27
+
+namespace ascsim::detail {
+
+inline void require_vector_task(KernelMetaType type, ASCSIM_SITE) {
+  if (type > KERNEL_TYPE_MIX_AIV_1_0) abi::not_modelled("a task type with cube cores", site);
+}
+
+inline std::uint8_t* system_workspace = nullptr;
+
+template <class... Keys>
+constexpr bool is_one_of(std::uint64_t key, Keys... keys) {
+  return ((key == static_cast<std::uint64_t>(keys)) || ...);
+}
+
+// Of a part of a tiling struct, which kernels give as a pointer or as the member itself.
+template <class T>
+const T* address(const void* pointer) {
+  return static_cast<const T*>(pointer);
+}
+template <class T>
+const T* address(const T& member) {
+  return &member;
+}
+
+}  // namespace ascsim::detail
+
+namespace AscendC {
+
+// No modelled call uses the system's part of a workspace, so the user's part starts at its start.
+inline std::uint8_t* GetUserWorkspace(std::uint8_t* workspace) { return workspace; }
+
+inline void SetSysWorkspace(std::uint8_t* workspace) {
+  ascsim::detail::system_workspace = workspace;
+}
+inline void SetSysWorkspaceForce(std::uint8_t* workspace) { SetSysWorkspace(workspace); }
+
+}  // namespace AscendC
+
+inline std::uint8_t* GetSysWorkSpacePtr(ASCSIM_SITE) {
+  if (ascsim::detail::system_workspace == nullptr) {
+    ascsim::abi::not_modelled("GetSysWorkSpacePtr before SetSysWorkspace", site);
+  }
+  return ascsim::detail::system_workspace;
+}
+
+namespace AscendC {
+using ::GetSysWorkSpacePtr;
+}

@@ -1,0 +1,38 @@
+# Other projects include the toolkit's internal headers by name. Each name is installed as a header
+# that includes the one in which ascsim declares the same things.
+function(ascsim_forward_headers header)
+  foreach(name IN LISTS ARGN)
+    if(NOT EXISTS ${PROJECT_SOURCE_DIR}/sim/ascendc/${name})
+      file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/forwarding/${name}
+        CONTENT "// Made by sim/cmake/forwarding_headers.cmake.\n#include \"${header}\"\n")
+      cmake_path(GET name PARENT_PATH folder)
+      install(FILES ${PROJECT_BINARY_DIR}/forwarding/${name}
+        DESTINATION include/ascsim/sim/ascendc/${folder})
+    endif()
+  endforeach()
+endfunction()
+
+ascsim_forward_headers(kernel_operator.h
+  basic_api/kernel_basic_intf.h
+  basic_api/kernel_vec_intf.h
+  impl/dav_c220/kernel_operator_reg_others_impl.h
+  kernel_basic_intf.h
+  kernel_common.h
+  kernel_log.h
+  kernel_operator_intf.h
+  kernel_operator_list_tensor_intf.h
+  kernel_tensor.h
+  kernel_tensor_impl.h
+  kernel_tpipe.h
+  kernel_type.h
+  kernel_utils.h
+  kernel_vec_intf.h
+  lib/matmul_intf.h
+  lib/matrix/matmul/tiling.h
+  utils/debug/asc_assert.h
+  utils/debug/asc_dump.h
+  utils/debug/asc_printf.h)
+ascsim_forward_headers(acl/acl.h acl/acl_base.h acl/acl_rt.h)
+ascsim_forward_headers(tiling/platform/platform_ascendc.h tiling/tiling_api.h)
+# Host code includes this one too, so it cannot bring in the kernel's declarations.
+ascsim_forward_headers(stdint.h kernel_tiling/kernel_tiling.h)

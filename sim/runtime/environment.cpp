@@ -1,0 +1,83 @@
+#include "sim/runtime/environment.h"
+
+#include <fmt/core.h>
+
+#include <charconv>
+#include <cstdlib>
+#include <stdexcept>
+#include <string_view>
+
+#include "sim/runtime/output_file.h"
+
+namespace ascsim {
+namespace {
+
+// Sets `value` to parse(text) if the variable is set.
+template <class Value, class Parse>
+void read_variable(const char* name, Value& value, Parse parse) {
+  const char* text = std::getenv(name);
+  if (text == nullptr || *text == '\0') return;
+  try {
+    value = parse(std::string(text));
+  } catch (const std::invalid_argument& error) {
+    throw std::invalid_argument(fmt::format("{}: {}", name, error.what()));
+  }
+}
+
+bool parse_switch(const std::string& text) {
+  if (text == "1" || text == "on") return true;
+  if (text == "0" || text == "off") return false;
+  throw std::invalid_argument(fmt::format("'{}' is not one of 1, 0, on and off", text));
+}
+
+bool parse_warm(const std::string& text) {
+  if (text == "warm" || text == "cold") return text == "warm";
+  throw std::invalid_argument(fmt::format("'{}' is neither cold nor warm", text));
+}
+
+template <class Number>
+Number parse_setting(const std::string& text) {
+  Number number{};
+  const char* end = text.data() + text.size();
+  const auto [stop, error] = std::from_chars(text.data(), end, number);
+  if (error != std::errc{} || stop != end) {
+    throw std::invalid_argument(fmt::format("'{}' is not a number of the right kind", text));
+  }
+  return number;
+}
+
+double parse_seconds(const std::string& text) {
+  const auto seconds = parse_setting<double>(text);
+  if (seconds > 0) return seconds;
+  throw std::invalid_argument(fmt::format("'{}' is not a positive number of seconds", text));
+}
+
+std::set<FindingKind> parse_kinds(std::string_view text) {
+  std::set<FindingKind> kinds;
+  while (!text.empty()) {
+    const std::size_t length = std::min(text.find_first_of(", "), text.size());
+    if (length > 0) kinds.insert(finding_kind_named(text.substr(0, length)));
+    text.remove_prefix(std::min(length + 1, text.size()));
+  }
+  return kinds;
+}
+
+}  // namespace
+
+Environment read_environment(const std::string& default_chip) {
+  std::optional<Chip> chip;
+  LaunchOptions options{.echo = true};
+  std::string json_path;
+  read_variable("ASCSIM_CHIP", chip, [](const std::string& text) { return Chip(text); });
+  read_variable("ASCSIM_JSON", json_path, absolute_path);
+  read_variable("ASCSIM_TIMING", options.timing, parse_switch);
+  read_variable("ASCSIM_CHECKS", options.checks, parse_switch);
+  read_variable("ASCSIM_L2", options.warm_l2, parse_warm);
+  read_variable("ASCSIM_TIMEOUT_S", options.timeout_s, parse_seconds);
+  read_variable("ASCSIM_TILING_KEY", options.tiling_key, parse_setting<std::uint64_t>);
+  read_variable("ASCSIM_IGNORE", options.policy.ignored, parse_kinds);
+  read_variable("ASCSIM_FATAL", options.policy.fatal, parse_kinds);
+  return {chip ? *chip : Chip(default_chip), std::move(options), std::move(json_path)};
+}
+
+}  // namespace ascsim

@@ -1,0 +1,100 @@
+#include "sim/runtime/session.h"
+
+#include <stdexcept>
+#include <utility>
+
+#include "sim/runtime/abi/host.h"
+#include "sim/runtime/process_session.h"
+
+namespace ascsim {
+namespace {
+
+thread_local Session* thread_session = nullptr;
+
+}  // namespace
+
+Session::Session(Chip chip, LaunchOptions options)
+    : device_(std::move(chip)),
+      options_(std::move(options)),
+      outer_(std::exchange(thread_session, this)) {}
+
+Session::~Session() { leave_thread(); }
+
+void Session::leave_thread() {
+  for (Session** link = &thread_session; *link != nullptr; link = &(*link)->outer_) {
+    if (*link == this) {
+      *link = outer_;
+      return;
+    }
+  }
+}
+
+Session& Session::current() {
+  return thread_session != nullptr ? *thread_session : process_session();
+}
+
+Report Session::blank_report() const {
+  Report report;
+  report.chip = device_.chip().name();
+  report.clock_mhz = device_.chip().clock_mhz();
+  report.ub_bytes = device_.chip().ub_bytes();
+  return report;
+}
+
+Report Session::total() const {
+  Report all = reports_.empty() ? blank_report() : ascsim::total(reports_);
+  if (reports_.empty()) {
+    all.launches = 0;
+    if (options_.timing) all.timing.emplace();
+  }
+  all.findings.insert(all.findings.begin(), host_findings_.begin(), host_findings_.end());
+  return all;
+}
+
+const Report& Session::launch(const Kernel& kernel, std::int64_t blocks) {
+  return keep(device_.launch(kernel, blocks, options_));
+}
+
+void Session::enqueue(const Kernel& kernel, std::int64_t blocks, Site site) {
+  if (stopped_) return;
+  try {
+    stopped_ = launch(kernel, blocks).stopped;
+  } catch (const std::invalid_argument& error) {
+    Report refused = blank_report();
+    refused.kernel = kernel.name;
+    refused.stopped = stopped_ = true;
+    refused.findings.push_back({.kind = FindingKind::invalid_argument,
+                                .site = site,
+                                .message = error.what(),
+                                .severity = Severity::error});
+    keep(std::move(refused));
+  }
+}
+
+bool Session::synchronize() { return !std::exchange(stopped_, false); }
+
+void Session::add_host_finding(Finding finding) {
+  finding.severity = Severity::error;
+  on_host_finding(host_findings_.emplace_back(std::move(finding)));
+}
+
+const Report& Session::keep(Report report) {
+  on_report(reports_.emplace_back(std::move(report)));
+  return reports_.back();
+}
+
+void abi::launch(const HostLaunch& launch) {
+  Session& session = Session::current();
+  const std::lock_guard lock(session.mutex());
+  session.enqueue(
+      {launch.kernel, launch.arch, launch.auto_sync, [&launch] { launch.body(launch.context); }},
+      launch.blocks, launch.site);
+}
+
+abi::Platform abi::platform() {
+  const Chip& chip = Session::current().device().chip();
+  return {chip.arch(), chip.core_count(), chip.ub_bytes(),
+          static_cast<std::int64_t>(chip.values().at("l2.bytes").value)};
+}
+
+}  // namespace ascsim

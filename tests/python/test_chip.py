@@ -1,0 +1,58 @@
+"""ascsim.Chip. tests/models/chip_test.cpp covers the chip files themselves."""
+
+import pickle
+
+import ascsim
+import numpy as np
+import pytest
+from ascsim import Chip
+
+
+@pytest.mark.parametrize("name", ["910B1", "910b1", "Ascend910B1", "ASCEND910b1", "a2"])
+def test_a_chip_has_several_spellings(name):
+    chip = Chip(name)
+    assert (chip.name, chip.arch, chip.core_count, chip.ub_bytes) == (
+        "910B1",
+        "dav-2201",
+        48,
+        196608,
+    )
+    assert chip == Chip("910B1") != Chip("910B2")
+
+
+def test_replace_makes_a_new_chip_that_pickles_and_saves(tmp_path):
+    chip = Chip("950")
+    changed = chip.replace({"core.count": np.int64(24), "gm.bandwidth_gb_s": 800.5})
+    assert (changed.core_count, changed["gm.bandwidth_gb_s"]) == (24, 800.5)
+    assert chip == Chip("950") != changed
+    assert {pickle.loads(pickle.dumps(changed))} == {changed}
+    changed.save(tmp_path / "芯片.toml")
+    assert Chip(tmp_path / "芯片.toml") == changed
+    with pytest.raises(FileExistsError, match="overwrite=True"):
+        chip.save(tmp_path / "芯片.toml")
+
+
+@pytest.mark.parametrize(
+    ("make", "error"),
+    [
+        (lambda: Chip("910X"), ValueError),
+        (lambda: Chip(910), TypeError),
+        (lambda: Chip("A2").replace({"core.cuont": 2}), ValueError),
+        (lambda: Chip("A2").replace({"core.count": "2"}), TypeError),
+        (lambda: Chip("A2").replace([("core.count", 2)]), TypeError),
+    ],
+)
+def test_bad_input_is_refused(make, error):
+    with pytest.raises(error):
+        make()
+
+
+def test_the_command_lists_every_chip_and_prints_one(cli):
+    rows = [line.split() for line in cli("chips").stdout.splitlines()[1:]]
+    assert [row[0] for row in rows] == Chip.names()
+    assert ["910B1", "dav-2201", "48", "1850", "192", "1800", "A2"] in rows
+    assert Chip.from_toml(cli("chips", "A3").stdout) == Chip("A3")
+
+
+def test_every_public_name_exists():
+    assert all(getattr(ascsim, name) is not None for name in dir(ascsim))

@@ -1,0 +1,119 @@
+"""ascsim-cc and the programs that it makes."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+from ascsim._toolchain.command_line import Input, parse
+from ascsim._toolchain.target import Target
+
+RESULT = "k<<<0>>> 10 30 50 70\n"
+
+
+@pytest.fixture(scope="module")
+def demo(cc, program_source, tmp_path_factory):
+    output = tmp_path_factory.mktemp("cc") / "demo"
+    flags = ["--npu-soc=Ascend950DT_9581", "-O3", "-Wall", "-Wextra", "-Wshorten-64-to-32"]
+    done = cc(program_source, "-o", output, *flags, "-Wno-unused-parameter", "-lascendcl", "-lm")
+    assert (done.returncode, done.stderr) == (0, "")
+    return output
+
+
+def test_the_program_takes_its_chip_and_report_path_from_the_environment(
+    demo, run_command, tmp_path
+):
+    assert run_command(demo, "platform").stdout.startswith("Ascend950DT_9581 ")
+    done = run_command(demo, env={"ASCSIM_CHIP": "950PR", "ASCSIM_JSON": "r.json"}, cwd=tmp_path)
+    assert (done.returncode, done.stdout) == (0, RESULT)
+    assert json.loads((tmp_path / "r.json").read_text())["chip"] == "950PR_9589"
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "words"),
+    [
+        ("ASCSIM_CHIP", "A2", "compiled for the 950"),
+        ("ASCSIM_CHIP", "951", "ASCSIM_CHIP: "),
+        ("ASCSIM_TIMING", "maybe", "ASCSIM_TIMING: 'maybe'"),
+        ("ASCSIM_TIMEOUT_S", "-1", "ASCSIM_TIMEOUT_S: '-1'"),
+        ("ASCSIM_TILING_KEY", "1x", "ASCSIM_TILING_KEY: '1x'"),
+        ("ASCSIM_JSON", ".", "not a regular file"),
+    ],
+)
+def test_a_bad_setting_stops_the_program(demo, run_command, tmp_path, name, value, words):
+    done = run_command(demo, env={name: value}, cwd=tmp_path)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert words in done.stderr
+
+
+def test_objects_and_libraries_link_with_host_code(cc, run_command, program_source, tmp_path):
+    shutil.copy(program_source, tmp_path / "my kernel.cpp")
+    (tmp_path / "main.c").write_text(
+        '#include "acl/acl.h"\nint entry(int, char**);\n'
+        "int main(int n, char** words) { return aclInit(0) + entry(n, words); }"
+    )
+    (tmp_path / "entry.h").write_text('extern "C" int entry(int, char**);')
+    kernel = ["-include", "entry.h", "-Dmain=entry", "-MD", "-x", "asc", "my kernel.cpp"]
+    for words in [
+        ["-c", "--npu-arch", "dav-2201", *kernel],
+        ["-shared", "-fPIC", "my kernel.o", "-o", "libshared.so"],
+        ["-lib", "my kernel.o", "-o", "libstatic.a"],
+        ["main.c", "-L.", "-lshared", "-Wl,-rpath,$ORIGIN", "-o", "one"],
+        ["main.c", "libstatic.a", "-otwo"],
+    ]:
+        done = cc(*words, cwd=tmp_path)
+        assert (done.returncode, done.stderr) == (0, "")
+    assert [run_command(tmp_path / name).stdout for name in ("one", "two")] == [RESULT] * 2
+    assert (
+        (tmp_path / "my kernel.d")
+        .read_text()
+        .startswith(r"my\ kernel.o: my\ kernel.cpp ./entry.h ")
+    )
+
+
+@pytest.mark.skipif(not shutil.which("gdb"), reason="needs gdb")
+def test_gdb_stops_in_a_kernel_and_shows_its_variables(cc, run_command, program_source, tmp_path):
+    assert cc(program_source, "-g", "--npu-arch=dav-2201", cwd=tmp_path).returncode == 0
+    steps = ["break program.asc:20", "run", "continue", "print scale", "next", "print out[i]"]
+    script = [word for step in steps for word in ("-ex", step)]
+    done = run_command("gdb", "-nx", "-batch", *script, "./a.out", cwd=tmp_path)
+    if "ptrace" in done.stderr:
+        pytest.skip("this machine does not allow debugging")
+    assert "$1 = {factor = 2, offset = 1}" in done.stdout
+    assert "$2 = 3" in done.stdout
+
+
+def test_the_command_line_is_read_as_the_device_compiler_reads_it():
+    line = parse(
+        ["a.asc", "b.cpp", "-xasc", "c.cpp", "d.o", "--npu-arch=dav-3510", "--cce-auto-sync=off", "-D", "A=1", "-UB", "-Iinc", "-dc", "-mllvm", "-cce-aicore-x", "--cce-simd-vf-fusion=false", "--run-mode=sim", "-Werror", "-lplatform"]
+    )
+    sources = [
+        Input(Path("a.asc"), "asc"),
+        Input(Path("b.cpp"), "c++"),
+        Input(Path("c.cpp"), "asc"),
+    ]
+    assert line.operands == [*sources, "d.o"]
+    assert (line.mode, line.target) == ("object", Target(3510, auto_sync=False))
+    assert (line.macros, line.search) == (["-DA=1", "-UB"], ["-I", "inc"])
+    assert line.code == line.warnings == []
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("k.asc", "give --npu-arch"),
+        ("k.asc --npu-arch=dav-2002", "must be one of: dav-2201, dav-3510"),
+        ("k.asc --npu-soc=Ascend310P3", "does not model the chip"),
+        ("k.asc --enable-simt", "SIMT"),
+        ("k.asc --frobnicate", "unknown option"),
+        ("k.asc -o", "-o needs a value"),
+        ("k.asc -o ./k.asc --npu-arch=dav-2201", "would overwrite"),
+        ("--npu-arch=dav-2201", "no input files"),
+        ("k.asc --npu-arch=dav-2201", "k.asc:2:"),
+    ],
+)
+def test_bad_usage_and_a_failed_build_give_status_2(cc, tmp_path, arguments, words):
+    (tmp_path / "k.asc").write_text("\nnot C++\n")
+    done = cc(*arguments.split(), cwd=tmp_path)
+    assert done.returncode == 2
+    assert words in done.stderr and "Traceback" not in done.stderr

@@ -1,0 +1,99 @@
+"""`ascsim run`, and through it the session of a stand-alone program."""
+
+import json
+import signal
+
+import ascsim
+import pytest
+
+RESULT = "k<<<0>>> 10 30 50 70\n"
+
+
+@pytest.fixture
+def run(cli, program_source):
+    return lambda *words, **keywords: cli("run", program_source, *words, **keywords)
+
+
+def test_output_goes_to_stdout_the_summary_to_stderr_and_the_report_to_json(run, tmp_path):
+    done = run("--chip", "ascend910b3", "--json", "报告.json", cwd=tmp_path)
+    assert (done.returncode, done.stdout) == (0, RESULT)
+    assert "fill" in done.stderr and "910B3" in done.stderr
+    report = json.loads((tmp_path / "报告.json").read_text())
+    assert (report["format"], report["chip"]) == (1, "910B3")
+    assert [launch["kernel"] for launch in report["launches"]] == ["fill", "kernels::multiply_int"]
+    assert all(launch["task_us"] > 0 and not launch["findings"] for launch in report["launches"])
+    assert [file.name for file in tmp_path.iterdir()] == ["报告.json"]
+
+
+def test_the_platform_queries_follow_a_changed_chip(run, tmp_path):
+    ascsim.Chip("A2").replace({"core.count": 6, "ub.bytes": 65536}).save(tmp_path / "small.toml")
+    done = run("--chip", "small.toml", "--json", "r.json", "--", "platform", cwd=tmp_path)
+    assert done.stdout.split()[1:] == ["6", "65536"]
+    assert json.loads((tmp_path / "r.json").read_text())["launches"] == []
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "printed", "reported"),
+    [
+        (["overrun"], 1, "k<<<507035>>>", "program.asc:20: error: "),
+        (["overrun", "7"], 7, "k<<<507035>>>", "[out-of-bounds]"),
+        (["no-blocks"], 1, "k<<<507035>>>", "program.asc:57: error: blocks"),
+        (
+            ["bad-copy"],
+            1,
+            RESULT,
+            "program.asc:58: error: aclrtMemcpy: the destination is 17 bytes",
+        ),
+        (["--help", "3"], 3, RESULT, "fill"),
+    ],
+)
+def test_the_exit_status_is_the_programs_or_else_tells_of_errors(
+    run, arguments, status, printed, reported
+):
+    done = run("--", *arguments)
+    assert done.returncode == status
+    assert done.stdout.startswith(printed)
+    assert reported in done.stderr
+
+
+def test_a_program_that_aborts_leaves_its_report(run, tmp_path):
+    assert run("--json", tmp_path / "r.json", "--", "abort").returncode == 128 + signal.SIGABRT
+    assert len(json.loads((tmp_path / "r.json").read_text())["launches"]) == 2
+
+
+def test_many_launches_are_all_saved_but_not_all_printed(run, tmp_path):
+    done = run("--json", tmp_path / "r.json", "--", "many")
+    assert len(json.loads((tmp_path / "r.json").read_text())["launches"]) == 40
+    assert done.stderr.count("910B1") == 16 + 1
+
+
+def test_macros_and_switches_reach_the_build_and_the_checks(run):
+    assert run("--", "unordered").returncode == 0
+    options = ["-D", "STEP=2", "--no-auto-sync"]
+    done = run(*options, "--", "unordered")
+    assert (done.returncode, done.stdout) == (1, "1\nk<<<0>>> 10 50 90 130\n")
+    assert "[race]" in done.stderr
+    assert run(*options, "--ignore", "race", "--", "unordered").returncode == 0
+    assert run(*options, "--no-checks", "--no-timing", "--", "unordered").returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["--chip", "910X"], "910X"),
+        (["--ignore", "races"], "'races' is not a kind"),
+        (["--json", "missing/r.json"], "cannot write"),
+        (["missing.asc"], "missing.asc"),
+        (["-D", "STEP=?"], "program.asc:20:"),
+    ],
+)
+def test_bad_usage_and_a_failed_build_give_status_2(run, tmp_path, arguments, words):
+    done = run(*arguments, cwd=tmp_path)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert words in done.stderr and "Traceback" not in done.stderr
+
+
+def test_a_file_without_main_gets_advice(cli, source_file):
+    done = cli("run", source_file("__global__ __vector__ void nothing() {}"))
+    assert done.returncode == 2
+    assert "there is no main()" in done.stderr
