@@ -1,0 +1,105 @@
+"""Runs an op's host function, which ops/common/host.h describes, on a simulated device."""
+
+import ctypes
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from functools import cache
+from pathlib import Path
+from typing import Any, TypedDict
+
+from numpy.typing import NDArray
+
+from ascsim._chip import Chip
+from ascsim._program import Program, compile
+from ascsim._report import Report
+from ascsim._session import Options, Session
+from ascsim._toolchain.installation import prefix
+
+
+class LaunchKeywords(TypedDict, total=False):
+    """As for `compile` (auto_sync) and `Program.launch` (the rest)."""
+
+    auto_sync: bool
+    timing: bool
+    checks: bool
+    l2: str
+    timeout_s: float | None
+    raise_on_error: bool
+    ignore: str | Iterable[str]
+    fatal: str | Iterable[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """An op's output, and the total of its launches."""
+
+    __module__ = "ascsim.ops"
+
+    output: NDArray[Any]
+    report: Report
+
+
+@dataclass(frozen=True, eq=False)
+class HostCall:
+    """function(stream, *inputs, *outputs, *integers), by the parameters' names and in their order.
+
+    Arrays are contiguous and become GM; None is a null pointer. A sequence among the integers is
+    a host array of int64_t.
+    """
+
+    source: str  # relative to sources_folder()
+    function: str
+    inputs: Mapping[str, NDArray[Any] | None]
+    outputs: Mapping[str, NDArray[Any]]
+    integers: Mapping[str, int | Sequence[int]]
+    defines: Mapping[str, str | int] = field(default_factory=dict)
+
+
+def sources_folder() -> Path:
+    return prefix() / "share" / "ascsim" / "ops"
+
+
+_CHIP_OF_ARCH = {"dav-2201": "A2", "dav-3510": "950"}
+
+
+@cache
+def _program(
+    source: str, arch: str, defines: tuple[tuple[str, str | int], ...], auto_sync: bool
+) -> Program:
+    path = sources_folder() / source
+    return compile(path, _CHIP_OF_ARCH[arch], defines=dict(defines), auto_sync=auto_sync)
+
+
+def _options(keywords: Mapping[str, Any]) -> Options:
+    known = {option.name for option in fields(Options)} - {"tiling_key"}
+    for name in keywords:
+        if name not in known | {"auto_sync"}:
+            raise TypeError(
+                f"unexpected keyword argument '{name}'; beside its own, an op takes "
+                f"auto_sync, {', '.join(sorted(known))}"
+            )
+    return Options(**{name: value for name, value in keywords.items() if name in known})
+
+
+def _integer_argument(value: int | Sequence[int]) -> object:
+    if isinstance(value, Sequence):
+        return (ctypes.c_int64 * len(value))(*value)
+    return ctypes.c_int64(value)
+
+
+def run(call: HostCall, chip: Chip, keywords: LaunchKeywords) -> Report:
+    """Fills the call's outputs. What the host function refuses is a ValueError."""
+    options = _options(keywords)
+    auto_sync = bool(keywords.get("auto_sync", True))
+    program = _program(call.source, chip.arch, tuple(call.defines.items()), auto_sync)
+    function = getattr(program._library, call.function)
+    function.restype = ctypes.c_char_p
+    arrays = {**call.inputs, **call.outputs}
+    present = {name: array for name, array in arrays.items() if array is not None}
+    with Session(chip, options) as session:
+        addresses = dict(zip(present, session.attach(list(present.items())), strict=True))
+        pointers = [ctypes.c_void_p(addresses.get(name)) for name in arrays]
+        refusal = function(None, *pointers, *map(_integer_argument, call.integers.values()))
+        if refusal is not None:
+            raise ValueError(refusal.decode())
+        return session.finish()
