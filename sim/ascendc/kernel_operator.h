@@ -21,6 +21,15 @@
 #include "sim/ascendc/base/std.h"
 #include "sim/ascendc/base/sync.h"
 #include "sim/ascendc/base/system.h"
+#include "sim/ascendc/vector/arithmetic.h"
+#include "sim/ascendc/vector/cast.h"
+#include "sim/ascendc/vector/fill.h"
+#include "sim/ascendc/vector/gather.h"
+#include "sim/ascendc/vector/layout.h"
+#include "sim/ascendc/vector/mask.h"
+#include "sim/ascendc/vector/reduce.h"
+#include "sim/ascendc/vector/select.h"
+#include "sim/ascendc/vector/sort.h"
 
 #define ASCSIM_VECTOR_FUNCTION \
   ::ascsim::abi::not_modelled("a vector function", ::ascsim::Site::here())

@@ -166,6 +166,9 @@ TEST(Lanes, ArithmeticIsCorrectlyRounded) {
     for_each_pair(formula.opcode, [&](LaneFunction lanes, DataType to, DataType from) {
       const bool fused = formula.opcode >= Opcode::mul_add;
       const bool too_wide = from == u64 || fused || formula.opcode == Opcode::mul;
+      if (!is_float(to) &&
+          (formula.opcode == Opcode::reciprocal || formula.opcode == Opcode::mul_add_relu))
+        return;
       if (size_of(from) == 8 && too_wide) return;  // for a Real to hold the exact result
       const std::vector<Bits> in = {samples(from, 2001, 1), samples(from, 2001, 2),
                                     samples(to, 2001, 3)};

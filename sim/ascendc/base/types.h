@@ -61,7 +61,7 @@ class Float16 {
   std::uint16_t bits_;
 };
 
-// A type that copies move and nothing here computes on.
+// A type that scalar code can only move.
 template <class Tag, class Storage = std::uint8_t>
 struct Opaque {
   Storage bits;
@@ -102,6 +102,10 @@ constexpr DataType type_of() {
   if constexpr (std::is_same_v<T, float>) return DataType::f32;
   if constexpr (std::is_same_v<T, double>) return DataType::f64;
   if constexpr (std::is_same_v<T, int4b_t>) return DataType::i4;
+  if constexpr (std::is_same_v<T, fp8_e4m3fn_t>) return DataType::f8_e4m3;
+  if constexpr (std::is_same_v<T, fp8_e5m2_t>) return DataType::f8_e5m2;
+  if constexpr (std::is_same_v<T, fp4x2_e2m1_t>) return DataType::f4_e2m1;
+  if constexpr (std::is_same_v<T, fp4x2_e1m2_t>) return DataType::f4_e1m2;
   if constexpr (std::is_integral_v<T>) {
     return static_cast<DataType>(2 * __builtin_ctz(sizeof(T)) + (std::is_signed_v<T> ? 0 : 1));
   }

@@ -83,7 +83,7 @@ T wrapped_abs(T a) {
   return a < T{0} ? static_cast<T>(0 - static_cast<std::make_unsigned_t<T>>(a)) : a;
 }
 
-// Two lane functions in turn, for sources `a` and `b`.
+// `kSecond` has one source: the result of `kFirst`.
 template <LaneFunction kFirst, LaneFunction kSecond>
 void chained(void* result, const void* a, const void* b, const void* c, std::size_t count,
              const LaneMode& mode) {
@@ -110,26 +110,27 @@ void add_integer_type(Table& table, DataType type) {
   arithmetic(mul_add, product_sum);
   arithmetic(axpy, product_sum);
   row(div, [](T a, T b) { return quotient(a, b); });
+  row(reciprocal, [](T a) { return quotient(T{1}, a); });
   row(max, [](T a, T b) { return a > b ? a : b; });
   row(min, [](T a, T b) { return a < b ? a : b; });
   row(shift_left, [](T a, T b) { return shifted_left(a, b); });
   row(shift_right, [](T a, T b) { return shifted_right(a, b); });
   table.add(compare, DataType::boolean, type, compiled<T, compare_lanes<T>>(table.level()));
 
-  if constexpr (std::is_signed_v<T>) {
-    const auto magnitude = [](T a) { return wrapped_abs(a); };
-    const auto rectified = [](T a) { return a > 0 ? a : T{0}; };
-    row(abs, magnitude);
-    row(neg, [](T a) { return Bits{0} - static_cast<Bits>(a); });
-    row(relu, rectified);
-    constexpr auto kSum = Compiled<arithmetic_loop<T, decltype(sum)>>::portable;
-    constexpr auto kDifference = Compiled<arithmetic_loop<T, decltype(difference)>>::portable;
-    constexpr auto kMagnitude = Compiled<integer_loop<T, decltype(magnitude)>>::portable;
-    constexpr auto kRectified = Compiled<integer_loop<T, decltype(rectified)>>::portable;
-    table.add(abs_sub, type, type, chained<kDifference, kMagnitude>);
-    table.add(add_relu, type, type, chained<kSum, kRectified>);
-    table.add(sub_relu, type, type, chained<kDifference, kRectified>);
-  }
+  const auto magnitude = [](T a) { return wrapped_abs(a); };
+  const auto rectified = [](T a) { return a > 0 ? a : T{0}; };
+  row(abs, magnitude);
+  row(neg, [](T a) { return Bits{0} - static_cast<Bits>(a); });
+  row(relu, rectified);
+  const auto chain = [&]<class First, class Second>(Opcode opcode, First, Second) {
+    table.add(opcode, type, type,
+              chained<Compiled<arithmetic_loop<T, First>>::portable,
+                      Compiled<integer_loop<T, Second>>::portable>);
+  };
+  chain(abs_sub, difference, magnitude);
+  chain(add_relu, sum, rectified);
+  chain(sub_relu, difference, rectified);
+  chain(mul_add_relu, product_sum, rectified);
 }
 
 template <class Wide, class T>

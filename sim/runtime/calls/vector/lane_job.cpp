@@ -1,0 +1,152 @@
+#include "sim/runtime/calls/vector/lane_job.h"
+
+#include <algorithm>
+
+namespace ascsim::vector {
+namespace {
+
+constexpr std::int64_t kChunkRepeats = 16;  // all buffers stay in the first-level cache
+constexpr std::int64_t kChunkBytes = kChunkRepeats * kVectorBytes;
+
+// ---- The written bit.
+
+bool is_written_zero(const Flow& flow, const Stream& source, std::int64_t repeat, int lane) {
+  const std::byte* value = source.at(repeat, lane);
+  return flow.written(source.range(repeat, lane)) &&
+         std::all_of(value, value + source.bits() / 8,
+                     [](std::byte b) { return b == std::byte{}; });
+}
+
+void flow_lane(Flow& flow, const LaneJob& job, std::int64_t repeat, int lane) {
+  const Range to = job.result.range(repeat, lane);
+  const std::span<Stream> from = job.sources;
+  if (job.dependence == Dependence::chosen) {
+    const bool first = (std::to_integer<int>(*from[2].at(repeat, lane)) >> lane % 8 & 1) != 0;
+    flow.compute(to, {from[2].range(repeat, lane), from[first ? 0 : 1].range(repeat, lane)});
+  } else if (!is_written_zero(flow, from[0], repeat, lane) &&
+             !is_written_zero(flow, from[1], repeat, lane)) {
+    flow.compute(to, {from[0].range(repeat, lane), from[1].range(repeat, lane)});
+  }
+}
+
+// For `count` lanes that lie side by side in every stream.
+void flow_run(Flow& flow, const LaneJob& job, std::int64_t repeat, int lane, int count) {
+  const Stream& result = job.result;
+  for (const Stream& source : job.sources) {
+    if (flow.written(source.range(repeat, lane, count))) continue;
+    if (job.dependence != Dependence::all) {
+      for (int i = lane; i < lane + count; ++i) flow_lane(flow, job, repeat, i);
+      return;
+    }
+    const int start = result.bits() == 1 ? round_up(lane, 8) : lane;  // of a whole byte
+    if (source.in_ub()) {
+      flow.lanes({result.address(repeat, start), result.bits()},
+                 {{source.address(repeat, start), source.bits()}}, lane + count - start);
+    } else {
+      flow.compute(result.range(repeat, lane, count), {source.hull()});
+    }
+  }
+}
+
+void flow_job(Flow& flow, const LaneJob& job) {
+  const Repeats& repeats = job.sources.front().repeats();
+  int piece = repeats.lanes;
+  const auto cut_at_blocks = [&](const Stream& stream) {
+    if (!stream.contiguous()) piece = std::min<int>(piece, 8 * kBlockBytes / stream.bits());
+  };
+  cut_at_blocks(job.result);
+  std::ranges::for_each(job.sources, cut_at_blocks);
+  repeats.for_each_run(piece, [&](std::int64_t repeat, int lane, int count) {
+    flow_run(flow, job, repeat, lane, count);
+  });
+}
+
+// ---- Values.
+
+// Both work in place, on whole bytes of bits.
+void unpack_bits(std::byte* buffer, std::int64_t lanes) {
+  for (std::int64_t byte = ceil_div(lanes, 8) - 1; byte >= 0; --byte) {
+    const std::uint64_t copies = std::to_integer<std::uint64_t>(buffer[byte]) * 0x0101010101010101;
+    const std::uint64_t flags =
+        ((copies & 0x8040201008040201) + 0x7F7F7F7F7F7F7F7F) >> 7 & 0x0101010101010101;
+    std::memcpy(buffer + 8 * byte, &flags, 8);
+  }
+}
+
+void pack_bits(std::byte* buffer, std::int64_t lanes) {
+  for (std::int64_t byte = 0; byte < lanes / 8; ++byte) {
+    buffer[byte] = std::byte(load_as<std::uint64_t>(buffer + 8 * byte) * 0x0102040810204080 >> 56);
+  }
+}
+
+// With `in_order`, each repeat reads all its sources before it writes, and after the one before.
+void compute_values(const LaneJob& job, const Compute& compute, bool in_order) {
+  const Stream& result = job.result;
+  const Repeats& repeats = result.repeats();
+  const auto direct = [&](const Stream& stream) {
+    return stream.dense() && stream.bits() > 1 && !(in_order && &stream == &result);
+  };
+  const bool all_direct = direct(result) && std::ranges::all_of(job.sources, direct);
+  const std::int64_t step = all_direct ? repeats.count : in_order ? 1 : kChunkRepeats;
+
+  alignas(64) std::byte buffers[4][kChunkBytes];
+  for (std::int64_t first = 0; first < repeats.count; first += step) {
+    const std::int64_t count = std::min(step, repeats.count - first);
+    const std::int64_t first_lane = first * repeats.lanes;
+    const std::int64_t lanes = std::min(count * repeats.lanes, repeats.span() - first_lane);
+    Chunk chunk{buffers[3], {}, static_cast<std::size_t>(lanes), first_lane};
+    for (std::size_t i = 0; i < job.sources.size(); ++i) {
+      const Stream& source = job.sources[i];
+      if (direct(source)) {
+        chunk.sources[i] = source.at(first, 0);
+        continue;
+      }
+      chunk.sources[i] = buffers[i];
+      if (first > 0 && source.repeat_stride() == 0 && !in_order) continue;  // it is there already
+      source.load(buffers[i], first, count);
+      if (source.bits() == 1) unpack_bits(buffers[i], lanes);
+    }
+    if (direct(result)) chunk.result = result.data() + first * result.repeat_bytes();
+    compute(chunk);
+    if (result.bits() == 1) pack_bits(buffers[3], lanes);
+    if (!direct(result)) result.store(buffers[3], first, count);
+  }
+}
+
+}  // namespace
+
+void run(Operation& op, const LaneJob& job, const Compute& compute) {
+  Stream& result = job.result;
+  for (Stream& source : job.sources) source.read(op);
+  result.write(op);
+
+  bool in_order = false;
+  for (std::size_t i = 0; i < job.sources.size(); ++i) {
+    const Stream& source = job.sources[i];
+    if (!source.hull().overlaps(result.hull())) continue;
+    const bool in_place = source.in_ub() && source.coincides_with(result);
+    if (in_place && result.repeats_are_apart()) continue;
+    in_order = true;
+    if (static_cast<int>(i) != job.accumulator) check_overlap(op, result, source);
+  }
+  op.flow([&](Flow& flow) {
+    if (result.in_ub() && !job.sources.empty()) flow_job(flow, job);
+  });
+  compute_values(job, compute, in_order);
+}
+
+VectorOp record_of(const LaneJob& job, Opcode opcode, DataType result, DataType source) {
+  const Repeats& repeats = job.result.repeats();
+  VectorOp record{opcode, source, result, repeats.count_form,
+                  static_cast<std::uint32_t>(repeats.count)};
+  record.result = job.result.record();
+  std::size_t recorded = 0;
+  for (const Stream& stream : job.sources) {
+    if (stream.in_ub() && stream.bits() > 1 && recorded < record.sources.size()) {
+      record.sources[recorded++] = stream.record();
+    }
+  }
+  return record;
+}
+
+}  // namespace ascsim::vector
