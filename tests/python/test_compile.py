@@ -8,7 +8,9 @@ import ascsim
 import numpy as np
 import pytest
 
-GET = '#include "kernel_operator.h"\n__global__ __aicore__ void get(__gm__ int32_t* out) { *out = %s; }\n'
+GET = """#include "kernel_operator.h"
+__global__ __aicore__ void get(__gm__ int32_t* out) { *out = %s; }
+"""
 
 
 def value_of(program, kernel="get"):

@@ -74,7 +74,7 @@ def test_objects_and_libraries_link_with_host_code(cc, run_command, program_sour
 @pytest.mark.skipif(not shutil.which("gdb"), reason="needs gdb")
 def test_gdb_stops_in_a_kernel_and_shows_its_variables(cc, run_command, program_source, tmp_path):
     assert cc(program_source, "-g", "--npu-arch=dav-2201", cwd=tmp_path).returncode == 0
-    steps = ["break program.asc:20", "run", "continue", "print scale", "next", "print out[i]"]
+    steps = ["break program.asc:21", "run", "continue", "print scale", "next", "print out[i]"]
     script = [word for step in steps for word in ("-ex", step)]
     done = run_command("gdb", "-nx", "-batch", *script, "./a.out", cwd=tmp_path)
     if "ptrace" in done.stderr:
@@ -84,9 +84,11 @@ def test_gdb_stops_in_a_kernel_and_shows_its_variables(cc, run_command, program_
 
 
 def test_the_command_line_is_read_as_the_device_compiler_reads_it():
-    line = parse(
-        ["a.asc", "b.cpp", "-xasc", "c.cpp", "d.o", "--npu-arch=dav-3510", "--cce-auto-sync=off", "-D", "A=1", "-UB", "-Iinc", "-dc", "-mllvm", "-cce-aicore-x", "--cce-simd-vf-fusion=false", "--run-mode=sim", "-Werror", "-lplatform"]
+    words = (
+        "a.asc b.cpp -xasc c.cpp d.o --npu-arch=dav-3510 --cce-auto-sync=off -D A=1 -UB -Iinc -dc "
+        "-mllvm -cce-aicore-x --cce-simd-vf-fusion=false --run-mode=sim -Werror -lplatform"
     )
+    line = parse(words.split())
     sources = [
         Input(Path("a.asc"), "asc"),
         Input(Path("b.cpp"), "c++"),

@@ -63,7 +63,9 @@ using Count = uint16_t;
 DEFINE(fill)(GM_ADDR out, const uint32_t start, float step, Count count, Shape shape) {
   for (int i = 0; i < count; ++i) ((__gm__ float*)out)[i] = start + i * step + shape.rows + BIAS;
 }
-void fill_do(void* stream, uint8_t* out) { fill_custom<<<1, nullptr, stream>>>(out, 0, 0, 1, {1, 2}); }
+void fill_do(void* stream, uint8_t* out) {
+  fill_custom<<<1, nullptr, stream>>>(out, 0, 0, 1, {1, 2});
+}
 """
 HOST = """
 #include <cstdio>

@@ -144,10 +144,11 @@ def test_kernels_are_found_with_their_scopes_and_parameters():
     found = declarations.kernels(
         unit_of("""
         __global__ void declared(int n);
-        extern "C" { __global__ __attribute__((noinline)) void plain(unsigned char* x, unsigned int) {} }
+        extern "C" { __global__ __attribute__((cold)) void plain(char* x, unsigned int) {} }
         namespace a::b { namespace {
         struct S { int n; };
-        template <class T, int N = (1 > 0)> void __global__ generic(P<T, N> p, const S, T t = T(1, 2)) {}
+        template <class T, int N = (1 > 0)>
+        void __global__ generic(P<T, N> p, const S, T t = T(1, 2)) {}
         template <> __global__ void generic<float, 1>(P<float, 1>, S, float) {}
         } }
         __global__ void a::outside(void) {}

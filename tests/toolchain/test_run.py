@@ -35,14 +35,14 @@ def test_the_platform_queries_follow_a_changed_chip(run, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "status", "printed", "reported"),
     [
-        (["overrun"], 1, "k<<<507035>>>", "program.asc:20: error: "),
+        (["overrun"], 1, "k<<<507035>>>", "program.asc:21: error: "),
         (["overrun", "7"], 7, "k<<<507035>>>", "[out-of-bounds]"),
-        (["no-blocks"], 1, "k<<<507035>>>", "program.asc:57: error: blocks"),
+        (["no-blocks"], 1, "k<<<507035>>>", "program.asc:58: error: blocks"),
         (
             ["bad-copy"],
             1,
             RESULT,
-            "program.asc:58: error: aclrtMemcpy: the destination is 17 bytes",
+            "program.asc:59: error: aclrtMemcpy: the destination is 17 bytes",
         ),
         (["--help", "3"], 3, RESULT, "fill"),
     ],
@@ -84,7 +84,7 @@ def test_macros_and_switches_reach_the_build_and_the_checks(run):
         (["--ignore", "races"], "'races' is not a kind"),
         (["--json", "missing/r.json"], "cannot write"),
         (["missing.asc"], "missing.asc"),
-        (["-D", "STEP=?"], "program.asc:20:"),
+        (["-D", "STEP=?"], "program.asc:21:"),
     ],
 )
 def test_bad_usage_and_a_failed_build_give_status_2(run, tmp_path, arguments, words):

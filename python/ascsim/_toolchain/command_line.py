@@ -25,7 +25,7 @@ _LINK_OPTIONS = ("-L", "-l", "-Xlinker")
 _SHORT_WITH_VALUE = (*_SEARCH_OPTIONS, *_LINK_OPTIONS, "-o", "-x", "-D", "-U", "-MF", "-MT", "-MQ")
 _LONG_WITH_VALUE = ("--npu-arch", "--npu-soc", "--launch-headers", "-mllvm")
 
-# They tune the device's code generator. -Werror goes too: the host's compiler warns of other things.
+# They tune the device's code generator. -Werror goes too, as the host's compiler warns differently.
 _WITHOUT_EFFECT = re.compile(
     r"--(cce|asc)-.*|--run-mode|--sanitizer|-mllvm|-forward-options-to-host-compiler|-Werror.*"
     r"|-f(PIC|pic|PIE|pie)"

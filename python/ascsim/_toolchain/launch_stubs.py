@@ -39,10 +39,8 @@ def write(kernels: Sequence[KernelDefinition], target: Target, folder: Path) -> 
             f'extern "C" __attribute__((visibility("default"))) uint32_t '
             f"aclrtlaunch_{name}(uint32_t blocks, void* stream{parameters})"
         )
-        definitions += (
-            f"{signature} {{\n  return ::ascsim::launch_from_host("
-            f"{target.kernel_name(kernel.name)}, &::{kernel.name}, blocks, stream{arguments});\n}}\n"
-        )
+        launched = f"{target.kernel_name(kernel.name)}, &::{kernel.name}, blocks, stream{arguments}"
+        definitions += f"{signature} {{ return ::ascsim::launch_from_host({launched}); }}\n"
         header = folder / f"aclrtlaunch_{name}.h"
         text = f'// Made by ascsim-cc.\n#pragma once\n#include "host_launch.h"\n\n{signature};\n'
         if not header.exists() or header.read_text() != text:  # or its users would be rebuilt
