@@ -4,9 +4,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-import numpy as np
-
 import ascsim
+import numpy as np
 
 package = Path(ascsim.__file__).parent
 assert package.is_relative_to(sys.prefix), package
