@@ -7,6 +7,8 @@ if TYPE_CHECKING:
     from ascsim._arguments import Workspace as Workspace
     from ascsim._arguments import workspace as workspace
     from ascsim._chip import Chip as Chip
+    from ascsim._profiles.read import read_profile as read_profile
+    from ascsim._profiles.record import ProfileRecord as ProfileRecord
     from ascsim._program import Program as Program
     from ascsim._program import compile as compile
     from ascsim._report import Finding as Finding
@@ -23,11 +25,13 @@ _HOMES = {
     "CompileError": "_toolchain.errors",
     "Finding": "_report",
     "KernelError": "_report",
+    "ProfileRecord": "_profiles.record",
     "Program": "_program",
     "Report": "_report",
     "Workspace": "_arguments",
     "compile": "_program",
     "ops": "ops",
+    "read_profile": "_profiles.read",
     "workspace": "_arguments",
 }
 

@@ -1,0 +1,58 @@
+"""Runs clang-tidy on every C++ source of a build, and on the project's headers that they include.
+
+clang-tidy spends most of its time on the standard library, so each folder is checked as one unit.
+"""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+HEADERS = f"^{ROOT}/(sim|models|ops|python|tests)/"
+
+
+def units(build: Path) -> dict[tuple[Path, tuple[str, ...]], list[Path]]:
+    """The sources of each folder, by the flags that bear on their meaning."""
+    grouped = defaultdict(list)
+    for entry in json.loads((build / "compile_commands.json").read_text()):
+        source = Path(entry["file"])
+        if source.is_relative_to(build):
+            continue
+        words = shlex.split(entry["command"])
+        flags = [word for word in words if word.startswith(("-I", "-D", "-std="))]
+        flags += [f"-isystem{words[i + 1]}" for i, word in enumerate(words) if word == "-isystem"]
+        grouped[source.parent, tuple(flags)].append(source)
+    return grouped
+
+
+def check(unit: Path, sources: list[Path], flags: tuple[str, ...]) -> bool:
+    unit.write_text("".join(f'#include "{source}"  // NOLINT\n' for source in sources))
+    options = ["--quiet", f"--config-file={ROOT / '.clang-tidy'}", f"--header-filter={HEADERS}"]
+    result = subprocess.run(
+        ["clang-tidy", *options, unit, "--", *flags], capture_output=True, text=True
+    )
+    if result.returncode != 0:
+        print(result.stdout or result.stderr, flush=True)
+    return result.returncode == 0
+
+
+def main(build: Path, folders: list[str]) -> int:
+    (build / "tidy").mkdir(exist_ok=True)
+    chosen = {Path(folder).resolve() for folder in folders}
+    jobs = [
+        (build / "tidy" / f"{folder.name}_{number}.cpp", sorted(sources), flags)
+        for number, ((folder, flags), sources) in enumerate(units(build).items())
+        if not chosen or folder in chosen
+    ]
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        passed = list(pool.map(lambda job: check(*job), jobs))
+    return 0 if passed and all(passed) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main(Path(sys.argv[1]).resolve(), sys.argv[2:]))

@@ -1,0 +1,19 @@
+"""One launch as a profiler measured it."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class ProfileRecord:
+    """What the file does not give is None, or absent from `pipe_us`."""
+
+    __module__ = "ascsim"
+
+    name: str
+    task_us: float | None
+    pipe_us: dict[str, float] = field(default_factory=dict)  # with the keys of Report.pipe_us
+    core_us: float | None = None  # mean over the vector cores
+    blocks: int | None = None
+    clock_mhz: float | None = None
+    op_type: str | None = None
+    vector_only: bool | None = None  # whether it ran on vector cores alone
