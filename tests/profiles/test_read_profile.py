@@ -85,6 +85,7 @@ SAVED = {
     "GBK": text_of().encode("gbk"),
     "title and empty rows": ("Run 3,,\n\n" + text_of().replace("\n", "\n,,,\n")).encode(),
     "trailing commas": text_of().replace("\n", ",\n").encode(),
+    "total": text_of(rows=[*ROWS, ["Total", *[""] * 2, "1620.187", *[""] * 9]]).encode(),
     "joined": (text_of(rows=ROWS[:1]) + text_of(rows=ROWS[1:])).encode(),
 }
 

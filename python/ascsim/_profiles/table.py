@@ -5,13 +5,14 @@ import csv
 import io
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
 _DELIMITERS = ",;\t|"
 _ABSENT = {"", "-", "n/a", "na", "#n/a", "nan", "null", "none"}
+_TOTALS = {"total", "totals", "grandtotal", "合计", "总计"}
 _GROUP_SPACES = re.compile(r"(?<=\d)[ '\u2019](?=\d{3}(?!\d))")
 _MARKED_ENCODINGS = {
     codecs.BOM_UTF32_LE: "utf-32",
@@ -77,7 +78,9 @@ class Row:
         cell = self.text(*keys)
         if cell is None or cell.casefold() in _ABSENT:
             return None
-        readings = {_read_as(mark, _plain(cell)) for mark in self.table.decimal_marks} - {None}
+        readings = {_read_as(mark, _plain(cell)) for mark in ".,"} - {None}
+        if len(readings) > 1:
+            readings = {_read_as(mark, _plain(cell)) for mark in self.table.decimal_marks(*keys)}
         if len(readings) > 1:
             raise self.error(
                 f"'{cell}' could have a decimal mark or a thousands separator, and no other "
@@ -117,6 +120,7 @@ class Table:
             raise ValueError(f"{path} {cause}")
         header_line, self._delimiter, self._titles = header
         self._keys = [column_key(title) for title in self._titles]
+        self._marks: dict[tuple[str, ...], str] = {}
         self.rows = self._read_rows(lines[header_line:], header_line)
 
     def index(self, *keys: str) -> int | None:
@@ -129,22 +133,24 @@ class Table:
     def title(self, *keys: str) -> str:
         return self._titles[self.index(*keys) or 0].strip()
 
-    @cached_property
-    def decimal_marks(self) -> str:
-        """Those that the file may use, going by its times and ratios."""
-        columns = [i for i, key in enumerate(self._keys) if key.endswith(("us", "ratio", "rate"))]
-        votes = dict.fromkeys(".,", 0)
-        marked = ""
-        for cell in (_plain(row.cells[i]) for row in self.rows[:1000] for i in columns):
-            marks = [mark for mark in votes if _read_as(mark, cell) is not None]
-            if len(marks) == 1:
-                votes[marks[0]] += 1
-            elif marks:
-                marked += cell
-        if any(votes.values()):
-            return max(votes, key=votes.__getitem__)
-        # The profiler writes three decimals, so points alone need no other proof.
-        return ".," if "," in marked or self._delimiter == ";" else "."
+    def decimal_marks(self, *keys: str) -> str:
+        """Those that a column may use: by its own numbers, or else by all times and ratios."""
+        if keys not in self._marks:
+            reals = [i for i, key in enumerate(self._keys) if key.endswith(("us", "ratio", "rate"))]
+            column = self.index(*keys) or 0
+            proven = self._proven_mark([column]) or self._proven_mark(reals)
+            # The profiler writes three decimals, so points alone need no other proof.
+            has_commas = any("," in row.cells[column] for row in self.rows)
+            self._marks[keys] = proven or (".," if has_commas or self._delimiter == ";" else ".")
+        return self._marks[keys]
+
+    def _proven_mark(self, columns: list[int]) -> str:
+        votes = Counter(
+            "".join(mark for mark in ".," if _read_as(mark, _plain(row.cells[column])) is not None)
+            for row in self.rows[:1000]
+            for column in columns
+        )
+        return "" if votes["."] == votes[","] else max(".,", key=votes.__getitem__)
 
     def _read_rows(self, lines: list[str], lines_before: int) -> list[Row]:
         width = max(index for index, key in enumerate(self._keys) if key) + 1
@@ -168,4 +174,8 @@ class Table:
                 rows.append(row)
         except csv.Error as error:
             raise ValueError(f"{self.path}:{lines_before + reader.line_num}: {error}") from None
+        if rows and column_key(rows[-1].cells[0]) in _TOTALS:
+            rows.pop()
+        if rows and not re.search(r"\d", "".join(rows[0].cells)) and not rows[0].cells[0]:
+            rows.pop(0)  # units, under their titles
         return rows
