@@ -6,6 +6,7 @@
 #include "launch.h"
 #include "operator_tiling.h"
 #include "reflection.h"
+#include "sim/runtime/abi/assigned.h"
 
 // Marks that survive preprocessing, for python/ascsim/_toolchain/rewriter.py. It removes them, and
 // moves the statement in parentheses to the start of the function's body.

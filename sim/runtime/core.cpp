@@ -32,6 +32,7 @@ void Core::begin_block(LaunchState& launch, int index, int block) {
   ub_.reset(launch.chip.ub_bytes());
   layout_.clear();
   control_ = ControlRegister(launch.chip.saturates_float16());
+  narrowed_fields_.clear();
   auto_sync_.reset();
   states_ = {};
   issued_ = awaited_ = {};

@@ -18,6 +18,13 @@ namespace ascsim {
 
 class Operation;
 
+// The latest assignment to a parameter struct's field of this name that did not fit.
+struct NarrowedField {
+  std::string_view name;
+  std::int64_t meant;
+  std::int64_t kept;
+};
+
 // Cores outlive launches, since mapping their memory costs more than a small launch does.
 class Core {
  public:
@@ -49,6 +56,7 @@ class Core {
   UnifiedBuffer& ub() { return ub_; }
   UbLayout& layout() { return layout_; }
   ControlRegister& control() { return control_; }
+  std::vector<NarrowedField>& narrowed_fields() { return narrowed_fields_; }
   AutoSync& auto_sync() { return auto_sync_; }
   // "bytes 0..63 of argument 'x'", for UB offsets or simulated GM addresses.
   std::string describe(Range bytes) const;
@@ -123,6 +131,7 @@ class Core {
   UnifiedBuffer ub_;
   UbLayout layout_;
   ControlRegister control_;
+  std::vector<NarrowedField> narrowed_fields_;
   AutoSync auto_sync_;
   std::array<std::shared_ptr<void>, kStateSlots> states_;
 

@@ -80,6 +80,7 @@ class Operation {
   template <class Field>
   Field narrow(const char* name, std::int64_t value, const char* advice = "",
                int bits = 8 * sizeof(Field)) const {
+    if (!core.narrowed_fields().empty()) value = meant(name, value);
     const auto kept = static_cast<Field>(
         bits < 64 && std::is_unsigned_v<Field> ? value & ((std::int64_t{1} << bits) - 1) : value);
     if (static_cast<std::int64_t>(kept) != value) report_overflow(name, value, kept, bits, advice);
@@ -162,6 +163,7 @@ class Operation {
   [[noreturn]] void stop_for_arch(Arch needed, const char* what) const;
   [[noreturn]] void stop_for_range(const char* name, std::int64_t value, std::int64_t low,
                                    std::int64_t high) const;
+  std::int64_t meant(const char* name, std::int64_t value) const;
   void report_overflow(const char* name, std::int64_t value, std::int64_t kept, int bits,
                        const char* advice) const;
 

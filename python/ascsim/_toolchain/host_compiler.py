@@ -28,7 +28,7 @@ _KERNEL_FLAGS = (
     "-fstack-clash-protection",  # a large frame must not jump a fiber's guard page
     "-fno-finite-loops",  # an endless loop must stay one, and time out
     "-fsanitize=kernel-address",  # calls the runtime for each access through a raw pointer
-    "-fno-builtin-printf",  # or some calls become puts, and miss report.stdout
+    *("-fno-builtin-printf", "-U_FORTIFY_SOURCE"),  # or a printf may miss report.stdout
     "-Wno-unknown-pragmas",
 )
 _GCC_FLAGS = (

@@ -1,10 +1,15 @@
 """Rewrites what a stock compiler cannot parse. Every line stays where it was."""
 
+import re
+
 from .declarations import body_of
 from .target import Target
 from .tokens import KERNEL_MARK, PROLOGUE_MARK, Unit
 
 _BEFORE_EXPRESSIONS = {"return", "else", "do", "template"}
+_NARROW_FIELD = re.compile(
+    r"blockCount|blockLen|repeatTimes|(dst|src[01]?)(Gap|Stride|BlkStride|RepStride|RepeatSize)"
+)
 
 
 def rewrite(unit: Unit, target: Target) -> None:
@@ -15,6 +20,18 @@ def rewrite(unit: Unit, target: Target) -> None:
             _move_prologue(unit, index)
         elif word == "<<" and unit.word(index + 1) == "<" and unit.word(index - 1) != "operator":
             _rewrite_launch(unit, index, target)
+        elif word == "=" and _assigns_narrow_field(unit, index):
+            unit.insert_after(index, f' ::ascsim::abi::Assigned{{"{unit.word(index - 1)}"}} =')
+
+
+def _assigns_narrow_field(unit: Unit, sign: int) -> bool:
+    """sim/runtime/abi/assigned.h explains the result. A list or a null pointer is left alone."""
+    return (
+        unit.word(sign - 2) in (".", "->")
+        and _NARROW_FIELD.fullmatch(unit.word(sign - 1)) is not None
+        and unit.word(sign + 1) not in ("{", "__null")
+        and (unit.word(sign + 1), unit.word(sign + 2)) != ("0", ";")
+    )
 
 
 def _move_prologue(unit: Unit, mark: int) -> None:

@@ -24,6 +24,21 @@ inline void DisableDmaAtomic(ASCSIM_SITE) {
 }
 inline void SetAtomicNone(ASCSIM_SITE) { DisableDmaAtomic(site); }
 
+enum class AtomicDtype {
+  ATOMIC_NONE,
+  ATOMIC_F32,
+  ATOMIC_F16,
+  ATOMIC_S16,
+  ATOMIC_S32,
+  ATOMIC_S8,
+  ATOMIC_BF16
+};
+enum class AtomicOp { ATOMIC_SUM };
+template <AtomicDtype type, AtomicOp operation>
+void SetStoreAtomicConfig(ASCSIM_SITE) {
+  if (type != AtomicDtype::ATOMIC_NONE) ascsim::abi::not_modelled("SetStoreAtomicConfig", site);
+}
+
 #define ASCSIM_SCALAR_ATOMIC(name, operation)                                   \
   template <class T>                                                            \
   T name(T* address, std::common_type_t<T> value, ASCSIM_SITE) {                \

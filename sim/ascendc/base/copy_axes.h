@@ -1,4 +1,4 @@
-// Copies over several axes: NDDMA, and slices.
+// Copies over several axes: NDDMA, slices and the NZ layout.
 #pragma once
 
 #include "sim/ascendc/base/copy.h"
@@ -67,6 +67,35 @@ template <class T>
 void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const SliceInfo dstSlices[],
               const SliceInfo srcSlices[], int64_t rank = 1, ASCSIM_SITE) {
   ascsim::abi::copy_slices(src.ref(), dst.ref(), false, dstSlices, srcSlices, rank, site);
+}
+
+// These have constructors, so that a braced list of four or five values never matches them.
+struct Nd2NzParams : ascsim::abi::NdToNz {
+  Nd2NzParams() = default;
+  Nd2NzParams(uint16_t matrices, uint16_t rows, uint16_t columns, uint16_t srcMatrixStride,
+              uint16_t srcRowStride, uint16_t dstColumnStride, uint16_t dstRowStride,
+              uint16_t dstMatrixStride)
+      : NdToNz{matrices,        rows,         columns,        srcMatrixStride, srcRowStride,
+               dstColumnStride, dstRowStride, dstMatrixStride} {}
+};
+struct Nz2NdParamsFull : ascsim::abi::NzToNd {
+  Nz2NdParamsFull() = default;
+  Nz2NdParamsFull(uint16_t matrices, uint16_t rows, uint16_t columns, uint16_t srcMatrixStride,
+                  uint16_t srcColumnStride, uint16_t dstRowStride, uint16_t dstMatrixStride)
+      : NzToNd{matrices,        rows,         columns,        srcMatrixStride,
+               srcColumnStride, dstRowStride, dstMatrixStride} {}
+};
+
+template <class T, bool enableSmallC0 = false>
+void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Nd2NzParams& params,
+              ASCSIM_SITE) {
+  if (enableSmallC0) ascsim::abi::not_modelled("DataCopy with enableSmallC0", site);
+  ascsim::abi::copy_to_fractal(dst.ref(), src.ref(), params, site);
+}
+template <class T>
+void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const Nz2NdParamsFull& params,
+              ASCSIM_SITE) {
+  ascsim::abi::copy_from_fractal(dst.ref(), src.ref(), params, site);
 }
 
 }  // namespace AscendC

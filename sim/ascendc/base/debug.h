@@ -9,8 +9,9 @@
 #include "sim/runtime/abi/debug.h"
 
 // Kernels also call the C library's names. Ours behave as those do outside a kernel.
-#pragma redefine_extname printf ascsim_printf
-#pragma redefine_extname __assert_fail ascsim_assert_fail
+extern "C" int printf(const char* format, ...) __asm__("ascsim_printf");
+extern "C" void __assert_fail(const char* condition, const char* file, unsigned line,
+                              const char* function) noexcept __asm__("ascsim_assert_fail");
 
 namespace ascsim {
 

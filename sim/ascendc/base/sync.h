@@ -1,8 +1,7 @@
-// Flags, barriers and mutexes between pipes, and signals between cores.
+// Flags, barriers and mutexes between pipes.
 #pragma once
 
-#include "sim/ascendc/base/global_tensor.h"
-#include "sim/ascendc/base/local_tensor.h"
+#include "sim/ascendc/base/language.h"
 #include "sim/runtime/abi/sync.h"
 
 enum event_t : int32_t {
@@ -98,65 +97,5 @@ class Mutex {
     ascsim::abi::unlock_mutex(pipe, id, site);
   }
 };
-
-// ---- Between cores.
-
-template <uint8_t mode, pipe_t pipe>
-void CrossCoreSetFlag(int64_t id, ASCSIM_SITE) {
-  ascsim::abi::set_cross_core_flag(mode, pipe, id, site);
-}
-template <uint8_t mode = 0, pipe_t pipe = PIPE_S>
-void CrossCoreWaitFlag(int64_t id, ASCSIM_SITE) {
-  ascsim::abi::wait_cross_core_flag(id, site);
-}
-
-// Every pipe takes part here, whichever two the configuration names.
-struct SyncAllConfig {
-  pipe_t triggerPipe = PIPE_ALL;
-  pipe_t waitPipe = PIPE_ALL;
-};
-inline constexpr SyncAllConfig DEFAULT_SYNC_ALL_CONFIG;
-
-template <bool isAIVOnly = true, const SyncAllConfig& config = DEFAULT_SYNC_ALL_CONFIG>
-void SyncAll(ASCSIM_SITE) {
-  ascsim::abi::sync_all(isAIVOnly, site);
-}
-template <bool isAIVOnly = true>
-void SyncAll(const GlobalTensor<int32_t>& gmWorkspace, const LocalTensor<int32_t>& ubWorkspace,
-             int64_t usedCores = 0, ASCSIM_SITE) {
-  ascsim::abi::sync_all(gmWorkspace.ref(), ubWorkspace.ref(), usedCores, site);
-}
-template <bool isAIVOnly = true>
-void IBSet(const GlobalTensor<int32_t>& gmWorkspace, const LocalTensor<int32_t>& ubWorkspace,
-           int64_t blockIdx, int64_t eventID, ASCSIM_SITE) {
-  ascsim::abi::signal_block(gmWorkspace.ref(), ubWorkspace.ref(), blockIdx, eventID, site);
-}
-template <bool isAIVOnly = true>
-void IBWait(const GlobalTensor<int32_t>& gmWorkspace, const LocalTensor<int32_t>& ubWorkspace,
-            int64_t blockIdx, int64_t eventID, ASCSIM_SITE) {
-  ascsim::abi::await_block(gmWorkspace.ref(), ubWorkspace.ref(), blockIdx, eventID, site);
-}
-inline void InitDetermineComputeWorkspace(const GlobalTensor<int32_t>& gmWorkspace,
-                                          const LocalTensor<int32_t>& ubWorkspace, ASCSIM_SITE) {
-  ascsim::abi::start_block_order(gmWorkspace.ref(), ubWorkspace.ref(), site);
-}
-inline void WaitPreBlock(const GlobalTensor<int32_t>& gmWorkspace,
-                         const LocalTensor<int32_t>& ubWorkspace, ASCSIM_SITE) {
-  ascsim::abi::await_previous_block(gmWorkspace.ref(), ubWorkspace.ref(), site);
-}
-inline void NotifyNextBlock(const GlobalTensor<int32_t>& gmWorkspace,
-                            const LocalTensor<int32_t>& ubWorkspace, ASCSIM_SITE) {
-  ascsim::abi::notify_next_block(gmWorkspace.ref(), ubWorkspace.ref(), site);
-}
-
-// These act only inside a SuperKernel, on the device too.
-template <pipe_t vectorPipe = PIPE_MTE3, pipe_t cubePipe = PIPE_FIX, bool force = false>
-void SetNextTaskStart(ASCSIM_SITE) {
-  ascsim::abi::simple_call("SetNextTaskStart", false, site);
-}
-template <bool force = false>
-void WaitPreTaskEnd(ASCSIM_SITE) {
-  ascsim::abi::simple_call("WaitPreTaskEnd", false, site);
-}
 
 }  // namespace AscendC

@@ -70,4 +70,27 @@ struct Slice {
 void copy_slices(const UbRef& ub, const GmRef& gm, bool to_ub, const Slice* to, const Slice* from,
                  std::int64_t rank, Site site);
 
+// An Nd2NzParams and an Nz2NdParamsFull.
+struct NdToNz {
+  std::uint16_t ndNum = 0;
+  std::uint16_t nValue = 0;
+  std::uint16_t dValue = 0;
+  std::uint16_t srcNdMatrixStride = 0;
+  std::uint16_t srcDValue = 0;
+  std::uint16_t dstNzC0Stride = 0;
+  std::uint16_t dstNzNStride = 0;
+  std::uint16_t dstNzMatrixStride = 0;
+};
+struct NzToNd {
+  std::uint16_t ndNum = 1;
+  std::uint16_t nValue = 0;
+  std::uint16_t dValue = 0;
+  std::uint16_t srcNdMatrixStride = 1;
+  std::uint16_t srcNStride = 0;
+  std::uint16_t dstDStride = 0;
+  std::uint16_t dstNdMatrixStride = 1;
+};
+void copy_to_fractal(const UbRef& to, const GmRef& from, const NdToNz& shape, Site site);
+void copy_from_fractal(const GmRef& to, const UbRef& from, const NzToNd& shape, Site site);
+
 }  // namespace ascsim::abi

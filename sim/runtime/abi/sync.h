@@ -50,5 +50,8 @@ void await_block(const GmRef& slots, const UbRef& scratch, std::int64_t block, s
 void start_block_order(const GmRef& slots, const UbRef& scratch, Site site);
 void await_previous_block(const GmRef& slots, const UbRef& scratch, Site site);
 void notify_next_block(const GmRef& slots, const UbRef& scratch, Site site);
+// A GroupBarrier: each member that arrives counts its rounds in a 512-byte slot.
+void arrive_in_group(const GmRef& slots, std::int64_t member, std::int64_t members, Site site);
+void await_group(const GmRef& slots, std::int64_t members, std::int32_t round, Site site);
 
 }  // namespace ascsim::abi

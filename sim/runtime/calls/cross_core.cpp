@@ -7,6 +7,7 @@ namespace ascsim::abi {
 namespace {
 
 constexpr std::uint8_t kSyncAllFlag = 14;
+constexpr std::int64_t kGroupSlotPitch = 512 / kBlockBytes;
 
 std::uint8_t cross_core_id(const Operation& op, std::int64_t id) {
   return op.narrow<std::uint8_t>("flagId", id, "", /*bits=*/4);
@@ -21,10 +22,12 @@ void await_cross_core(Operation& op, std::uint8_t id) {
 // small copies; here they are atomic scalar accesses, so their time is approximate.
 class Slots {
  public:
-  Slots(Operation& op, const GmRef& slots, const UbRef& scratch, std::int64_t scratch_bytes)
-      : op_(op), slots_(slots) {
+  Slots(Operation& op, const GmRef& slots) : op_(op), slots_(slots) {
     op.approximate();
     op.issue(Pipe::scalar, Barrier{});
+  }
+  Slots(Operation& op, const GmRef& slots, const UbRef& scratch, std::int64_t scratch_bytes)
+      : Slots(op, slots) {
     op.write("ubWorkspace", scratch, {.bytes = scratch_bytes});
     op.issue_scalar();
   }
@@ -42,6 +45,12 @@ class Slots {
     const GmOperand gm = access(slot);
     gm.store(0, &count, kWord);
     op_.issue(ScalarAccess{gm.address(), Space::gm, true, false});
+  }
+
+  std::int32_t count_up(std::int64_t slot) {
+    const std::int32_t count = read(slot) + 1;
+    write(slot, count);
+    return count;
   }
 
   template <class Ready>
@@ -121,8 +130,7 @@ void sync_all(const GmRef& gm, const UbRef& scratch, std::int64_t cores, Site si
     const std::int64_t blocks = op.core.launch().blocks;
     if (op.in_range("usedCores", cores, 0, blocks) == 0) cores = blocks;
     Slots slots(op, gm, scratch, cores * kBlockBytes);
-    const std::int32_t round = slots.read(op.core.block()) + 1;
-    slots.write(op.core.block(), round);
+    const std::int32_t round = slots.count_up(op.core.block());
     for (std::int64_t other = 0; other < cores; ++other) {
       slots.poll(other, [&](std::int32_t count) { return count >= round; });
     }
@@ -161,8 +169,22 @@ void await_previous_block(const GmRef& gm, const UbRef& scratch, Site site) {
 
 void notify_next_block(const GmRef& gm, const UbRef& scratch, Site site) {
   perform("NotifyNextBlock", site, [&](Operation& op) {
-    Slots slots(op, gm, scratch, block_order_scratch(op));
-    slots.write(op.core.block(), slots.read(op.core.block()) + 1);
+    Slots(op, gm, scratch, block_order_scratch(op)).count_up(op.core.block());
+  });
+}
+
+void arrive_in_group(const GmRef& gm, std::int64_t member, std::int64_t members, Site site) {
+  perform("GroupBarrier::Arrive", site, [&](Operation& op) {
+    Slots(op, gm).count_up(op.in_range("arriveIndex", member, 0, members - 1) * kGroupSlotPitch);
+  });
+}
+
+void await_group(const GmRef& gm, std::int64_t members, std::int32_t round, Site site) {
+  perform("GroupBarrier::Wait", site, [&](Operation& op) {
+    Slots slots(op, gm);
+    for (std::int64_t member = 0; member < members; ++member) {
+      slots.poll(member * kGroupSlotPitch, [&](std::int32_t count) { return count >= round; });
+    }
   });
 }
 
