@@ -3,25 +3,27 @@
 import sys
 from typing import Any
 
-import ml_dtypes
 import numpy as np
 from numpy.typing import NDArray
-
-BFLOAT16: np.dtype[Any] = np.dtype(ml_dtypes.bfloat16)
 
 _DTYPES: dict[str, np.dtype[Any]] = {
     **{f"{u}int{n}_t": np.dtype(f"{u}int{n}") for u in ("", "u") for n in (8, 16, 32, 64)},
     "bool": np.dtype(np.bool_),
     "half": np.dtype(np.float16),
-    "bfloat16_t": BFLOAT16,
     "float": np.dtype(np.float32),
     "double": np.dtype(np.float64),
 }
 
 
+def bfloat16() -> np.dtype[Any]:
+    import ml_dtypes  # which takes most of a second
+
+    return np.dtype(ml_dtypes.bfloat16)
+
+
 def dtype_named(name: str) -> np.dtype[Any]:
     """For a type as a kernel spells it. One that NumPy lacks is seen as bytes."""
-    return _DTYPES.get(name, _DTYPES["uint8_t"])
+    return bfloat16() if name == "bfloat16_t" else _DTYPES.get(name, _DTYPES["uint8_t"])
 
 
 def view_as_array(value: object) -> NDArray[Any] | None:
@@ -35,5 +37,5 @@ def view_as_array(value: object) -> NDArray[Any] | None:
         raise ValueError(f"a tensor must be on the CPU, not on {value.device}")
     tensor = value.detach()
     if tensor.dtype == torch.bfloat16:
-        return np.asarray(tensor.view(torch.int16).numpy()).view(BFLOAT16)
+        return np.asarray(tensor.view(torch.int16).numpy()).view(bfloat16())
     return np.asarray(tensor.numpy())

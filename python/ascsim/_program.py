@@ -173,8 +173,8 @@ class Program:
             if instance:
                 product = Product(instance=definition.name + instance)
                 entry = read_entry(_load(self._source, product, self._built.inputs)[0], 0)
-            elif definition.name in plain:
-                entry = read_entry(self._library, plain.index(definition.name))
+            elif definition in plain:
+                entry = read_entry(self._library, plain.index(definition))
             else:
                 raise ValueError(f"'{name}' is a template; give its arguments: '{name}<float>'")
             names = [parameter.name for parameter in definition.parameters]

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ascsim._dtypes import BFLOAT16
+from ascsim._dtypes import bfloat16
 
 
 class Kind(IntEnum):
@@ -38,7 +38,7 @@ class CType:
         """None unless it is a number."""
         if self.kind in _DTYPE_CODES and self.size <= 8:
             return np.dtype(f"{_DTYPE_CODES[self.kind]}{self.size}")
-        return BFLOAT16 if self.kind == Kind.BFLOAT16 else None
+        return bfloat16() if self.kind == Kind.BFLOAT16 else None
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ascsim._dtypes import BFLOAT16, view_as_array
+from ascsim._dtypes import view_as_array
 from ascsim._reflection import CType, Kind, Layout
 
 
@@ -68,7 +68,7 @@ def _pack_number(dtype: np.dtype[Any], value: Any, what: str) -> bytes:
     array = view_as_array(value)
     if isinstance(value, np.generic) or (array is not None and array.ndim == 0):
         value = (value if array is None else array).item()
-    if dtype.kind == "f" or dtype == BFLOAT16:
+    if dtype.kind not in "biu":
         if (array is not None and array.ndim) or not hasattr(value, "__float__"):
             raise TypeError(f"{what} must be a number, not {type(value).__name__}")
         try:

@@ -34,12 +34,19 @@ struct ParameterProbe {
   ParameterList<Parameters...> operator()(void (*kernel)(Parameters...)) const;
 };
 
-// A kernel may not read the host's stack, so each block gets a copy, made without checks.
-template <class Body>
-__attribute__((no_sanitize_address)) void run_block(void* context) {
-  Body body = *static_cast<Body*>(context);
-  body();
-}
+// A launch's argument, copied bit for bit as for a device. The checks, which forbid a kernel to
+// read host memory, do not see the copying.
+template <class T>
+class DeviceCopy {
+ public:
+  __attribute__((no_sanitize_address)) explicit DeviceCopy(const void* host) {
+    __builtin_memcpy(bytes_, host, sizeof(T));
+  }
+  T& get() { return *reinterpret_cast<T*>(bytes_); }
+
+ private:
+  alignas(T) unsigned char bytes_[sizeof(T)];
+};
 
 template <class Call>
 struct PendingLaunch {
@@ -49,7 +56,7 @@ struct PendingLaunch {
   template <class... Arguments>
   void run(Arguments&... arguments) {
     auto body = [call = call, arguments...]() mutable { call(arguments...); };
-    launch.body = run_block<decltype(body)>;
+    launch.body = [](void* context) { DeviceCopy<decltype(body)>(context).get()(); };
     launch.context = &body;
     abi::launch(launch);
   }

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "kernel_operator.h"
+#include "launch.h"
 
 namespace ascsim::reflection {
 
@@ -78,19 +79,18 @@ template <auto kernel, class... Parameters>
 struct Thunk {
   static constexpr const Type* kParameters[] = {&kType<Parameters>..., nullptr};
 
-  // These read host memory, which the checks forbid a kernel.
   template <std::size_t... index>
-  __attribute__((no_sanitize_address)) static void call_with([[maybe_unused]] void** arguments,
-                                                             std::index_sequence<index...>) {
-    kernel(*static_cast<Parameters*>(arguments[index])...);
+  static void call_with([[maybe_unused]] void** arguments, std::index_sequence<index...>) {
+    using detail::DeviceCopy;
+    kernel(DeviceCopy<Parameters>(DeviceCopy<void*>(arguments + index).get()).get()...);
   }
-  __attribute__((no_sanitize_address)) static void call(void* arguments) {
+  static void call(void* arguments) {
     call_with(static_cast<void**>(arguments), std::index_sequence_for<Parameters...>{});
   }
 };
 
-template <auto kernel, class Result, class... Parameters>
-constexpr Entry entry(Result (*)(Parameters...)) {
+template <auto kernel, class... Parameters>
+constexpr Entry entry(void (*)(Parameters...)) {
   using Kernel = Thunk<kernel, std::decay_t<Parameters>...>;
   return {Kernel::call, Kernel::kParameters};
 }

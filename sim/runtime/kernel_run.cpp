@@ -36,7 +36,6 @@ KernelRun::KernelRun(const Chip& chip, GlobalMemory& memory, const Kernel& kerne
 }
 
 Report KernelRun::run(Simulator& simulator) {
-  launch_.host_frame = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
   Report& report = launch_.report;
   report.kernel = launch_.kernel.name;
   report.chip = launch_.chip.name();

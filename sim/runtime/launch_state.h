@@ -23,7 +23,6 @@ struct LaunchState {
   CodeSites code_sites{};
   std::int64_t budget_bytes = 0;  // that report.ub_buffers reach up to
   std::size_t dumped_bytes = 0;
-  std::uintptr_t host_frame = 0;  // the launch's own, on the host's stack
   bool stopped = false;
   // Goes up with everything that may let a polling core go on.
   std::uint64_t progress = 0;

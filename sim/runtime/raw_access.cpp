@@ -23,12 +23,6 @@ bool is_program_data(const void* pointer) {
   return !segment.empty();
 }
 
-// A kernel's arguments are fetched from the frames that launched it.
-bool is_launch_argument(const Core& core, const void* pointer) {
-  constexpr std::uintptr_t kLaunchFramesBytes = 64 << 10;
-  return reinterpret_cast<std::uintptr_t>(pointer) - core.launch().host_frame < kLaunchFramesBytes;
-}
-
 void check_raw_ub(Operation& op, const void* pointer, std::int64_t bytes, AccessMode mode) {
   const abi::UbRef ref = op.ref_at("the pointer", pointer);
   if (ref.region == abi::UbRef::kNoRegion && op.core.layout().used_bytes() > 0 &&
@@ -76,9 +70,7 @@ void check_raw_gm(Operation& op, const void* pointer, std::int64_t bytes, Access
   const Site last_site = core.last_site();
   perform(kRawCall, last_site, [&](Operation& /*outer*/) {
     const bool in_ub = core.ub().reserves(pointer);
-    if (!in_ub && core.launch().memory.find(pointer) == nullptr &&
-        (is_launch_argument(core, pointer) || is_program_data(pointer)))
-      return;
+    if (!in_ub && core.launch().memory.find(pointer) == nullptr && is_program_data(pointer)) return;
     const void* instruction = static_cast<const char*>(return_address) - 1;
     Operation op(core, kRawCall, core.launch().code_sites.site_of(instruction, last_site));
     op.untimed();

@@ -61,6 +61,12 @@ def test_a_kernel_made_by_a_macro_is_found_and_hides_the_c_librarys_function(pro
     assert out[0] == 256
 
 
+def test_a_kernel_may_share_its_name_with_host_functions(program):
+    out = np.zeros(1, np.int32)
+    program.launch("exp", out, 7)
+    assert out[0] == 7
+
+
 @pytest.mark.parametrize(
     ("keywords", "error", "words"),
     [

@@ -60,9 +60,18 @@ def test_a_killed_build_leaves_no_result_and_no_lock():
     assert not list(Cache().folder.glob("key/draft*"))
 
 
+@pytest.mark.parametrize("damage", [b"", b"wholf", None])
+def test_a_damaged_result_is_built_again(damage):
+    with Cache().result("key", writing(b"whole")) as folder:
+        (folder / "file").unlink()
+        if damage is not None:
+            writing(damage)(folder)
+    assert fetch("key", writing(b"again")) == b"again"
+
+
 def test_the_least_recently_used_go_but_never_one_in_use(monkeypatch):
     monkeypatch.setenv("ASCSIM_CACHE_MB", "3")
-    mebibyte = writing(bytes(1 << 20))
+    mebibyte = writing(bytes(1_000_000))
     with Cache().result("held", mebibyte):
         for age, key in enumerate(["used again", "old"]):
             fetch(key, mebibyte)

@@ -97,3 +97,21 @@ def test_a_file_without_main_gets_advice(cli, source_file):
     done = cli("run", source_file("__global__ __vector__ void nothing() {}"))
     assert done.returncode == 2
     assert "there is no main()" in done.stderr
+
+
+def test_a_host_file_may_use_the_kernels_names_for_its_own_things(cli, source_file):
+    kernel = "__global__ __vector__ void get(__gm__ int* out) { *out = sizeof(half); }"
+    host = """
+        #include "acl/acl.h"
+        enum { DT_FLOAT, half };
+        void get(int* out);
+        int main(int count, char**) {
+          int local = 0, *device;
+          aclrtMalloc((void**)&device, 4, ACL_MEM_MALLOC_HUGE_FIRST);
+          get<<<1>>>(count > 1 ? &local : device);
+          aclrtMemcpy(&local, 4, device, 4, ACL_MEMCPY_DEVICE_TO_HOST);
+          return 10 + local;
+        }"""
+    sources = source_file(kernel, "kernel.cpp"), source_file(host, "main.cpp")
+    assert cli("run", *sources).returncode == 12
+    assert "kernel.cpp:1: error: " in cli("run", *sources, "--", "pass a host pointer").stderr

@@ -10,7 +10,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from . import declarations, exports, installation
-from .cache import Cache, digest
+from .cache import Cache, digest, intact_result
 from .constants import override_constants
 from .declarations import KernelDefinition, Parameter
 from .frontend import DEFAULT_FLAGS, Frontend, frontend
@@ -29,6 +29,7 @@ class Product:
     instance: str = ""  # a library with the entry of this instance of a template kernel
     struct: str = ""  # a library that describes this struct
     program_object: bool = False  # an object file of a stand-alone program
+    host_only: bool = False
 
 
 @dataclass(frozen=True)
@@ -67,15 +68,16 @@ class _Job:
     def run(self, pinned: Files | None) -> Built:
         # Which files a source includes is known only after preprocessing, so the answer is kept.
         listing = self._stack.enter_context(self._cache.hold(self._key)) / "inputs.json"
-        inputs = pinned or read_files(json.loads(listing.read_text()) if listing.exists() else [])
+        inputs = pinned or read_files(_listed(listing))
         if inputs:
             entry = self._stack.enter_context(self._cache.hold(digest(self._key, inputs)))
-            if (entry / "result").exists():
-                return _load(entry / "result", inputs)
+            if result := intact_result(entry):
+                return _load(result, inputs)
 
         defines = [f"-D{name}={value}" for name, value in self._source.defines]
+        target, host_only = self._source.target, self._product.host_only
         with (
-            frontend(self._compiler, self._source.target, DEFAULT_FLAGS, defines) as front,
+            frontend(self._compiler, target, DEFAULT_FLAGS, defines, host_only=host_only) as front,
             tempfile.TemporaryDirectory(prefix="draft", dir=listing.parent) as folder,
         ):
             scratch = Path(folder)
@@ -124,9 +126,11 @@ class _Job:
         elif product.struct:
             name = declarations.with_namespaces(unit, product.struct)
             suffix = exports.struct_description(name, declarations.member_names(unit))
+        elif product.instance:
+            suffix = exports.entry_table([f"&::{product.instance}"])
         else:
-            names = [product.instance] if product.instance else exports.plain_kernels(kernels)
-            suffix = exports.entry_table(names)
+            plain = exports.plain_kernels(kernels)
+            suffix = exports.entry_table([exports.address_of(kernel, unit) for kernel in plain])
         output = draft / "output"
         compiled = output if product.program_object else scratch / "unit.o"
         warnings += front.compile(unit.edited(suffix), [], compiled, scratch)
@@ -138,6 +142,13 @@ class _Job:
         (draft / "facts.json").write_text(json.dumps(facts))
 
 
+def _listed(listing: Path) -> list[str]:
+    try:
+        return list(json.loads(listing.read_bytes()))
+    except (OSError, ValueError):
+        return []
+
+
 def _load(result: Path, inputs: Files) -> Built:
     facts = json.loads((result / "facts.json").read_text())
     kernels = tuple(
@@ -145,6 +156,7 @@ def _load(result: Path, inputs: Files) -> Built:
             kernel["name"],
             tuple(Parameter(**parameter) for parameter in kernel["parameters"]),
             kernel["is_template"],
+            kernel["end"],
         )
         for kernel in facts["kernels"]
     )

@@ -10,11 +10,14 @@ import hashlib
 import os
 import shutil
 import tempfile
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 _FORMAT = "v1"
+_SEAL = "seal"
+_MOST_BYTES_SUMMED = 4 << 20  # of a file; beyond them, as in a precompiled header, its size serves
 _DEFAULT_LIMIT_MB = 1024
 _LEAST_CHARGE = 512 << 10  # bytes; it bounds the number of entries, and so the time to scan them
 
@@ -71,6 +74,26 @@ def _size(folder: Path) -> int:
     return max(sum(file.lstat().st_size for file in files), _LEAST_CHARGE)
 
 
+def _seal(result: Path) -> bytes:
+    sums = []
+    for file in sorted(result.iterdir()):
+        if file.name != _SEAL:
+            with file.open("rb") as stream:
+                sums.append(
+                    (file.name, file.stat().st_size, zlib.crc32(stream.read(_MOST_BYTES_SUMMED)))
+                )
+    return digest(sums).encode()
+
+
+def intact_result(entry: Path) -> Path | None:
+    """Of an entry that is held. A crash of the machine or a clean-up tool may have damaged it."""
+    result = entry / "result"
+    with suppress(OSError):
+        if (result / _SEAL).read_bytes() == _seal(result):
+            return result
+    return None
+
+
 class Cache:
     def __init__(self) -> None:
         self.folder = _private(_base_folder() / _FORMAT)
@@ -99,20 +122,21 @@ class Cache:
         """The folder that `build` filled, now or earlier. Of several processes, one builds."""
         with self.hold(key) as entry:
             result = entry / "result"
-            if not result.exists():
+            if not intact_result(entry):
                 with _locked(entry / "lock", fcntl.LOCK_EX, os.O_RDWR | os.O_CREAT):
-                    if not result.exists():
+                    if not intact_result(entry):
                         self._build(result, build)
                 self._evict()
             yield result
 
     @staticmethod
     def _build(result: Path, build: Callable[[Path], None]) -> None:
-        for abandoned in result.parent.glob("draft*"):
+        for abandoned in [result, *result.parent.glob("draft*")]:
             shutil.rmtree(abandoned, ignore_errors=True)
         draft = Path(tempfile.mkdtemp(prefix="draft", dir=result.parent))
         try:
             build(draft)
+            (draft / _SEAL).write_bytes(_seal(draft))
             draft.rename(result)
         finally:
             shutil.rmtree(draft, ignore_errors=True)

@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from . import declarations, installation, launch_stubs
+from . import installation, launch_stubs
 from .command_line import CommandLine, Input, parse
 from .errors import CompileError
 from .frontend import frontend, write_text
@@ -69,7 +69,7 @@ def _compile_kernel(line: CommandLine, source: Path, output: Path, compiler: Hos
         unit, messages = front.preprocess(source, [*line.search, *warnings], Path(scratch))
         suffix = target.declaration()
         if line.launch_headers:
-            suffix += launch_stubs.write(declarations.kernels(unit), target, line.launch_headers)
+            suffix += launch_stubs.write(unit, target, line.launch_headers)
         rewrite(unit, target)
         text = unit.edited(suffix)
         if line.mode == "text":

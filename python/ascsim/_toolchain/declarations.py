@@ -26,7 +26,7 @@ class Scope:
 @dataclass(frozen=True)
 class Parameter:
     name: str  # empty if it has none
-    declaration: str
+    declaration: str  # without a default argument
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,7 @@ class KernelDefinition:
     name: str  # with its namespaces
     parameters: tuple[Parameter, ...]
     is_template: bool
+    end: int | None  # the closing brace, if the parameters' types can be named right after it
 
 
 def _is_name(word: str) -> bool:
@@ -88,10 +89,13 @@ def body_of(unit: Unit, start: int) -> int | None:
 
 
 def _parameter(unit: Unit, first: int, last: int) -> Parameter:
-    end = next((at for at in range(first, last + 1) if unit.words[at] in ("=", "[")), last + 1)
-    words = [word for word in unit.words[first:end] if word not in _QUALIFIERS]
-    named = len(words) > 1 and _is_name(words[-1]) and words[-2] != "::"
-    return Parameter(words[-1] if named else "", unit.spelling(first, last))
+    words = unit.words[first : last + 1]
+    length = words.index("=") if "=" in words else len(words)
+    head = [word for word in words[:length] if word not in _QUALIFIERS]
+    while head[-1:] == ["]"] and "[" in head:
+        del head[len(head) - head[::-1].index("[") - 1 :]
+    named = len(head) > 1 and _is_name(head[-1]) and head[-2] != "::"
+    return Parameter(head[-1] if named else "", unit.spelling(first, first + length - 1))
 
 
 def _parameters(unit: Unit, opening: int) -> Iterator[Parameter]:
@@ -125,11 +129,13 @@ def kernels(unit: Unit) -> list[KernelDefinition]:
         first = opening - 1
         while unit.word(first - 1) == "::":
             first -= 2
+        in_namespace = all(scope.kind == "namespace" for scope in scopes)
         found.append(
             KernelDefinition(
                 qualified(scopes, "".join(unit.words[first:opening])),
                 tuple(_parameters(unit, opening)),
                 "template" in _head(unit, mark),
+                unit.partner(body) if in_namespace and first == opening - 1 else None,
             )
         )
     return found

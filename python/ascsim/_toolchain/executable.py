@@ -1,6 +1,7 @@
 """Links sources into a stand-alone program, through the cache."""
 
 import re
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -13,12 +14,23 @@ from .host_compiler import find_compiler
 from .sources import Source
 
 
+def _may_hold_kernels(file: Path) -> bool:
+    marks = rb"__global__|__aicore__|kernel_operator|\.asc\b"
+    return file.suffix == ".asc" or re.search(marks, file.read_bytes()) is not None
+
+
 @contextmanager
 def executable(sources: Sequence[Source]) -> Iterator[Path]:
-    """The file may be evicted after the context ends."""
+    """Prints the compiler's warnings. The file may be evicted after the context ends."""
     with ExitStack() as stack:
-        product = Product(program_object=True)
-        objects = [stack.enter_context(build(source, product)).file for source in sources]
+        objects = []
+        for source in sources:
+            host_only = len(sources) > 1 and not _may_hold_kernels(source.path)
+            built = stack.enter_context(
+                build(source, Product(program_object=True, host_only=host_only))
+            )
+            sys.stderr.write(built.warnings)
+            objects.append(built.file)
 
         def link(folder: Path) -> None:
             flags = [*installation.link_flags(), "-pthread", "-o", str(folder / "program")]

@@ -7,18 +7,30 @@ from collections import Counter
 from collections.abc import Sequence
 
 from .declarations import KernelDefinition
+from .tokens import Unit
 
 _EXPORT = 'extern "C" __attribute__((visibility("default")))'
 
 
-def plain_kernels(kernels: Sequence[KernelDefinition]) -> list[str]:
-    """Those whose name alone is a function."""
+def plain_kernels(kernels: Sequence[KernelDefinition]) -> list[KernelDefinition]:
+    """Those that are no template, and share their name with no other kernel."""
     counts = Counter(kernel.name for kernel in kernels)
-    return [k.name for k in kernels if not k.is_template and counts[k.name] == 1]
+    return [kernel for kernel in kernels if not kernel.is_template and counts[kernel.name] == 1]
 
 
-def entry_table(names: Sequence[str]) -> str:
-    entries = "".join(f"  ::ascsim::reflection::entry<&::{n}>(&::{n}),\n" for n in names)
+def address_of(kernel: KernelDefinition, unit: Unit) -> str:
+    """It tells the kernel from a host function of the same name, by a type added to the unit."""
+    if kernel.end is None:
+        return f"&::{kernel.name}"
+    scope, joint, _ = kernel.name.rpartition("::")
+    alias = f"ascsim_kernel_{kernel.end}"
+    parameters = ", ".join(parameter.declaration for parameter in kernel.parameters)
+    unit.insert_after(kernel.end, f" using {alias} = void({parameters});")
+    return f"static_cast<::{scope}{joint}{alias}*>(&::{kernel.name})"
+
+
+def entry_table(addresses: Sequence[str]) -> str:
+    entries = "".join(f"  ::ascsim::reflection::entry<{at}>({at}),\n" for at in addresses)
     return (
         f"{_EXPORT} const ::ascsim::reflection::Entry ascsim_entries[] = {{\n{entries}  {{}}}};\n"
     )

@@ -76,9 +76,17 @@ def _directive(option: str) -> str:
 
 @contextmanager
 def frontend(
-    compiler: HostCompiler, target: Target, flags: Sequence[str], macros: Sequence[str]
+    compiler: HostCompiler,
+    target: Target,
+    flags: Sequence[str],
+    macros: Sequence[str],
+    *,
+    host_only: bool = False,
 ) -> Iterator[Frontend]:
-    """`flags` affect the generated code, as -O does. `macros` are -D and -U options."""
+    """`flags` affect the generated code, as -O does. `macros` are -D and -U options.
+
+    `host_only` leaves out the kernels' declarations, whose names host code may use otherwise.
+    """
     root = installation.include_root()
     early = [option for option in macros if _EARLY_MACRO.match(option, 2)]
     late = "".join(_directive(option) for option in macros if option not in early)
@@ -90,6 +98,8 @@ def frontend(
         *flags,
     )
     prelude = installation.prelude(root)
+    if host_only:
+        prelude = prelude.with_name("launch.h")
 
     def precompile(folder: Path) -> None:
         write_text(folder / prelude.name, f"#include <{prelude.relative_to(root)}>\n")
@@ -102,7 +112,9 @@ def frontend(
     # Both headers stay in the cache, since dependency files name them.
     with ExitStack() as stack:
         cache, header, macros_header = Cache(), prelude, None
-        if not compiler.is_clang:  # which cannot carry a precompiled header through -E
+        if not (
+            host_only or compiler.is_clang
+        ):  # clang cannot carry a precompiled header through -E
             key = digest("prelude", compiler.identity, common, installation.headers_identity())
             header = stack.enter_context(cache.result(key, precompile)) / prelude.name
         if late:

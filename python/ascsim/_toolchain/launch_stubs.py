@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
 from pathlib import Path
 
-from .declarations import KernelDefinition, Parameter
-from .exports import plain_kernels
+from .declarations import Parameter, kernels
+from .exports import address_of, plain_kernels
 from .target import Target
+from .tokens import Unit
 
 _NUMBER_WORD = r"(std::)?(u?int\d+_t|size_t)|bool|char|short|int|long|(un)?signed|float|double"
 _NUMBER = re.compile(rf"((const|{_NUMBER_WORD})\b\s*)+")
@@ -15,16 +15,15 @@ _NUMBER = re.compile(rf"((const|{_NUMBER_WORD})\b\s*)+")
 
 def _host_type(parameter: Parameter) -> str:
     """A type that host code knows without the kernel's headers."""
-    declaration = parameter.declaration.partition("=")[0].strip()
-    spelled = declaration.removesuffix(parameter.name).strip()
+    spelled = parameter.declaration.removesuffix(parameter.name).strip()
     if "*" in spelled or "[" in spelled:
         return "void*"
     return spelled if _NUMBER.fullmatch(spelled) else "::ascsim::HostValue"
 
 
-def write(kernels: Sequence[KernelDefinition], target: Target, folder: Path) -> str:
+def write(unit: Unit, target: Target, folder: Path) -> str:
     """Writes a header for each plain kernel, and returns the C++ that defines their functions."""
-    plain = [kernel for kernel in kernels if kernel.name in plain_kernels(kernels)]
+    plain = plain_kernels(kernels(unit))
     names = [kernel.name.rpartition("::")[2] for kernel in plain]
     counts = Counter(names)
     folder.mkdir(parents=True, exist_ok=True)
@@ -39,7 +38,8 @@ def write(kernels: Sequence[KernelDefinition], target: Target, folder: Path) -> 
             f'extern "C" __attribute__((visibility("default"))) uint32_t '
             f"aclrtlaunch_{name}(uint32_t blocks, void* stream{parameters})"
         )
-        launched = f"{target.kernel_name(kernel.name)}, &::{kernel.name}, blocks, stream{arguments}"
+        address = address_of(kernel, unit)
+        launched = f"{target.kernel_name(kernel.name)}, {address}, blocks, stream{arguments}"
         definitions += f"{signature} {{ return ::ascsim::launch_from_host({launched}); }}\n"
         header = folder / f"aclrtlaunch_{name}.h"
         text = f'// Made by ascsim-cc.\n#pragma once\n#include "host_launch.h"\n\n{signature};\n'

@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from ascsim._arguments import whole_number
-from ascsim._dtypes import BFLOAT16, view_as_array
+from ascsim._dtypes import bfloat16, view_as_array
 
 # The floating-point types, each with its name in a kernel.
 FLOATS: dict[np.dtype[Any], str] = {
     np.dtype(np.float16): "half",
-    BFLOAT16: "bfloat16_t",
+    bfloat16(): "bfloat16_t",
     np.dtype(np.float32): "float",
 }
 
