@@ -1,0 +1,86 @@
+"""Dependencies point one way, as docs/development.md lays out."""
+
+import ast
+import graphlib
+import re
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+# What each folder may include of the project. The longest folder that holds a file decides.
+MAY_INCLUDE = {
+    "sim/isa": ["sim/isa/"],
+    "sim/check": ["sim/isa/", "sim/check/"],
+    "models": ["sim/isa/", "models/"],
+    "sim/report": [
+        "sim/isa/",
+        "sim/check/finding.h",
+        "models/events.h",
+        "models/timing.h",
+        "sim/report/",
+    ],
+    "sim/runtime": [
+        "sim/isa/",
+        "sim/check/",
+        "models/",
+        "sim/report/",
+        "sim/runtime/",
+        "sim/ascendc/acl/",
+    ],
+    "sim/runtime/abi": ["sim/isa/", "sim/runtime/abi/"],
+    "sim/ascendc": ["sim/isa/", "sim/runtime/abi/", "sim/ascendc/"],
+    "ops": [],
+}
+# Kernels include these, so they must compile fast and need nothing installed.
+KERNEL_FACING = ("sim/ascendc", "sim/runtime/abi", "ops")
+SOURCES = [
+    path.relative_to(ROOT).as_posix()
+    for folder in ("sim", "models", "ops")
+    for path in sorted((ROOT / folder).rglob("*"))
+    if path.suffix in (".h", ".cpp", ".asc")
+]
+
+
+def forbidden_includes(source, text):
+    folder = max((f for f in MAY_INCLUDE if source.startswith(f + "/")), key=len)
+    for name in re.findall(r'^#include [<"](.*)[>"]', text, re.MULTILINE):
+        if name.startswith(("sim/", "models/", "ops/", "python/")):
+            allowed = name.startswith(tuple(MAY_INCLUDE[folder]))
+        elif name.startswith(("systemc", "tlm")):
+            allowed = folder == "models"
+        else:
+            allowed = folder not in KERNEL_FACING or not name.startswith(("boost/", "fmt/", "toml"))
+        if not allowed:
+            yield f"{source} includes {name}"
+
+
+def test_each_folder_includes_only_what_lies_below_it():
+    assert [f for s in SOURCES for f in forbidden_includes(s, (ROOT / s).read_text())] == []
+
+
+@pytest.mark.parametrize(
+    ("source", "name"),
+    [("sim/isa/a.h", "models/chip.h"), ("sim/runtime/a.h", "systemc"), ("ops/a.h", "fmt/core.h")],
+)
+def test_an_include_that_points_upward_is_caught(source, name):
+    assert list(forbidden_includes(source, f"#include <{name}>"))
+
+
+def test_the_ops_use_no_name_of_ascsim():
+    code = {s: re.sub(r"//.*", "", (ROOT / s).read_text()) for s in SOURCES if s.startswith("ops/")}
+    assert code
+    assert [source for source, text in code.items() if "ascsim" in text.lower()] == []
+
+
+def test_python_modules_import_each_other_without_a_cycle():
+    graph = {}
+    for path in (ROOT / "python" / "ascsim").rglob("*.py"):
+        parts = path.relative_to(ROOT / "python").with_suffix("").parts
+        imports = [n for n in ast.parse(path.read_text()).body if isinstance(n, ast.ImportFrom)]
+        graph[".".join(parts)] = {
+            ".".join([*(parts[: -node.level] if node.level else ()), node.module or ""])
+            for node in imports
+        }
+    order = list(graphlib.TopologicalSorter(graph).static_order())
+    assert order.index("ascsim._chip") < order.index("ascsim._program")
