@@ -2,8 +2,15 @@
 
 from ascsim.ops._call import Result
 from ascsim.ops._index_select import index_select
+from ascsim.ops._sort import SortResult, sort, topk
+from ascsim.ops._sort_stages import SortStage, sort_stages
 
 __all__ = [
     "Result",
+    "SortResult",
+    "SortStage",
     "index_select",
+    "sort",
+    "sort_stages",
+    "topk",
 ]

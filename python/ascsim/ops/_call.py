@@ -87,12 +87,17 @@ def _integer_argument(value: int | Sequence[int]) -> object:
     return ctypes.c_int64(value)
 
 
+def host_function(call: HostCall, name: str, chip: Chip, keywords: LaunchKeywords) -> Any:
+    """A ctypes function from the build of the source that serves `call`."""
+    auto_sync = bool(keywords.get("auto_sync", True))
+    program = _program(call.source, chip.arch, tuple(call.defines.items()), auto_sync)
+    return getattr(program._library, name)
+
+
 def run(call: HostCall, chip: Chip, keywords: LaunchKeywords) -> Report:
     """Fills the call's outputs. What the host function refuses is a ValueError."""
     options = _options(keywords)
-    auto_sync = bool(keywords.get("auto_sync", True))
-    program = _program(call.source, chip.arch, tuple(call.defines.items()), auto_sync)
-    function = getattr(program._library, call.function)
+    function = host_function(call, call.function, chip, keywords)
     function.restype = ctypes.c_char_p
     arrays = {**call.inputs, **call.outputs}
     present = {name: array for name, array in arrays.items() if array is not None}

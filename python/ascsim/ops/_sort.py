@@ -1,0 +1,148 @@
+"""sort and topk along the last axis."""
+
+import ctypes
+import math
+from dataclasses import dataclass
+from typing import Any, Unpack
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ascsim._chip import Chip, ChipLike
+from ascsim._report import Report
+from ascsim.ops._call import HostCall, LaunchKeywords, host_function, run
+from ascsim.ops._inputs import FLOATS, as_array, flag, integer, tiling
+
+SOURCE = "sort/sort.asc"
+
+# In the order of SortAlgorithm in ops/sort/sort.h.
+ALGORITHMS = ("bitonic", "hybrid", "merge", "packed", "reduce", "blockwise", "auto")
+_INNER = ALGORITHMS[:4]
+_CANDIDATES = ("merge", "reduce")  # among which "auto" chooses
+
+
+@dataclass(frozen=True, eq=False)
+class SortResult:
+    """Each row's values, best first; their int32 positions in the row; and how they were found."""
+
+    __module__ = "ascsim.ops"
+
+    values: NDArray[Any]
+    indices: NDArray[np.int32]
+    report: Report
+    algorithm: str  # never "auto", but what it chose
+
+
+def as_rows(x: object) -> NDArray[Any]:
+    array = as_array(x, "x", FLOATS)
+    if array.ndim == 0:
+        raise ValueError("x must have at least 1 axis, to sort along")
+    return array
+
+
+def check_choice(value: object, name: str, choices: tuple[str, ...]) -> None:
+    if not isinstance(value, str) or value not in choices:
+        error = ValueError if isinstance(value, str) else TypeError
+        raise error(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")
+
+
+def defines_for(x: NDArray[Any], *sorters: str) -> dict[str, str | int]:
+    """They leave out all but these sorters, so that a first call compiles quickly."""
+    wanted = sum(1 << ALGORITHMS.index(sorter) for sorter in sorters)
+    return {"SORT_TYPE": FLOATS[x.dtype], "SORT_ALGORITHMS": wanted}
+
+
+def empty_results(x: NDArray[Any], length: int) -> dict[str, NDArray[Any]]:
+    shape = (*x.shape[:-1], length)
+    return {"values": np.empty(shape, x.dtype), "indices": np.empty(shape, np.int32)}
+
+
+def topk(
+    x: object,
+    k: int,
+    largest: bool = True,
+    algorithm: str = "auto",
+    chip: ChipLike = "910B1",
+    *,
+    inner: str | None = None,
+    block: int | None = None,
+    blocks: int | None = None,
+    tile: int | None = None,
+    buffers: int | None = None,
+    **launch: Unpack[LaunchKeywords],
+) -> SortResult:
+    """The `k` largest or smallest along the last axis of `x`, best first.
+
+    `algorithm` is "bitonic", "hybrid", "merge", "packed", "blockwise", "reduce" or "auto". `block`
+    is the length that hybrid sorts in hardware, or of which blockwise takes the top k by `inner`.
+    `blocks` counts cores and `tile` elements.
+
+    NaN comes first in either direction, and zeros of either sign tie. Ties keep their index order,
+    except under bitonic and hybrid.
+    """
+    rows = as_rows(x)
+    n = rows.shape[-1]
+    k = integer(k, "k")
+    if not 0 <= k <= n:
+        raise ValueError(f"k must be from 0 to n = {n}, the length of a row of x, not {k}")
+    check_choice(algorithm, "algorithm", ALGORITHMS)
+    if inner is not None and algorithm != "blockwise":
+        raise ValueError(f"inner is only for the algorithm 'blockwise', not {algorithm!r}")
+    inner = "merge" if inner is None else inner
+    check_choice(inner, "inner", _INNER)
+
+    sorter = inner if algorithm == "blockwise" else algorithm
+    results = empty_results(rows, k)
+    call = HostCall(
+        SOURCE,
+        "TopK",
+        inputs={"x": rows},
+        outputs=results,
+        integers={
+            "rows": math.prod(rows.shape[:-1]),
+            "n": n,
+            "k": k,
+            "largest": flag(largest, "largest"),
+            "algorithm": ALGORITHMS.index(algorithm),
+            "inner": ALGORITHMS.index(inner),
+            **tiling(block=block, blocks=blocks, tile=tile, buffers=buffers),
+        },
+        defines=defines_for(rows, *(_CANDIDATES if sorter in ("auto", *_CANDIDATES) else [sorter])),
+    )
+    device = Chip(chip)
+    report = run(call, device, launch)
+    if algorithm == "auto":
+        choose = host_function(call, "ChooseSortAlgorithm", device, launch)
+        choose.restype = ctypes.c_int64
+        algorithm = ALGORITHMS[choose(ctypes.c_int64(n), ctypes.c_int64(k))]
+    return SortResult(results["values"], results["indices"], report, algorithm)
+
+
+def sort(
+    x: object,
+    descending: bool = True,
+    algorithm: str = "bitonic",
+    chip: ChipLike = "910B1",
+    *,
+    inner: str | None = None,
+    block: int | None = None,
+    blocks: int | None = None,
+    tile: int | None = None,
+    buffers: int | None = None,
+    **launch: Unpack[LaunchKeywords],
+) -> SortResult:
+    """Sorts along the last axis of `x`. It is `topk` with k = n, which describes the keywords."""
+    rows = as_rows(x)
+    return topk(
+        rows,
+        rows.shape[-1],
+        flag(descending, "descending"),
+        algorithm,
+        chip,
+        inner=inner,
+        block=block,
+        blocks=blocks,
+        tile=tile,
+        buffers=buffers,
+        **launch,
+    )
