@@ -92,6 +92,12 @@ inline int64_t EvenPiece(int64_t count, int64_t largest) {
   return count == 0 ? 1 : CeilDiv(count, CeilDiv(count, largest));
 }
 
+// The size, up to `largest`, that cuts each of `rows` rows of `length` items into equal pieces,
+// so that as far as possible each of `cores` gets the same number of them.
+inline int64_t BalancedPiece(int64_t rows, int64_t length, int64_t largest, int64_t cores) {
+  return CeilDiv(length, RoundUp(rows * CeilDiv(length, largest), cores) / rows);
+}
+
 inline void CheckAcl(aclError status, const char* call) {
   if (status != ACL_SUCCESS) {
     throw std::runtime_error(std::string(call) + " failed with " + std::to_string(status));

@@ -53,41 +53,56 @@ __aicore__ inline void Synchronize() {
   AscendC::WaitFlag<event>(id);
 }
 
-// Copies `rows` rows that are adjacent in GM to UB, where they lie PitchOf<T>(length) apart.
+// Copies `rows` rows that are adjacent in GM to UB, where they start `pitch` elements apart.
 template <typename T>
 __aicore__ inline void LoadRows(const AscendC::LocalTensor<T>& dst,
-                                const AscendC::GlobalTensor<T>& src, uint32_t rows,
-                                uint32_t length) {
-  const uint32_t pitch = PitchOf<T>(length);
+                                const AscendC::GlobalTensor<T>& src, uint32_t rows, uint32_t length,
+                                uint32_t pitch) {
   const uint32_t bytes = length * sizeof(T);
   const AscendC::DataCopyPadExtParams<T> noPadding{false, 0, 0, 0};
-  if (pitch == length) {
+  if (rows == 1 || pitch == length) {
     AscendC::DataCopyPad(dst, src, AscendC::DataCopyExtParams{1, rows * bytes, 0, 0, 0}, noPadding);
     return;
   }
+  const uint32_t gap = (pitch - length) * sizeof(T) / kBlockBytes;
   for (uint32_t row = 0; row < rows; row += kMaxBursts) {
     const auto bursts = static_cast<uint16_t>(Smaller(rows - row, kMaxBursts));
     AscendC::DataCopyPad(dst[row * pitch], src[row * length],
-                         AscendC::DataCopyExtParams{bursts, bytes, 0, 0, 0}, noPadding);
+                         AscendC::DataCopyExtParams{bursts, bytes, 0, gap, 0}, noPadding);
   }
 }
 
 // The reverse of LoadRows.
 template <typename T>
 __aicore__ inline void StoreRows(const AscendC::GlobalTensor<T>& dst,
-                                 const AscendC::LocalTensor<T>& src, uint32_t rows,
-                                 uint32_t length) {
-  const uint32_t pitch = PitchOf<T>(length);
+                                 const AscendC::LocalTensor<T>& src, uint32_t rows, uint32_t length,
+                                 uint32_t pitch) {
   const uint32_t bytes = length * sizeof(T);
-  if (pitch == length) {
+  if (rows == 1 || pitch == length) {
     AscendC::DataCopyPad(dst, src, AscendC::DataCopyExtParams{1, rows * bytes, 0, 0, 0});
     return;
   }
+  const uint32_t gap = (pitch - length) * sizeof(T) / kBlockBytes;
   for (uint32_t row = 0; row < rows; row += kMaxBursts) {
     const auto bursts = static_cast<uint16_t>(Smaller(rows - row, kMaxBursts));
     AscendC::DataCopyPad(dst[row * length], src[row * pitch],
-                         AscendC::DataCopyExtParams{bursts, bytes, 0, 0, 0});
+                         AscendC::DataCopyExtParams{bursts, bytes, gap, 0, 0});
   }
+}
+
+// The same, at the least pitch.
+template <typename T>
+__aicore__ inline void LoadRows(const AscendC::LocalTensor<T>& dst,
+                                const AscendC::GlobalTensor<T>& src, uint32_t rows,
+                                uint32_t length) {
+  LoadRows(dst, src, rows, length, PitchOf<T>(length));
+}
+
+template <typename T>
+__aicore__ inline void StoreRows(const AscendC::GlobalTensor<T>& dst,
+                                 const AscendC::LocalTensor<T>& src, uint32_t rows,
+                                 uint32_t length) {
+  StoreRows(dst, src, rows, length, PitchOf<T>(length));
 }
 
 }  // namespace vector_ops

@@ -82,18 +82,14 @@ inline int64_t StepBytes(const Axes& out, uint32_t axis) {
   return axis == last ? 1 : Product(out, axis + 1, last) * RoundUp(out.at[last], kBlockBytes);
 }
 
-// Cuts the outermost axis, from `first` on, of which a step fits in `bytes`. The pieces are equal,
-// and as far as possible each of `cores` gets the same number of them.
+// Cuts the outermost axis, from `first` on, of which a step fits in `bytes`.
 inline void Cut(IndexSelectTiling& t, uint32_t first, int64_t bytes, int64_t cores) {
   t.cutAxis = first;
   while (StepBytes(t.outShape, t.cutAxis) > bytes) {
     ++t.cutAxis;
   }
-  const int64_t size = t.outShape.at[t.cutAxis];
-  const int64_t outer = Product(t.outShape, 0, t.cutAxis);
-  int64_t pieces = CeilDiv(size, bytes / StepBytes(t.outShape, t.cutAxis));
-  pieces = std::max(pieces, RoundUp(outer * pieces, cores) / outer);
-  t.cutLength = CeilDiv(size, pieces);
+  t.cutLength = BalancedPiece(Product(t.outShape, 0, t.cutAxis), t.outShape.at[t.cutAxis],
+                              bytes / StepBytes(t.outShape, t.cutAxis), cores);
   if (t.cutAxis == t.outShape.rank - 1) {
     t.cutLength = RoundUp(t.cutLength, kBlockBytes);
   }
