@@ -16,6 +16,7 @@ MAY_INCLUDE = {
     "sim/report": [
         "sim/isa/",
         "sim/check/finding.h",
+        "models/chip.h",
         "models/events.h",
         "models/timing.h",
         "sim/report/",

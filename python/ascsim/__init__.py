@@ -7,6 +7,9 @@ if TYPE_CHECKING:
     from ascsim._arguments import Workspace as Workspace
     from ascsim._arguments import workspace as workspace
     from ascsim._chip import Chip as Chip
+    from ascsim._plots.roofline import plot_roofline as plot_roofline
+    from ascsim._plots.sweeps import plot_heatmap as plot_heatmap
+    from ascsim._plots.sweeps import plot_sweep as plot_sweep
     from ascsim._profiles.read import read_profile as read_profile
     from ascsim._profiles.record import ProfileRecord as ProfileRecord
     from ascsim._program import Program as Program
@@ -14,7 +17,12 @@ if TYPE_CHECKING:
     from ascsim._report import Finding as Finding
     from ascsim._report import KernelError as KernelError
     from ascsim._report import Report as Report
+    from ascsim._studies.sensitivity import sensitivity as sensitivity
+    from ascsim._studies.sweep import sweep as sweep
+    from ascsim._studies.tune import Tuning as Tuning
+    from ascsim._studies.tune import tune as tune
     from ascsim._toolchain.errors import CompileError as CompileError
+    from ascsim._trace import trace as trace
 
     __version__: str
 
@@ -28,10 +36,18 @@ _HOMES = {
     "ProfileRecord": "_profiles.record",
     "Program": "_program",
     "Report": "_report",
+    "Tuning": "_studies.tune",
     "Workspace": "_arguments",
     "compile": "_program",
     "ops": "ops",
+    "plot_heatmap": "_plots.sweeps",
+    "plot_roofline": "_plots.roofline",
+    "plot_sweep": "_plots.sweeps",
     "read_profile": "_profiles.read",
+    "sensitivity": "_studies.sensitivity",
+    "sweep": "_studies.sweep",
+    "trace": "_trace",
+    "tune": "_studies.tune",
     "workspace": "_arguments",
 }
 

@@ -20,8 +20,11 @@ class Chip:
     def values(self) -> dict[str, tuple[float, str, str, str]]:
         """By key: the value, its unit, its source and the evidence for it."""
 
-class Listener:
-    """The base of what hears a launch's events."""
+class TraceFile:
+    """Raises RuntimeError for a file that cannot be written."""
+
+    def __init__(self, path: bytes, cores: set[int]) -> None: ...
+    def close(self) -> None: ...
 
 class LaunchOptions:
     timing: bool
@@ -29,7 +32,8 @@ class LaunchOptions:
     warm_l2: bool
     timeout_s: float | None
     tiling_key: int
-    listeners: list[Listener]  # not owned
+    profile: bool
+    trace: TraceFile | None
     def set_policy(self, ignore: list[str], fatal: list[str]) -> None: ...
 
 class Session:

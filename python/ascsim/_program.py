@@ -9,6 +9,7 @@ import numpy as np
 
 from ascsim._arguments import Argument, Workspace, convert, whole_number
 from ascsim._chip import Chip, ChipLike
+from ascsim._parcels import parcel_for
 from ascsim._reflection import Entry, read_entry, read_layouts
 from ascsim._report import Report
 from ascsim._session import Options, Session
@@ -40,7 +41,12 @@ def compile(
     Raises CompileError for source that does not build.
     """
     chip = Chip(chip)
-    return Program(describe_source(source, chip, defines, include_dirs, auto_sync, constants), chip)
+    if parcel := parcel_for(source, include_dirs):
+        source, include_dirs = parcel.source, parcel.include_dirs
+    described = describe_source(
+        source, chip, defines, include_dirs, auto_sync, constants, on_disk=parcel is None
+    )
+    return Program(described, chip, parcel.files if parcel else None)
 
 
 def _load(source: Source, product: Product, inputs: Files | None) -> tuple[ctypes.CDLL, Built]:
@@ -116,13 +122,14 @@ class Program:
         raise_on_error: bool = True,
         ignore: str | Iterable[str] = (),
         fatal: str | Iterable[str] = (),
+        profile: bool = True,
     ) -> Report:
         """Runs a kernel, such as "add" or "add<half>", on a device of its own.
 
         Arrays and CPU tensors are GM, and are changed in place. `chip` is another chip of the
         same architecture. `l2="warm"` times a second, identical launch. `timeout_s` is host time.
         `ignore` and `fatal` name kinds of finding to drop, or to count as errors. An error raises
-        KernelError, unless `raise_on_error` is false.
+        KernelError, unless `raise_on_error` is false. `profile=False` skips the per-line profile.
         """
         device = self._chip if chip is None else Chip(chip)
         if device.arch != self._chip.arch:
@@ -132,7 +139,17 @@ class Program:
             )
         blocks = whole_number(blocks, "blocks", 1, _MAX_BLOCKS)
         converted = self._convert(kernel, arguments)
-        options = Options(timing, checks, l2, timeout_s, tiling_key, raise_on_error, ignore, fatal)
+        options = Options(
+            timing,
+            checks,
+            l2,
+            timeout_s,
+            tiling_key,
+            raise_on_error,
+            ignore,
+            fatal,
+            profile=profile,
+        )
         target = self._source.target
         with Session(device, options) as session:
             slots = [ctypes.create_string_buffer(data) for data in _place(session, converted)]

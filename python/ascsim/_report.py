@@ -1,12 +1,19 @@
 """What a launch tells its user, as plain values that can be pickled."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ascsim._dtypes import dtype_named
+from ascsim._line_profile import Explanation, Profile
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    import pandas as pd
+    from matplotlib.axes import Axes
 
 
 @dataclass(frozen=True)
@@ -102,6 +109,7 @@ class Report:
     ub_bytes: int  # that the chip has
     ub_buffers: list[UbBuffer]  # of the block that used most
     _summary: str
+    _profile: Profile = field(compare=False)
 
     # The rest is None or empty with timing off, and for a launch that a fault stopped.
     task_us: float | None = None  # the profiler's Task Duration, launch included
@@ -117,6 +125,35 @@ class Report:
     @property
     def errors(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.severity == "error"]
+
+    def explain(self) -> str:
+        """Why it took its time, as a page of text: limits, critical path, stalls and advice."""
+        return Explanation(self._profile.explanation.rstrip("\n"))
+
+    def profile(self) -> "pd.DataFrame":
+        """A row for each source line. Times are means over the cores used, as in `pipe_us`."""
+        from ascsim._line_table import line_table
+
+        return line_table(self)
+
+    def plot_timeline(
+        self, cores: "Iterable[int] | None" = None, *, ax: "Axes | None" = None
+    ) -> "Axes":
+        """Draws when each pipe was busy; by default on the first, a middle and the last core."""
+        from ascsim._plots.timeline import plot_timeline
+
+        return plot_timeline(self, cores, ax)
+
+    def plot_roofline(self, *, ax: "Axes | None" = None) -> "Axes":
+        """Draws it under the chip's bandwidth and vector limits."""
+        from ascsim._plots.roofline import plot_roofline
+
+        return plot_roofline(self, ax=ax)
+
+    def _repr_html_(self) -> str:
+        from ascsim._notebook import summary_html
+
+        return summary_html(self)
 
     def __str__(self) -> str:
         return self._summary.rstrip("\n")
@@ -156,6 +193,7 @@ def report_from(fields: dict[str, Any]) -> Report:
     fields["findings"] = [_finding(finding) for finding in fields["findings"]]
     fields["dumps"] = [_dump(dump) for dump in fields["dumps"]]
     fields["ub_buffers"] = [UbBuffer(**buffer) for buffer in fields["ub_buffers"]]
+    fields["_profile"] = Profile(**fields["_profile"])
     if "traffic" in fields:
         fields["cores"] = [CoreTiming(**core) for core in fields["cores"]]
         fields["traffic"] = Traffic(**fields["traffic"])

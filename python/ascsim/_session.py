@@ -18,6 +18,7 @@ from ascsim import _core
 from ascsim._arguments import check_buffer, whole_number
 from ascsim._chip import Chip
 from ascsim._report import KernelError, Report, report_from
+from ascsim._trace import open_trace
 
 
 def _kinds(kinds: str | Iterable[str]) -> list[str]:
@@ -39,12 +40,14 @@ class Options:
     raise_on_error: bool = True
     ignore: str | Iterable[str] = ()
     fatal: str | Iterable[str] = ()
+    profile: bool = True
 
     def native(self) -> _core.LaunchOptions:
         if self.l2 not in ("cold", "warm"):
             raise ValueError(f"l2 must be 'cold' or 'warm', not {self.l2!r}")
         options = _core.LaunchOptions()
         options.timing, options.checks = bool(self.timing), bool(self.checks)
+        options.profile = bool(self.profile)
         options.warm_l2 = self.l2 == "warm"
         options.tiling_key = whole_number(self.tiling_key, "tiling_key", 0, 2**64 - 1)
         options.set_policy(_kinds(self.ignore), _kinds(self.fatal))
@@ -83,9 +86,7 @@ class Session:
     def __init__(self, chip: Chip, options: Options) -> None:
         self._options = options
         native = options.native()
-        # Whatever listens to the launches is added here, and read in finish().
-        self._listeners: list[_core.Listener] = []
-        native.listeners = self._listeners
+        native.trace = open_trace.get()
         self._arrays: list[NDArray[Any]] = []  # kept alive while they are GM
         self._native = _core.Session(chip._native, native)
 

@@ -52,6 +52,12 @@ def _pairs(values: object, what: str, names: re.Pattern[str]) -> tuple[tuple[str
     return tuple(sorted((name, _spelling(name, value)) for name, value in values.items()))
 
 
+def folder_list(include_dirs: Iterable[StrPath] | StrPath | None) -> list[StrPath]:
+    return (
+        [include_dirs] if isinstance(include_dirs, str | os.PathLike) else [*(include_dirs or [])]
+    )
+
+
 def describe_source(
     path: StrPath,
     chip: Chip,
@@ -59,17 +65,18 @@ def describe_source(
     include_dirs: Iterable[StrPath] | StrPath | None,
     auto_sync: bool,
     constants: Mapping[str, object] | None = None,
+    *,
+    on_disk: bool = True,
 ) -> Source:
     if "\n" in os.fspath(path):
         raise ValueError("give the path of a source file, not its text")
     file = Path(path).absolute()
-    if not file.is_file():
+    if on_disk and not file.is_file():
         raise MissingSourceError(f"{file}: error: there is no such source file")
-    folders = [include_dirs] if isinstance(include_dirs, str | os.PathLike) else include_dirs or []
     return Source(
         file,
         Target(ARCHITECTURES[chip.arch], bool(auto_sync)),
         _pairs(defines, "defines", _MACRO),
-        tuple(Path(folder).absolute() for folder in folders),
+        tuple(Path(folder).absolute() for folder in folder_list(include_dirs)),
         _pairs(constants, "constants", _CONSTANT),
     )

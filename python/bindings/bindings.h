@@ -4,15 +4,22 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
+#include "models/chip.h"
 #include "sim/report/report.h"
 
 namespace ascsim::bindings {
 
 void bind_chip(pybind11::module_& module);
+void bind_trace(pybind11::module_& module);
 void bind_session(pybind11::module_& module);
 
 // As plain dicts and lists, whose keys are the fields of the Python classes.
 pybind11::dict to_python(const Finding& finding);
 pybind11::dict to_python(const Report& report);
+// The fields of the Python class Profile.
+pybind11::dict profile_to_python(const Report& report, const Chip& chip);
+
+// Paths and printed text need not be UTF-8.
+pybind11::str to_text(std::string_view bytes);
 
 }  // namespace ascsim::bindings

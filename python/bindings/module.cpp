@@ -2,5 +2,6 @@
 
 PYBIND11_MODULE(_core, module) {
   ascsim::bindings::bind_chip(module);
+  ascsim::bindings::bind_trace(module);
   ascsim::bindings::bind_session(module);
 }

@@ -7,12 +7,6 @@ namespace {
 using pybind11::dict;
 using namespace pybind11::literals;
 
-// Paths and printed text need not be UTF-8.
-pybind11::str to_text(std::string_view bytes) {
-  return pybind11::reinterpret_steal<pybind11::str>(
-      PyUnicode_DecodeUTF8(bytes.data(), static_cast<Py_ssize_t>(bytes.size()), "replace"));
-}
-
 dict at_site(Site site, dict fields) {
   fields["file"] = to_text(site.file);
   fields["line"] = site.line;
@@ -68,6 +62,11 @@ dict note_fields(const Note& note) {
 }
 
 }  // namespace
+
+pybind11::str to_text(std::string_view bytes) {
+  return pybind11::reinterpret_steal<pybind11::str>(
+      PyUnicode_DecodeUTF8(bytes.data(), static_cast<Py_ssize_t>(bytes.size()), "replace"));
+}
 
 dict to_python(const Finding& finding) {
   const Severity severity = finding.severity.value_or(default_severity(finding.kind));

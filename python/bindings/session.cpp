@@ -1,6 +1,7 @@
 #include "sim/runtime/session.h"
 
 #include "python/bindings/bindings.h"
+#include "sim/runtime/trace_file.h"
 
 namespace ascsim::bindings {
 namespace {
@@ -37,7 +38,12 @@ class PythonSession {
     session.launch({name, static_cast<Arch>(arch), auto_sync, call}, blocks);
   }
 
-  pybind11::dict report() { return to_python(open().total()); }
+  pybind11::dict report() {
+    const Report total = open().total();
+    pybind11::dict fields = to_python(total);
+    fields["_profile"] = profile_to_python(total, open().device().chip());
+    return fields;
+  }
 
   void close() { session_.reset(); }
 
@@ -53,8 +59,6 @@ class PythonSession {
 }  // namespace
 
 void bind_session(pybind11::module_& module) {
-  const pybind11::class_<Listener> listener(module, "Listener");
-
   pybind11::class_<LaunchOptions>(module, "LaunchOptions")
       .def(pybind11::init<>())
       .def_readwrite("timing", &LaunchOptions::timing)
@@ -62,7 +66,8 @@ void bind_session(pybind11::module_& module) {
       .def_readwrite("warm_l2", &LaunchOptions::warm_l2)
       .def_readwrite("timeout_s", &LaunchOptions::timeout_s)
       .def_readwrite("tiling_key", &LaunchOptions::tiling_key)
-      .def_readwrite("listeners", &LaunchOptions::listeners)
+      .def_readwrite("profile", &LaunchOptions::profile)
+      .def_readwrite("trace", &LaunchOptions::trace)
       .def("set_policy", [](LaunchOptions& options, const std::vector<std::string>& ignore,
                             const std::vector<std::string>& fatal) {
         options.policy = {kinds_named(ignore), kinds_named(fatal)};

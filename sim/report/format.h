@@ -3,6 +3,7 @@
 
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "sim/report/report.h"
 
@@ -15,5 +16,8 @@ std::string summary(const Report& report);
 
 // The report file: {"format": 1, "chip": ..., "launches": [...]}. docs/reports.md lists the keys.
 std::string to_json(const std::string& chip, std::span<const Report> launches);
+
+// Text of any encoding as a JSON string, with its quotes.
+std::string json_string(std::string_view text);
 
 }  // namespace ascsim

@@ -100,6 +100,8 @@ json::object launch_value(const Report& report) {
 
 }  // namespace
 
+std::string json_string(std::string_view text) { return json::serialize(text_value(text)); }
+
 std::string to_json(const std::string& chip, std::span<const Report> launches) {
   json::object file{{"format", kReportFormat}, {"chip", text_value(chip)}};
   json::array& values = file["launches"].emplace_array();

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "sim/report/profile.h"
+
 namespace ascsim {
 namespace {
 
@@ -106,6 +108,7 @@ Report total(std::span<const Report> reports) {
     sum.approximate_calls.insert(next.approximate_calls.begin(), next.approximate_calls.end());
     if (budget_bytes(next) > budget_bytes(sum)) sum.ub_buffers = next.ub_buffers;
   }
+  sum.profile = total_profile(reports);
   return sum;
 }
 

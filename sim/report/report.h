@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <set>
 #include <span>
@@ -33,6 +34,8 @@ struct UbBuffer {
   int count = 1;
 };
 
+struct Profile;
+
 struct Report {
   std::string kernel;
   std::string chip;
@@ -47,7 +50,8 @@ struct Report {
   std::vector<TensorDump> dumps;
   std::set<std::string> approximate_calls;  // whose decomposition is ours, not the vendor's
   std::int64_t ub_bytes = 0;
-  std::vector<UbBuffer> ub_buffers;  // of the block that used most
+  std::vector<UbBuffer> ub_buffers;        // of the block that used most
+  std::shared_ptr<const Profile> profile;  // null without `timing`, or if it was turned off
 
   bool has_errors() const;
 

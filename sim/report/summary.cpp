@@ -1,29 +1,12 @@
 #include <fmt/core.h>
 
 #include "sim/report/format.h"
+#include "sim/report/wording.h"
 
 namespace ascsim {
 namespace {
 
-std::string grouped(std::int64_t number) {
-  std::string digits = std::to_string(number);
-  for (auto at = std::ssize(digits) - 3; at > 0; at -= 3) digits.insert(at, ",");
-  return digits;
-}
-
-std::string counted(std::int64_t count, const char* noun, const char* plural = "s") {
-  return fmt::format("{} {}{}", grouped(count), noun, count == 1 ? "" : plural);
-}
-
-std::string size_text(std::int64_t bytes) {
-  if (bytes < 1024) return fmt::format("{} B", bytes);
-  auto size = static_cast<double>(bytes) / 1024;
-  const char* unit = "KMGT";
-  for (; size >= 1024 && unit[1] != '\0'; ++unit) size /= 1024;
-  return fmt::format("{:.1f} {}iB", size, *unit);
-}
-
-double percent(double part, double whole) { return whole > 0 ? 100 * part / whole : 0; }
+using namespace wording;
 
 std::string timing_lines(const Report& report, const Timing& timing) {
   std::string text = fmt::format("  time   {:.2f} us, {} on the slowest of {}; bottleneck: {}\n",

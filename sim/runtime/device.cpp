@@ -70,7 +70,8 @@ Report Device::launch(const Kernel& kernel, std::int64_t blocks, const LaunchOpt
   if (options.warm_l2 && options.timing) {
     const MemorySnapshot snapshot(memory_);
     LaunchOptions rehearsal = options;
-    rehearsal.echo = false;
+    rehearsal.echo = rehearsal.profile = false;
+    rehearsal.trace.reset();
     rehearsal.listeners.clear();
     if (Report report = run(rehearsal); !report.timing) return report;
     snapshot.restore();

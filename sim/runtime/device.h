@@ -15,6 +15,8 @@
 
 namespace ascsim {
 
+class TraceFile;
+
 struct Kernel {
   std::string name;
   Arch arch = Arch::dav_2201;  // that it was compiled for
@@ -29,7 +31,10 @@ struct LaunchOptions {
   std::optional<double> timeout_s{};  // of host time
   std::uint64_t tiling_key = 0;
   FindingPolicy policy{};
-  bool echo = false;  // also write the kernel's printf output to standard output, as it comes
+  bool echo = false;     // also write the kernel's printf output to standard output, as it comes
+  bool profile = true;   // by source line, for Report::profile
+  bool timeline = true;  // as part of the profile
+  std::shared_ptr<TraceFile> trace{};
   std::vector<Listener*> listeners{};
   std::size_t batch_size = 256;  // instructions a kernel runs ahead; it changes no result
 };

@@ -62,12 +62,33 @@ std::set<FindingKind> parse_kinds(std::string_view text) {
   return kinds;
 }
 
+// "0,4-7"
+std::set<int> parse_cores(const std::string& text) {
+  constexpr int kMostCores = 65535;
+  std::set<int> cores;
+  for (std::size_t begin = 0, end = 0; begin <= text.size(); begin = end + 1) {
+    end = std::min(text.find(',', begin), text.size());
+    const std::string item = text.substr(begin, end - begin);
+    const std::size_t dash = item.find('-', 1);
+    const int first = parse_setting<int>(item.substr(0, dash));
+    const int last = dash == std::string::npos ? first : parse_setting<int>(item.substr(dash + 1));
+    if (first < 0 || last < first || last > kMostCores) {
+      throw std::invalid_argument(fmt::format("'{}' is not a core or a range such as 4-7", item));
+    }
+    for (int core = first; core <= last; ++core) cores.insert(core);
+  }
+  return cores;
+}
+
 }  // namespace
 
 Environment read_environment(const std::string& default_chip) {
   std::optional<Chip> chip;
   LaunchOptions options{.echo = true};
   std::string json_path;
+  std::string trace_path;
+  std::set<int> trace_cores;
+  bool explain = false;
   read_variable("ASCSIM_CHIP", chip, [](const std::string& text) { return Chip(text); });
   read_variable("ASCSIM_JSON", json_path, absolute_path);
   read_variable("ASCSIM_TIMING", options.timing, parse_switch);
@@ -77,7 +98,23 @@ Environment read_environment(const std::string& default_chip) {
   read_variable("ASCSIM_TILING_KEY", options.tiling_key, parse_setting<std::uint64_t>);
   read_variable("ASCSIM_IGNORE", options.policy.ignored, parse_kinds);
   read_variable("ASCSIM_FATAL", options.policy.fatal, parse_kinds);
-  return {chip ? *chip : Chip(default_chip), std::move(options), std::move(json_path)};
+  read_variable("ASCSIM_TRACE", trace_path, absolute_path);
+  read_variable("ASCSIM_TRACE_CORES", trace_cores, parse_cores);
+  read_variable("ASCSIM_EXPLAIN", explain, parse_switch);
+  if (!options.timing && (explain || !trace_path.empty())) {
+    throw std::invalid_argument("a trace or an explanation needs timing, which is off");
+  }
+  if (!trace_path.empty() && trace_path == json_path) {
+    throw std::invalid_argument("the trace and the report need different files");
+  }
+  options.profile = explain;
+  options.timeline = false;
+  return {chip ? *chip : Chip(default_chip),
+          std::move(options),
+          std::move(json_path),
+          std::move(trace_path),
+          std::move(trace_cores),
+          explain};
 }
 
 }  // namespace ascsim

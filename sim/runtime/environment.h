@@ -1,6 +1,7 @@
 // The settings that a stand-alone program takes from its environment. docs/toolchain.md lists them.
 #pragma once
 
+#include <set>
 #include <string>
 
 #include "sim/runtime/device.h"
@@ -10,7 +11,10 @@ namespace ascsim {
 struct Environment {
   Chip chip;
   LaunchOptions options;
-  std::string json_path;  // absolute, or empty for none
+  std::string json_path;      // absolute, or empty for none
+  std::string trace_path;     // likewise
+  std::set<int> trace_cores;  // empty for all
+  bool explain = false;
 };
 
 // An empty variable counts as unset. Throws std::invalid_argument, naming the variable.

@@ -4,6 +4,9 @@
 
 #include <deque>
 
+#include "sim/report/profiler.h"
+#include "sim/runtime/trace_file.h"
+
 namespace ascsim {
 namespace {
 
@@ -45,9 +48,7 @@ Report KernelRun::run(Simulator& simulator) {
 
   bool finished = false;
   if (launch_.options.timing) {
-    Timing timing = simulator.run(*this, launch_.options.listeners);
-    finished = timing.finished;
-    if (finished) report.timing = std::move(timing);
+    finished = run_timed(simulator);
   } else {
     finished = run_untimed();
   }
@@ -73,6 +74,28 @@ Batch KernelRun::next_batch(int index, std::uint64_t cycle) {
   if (!launch_.stopped && signals_.triggered()) core.stop(signals_.finding(core));
   if (!launch_.stopped && core.idle_at()) stop_if_all_idle();
   return launch_.stopped ? Batch{{}, Batch::Then::stop} : batch;
+}
+
+bool KernelRun::run_timed(Simulator& simulator) {
+  const LaunchOptions& options = launch_.options;
+  std::vector<Listener*> listeners = options.listeners;
+  std::optional<Profiler> profiler;
+  if (options.profile) {
+    listeners.push_back(&profiler.emplace(launch_.chip, launch_.cores, options.timeline));
+  }
+  TraceWriter* trace = options.trace ? options.trace->writer() : nullptr;
+  if (trace != nullptr) {
+    trace->begin_launch(launch_.chip);
+    listeners.push_back(trace);
+  }
+
+  Report& report = launch_.report;
+  if (Timing timing = simulator.run(*this, listeners); timing.finished) {
+    report.timing = std::move(timing);
+    if (profiler) report.profile = profiler->finish(report);
+  }
+  if (trace != nullptr) trace->end_launch(report);
+  return report.timing.has_value();
 }
 
 bool KernelRun::run_untimed() {

@@ -26,6 +26,7 @@ class KernelRun : private Workload {
   Batch next_batch(int core, std::uint64_t cycle) override;
 
   // Lets the cores take turns. Returns whether every block ended.
+  bool run_timed(Simulator& simulator);
   bool run_untimed();
   // Stops the launch if some cores poll and the rest wait for them.
   void stop_if_all_idle();

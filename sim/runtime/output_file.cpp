@@ -4,10 +4,10 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <cstdio>
 #include <cstring>
 #include <filesystem>
 #include <stdexcept>
+#include <utility>
 
 namespace ascsim {
 
@@ -17,24 +17,39 @@ std::string absolute_path(const std::string& path) {
   return error ? path : resolved.string();
 }
 
-void write_output_file(const std::string& path, std::string_view text) {
+OutputFile::OutputFile(std::string path)
+    : path_(std::move(path)), draft_(fmt::format("{}.{}.tmp", path_, getpid())) {
   std::error_code ignored;
-  const auto status = std::filesystem::status(path, ignored);
+  const auto status = std::filesystem::status(path_, ignored);
   if (std::filesystem::exists(status) && !std::filesystem::is_regular_file(status)) {
-    throw std::runtime_error(fmt::format("cannot write {}: it is not a regular file", path));
+    throw std::runtime_error(fmt::format("cannot write {}: it is not a regular file", path_));
   }
-  const std::string draft = fmt::format("{}.{}.tmp", path, getpid());
-  std::FILE* file = std::fopen(draft.c_str(), "w");
-  bool written = file != nullptr;
-  if (written) {
-    written = std::fwrite(text.data(), 1, text.size(), file) == text.size();
-    written = std::fclose(file) == 0 && written;
-  }
-  if (!written || std::rename(draft.c_str(), path.c_str()) != 0) {
-    const std::string reason = std::strerror(errno);
-    remove_output_file(draft);
-    throw std::runtime_error(fmt::format("cannot write {}: {}", path, reason));
-  }
+  stream_ = std::fopen(draft_.c_str(), "we");
+  if (stream_ == nullptr) fail();
+}
+
+OutputFile::~OutputFile() {
+  if (stream_ == nullptr) return;
+  std::fclose(stream_);
+  remove_output_file(draft_);
+}
+
+void OutputFile::commit() {
+  const bool written = std::ferror(stream_) == 0;
+  const bool closed = std::fclose(std::exchange(stream_, nullptr)) == 0;
+  if (!written || !closed || std::rename(draft_.c_str(), path_.c_str()) != 0) fail();
+}
+
+void OutputFile::fail() const {
+  const std::string reason = std::strerror(errno);
+  remove_output_file(draft_);
+  throw std::runtime_error(fmt::format("cannot write {}: {}", path_, reason));
+}
+
+void write_output_file(const std::string& path, std::string_view text) {
+  OutputFile file(path);
+  std::fwrite(text.data(), 1, text.size(), file.stream());
+  file.commit();
 }
 
 void remove_output_file(const std::string& path) { unlink(path.c_str()); }

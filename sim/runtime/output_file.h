@@ -1,6 +1,7 @@
 // Files that a stand-alone program writes for its user.
 #pragma once
 
+#include <cstdio>
 #include <string>
 #include <string_view>
 
@@ -9,8 +10,26 @@ namespace ascsim {
 // With links followed. It stays right if the program changes its directory.
 std::string absolute_path(const std::string& path);
 
-// Replaces the file atomically. Throws std::runtime_error, also where the path names something
-// other than a regular file.
+// Replaces a file atomically, at commit(). Throws std::runtime_error, also where the path names
+// something other than a regular file.
+class OutputFile {
+ public:
+  explicit OutputFile(std::string path);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  std::FILE* stream() const { return stream_; }  // null after commit()
+  void commit();
+
+ private:
+  [[noreturn]] void fail() const;
+
+  std::string path_;
+  std::string draft_;
+  std::FILE* stream_ = nullptr;
+};
+
 void write_output_file(const std::string& path, std::string_view text);
 
 void remove_output_file(const std::string& path);

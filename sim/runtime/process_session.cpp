@@ -8,10 +8,12 @@
 #include <cstdlib>
 #include <stdexcept>
 
+#include "sim/report/explain.h"
 #include "sim/report/format.h"
 #include "sim/runtime/abi/host.h"
 #include "sim/runtime/environment.h"
 #include "sim/runtime/output_file.h"
+#include "sim/runtime/trace_file.h"
 
 namespace ascsim {
 namespace {
@@ -29,7 +31,10 @@ void tell_user(const std::string& text) {
 class ProcessSession final : public Session {
  public:
   explicit ProcessSession(const Environment& environment)
-      : Session(environment.chip, environment.options), json_path_(environment.json_path) {
+      : Session(environment.chip, environment.options),
+        json_path_(environment.json_path),
+        trace_(environment.options.trace),
+        explains_(environment.explain) {
     leave_thread();
     save();  // a path that cannot be written is refused before any work
   }
@@ -41,7 +46,9 @@ class ProcessSession final : public Session {
       all.findings.clear();  // each has been printed
       tell_user(summary(all));
     }
-    if (!try_to_save()) return kUsageStatus;
+    if (explains_) tell_user("\n" + explain(total(), device().chip()));
+    const bool traced = !trace_ || attempt([&] { trace_->close(); });
+    if (!try_to_save() || !traced) return kUsageStatus;
     const bool failed =
         !host_findings().empty() || std::ranges::any_of(reports(), &Report::has_errors);
     return failed ? kErrorFindingStatus : 0;
@@ -71,8 +78,13 @@ class ProcessSession final : public Session {
   }
 
   bool try_to_save() {
+    return attempt([&] { save(); });
+  }
+
+  template <class Write>
+  static bool attempt(Write write) {
     try {
-      save();
+      write();
       return true;
     } catch (const std::exception& error) {
       tell_user(fmt::format("ascsim: {}", error.what()));
@@ -81,6 +93,8 @@ class ProcessSession final : public Session {
   }
 
   std::string json_path_;
+  std::shared_ptr<TraceFile> trace_;
+  bool explains_;
 };
 
 struct DeclaredTarget {
@@ -92,12 +106,17 @@ constinit DeclaredTarget declared_target;
 
 ProcessSession* start_process_session() {
   try {
-    const Environment environment = read_environment(declared_target.chip);
+    Environment environment = read_environment(declared_target.chip);
     const Arch arch = environment.chip.arch();
     if (declared_target.arch.value_or(arch) != arch) {
       throw std::invalid_argument(
           fmt::format("ASCSIM_CHIP names {}, but this program was compiled for {}",
                       environment.chip.name(), name_of(declared_target.arch.value_or(arch))));
+    }
+    if (!environment.trace_path.empty()) {
+      environment.options.trace =
+          std::make_shared<TraceFile>(environment.trace_path, environment.trace_cores);
+      environment.options.trace->writer()->begin_launch(environment.chip);  // checks the cores
     }
     return new ProcessSession(environment);
   } catch (const std::exception& error) {
@@ -131,7 +150,10 @@ Session& process_session() {
 bool abi::declare_target(Arch arch, const char* chip) {
   if (!declared_target.arch) {
     declared_target = {chip, arch};
-    if (std::getenv("ASCSIM_JSON") != nullptr) process_session();  // even if nothing is launched
+    // The files are written even if nothing is launched.
+    if (std::getenv("ASCSIM_JSON") != nullptr || std::getenv("ASCSIM_TRACE") != nullptr) {
+      process_session();
+    }
   }
   return true;
 }

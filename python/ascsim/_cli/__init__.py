@@ -6,13 +6,14 @@ from typing import Annotated
 import typer
 
 import ascsim
-from ascsim._cli import chips, cmake_dir, run
+from ascsim._cli import chips, cmake_dir, run, sweep
 from ascsim._toolchain.errors import CompileError
 
 USAGE_STATUS = 2
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 app.command("run", cls=run.Command)(run.run)
+app.command("sweep", cls=run.Command)(sweep.sweep)
 app.command("chips")(chips.chips)
 app.command("cmake-dir")(cmake_dir.cmake_dir)
 

@@ -13,7 +13,7 @@ from typer.core import TyperCommand
 import ascsim
 from ascsim._cli.options import AutoSync, ChipOption, Defines, IncludeDirs, parse_defines
 
-_PROGRAM_ARGUMENTS = "ascsim.program_arguments"
+PROGRAM_ARGUMENTS = "ascsim.program_arguments"
 
 Kinds = list[str] | None
 
@@ -23,7 +23,7 @@ class Command(TyperCommand):
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         split = args.index("--") if "--" in args else len(args)
-        ctx.meta[_PROGRAM_ARGUMENTS] = args[split + 1 :]
+        ctx.meta[PROGRAM_ARGUMENTS] = args[split + 1 :]
         return super().parse_args(ctx, args[:split])
 
 
@@ -34,6 +34,13 @@ def run(
     defines: Defines = None,
     include_dirs: IncludeDirs = None,
     json: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the report.")] = None,
+    explain: Annotated[bool, typer.Option("--explain", help="Say where the time went.")] = False,
+    trace: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a trace for Perfetto.")
+    ] = None,
+    trace_cores: Annotated[
+        str | None, typer.Option(metavar="CORES", help="Trace only these, such as 0,4-7.")
+    ] = None,
     auto_sync: AutoSync = True,
     timing: Annotated[bool, typer.Option(help="Estimate each launch's time.")] = True,
     checks: Annotated[bool, typer.Option(help="Look for hazards.")] = True,
@@ -52,11 +59,17 @@ def run(
         describe_source(source, device, parse_defines(defines), include_dirs, auto_sync)
         for source in sources
     ]
-    if json and json.exists() and any(json.samefile(source) for source in sources):
-        raise ValueError(f"--json would overwrite the source {json}")
+    for option, file in (("--json", json), ("--trace", trace)):
+        if file and file.exists() and any(file.samefile(source) for source in sources):
+            raise ValueError(f"{option} would overwrite the source {file}")
+    if trace_cores and not trace:
+        raise ValueError("--trace-cores needs --trace")
     settings = {
         "ASCSIM_CHIP": str(Path(chip).absolute()) if Path(chip).is_file() else chip,
         "ASCSIM_JSON": str(json or ""),
+        "ASCSIM_EXPLAIN": "1" if explain else "",
+        "ASCSIM_TRACE": str(trace or ""),
+        "ASCSIM_TRACE_CORES": trace_cores or "",
         "ASCSIM_TIMING": "" if timing else "0",
         "ASCSIM_CHECKS": "" if checks else "0",
         "ASCSIM_IGNORE": ",".join(ignore or []),
@@ -65,7 +78,7 @@ def run(
     }
     environment = os.environ | {name: value for name, value in settings.items() if value}
     with executable(described) as program:
-        arguments = [sources[0].stem, *context.meta[_PROGRAM_ARGUMENTS]]
+        arguments = [sources[0].stem, *context.meta[PROGRAM_ARGUMENTS]]
         raise typer.Exit(_execute(program, arguments, environment))
 
 

@@ -27,6 +27,7 @@ class LaunchKeywords(TypedDict, total=False):
     raise_on_error: bool
     ignore: str | Iterable[str]
     fatal: str | Iterable[str]
+    profile: bool
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,103 @@
+"""`ascsim sweep`"""
+
+import io
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ascsim._cli.options import AutoSync, IncludeDirs
+from ascsim._cli.run import PROGRAM_ARGUMENTS
+from ascsim._files import check_replaceable, write_atomically
+
+NO_POINT_RAN_STATUS = 1
+
+_VALUES = "NAME=VALUES"
+
+
+def sweep(
+    context: typer.Context,
+    sources: Annotated[list[Path], typer.Argument(help="Source files, one of them with main().")],
+    defines: Annotated[
+        list[str] | None,
+        typer.Option(
+            "-D",
+            metavar=_VALUES,
+            help="A macro's values: 1,2,4 or 1..4 or 8..48:8 (a step) or 64..4096:x2 (a factor).",
+        ),
+    ] = None,
+    constants: Annotated[
+        list[str] | None,
+        typer.Option("--constant", metavar=_VALUES, help="A constexpr's values, likewise."),
+    ] = None,
+    chips: Annotated[
+        list[str] | None,
+        typer.Option("--chip", help="A chip's name or TOML file; repeat it, or use commas."),
+    ] = None,
+    include_dirs: IncludeDirs = None,
+    csv: Annotated[
+        Path | None,
+        typer.Option("--csv", "-o", metavar="FILE", help="Write here, not to standard output."),
+    ] = None,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Draw the times, as .png, .svg or .pdf.")
+    ] = None,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace those files.")] = False,
+    checkpoint: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Keep finished rows here, and resume.")
+    ] = None,
+    workers: Annotated[int | None, typer.Option(min=1, help="Points to run at once.")] = None,
+    auto_sync: AutoSync = True,
+    timeout: Annotated[
+        float | None, typer.Option(metavar="SECONDS", help="Stop a point after this host time.")
+    ] = None,
+) -> None:
+    """Time a program for each combination of values, and write CSV. Its arguments follow `--`."""
+    from ascsim._studies.programs import ProgramSweep
+    from ascsim._studies.ranges import parse_ranges
+    from ascsim._studies.sweep import sweep as run_sweep
+
+    files = [file.resolve() for file in (*sources, csv, plot, checkpoint) if file]
+    if len(set(files)) < len(files):
+        raise ValueError("the sources, --csv, --plot and --checkpoint must be different files")
+    for file in filter(None, (csv, plot)):
+        check_replaceable(file, overwrite=overwrite, option="--overwrite")
+    if plot and plot.suffix not in (".png", ".svg", ".pdf"):
+        raise ValueError(f"--plot must end in .png, .svg or .pdf, not {plot.name}")
+    programs = ProgramSweep(
+        sources,
+        parse_ranges(defines or []),
+        parse_ranges(constants or []),
+        chips or [],
+        include_dirs or [],
+        auto_sync,
+        context.meta[PROGRAM_ARGUMENTS],
+        timeout,
+    )
+    space = programs.space()
+    table = run_sweep(programs.run, space, workers=workers, checkpoint=checkpoint)
+
+    text = table.astype({"cycles": "Int64"}).to_csv(index=False, float_format="%.4f")
+    if csv:
+        write_atomically(csv, text.encode(errors="replace"), overwrite=overwrite)
+    else:
+        sys.stdout.write(text)
+    failed = table["error"].dropna()
+    if len(failed):
+        count = f"{len(failed)} of {len(table)} points failed"
+        print(f"ascsim: {count}; the first with {failed.iloc[0]}", file=sys.stderr)
+    if len(failed) == len(table):
+        raise typer.Exit(NO_POINT_RAN_STATUS)
+    best = table.iloc[int(table["task_us"].argmin())]
+    point = ", ".join(f"{name}={best[name]}" for name in space)
+    print(f"fastest: {best['task_us']:.2f} us with {point}", file=sys.stderr)
+    if plot:
+        from matplotlib.figure import Figure
+
+        from ascsim._plots.sweeps import plot_sweep
+
+        figure, picture = Figure(layout="constrained"), io.BytesIO()
+        plot_sweep(table, max(space, key=lambda name: len(space[name])), ax=figure.subplots())
+        figure.savefig(picture, format=plot.suffix[1:])
+        write_atomically(plot, picture.getvalue(), overwrite=overwrite)

@@ -1,0 +1,1 @@
+"""Pictures. Each function draws on `ax`, or on a new figure, and returns the axes."""

@@ -1,0 +1,28 @@
+"""What the plots share."""
+
+from collections.abc import Iterable
+
+import matplotlib.pyplot as plt
+from matplotlib.axes import Axes
+
+PIPE_COLOURS = {"scalar": "#7f7f7f", "mte2": "#0072b2", "vector": "#e69f00", "mte3": "#009e73"}
+
+
+def axes_or_new(ax: Axes | None, width: float = 6.4, height: float = 4.2) -> Axes:
+    return ax if ax is not None else plt.subplots(figsize=(width, height), layout="constrained")[1]
+
+
+def label_of(value: object) -> str:
+    """A parameter's value, as short as it can be."""
+    if isinstance(value, float):
+        return f"{value:g}"
+    return value.__name__ if isinstance(value, type) else str(value)
+
+
+def distinct_labels(values: Iterable[object]) -> list[str]:
+    """What-if chips may share a name; the later ones get a number."""
+    labels = [label_of(value) for value in values]
+    return [
+        f"{label} ({labels[:at].count(label) + 1})" if label in labels[:at] else label
+        for at, label in enumerate(labels)
+    ]

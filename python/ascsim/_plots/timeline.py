@@ -1,0 +1,55 @@
+"""When each pipe of some cores was busy."""
+
+import textwrap
+from collections.abc import Iterable
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
+
+from ascsim._arguments import whole_number
+from ascsim._plots.axes import PIPE_COLOURS, axes_or_new
+from ascsim._report import Report
+
+_ROWS_PER_CORE = len(PIPE_COLOURS) + 0.6
+_FAINTEST = 0.08
+_MOST_CORES_WITH_PIPE_NAMES = 8
+
+
+def plot_timeline(report: Report, cores: Iterable[int] | None, ax: Axes | None) -> Axes:
+    profile = report._profile.require()
+    last = len(report.cores) - 1
+    chosen = sorted({0, last // 2, last}) if cores is None else list(cores)
+    chosen = [whole_number(core, "a core", 0, last) for core in chosen]
+    if not chosen:
+        raise ValueError("cores is empty")
+    ax = axes_or_new(ax, 9, min(1.3 + 0.85 * len(chosen), 14))
+
+    ticks: dict[float, str] = {}
+    coarsest = 0.0
+    for position, core in enumerate(chosen):
+        for offset, (pipe, colour) in enumerate(PIPE_COLOURS.items()):
+            row = position * _ROWS_PER_CORE + offset
+            spans, resolution = profile.track(core, pipe)
+            coarsest = max(coarsest, resolution)
+            colours = np.tile(to_rgba(colour), (len(spans), 1))
+            colours[:, 3] = np.clip(spans[:, 2] / np.maximum(spans[:, 1], 1e-12), _FAINTEST, 1)
+            ax.broken_barh(
+                spans[:, :2].tolist(), (row - 0.42, 0.84), facecolors=colours, lw=0, snap=False
+            )
+            if len(chosen) <= _MOST_CORES_WITH_PIPE_NAMES:
+                ticks[row] = f"core {core}  {pipe}" if offset == 0 else pipe
+            elif offset == 1:
+                ticks[row] = f"core {core}"
+    if len(profile.launch_starts_us) > 1:
+        bottom = len(chosen) * _ROWS_PER_CORE
+        ax.vlines(profile.launch_starts_us[1:], -1, bottom, "black", linestyles=":", lw=0.8)
+
+    note = f"; too long to keep exactly: shade is the busy share of up to {coarsest:.2g} µs"
+    ax.set_yticks(list(ticks), list(ticks.values()), fontsize=8)
+    ax.set_xlim(0, report.task_us)
+    ax.set_ylim(len(chosen) * _ROWS_PER_CORE - 0.8, -0.8)
+    ax.set_xlabel("time (µs)" + (note if coarsest else ""))
+    kernel = textwrap.shorten(report.kernel, 70, placeholder=" ...")
+    ax.set_title(f"{kernel} on {report.chip}: {report.task_us:.2f} µs", fontsize=11)
+    return ax

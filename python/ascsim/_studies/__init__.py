@@ -1,0 +1,1 @@
+"""Runs a kernel at many points: sweeps, tuning and sensitivity."""

@@ -1,0 +1,139 @@
+"""Finished points, kept in a file as they come: a header, then a line of JSON for each."""
+
+import fcntl
+import hashlib
+import json
+import math
+import os
+from pathlib import Path
+
+import cloudpickle
+import numpy as np
+
+from ascsim._chip import Chip
+from ascsim._studies.outcome import FIGURES, Outcome
+from ascsim._studies.space import Point
+
+FORMAT = 1
+_KIND = "ascsim-sweep"
+
+
+def _identity(value: object) -> object:
+    """As JSON, and the same in every process."""
+    if isinstance(value, np.generic):
+        value = value.item()
+    if isinstance(value, float) and not math.isfinite(value):
+        return {"float": repr(value)}
+    if value is None or isinstance(value, bool | int | float | str):
+        return value
+    if isinstance(value, list | tuple):
+        return [_identity(item) for item in value]
+    if isinstance(value, dict):
+        return {repr(key): _identity(item) for key, item in value.items()}
+    if isinstance(value, np.dtype | type | os.PathLike):
+        return {"name": str(value)}
+    content = (
+        repr(value._identity()).encode() if isinstance(value, Chip) else cloudpickle.dumps(value)
+    )
+    return {"sha256": hashlib.sha256(content).hexdigest()}
+
+
+def _key(identities: object) -> str:
+    return json.dumps(identities, sort_keys=True)
+
+
+def _outcome_in(row: dict[str, object]) -> Outcome:
+    error, bottleneck = row["error"], row.get("bottleneck")
+    if isinstance(error, str):
+        return Outcome(error=error)
+    figures = {name: value for name in FIGURES if isinstance(value := row[name], int | float)}
+    if error is not None or len(figures) < len(FIGURES) or not isinstance(bottleneck, str):
+        raise ValueError
+    if not all(0 <= value < math.inf for value in figures.values()):
+        raise ValueError
+    return Outcome(figures, bottleneck)
+
+
+class Checkpoint:
+    """Rows are found by their values, so a space may grow; its parameters' names may not change."""
+
+    def __init__(self, path: str | os.PathLike[str], names: list[str]) -> None:
+        self._path = Path(path)
+        if self._path.exists() and not self._path.is_file():
+            raise ValueError(f"the checkpoint {path} is not a regular file")
+        self._header = {"format": FORMAT, "kind": _KIND, "parameters": sorted(names)}
+        self._rows: dict[str, Outcome] = {}
+        self._file = self._path.open("a+b")
+        try:
+            self._lock()
+            self._load()
+        except BaseException:
+            self._file.close()
+            raise
+
+    def get(self, point: Point) -> Outcome | None:
+        return self._rows.get(_key(self._identities(point)))
+
+    def add(self, point: Point, outcome: Outcome) -> None:
+        rest = {"bottleneck": outcome.bottleneck, "error": outcome.error}
+        self._append({"point": self._identities(point), **outcome.figures, **rest})
+
+    def close(self) -> None:
+        self._file.close()
+
+    @staticmethod
+    def _identities(point: Point) -> dict[str, object]:
+        return {name: _identity(value) for name, value in point.items()}
+
+    def _lock(self) -> None:
+        try:
+            fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise ValueError(f"the checkpoint {self._path} is in use by another sweep") from None
+
+    def _append(self, row: dict[str, object]) -> None:
+        self._file.write(json.dumps(row).encode() + b"\n")
+        self._file.flush()
+        os.fsync(self._file.fileno())
+
+    def _load(self) -> None:
+        self._file.seek(0)
+        content = self._file.read()
+        if json.dumps(self._header).encode().startswith(content):  # new, or cut off in its header
+            self._file.truncate(0)
+            self._append(dict(self._header))
+            return
+        *lines, last = content.split(b"\n")
+        self._check_header(lines[0] if lines else last)
+        for number, line in enumerate(lines[1:], 2):
+            if line.strip() and not self._read_row(line):
+                raise ValueError(f"{self._path}:{number}: this row is damaged; remove the line")
+        if not lines or self._read_row(last):
+            self._file.write(b"\n")
+        else:
+            self._file.truncate(len(content) - len(last))  # a row that was cut off
+
+    def _check_header(self, line: bytes) -> None:
+        try:
+            header = json.loads(line)
+        except (ValueError, RecursionError):
+            header = None
+        if not isinstance(header, dict) or header.get("kind") != _KIND:
+            raise ValueError(f"{self._path} exists, and is not a sweep's checkpoint")
+        if header.get("format") != FORMAT:
+            raise ValueError(
+                f"{self._path} has format {header.get('format')}, and this ascsim reads {FORMAT}"
+            )
+        if header.get("parameters") != self._header["parameters"]:
+            raise ValueError(
+                f"{self._path} is the checkpoint of a sweep over {header.get('parameters')}, "
+                f"not {self._header['parameters']}; give another file"
+            )
+
+    def _read_row(self, line: bytes) -> bool:
+        try:
+            row = json.loads(line)
+            self._rows[_key(row["point"])] = _outcome_in(row)
+        except (ValueError, KeyError, TypeError, RecursionError):
+            return False
+        return True

@@ -1,0 +1,37 @@
+"""What became of one point."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from ascsim._line_profile import PIPES
+
+if TYPE_CHECKING:
+    from ascsim._report import Report
+
+FIGURES = ("task_us", *(f"{pipe}_us" for pipe in PIPES), "cycles")
+COLUMNS = (*FIGURES, "bottleneck", "error")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    figures: dict[str, float] = field(default_factory=dict)  # each of FIGURES, unless it failed
+    bottleneck: str | None = None
+    error: str | None = None
+    lost: bool = False  # its worker failed, so another try may end otherwise
+    report: "Report | None" = None  # only if it was asked for
+
+    @classmethod
+    def timed(
+        cls, task_us: float, cycles: float, pipe_us: dict[str, float], **rest: Any
+    ) -> "Outcome":
+        pipes = {f"{pipe}_us": pipe_us[pipe] for pipe in PIPES}
+        return cls({"task_us": task_us, **pipes, "cycles": cycles}, **rest)
+
+    @property
+    def task_us(self) -> float:
+        """Infinite for a point that failed."""
+        return self.figures.get("task_us", float("inf"))
+
+
+def message_of(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}"

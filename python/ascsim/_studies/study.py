@@ -1,0 +1,130 @@
+"""Runs points on workers, with a checkpoint and progress, and keeps their table."""
+
+import os
+from collections.abc import Iterable, Sequence
+from concurrent.futures import Executor
+from contextlib import ExitStack
+from dataclasses import replace
+from typing import Any, Self, TypedDict
+
+import cloudpickle
+import numpy as np
+import pandas as pd
+
+from ascsim._arguments import whole_number
+from ascsim._report import Report
+from ascsim._studies.checkpoint import Checkpoint
+from ascsim._studies.job import Job, pack
+from ascsim._studies.outcome import FIGURES, Outcome
+from ascsim._studies.progress import Progress
+from ascsim._studies.space import Point, check_accepts
+from ascsim._studies.workers import ExecutorWorkers, LocalWorkers
+
+_MOST_WORKERS = 65536
+
+
+class StudyKeywords(TypedDict, total=False):
+    """What `sweep`, `tune` and `sensitivity` share; `sweep` documents them."""
+
+    workers: int | None
+    checkpoint: str | os.PathLike[str] | None
+    progress: bool | None
+
+
+def _as_executor(executor: Any) -> Executor:
+    if hasattr(executor, "get_executor"):  # a Dask client
+        executor = executor.get_executor()
+    if not isinstance(executor, Executor):
+        raise TypeError(
+            f"executor must be a concurrent.futures.Executor or a Dask client, not {executor!r}"
+        )
+    return executor
+
+
+def _column(values: Sequence[object]) -> "pd.Series[Any]":
+    cells = np.empty(len(values), object)
+    for row, value in enumerate(values):
+        cells[row] = value
+    return pd.Series(cells).infer_objects()
+
+
+class Study:
+    """A context, whose workers and files last until it ends."""
+
+    def __init__(
+        self,
+        job: Job,
+        names: list[str],
+        total: int,
+        executor: Executor | None,
+        *,
+        wrapped: Iterable[object] = (),
+        workers: int | None = None,
+        checkpoint: str | os.PathLike[str] | None = None,
+        progress: bool | None = None,
+    ) -> None:
+        check_accepts(job.run, "run", names)
+        if job.check is not None and not callable(job.check):
+            raise TypeError(f"check must be a function, not {type(job.check).__name__}")
+        count = None if workers is None else whole_number(workers, "workers", 1, _MOST_WORKERS)
+        packed = pack(job, wrapped)
+        self._names = names
+        self.rows: list[tuple[Point, Outcome]] = []
+        self._fastest: tuple[float, int, Report] | None = None
+        self.workers = (
+            LocalWorkers(packed, count)
+            if executor is None
+            else ExecutorWorkers(packed, _as_executor(executor), count)
+        )
+        self._checkpoint = None if checkpoint is None else Checkpoint(checkpoint, names)
+        self._progress = Progress(total, progress)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        with ExitStack() as stack:
+            for part in (self._checkpoint, self._progress, self.workers):
+                if part is not None:
+                    stack.callback(part.close)
+
+    def run(self, points: Sequence[Point]) -> list[Outcome]:
+        """Adds them to `rows`, in their order."""
+        outcomes: dict[int, Outcome] = {}
+        for number, point in enumerate(points):
+            if self._checkpoint and (known := self._checkpoint.get(point)):
+                outcomes[number] = known
+                self._progress.count(failed=known.error is not None, resumed=True)
+        tasks = [
+            (n, cloudpickle.dumps(point)) for n, point in enumerate(points) if n not in outcomes
+        ]
+        for number, outcome in self.workers.run(tasks):
+            if self._checkpoint and not outcome.lost:
+                self._checkpoint.add(points[number], outcome)
+            self._progress.count(failed=outcome.error is not None, resumed=False)
+            rank = outcome.task_us, len(self.rows) + number
+            if outcome.report is not None and (not self._fastest or rank < self._fastest[:2]):
+                self._fastest = *rank, outcome.report
+            outcomes[number] = replace(outcome, report=None)
+        ordered = [outcomes[number] for number in range(len(points))]
+        self.rows += zip(points, ordered, strict=True)
+        return ordered
+
+    def report_of(self, row: int) -> Report:
+        """Only the fastest report is kept, and none in a checkpoint: another is made again."""
+        if self._fastest and self._fastest[1] == row:
+            return self._fastest[2]
+        point = self.rows[row][0]
+        [(_, outcome)] = self.workers.run([(0, cloudpickle.dumps(point))])
+        if outcome.report is None:
+            raise ValueError(f"the checkpoint's best point, {point}, now fails: {outcome.error}")
+        return outcome.report
+
+    def table(self) -> pd.DataFrame:
+        columns = {name: _column([point[name] for point, _ in self.rows]) for name in self._names}
+        for name in FIGURES:
+            figures = [outcome.figures.get(name, np.nan) for _, outcome in self.rows]
+            columns[name] = pd.Series(figures, dtype=float)
+        for name in ("bottleneck", "error"):
+            columns[name] = pd.Series([getattr(o, name) for _, o in self.rows], dtype=object)
+        return pd.DataFrame(columns)

@@ -1,0 +1,41 @@
+"""Times every point of a space."""
+
+from collections.abc import Callable
+from concurrent.futures import Executor
+from typing import Any, Unpack
+
+import pandas as pd
+
+from ascsim._studies.job import Job
+from ascsim._studies.space import Space, SpaceLike
+from ascsim._studies.study import Study, StudyKeywords
+
+
+def sweep(
+    run: Callable[..., object],
+    space: SpaceLike,
+    executor: Executor | None = None,
+    *,
+    where: Callable[..., object] | None = None,
+    check: Callable[[Any], object] | None = None,
+    **keywords: Unpack[StudyKeywords],
+) -> pd.DataFrame:
+    """Calls `run(**point)` for each combination of `space`, a dict of lists, and tabulates them.
+
+    `run` returns a report, an op's result or `(report, outputs)`. Each point runs in another
+    process, on its own copy of the arrays that `run` uses. Rows are in the order of the space, the
+    last parameter changing fastest. One that failed has NaN times and its message in `error`.
+
+    executor: any concurrent.futures.Executor, or a Dask client; by default, local processes.
+    where: points for which `where(**point)` is false are left out.
+    check: is given the outputs, or the op's result; returning false or failing an assertion
+        makes the point an error.
+    workers: how many points run at once; by default, one for each local core.
+    checkpoint: a file that keeps each finished row, and from which a later call resumes.
+    progress: whether to count points on standard error; by default, in a terminal or notebook.
+    """
+    grid = Space(space, where)
+    points = list(grid)
+    with Study(Job(run, check), grid.names, len(points), executor, **keywords) as study:
+        study.run(points)
+        return study.table()

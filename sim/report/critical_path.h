@@ -1,0 +1,118 @@
+// Finds the chain of events that set a launch's time, in memory that does not grow with the launch.
+#pragma once
+
+#include <bit>
+#include <span>
+#include <vector>
+
+#include "models/events.h"
+#include "sim/isa/arch.h"
+#include "sim/report/cause_tree.h"
+
+namespace ascsim {
+
+// It remembers only the events that can still be a cause: each pipe's latest, the issues of queued
+// instructions, and the latest set of each flag. If a cause is none of these (a flag set twice
+// before its wait), the pipe's previous event stands in, and the path still has the right length.
+class CriticalPath {
+ public:
+  CriticalPath(int cores, int queue_depth, double flag_cycles)
+      : ring_(std::bit_ceil(queue_depth + kEventsInFlight)),
+        slots_per_core_(kRings * ring_ + kFlagSlots + kCrossCoreFlagIds),
+        flag_cycles_(flag_cycles),
+        limit_(kNodesPerSlot * slots_per_core_ * cores),
+        slots_(slots_per_core_ * cores + 1, CauseTree::kNone),
+        counts_(cores) {
+    tree_.reserve(limit_);
+  }
+
+  // Time on the path is charged to `account`, of which there are `accounts` so far.
+  void add(const InstructionEvent& event, std::uint32_t account, std::size_t accounts) {
+    const EventId id = event.id;
+    const Instruction& instruction = event.instruction;
+    const auto* set = std::get_if<SetFlag>(&instruction.work);
+    const auto* announce = std::get_if<SetCrossCore>(&instruction.work);
+    // Until a pipe's set fires, the time is that of the work before it.
+    const bool fires_late = (set != nullptr || announce != nullptr) && id.pipe != Pipe::scalar;
+    const double start = fires_late ? event.end - flag_cycles_ : event.start;
+    const Node node =
+        tree_.add(event.cause ? cause_of(event, *event.cause) : CauseTree::kNone, account, start);
+
+    Counts& counts = counts_[id.core];
+    counts.events[id.pipe] = id.serial + 1;
+    recent(id) = node;
+    if (id.pipe != instruction.pipe) {
+      issue(id.core, instruction.pipe, counts.issues[instruction.pipe]++) = node;
+    } else {
+      if (id.pipe != Pipe::scalar) issue(id.core, id.pipe, id.serial) = CauseTree::kNone;
+      if (set != nullptr) latest_set(id.core, set->flag) = node;
+      if (announce != nullptr) latest_cross_core_set(id.core, announce->id) = node;
+    }
+    if (event.end > end_ || slots_.back() == CauseTree::kNone) {
+      end_ = event.end;
+      slots_.back() = node;
+    }
+    if (tree_.size() == limit_) tree_.compact(slots_, accounts);
+  }
+
+  double end() const { return end_; }
+  // Adds the path's time to `cycles`, by account, and returns the time at which it begins.
+  double charge(std::span<double> cycles) const {
+    return tree_.charge_path(slots_.back(), end_, cycles);
+  }
+
+ private:
+  using Node = CauseTree::Node;
+  struct Counts {
+    PerPipe<std::uint64_t> events{};
+    PerPipe<std::uint64_t> issues{};
+  };
+
+  static constexpr std::size_t kEventsInFlight = 96;  // that have left a queue, and not ended
+  static constexpr std::size_t kRings = 2 * kPipeCount - 1;
+  static constexpr std::size_t kFlagSlots = kPipeCount * kPipeCount * kFlagIds;
+  static constexpr std::size_t kNodesPerSlot = 4;  // compaction leaves at most 2
+
+  Node& slot(int core, std::size_t index) { return slots_[core * slots_per_core_ + index]; }
+  Node& in_ring(int core, int ring, std::uint64_t serial) {
+    return slot(core, ring * ring_ + (serial & (ring_ - 1)));
+  }
+  Node& recent(EventId id) { return in_ring(id.core, index_of(id.pipe), id.serial); }
+  Node& issue(int core, Pipe pipe, std::uint64_t serial) {
+    return in_ring(core, kPipeCount - 1 + index_of(pipe), serial);
+  }
+  Node& latest_set(int core, Flag flag) {
+    const int pair = index_of(flag.from) * kPipeCount + index_of(flag.to);
+    return slot(core, kRings * ring_ + pair * kFlagIds + flag.id % kFlagIds);
+  }
+  Node& latest_cross_core_set(int core, int id) {
+    return slot(core, kRings * ring_ + kFlagSlots + id % kCrossCoreFlagIds);
+  }
+
+  Node cause_of(const InstructionEvent& event, EventId cause) {
+    if (counts_[cause.core].events[cause.pipe] - cause.serial <= ring_) return recent(cause);
+    const EventId id = event.id;
+    const Instruction::Work& work = event.instruction.work;
+    Node node = CauseTree::kNone;
+    if (event.stall == Stall::flag) {
+      node = latest_set(id.core, std::get<WaitFlag>(work).flag);
+    } else if (event.stall == Stall::cross_core) {
+      node = latest_cross_core_set(cause.core, std::get<WaitCrossCore>(work).id);
+    } else if (event.stall == Stall::issue) {
+      node = issue(id.core, id.pipe, id.serial);
+    }
+    const bool fits = node != CauseTree::kNone && tree_.start_of(node) <= event.start;
+    return fits ? node : recent({id.core, id.pipe, id.serial - 1});
+  }
+
+  std::size_t ring_;
+  std::size_t slots_per_core_;
+  double flag_cycles_;
+  std::size_t limit_;
+  std::vector<Node> slots_;  // each core's, then the event that ends last
+  std::vector<Counts> counts_;
+  CauseTree tree_;
+  double end_ = 0;
+};
+
+}  // namespace ascsim

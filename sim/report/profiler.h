@@ -1,0 +1,31 @@
+// The listener that makes a launch's Profile. It is on by default, so each event must be cheap.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "models/chip.h"
+#include "sim/report/critical_path.h"
+#include "sim/report/profile.h"
+
+namespace ascsim {
+
+class Profiler final : public Listener {
+ public:
+  Profiler(const Chip& chip, int cores, bool timeline);
+
+  void on_instruction(const InstructionEvent& event) override;
+  // `report` is that of the launch, which ran to its end.
+  std::shared_ptr<const Profile> finish(const Report& report);
+
+ private:
+  std::uint32_t account_of(const Instruction& instruction, Pipe pipe);
+  // The table's entry for a call, or the empty one where it belongs.
+  std::uint32_t& entry_of(Site site, const char* call, Pipe pipe, bool issue);
+
+  Profile profile_;
+  std::vector<std::uint32_t> table_;  // a hash table of indices into profile_.calls
+  CriticalPath path_;
+};
+
+}  // namespace ascsim

@@ -1,0 +1,53 @@
+// When one pipe of one core was busy, in bounded memory.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+namespace ascsim {
+
+// In core cycles. `busy` is less than end - start only in a track that has been coarsened.
+struct BusySpan {
+  double start = 0;
+  double end = 0;
+  double busy = 0;
+};
+
+// Exact until it fills up. From then on it covers the same time with fewer, longer spans.
+class Track {
+ public:
+  explicit Track(std::size_t capacity) : capacity_(capacity) {}
+
+  // Spans come in order of time.
+  void add(const BusySpan& span) {
+    if (!spans_.empty() && absorb(spans_.back(), span)) return;
+    spans_.push_back(span);
+    if (spans_.size() == capacity_) coarsen();
+  }
+
+  std::span<const BusySpan> spans() const { return spans_; }
+  // Gaps within this many cycles may have been merged away; 0 while the track is exact.
+  double resolution() const { return resolution_; }
+
+  // Adds a later launch's track, whose times count from `offset`.
+  void append(const Track& later, double offset);
+
+ private:
+  static constexpr double kRoundingCycles = 1e-4;
+
+  bool absorb(BusySpan& last, const BusySpan& next) const {
+    const double length = next.end - last.start;
+    if (length > resolution_ && length > last.busy + next.busy + kRoundingCycles) return false;
+    last.end = next.end;
+    last.busy += next.busy;
+    return true;
+  }
+  void coarsen();
+
+  std::size_t capacity_;
+  double resolution_ = 0;
+  std::vector<BusySpan> spans_;
+};
+
+}  // namespace ascsim

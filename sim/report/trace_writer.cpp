@@ -1,0 +1,165 @@
+#include "sim/report/trace_writer.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+
+#include "sim/report/format.h"
+
+namespace ascsim {
+namespace {
+
+// More than a core has flags, so that only sets which no wait consumes are forgotten.
+constexpr std::size_t kSetsRemembered = 256;
+
+// Process 0 holds the launches, and viewers treat thread 0 as a process's own.
+int process_of(int core) { return core + 1; }
+int thread_of(int core, Pipe pipe) { return process_of(core) * 10 + index_of(pipe); }
+
+std::string microseconds(std::int64_t ns) { return fmt::format("{}.{:03}", ns / 1000, ns % 1000); }
+
+std::string details_of(const InstructionEvent& event) {
+  std::string text = fmt::format(R"(,"busy_cycles":{:.1f})", event.busy);
+  if (event.id.pipe == Pipe::scalar) return text;
+  const Instruction::Work& work = event.instruction.work;
+  if (event.busy > 0) text += fmt::format(R"(,"latency_cycles":{:.1f})", event.end - event.start);
+  if (const auto* copy = std::get_if<Transfer>(&work)) {
+    text += fmt::format(R"(,"bytes":{},"bursts":{},"l2_hit_bytes":{})",
+                        std::int64_t{copy->bursts} * copy->burst_bytes, copy->bursts,
+                        event.l2_hit_bytes);
+  } else if (const auto* op = std::get_if<VectorOp>(&work)) {
+    text += fmt::format(R"(,"repeats":{})", op->repeats);
+  }
+  if (event.conflict_cycles > 0) {
+    text += fmt::format(R"(,"conflict_cycles":{:.1f})", event.conflict_cycles);
+  }
+  return text;
+}
+
+}  // namespace
+
+TraceWriter::TraceWriter(std::FILE* file, std::set<int> cores)
+    : file_(file), wanted_(std::move(cores)) {
+  std::fprintf(file_, R"({"format":%d,"displayTimeUnit":"ns","traceEvents":[)", kTraceFormat);
+  std::fputs("\n", file_);
+  std::fputs(R"({"ph":"M","name":"process_name","pid":0,"tid":0,"args":{"name":"launches"}})",
+             file_);
+}
+
+template <class... Arguments>
+void TraceWriter::write_event(const char* format, const Arguments&... arguments) {
+  std::fputs(",\n", file_);
+  std::fputs(fmt::vformat(format, fmt::make_format_args(arguments...)).c_str(), file_);
+}
+
+void TraceWriter::finish() { std::fputs("\n]}\n", file_); }
+
+void TraceWriter::begin_launch(const Chip& chip) {
+  if (!wanted_.empty() && *wanted_.begin() >= chip.core_count()) {
+    throw std::invalid_argument(fmt::format("core {} is to be traced, but {} has cores 0 to {}",
+                                            *wanted_.begin(), chip.name(), chip.core_count() - 1));
+  }
+  ns_per_cycle_ = 1000 / chip.clock_mhz();
+  launch_start_ = latest_;
+  cores_.clear();
+  cores_.resize(chip.core_count());
+  for (int core = 0; core < chip.core_count(); ++core) {
+    cores_[core].traced = wanted_.empty() || wanted_.contains(core);
+  }
+}
+
+void TraceWriter::end_launch(const Report& report) {
+  if (report.timing) {
+    latest_ = std::max<Nanoseconds>(latest_, launch_start_ + std::llround(report.task_us() * 1000));
+  }
+  write_event(R"({{"ph":"X","cat":"launch","name":{},"pid":0,"tid":0,"ts":{},"dur":{},)"
+              R"("args":{{"chip":{},"blocks":{},"finished":{}}}}})",
+              json_string(report.kernel), microseconds(launch_start_),
+              microseconds(latest_ - launch_start_), json_string(report.chip), report.blocks,
+              report.timing.has_value());
+}
+
+void TraceWriter::name_tracks(int core) {
+  constexpr const char* kFormat =
+      R"({{"ph":"M","name":"{}","pid":{},"tid":{},"args":{{"{}":{}}}}})";
+  const int process = process_of(core);
+  write_event(kFormat, "process_name", process, 0, "name", fmt::format("\"core {}\"", core));
+  write_event(kFormat, "process_sort_index", process, 0, "sort_index", process);
+  for (const Pipe pipe : kPipes) {
+    write_event(kFormat, "thread_name", process, thread_of(core, pipe), "name",
+                quoted(name_of(pipe)));
+  }
+}
+
+void TraceWriter::on_instruction(const InstructionEvent& event) {
+  CoreState& core = cores_[event.id.core];
+  if (!core.traced) return;
+  if (event.id.serial == 0 && named_.insert(event.id.core).second) name_tracks(event.id.core);
+  const Instruction& instruction = event.instruction;
+  if (event.stall_cycles > 0 && event.stall != Stall::issue) {
+    write_slice(event, "stall", name_of(event.stall), event.start - event.stall_cycles, event.start,
+                fmt::format(R"(,"stall_cycles":{:.1f})", event.stall_cycles));
+  }
+
+  // Instructions overlap on a pipe, and slices may not: each shows the busy time that it adds.
+  const bool issue = event.id.pipe != instruction.pipe;
+  const double start = event.busy > 0 ? event.end - event.busy : event.start;
+  const Nanoseconds time = write_slice(event, issue ? "issue" : "instruction", instruction.call,
+                                       start, start + event.busy, details_of(event));
+  if (event.signal) write_arrow(event, *event.signal, time);
+
+  const bool cross_core = std::holds_alternative<SetCrossCore>(instruction.work);
+  if (!issue && (cross_core || std::holds_alternative<SetFlag>(instruction.work))) {
+    std::deque<Set>& sets = cross_core ? core.cross_core_flags : core.flags;
+    if (sets.size() == kSetsRemembered) sets.pop_front();
+    sets.push_back({event.id, time});
+  }
+}
+
+TraceWriter::Nanoseconds TraceWriter::write_slice(const InstructionEvent& event,
+                                                  const char* category, const char* name,
+                                                  double start, double end,
+                                                  const std::string& arguments) {
+  const EventId id = event.id;
+  Nanoseconds& drawn_to = cores_[id.core].drawn_to[id.pipe];
+  const auto not_before = [&](Nanoseconds earliest, double cycles) {
+    return std::max<Nanoseconds>(earliest, launch_start_ + std::llround(cycles * ns_per_cycle_));
+  };
+  const Nanoseconds from = not_before(drawn_to, start);
+  drawn_to = not_before(from, end);
+  latest_ = std::max(latest_, drawn_to);
+  const Site site = event.instruction.site;
+  write_event(R"({{"ph":"X","cat":"{}","name":{},"pid":{},"tid":{},"ts":{},"dur":{},)"
+              R"("args":{{"file":{},"line":{},"block":{}{}}}}})",
+              category, quoted(name), process_of(id.core), thread_of(id.core, id.pipe),
+              microseconds(from), microseconds(drawn_to - from), quoted(site.file), site.line,
+              event.block, arguments);
+  return from;
+}
+
+void TraceWriter::write_arrow(const InstructionEvent& wait, EventId set, Nanoseconds time) {
+  const bool cross_core = std::holds_alternative<WaitCrossCore>(wait.instruction.work);
+  std::deque<Set>& sets = cross_core ? cores_[set.core].cross_core_flags : cores_[set.core].flags;
+  const auto found = std::find_if(sets.rbegin(), sets.rend(), [&](const Set& known) {
+    return known.id.pipe == set.pipe && known.id.serial == set.serial;
+  });
+  if (found == sets.rend()) return;  // its core is not traced
+  constexpr const char* kFormat =
+      R"({{"ph":"{}","bp":"e","cat":"flag","name":"flag","id":{},"pid":{},"tid":{},"ts":{}}})";
+  ++arrows_;
+  write_event(kFormat, "s", arrows_, process_of(set.core), thread_of(set.core, set.pipe),
+              microseconds(found->time));
+  write_event(kFormat, "f", arrows_, process_of(wait.id.core),
+              thread_of(wait.id.core, wait.id.pipe), microseconds(time));
+  if (!cross_core) sets.erase(std::next(found).base());
+}
+
+const std::string& TraceWriter::quoted(const char* text) {
+  const auto [entry, is_new] = quoted_.try_emplace(text);
+  if (is_new) entry->second = json_string(text);
+  return entry->second;
+}
+
+}  // namespace ascsim

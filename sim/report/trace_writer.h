@@ -1,0 +1,67 @@
+// Streams launches as Chrome trace JSON, for Perfetto: a process for each core, a track for each
+// pipe.
+#pragma once
+
+#include <cstdint>
+#include <cstdio>
+#include <deque>
+#include <optional>
+#include <set>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "models/chip.h"
+#include "models/events.h"
+#include "sim/report/report.h"
+
+namespace ascsim {
+
+inline constexpr int kTraceFormat = 1;
+
+// A failed write is left in the file's error indicator.
+class TraceWriter final : public Listener {
+ public:
+  // Only `cores` are traced, or all if that is empty.
+  TraceWriter(std::FILE* file, std::set<int> cores);
+
+  // Launches follow one another on the time axis. Throws if the chip lacks all of the cores.
+  void begin_launch(const Chip& chip);
+  void on_instruction(const InstructionEvent& event) override;
+  void end_launch(const Report& report);
+  void finish();
+
+ private:
+  using Nanoseconds = std::int64_t;  // Perfetto's own unit, so that slices that abut never overlap
+  struct Set {
+    EventId id;
+    Nanoseconds time;
+  };
+  struct CoreState {
+    bool traced = false;
+    PerPipe<Nanoseconds> drawn_to{};
+    std::deque<Set> flags;
+    std::deque<Set> cross_core_flags;
+  };
+
+  template <class... Arguments>
+  void write_event(const char* format, const Arguments&... arguments);
+  void name_tracks(int core);
+  // Returns the slice's start. Times are in cycles.
+  Nanoseconds write_slice(const InstructionEvent& event, const char* category, const char* name,
+                          double start, double end, const std::string& arguments);
+  void write_arrow(const InstructionEvent& wait, EventId set, Nanoseconds time);
+  const std::string& quoted(const char* text);
+
+  std::FILE* file_;
+  std::set<int> wanted_;
+  std::set<int> named_;
+  std::vector<CoreState> cores_;
+  std::unordered_map<const char*, std::string> quoted_;
+  double ns_per_cycle_ = 0;
+  Nanoseconds launch_start_ = 0;
+  Nanoseconds latest_ = 0;
+  std::uint64_t arrows_ = 0;
+};
+
+}  // namespace ascsim
