@@ -45,6 +45,7 @@ constexpr VfOpClass class_of(Opcode opcode) {
     case cast: case round:
       return {VfUnit::convert};
     case exp: case ln: case sqrt: case rsqrt: case reciprocal: case div: case exp_sub:
+    case log2: case log10:
       return {VfUnit::special};
     case move: case duplicate: case broadcast_lane: case broadcast_block: case gather_lanes:
     case gather_mask: case transpose: case interleave: case deinterleave: case pack: case unpack:

@@ -8,7 +8,7 @@
 #define ASCSIM_OPCODES(X)                                                                         \
   /* One source. */                                                                               \
   X(move) X(abs) X(neg) X(relu) X(exp) X(ln) X(sqrt) X(rsqrt) X(reciprocal) X(bit_not) X(round)   \
-  X(cast)                                                                                         \
+  X(cast) X(log2) X(log10)                                                                        \
   /* Two sources. */                                                                              \
   X(add) X(sub) X(mul) X(div) X(max) X(min) X(bit_and) X(bit_or) X(bit_xor) X(shift_left)         \
   X(shift_right) X(leaky_relu) X(abs_sub) X(exp_sub) X(add_relu) X(sub_relu) X(mul_wide)          \

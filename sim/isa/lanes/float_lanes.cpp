@@ -95,6 +95,12 @@ void add_float_lanes(Table& table) {
   rows(table, neg, [](float a) { return -a; }).floats();
   rows(table, relu, [](float a) { return rectify(a); }).floats();
   rows<kByMode>(table, ln, [](float a) { return static_cast<float>(logarithm(a)); }).floats();
+  rows<kByMode>(table, log2, [](float a) {
+    return static_cast<float>(logarithm(a) * 1.4426950408889634);
+  }).floats();
+  rows<kByMode>(table, log10, [](float a) {
+    return static_cast<float>(logarithm(a) * 0.4342944819032518);
+  }).floats();
   rows<kByMode>(table, sqrt, [](float a) { return __builtin_sqrtf(a); }).floats();
   rows<kByMode>(table, rsqrt, [](float a) { return 1 / __builtin_sqrtf(a); }).floats();
   rows<kByMode>(table, reciprocal, [](float a) { return 1 / a; }).floats();

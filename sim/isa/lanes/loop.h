@@ -37,6 +37,15 @@ ASCSIM_LANE void store(void* array, std::size_t lane, T value) {
   std::memcpy(static_cast<std::byte*>(array) + lane * sizeof(T), &value, sizeof(T));
 }
 
+// Calls visit with a value of the unsigned type that has `size` bytes.
+template <class Visit>
+auto with_unsigned(int size, Visit visit) {
+  if (size == 1) return visit(std::uint8_t{});
+  if (size == 2) return visit(std::uint16_t{});
+  if (size == 4) return visit(std::uint32_t{});
+  return visit(std::uint64_t{});
+}
+
 // result[i] = lane(a[i], ...), where `Sources` are the element types of the one to three sources.
 template <class... Sources, class Lane>
 ASCSIM_LANE void each_lane(void* result, const void* a, const void* b, const void* c,

@@ -12,15 +12,6 @@ using lanes::store;
 
 constexpr TypeSet kSignedIntegers(DataType::i8, DataType::i16, DataType::i32, DataType::i64);
 
-// Calls visit with a value of the unsigned type that has the size of `type`.
-template <class Visit>
-auto with_bits_of(DataType type, Visit visit) {
-  if (size_of(type) == 1) return visit(std::uint8_t{});
-  if (size_of(type) == 2) return visit(std::uint16_t{});
-  if (size_of(type) == 4) return visit(std::uint32_t{});
-  return visit(std::uint64_t{});
-}
-
 std::uint64_t infinity_bits(DataType type) {
   if (type == DataType::f16) return 0x7C00;
   return type == DataType::bf16 ? 0x7F80 : 0x7F800000;
@@ -47,7 +38,7 @@ void reduce_groups(Opcode opcode, DataType type, void* result, const void* value
     const std::size_t count = std::min(batch, groups - done);
     const void* in = static_cast<const std::byte*>(values) + done * width * size;
     for (std::size_t pairs = count * width / 2; pairs >= count; pairs /= 2) {
-      with_bits_of(type, [&]<class T>(T) {
+      lanes::with_unsigned(size_of(type), [&]<class T>(T) {
         for (std::size_t i = 0; i < pairs; ++i) {
           store(even, i, load<T>(in, 2 * i));
           store(odd, i, load<T>(in, 2 * i + 1));
@@ -62,7 +53,7 @@ void reduce_groups(Opcode opcode, DataType type, void* result, const void* value
 
 std::size_t first_extreme(Opcode opcode, DataType type, const void* values, std::size_t lanes,
                           const std::uint8_t* active) {
-  return with_bits_of(type, [&]<class T>(T) {
+  return lanes::with_unsigned(size_of(type), [&]<class T>(T) {
     constexpr T kSign = T{1} << (8 * sizeof(T) - 1);
     const bool floats = is_float(type);
     const T flip = floats || kSignedIntegers.contains(type) ? kSign : 0;
