@@ -23,6 +23,11 @@
 #include "sim/ascendc/base/sync.h"
 #include "sim/ascendc/base/system.h"
 #include "sim/ascendc/base/tensor_list.h"
+#include "sim/ascendc/reg/arithmetic.h"
+#include "sim/ascendc/reg/function.h"
+#include "sim/ascendc/reg/masks.h"
+#include "sim/ascendc/reg/rearrange.h"
+#include "sim/ascendc/reg/spellings.h"
 #include "sim/ascendc/vector/arithmetic.h"
 #include "sim/ascendc/vector/cast.h"
 #include "sim/ascendc/vector/fill.h"
@@ -32,6 +37,3 @@
 #include "sim/ascendc/vector/reduce.h"
 #include "sim/ascendc/vector/select.h"
 #include "sim/ascendc/vector/sort.h"
-
-#define ASCSIM_VECTOR_FUNCTION \
-  ::ascsim::abi::not_modelled("a vector function", ::ascsim::Site::here())

@@ -32,6 +32,13 @@ ascsim_forward_headers(kernel_operator.h
   utils/debug/asc_assert.h
   utils/debug/asc_dump.h
   utils/debug/asc_printf.h)
+foreach(family
+    addrreg datacopy gather_mask histograms maskreg membar pack vec_arange vec_binary
+    vec_binary_scalar vec_cmpsel vec_duplicate vec_fused vec_interleave vec_reduce
+    vec_ternary_scalar vec_unary vec_vconv)
+  ascsim_forward_headers(kernel_operator.h basic_api/reg_compute/kernel_reg_compute_${family}_intf.h)
+endforeach()
+ascsim_forward_headers(kernel_operator.h basic_api/reg_compute/kernel_reg_compute_intf.h)
 ascsim_forward_headers(acl/acl.h acl/acl_base.h acl/acl_rt.h)
 ascsim_forward_headers(tiling/platform/platform_ascendc.h tiling/tiling_api.h)
 # Host code includes this one too, so it cannot bring in the kernel's declarations.

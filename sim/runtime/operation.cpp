@@ -105,10 +105,21 @@ void Operation::report_garbage_in(Range bytes) {
 
 void Operation::report_garbage(const std::string& message, const Flow::Garbage& garbage) const {
   const GarbageOrigin& origin = garbage.origin;
-  const std::string note = origin.source.empty()
-                               ? fmt::format("this {} left them undefined", origin.call)
-                               : fmt::format("this {} reads {}, which nothing has written",
-                                             origin.call, core.describe(origin.source));
+  if (origin.cause == GarbageOrigin::Cause::overrun) {
+    const auto overrun = [&] {
+      return fmt::format("{} reads {}, past the end of any buffer there, and the excess is used",
+                         origin.call, core.describe(origin.source));
+    };
+    return Operation(core, origin.call, origin.site)
+        .report(FindingKind::out_of_bounds, overrun, {{site, "this " + message}});
+  }
+  const std::string note =
+      origin.cause == GarbageOrigin::Cause::empty_register
+          ? fmt::format("this {} reads a register that its vector function has not written",
+                        origin.call)
+      : origin.source.empty() ? fmt::format("this {} left them undefined", origin.call)
+                              : fmt::format("this {} reads {}, which nothing has written",
+                                            origin.call, core.describe(origin.source));
   const auto text = [&] { return message; };
   if (origin.source == garbage.bytes && origin.call == call) {
     report(FindingKind::uninitialized, text);

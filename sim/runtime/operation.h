@@ -133,6 +133,9 @@ class Operation {
     if (reads_garbage_) report_garbage_in(bytes);
   }
 
+  // `message` says what harm the garbage does.
+  void report_garbage(const std::string& message, const Flow::Garbage& garbage) const;
+
   // ---- The record.
 
   void issue(const Instruction::Work& work) { issue(pipe_, work); }
@@ -180,7 +183,6 @@ class Operation {
 
   void mark_results();
   void report_garbage_in(Range bytes);
-  void report_garbage(const std::string& message, const Flow::Garbage& garbage) const;
 
   Pipe pipe_ = Pipe::scalar;
   bool reads_garbage_ = false;

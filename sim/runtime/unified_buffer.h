@@ -16,9 +16,16 @@ inline constexpr int kGarbageByte = 0xFF;
 
 // The call that first read some garbage, and the bytes that it read.
 struct GarbageOrigin {
+  enum class Cause : std::uint8_t {
+    unwritten,
+    overrun,         // a register load ran past its buffer, in which `source` starts
+    empty_register,  // one that this vector function has not written
+  };
+
   const char* call = nullptr;  // null for bytes that nothing has written
   Site site{};
   Range source{};
+  Cause cause = Cause::unwritten;
 };
 
 // The host addresses lie below 2 GiB and are aligned, so that their low bits are the device's.

@@ -79,6 +79,8 @@ using fp8_e5m2_t = ascsim::Opaque<struct AscsimFloat8E5M2>;
 using fp8_e8m0_t = ascsim::Opaque<struct AscsimFloat8E8M0>;
 using fp4x2_e2m1_t = ascsim::Opaque<struct AscsimFloat4E2M1>;
 using fp4x2_e1m2_t = ascsim::Opaque<struct AscsimFloat4E1M2>;
+using complex32 = ascsim::Opaque<struct AscsimComplex32, std::uint32_t>;
+using complex64 = ascsim::Opaque<struct AscsimComplex64, std::uint64_t>;
 
 namespace AscendC {
 
@@ -90,6 +92,7 @@ using PrimT = T;
 }  // namespace AscendC
 
 using AscendC::int4b_t;
+using int4x2_t = int4b_t;
 
 namespace ascsim {
 

@@ -2,25 +2,12 @@
 
 #include <iterator>
 
+#include "sim/runtime/calls/vector/type_sets.h"
+
 namespace ascsim::vector {
 namespace {
 
-using enum DataType;
-
-constexpr TypeSet kNone{};
-constexpr TypeSet kFloats(f16, f32);
-constexpr TypeSet kInt8(i8, u8);
-constexpr TypeSet kInt16(i16, u16);
-constexpr TypeSet kInt32(i32, u32);
-constexpr TypeSet kInt64(i64, u64);
-constexpr TypeSet kBfloat(bf16);
-constexpr TypeSet kTinyFloats(f8_e4m3, f8_e5m2, f4_e2m1, f4_e1m2);
-constexpr TypeSet kIntegers = kInt8 | kInt16 | kInt32 | kInt64;
-constexpr TypeSet kNumbers = kIntegers | kFloats | kBfloat;
-constexpr TypeSet kArithmetic = kFloats | TypeSet(i16, i32);
-constexpr TypeSet kSigned = kArithmetic | TypeSet(i8, i64);
-constexpr TypeSet kWithScalar = kArithmetic | kBfloat | kInt64;
-constexpr TypeSet kWords = kInt16 | kInt32 | kFloats | kBfloat;  // of 16 and 32 bits
+using namespace type_sets;
 
 #define ASCSIM_CALL(name) abi::VectorCall::name, #name
 

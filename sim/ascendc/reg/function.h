@@ -1,0 +1,65 @@
+// Vector functions (3510): where one starts and ends, its barriers and its AR register.
+#pragma once
+
+#include "sim/ascendc/reg/registers.h"
+
+namespace ascsim::reg {
+
+struct FunctionScope {
+  ASCSIM_REG_CALL explicit FunctionScope(Site site) { enter_function(site); }
+  FunctionScope(const FunctionScope&) = delete;
+  ASCSIM_REG_CALL ~FunctionScope() { leave_function(); }
+};
+
+}  // namespace ascsim::reg
+
+// The rewriter makes this the first statement of each __simd_vf__ function.
+#define ASCSIM_VECTOR_FUNCTION \
+  const ::ascsim::reg::FunctionScope ascsim_function(::ascsim::Site::here())
+
+// Written `__VEC_SCOPE__ { ... }`.
+#define __VEC_SCOPE__ if (ASCSIM_VECTOR_FUNCTION; true)
+
+template <auto function, class... Arguments>
+ASCSIM_REG_CALL void asc_vf_call(Arguments&&... arguments) {
+  const ascsim::reg::FunctionScope scope{ascsim::Site{}};
+  function(arguments...);
+}
+
+namespace AscendC {
+
+using ::asc_vf_call;
+
+template <auto function, class... Arguments>
+ASCSIM_REG_CALL void VF_CALL(Arguments&&... arguments) {
+  asc_vf_call<function>(arguments...);
+}
+
+enum class SpecialPurposeReg : uint8_t { AR };
+
+template <SpecialPurposeReg spr>
+void ClearSpr(ASCSIM_SITE) {
+  ascsim::reg::clear_squeezed_bytes(nullptr, site);
+}
+template <SpecialPurposeReg spr>
+int64_t GetSpr(ASCSIM_SITE) {
+  return ascsim::reg::squeezed_bytes(site);
+}
+
+namespace Reg {
+
+template <SpecialPurposeReg spr>
+ASCSIM_REG_CALL void ClearSpr(ASCSIM_SITE) {
+  ascsim::reg::clear_squeezed_bytes(&ascsim::reg::kPlainForm<ascsim::reg::Call::ClearSpr>, site);
+}
+
+template <MemType src, MemType dst>
+ASCSIM_REG_CALL void LocalMemBar(ASCSIM_SITE) {
+  using namespace ascsim::reg;
+  memory_barrier(kPlainForm<Call::LocalMemBar>, src, dst, site);
+}
+
+}  // namespace Reg
+}  // namespace AscendC
+
+using AscendC::VF_CALL;

@@ -1,0 +1,64 @@
+// Refuses the forms of a Reg:: call that the 3510 lacks, and says what it has instead.
+#include <fmt/core.h>
+
+#include "sim/runtime/calls/reg/table.h"
+#include "sim/runtime/operation.h"
+
+namespace ascsim::vf {
+namespace {
+
+const char* name_of(const Element& element) {
+  return element.name != nullptr ? element.name : ascsim::name_of(element.type);
+}
+
+std::string offered_types(const Form& form) {
+  std::string list;
+  const auto offer = [&](const std::string& item) { list += (list.empty() ? "" : ", ") + item; };
+  for (int type = 0; type < static_cast<int>(DataType::other); ++type) {
+    if (row_of(form.call).types.contains(DataType(type))) offer(ascsim::name_of(DataType(type)));
+  }
+  const bool from_source = std::ranges::any_of(conversion_rows(), [&](const ConversionRow& row) {
+    return row.id == form.call && row.source == form.source.type;
+  });
+  for (const ConversionRow& row : conversion_rows()) {
+    if (row.id != form.call || (from_source && row.source != form.source.type)) continue;
+    offer(fmt::format("{} to {}", ascsim::name_of(row.source), ascsim::name_of(row.result)));
+  }
+  return list;
+}
+
+[[noreturn]] void stop_for_types(const Operation& op, const Form& form, bool converts) {
+  const std::string asked =
+      converts ? fmt::format("{} to {}", name_of(form.source), name_of(form.result))
+               : name_of(form.source);
+  if (form.source.type == DataType::other || form.result.type == DataType::other) {
+    op.stop(FindingKind::not_modelled, fmt::format("{} of {} is not modelled", op.call, asked));
+  }
+  refuse(op, fmt::format("{}; it takes {}", asked, offered_types(form)));
+}
+
+}  // namespace
+
+void refuse(const Operation& op, const std::string& what) {
+  op.stop(FindingKind::unsupported, fmt::format("{} does not take {}", op.call, what));
+}
+
+void require_form(const Operation& op, const Form& form) {
+  const CallRow& row = row_of(form.call);
+  const DataType source = form.source.type;
+  const DataType result = form.result.type;
+  const bool of_masks = result == DataType::boolean || source == DataType::boolean;
+  const bool converts = result != source && !(of_masks && !row.types.empty());
+  if (converts ? find_conversion(form.call, result, source) == nullptr
+               : !row.types.contains(source)) {
+    stop_for_types(op, form, converts);
+  }
+  if (form.merge == MaskMergeMode::MERGING && !row.merges) {
+    refuse(op, "MaskMergeMode::MERGING; masked-off lanes become 0, so use ZEROING and Select");
+  }
+  if (form.merge == MaskMergeMode::UNKNOWN && form.call != Call::Cast) {
+    refuse(op, "MaskMergeMode::UNKNOWN");
+  }
+}
+
+}  // namespace ascsim::vf

@@ -1,0 +1,121 @@
+// One Reg:: call in progress: it reads registers, writes some, and leaves a RegisterOp.
+#pragma once
+
+#include "sim/runtime/abi/reg.h"
+#include "sim/runtime/calls/reg/function.h"
+#include "sim/runtime/calls/reg/view.h"
+#include "sim/runtime/operation.h"
+
+namespace ascsim::vf {
+
+class Step {
+ public:
+  Step(Operation& op, const Form& form, const CallRow& row)
+      : op(op),
+        form(form),
+        function(op.core.state<Function>()),
+        record{row.opcode, form.source.type, form.result.type} {
+    if (!function.open || function.site.line == 0) [[unlikely]]
+      open();
+    if (form.result.type != form.source.type || !row.types.contains(form.source.type) ||
+        form.merge != MaskMergeMode::ZEROING) {
+      require_form(op, form);
+    }
+    if (op.site.file != function.file) function.find_file(op.site.file);
+    record.site =
+        function.file_number << 27 ^ op.site.line << 11 ^ static_cast<int>(form.call) << 4;
+  }
+
+  Operation& op;
+  const Form& form;
+  Function& function;
+  RegisterOp record;
+
+  // ---- Sources. A view of a register lasts until the register is written.
+
+  View read(Register* from) {
+    const Register::Head& head = from->head;
+    if (head.id <= function.before || head.unfilled || !head.clean) return read_slowly(*from);
+    depend_on(head.id);
+    return {from->bytes};
+  }
+  // The lanes of a pair of registers are joined in `scratch`.
+  View read(Register* from, const Element& element, Data& scratch) {
+    return element.registers == 1 ? read(from) : join(from, element, scratch);
+  }
+  // A null mask is full.
+  Mask mask(Register* from, int stride, int offset = 0) {
+    if (from == nullptr) return {.stride = stride, .offset = offset};
+    const Register::Head& head = from->head;
+    if (head.id <= function.before || head.stride == 0 ||
+        ((stride | offset) & (head.stride - 1)) != 0) {
+      return {read(from), stride, offset, -1};
+    }
+    const int leading = (std::max(head.span - offset, 0) + stride - 1) & -stride;
+    if (leading != kBytes) return {read(from), stride, offset, leading};
+    depend_on(head.id);
+    return {.stride = stride, .offset = offset};
+  }
+  void depend_on(std::uint64_t id) {
+    const std::uint64_t distance = this->id() - id;
+    if (inputs_ < record.inputs.size() && distance <= UINT16_MAX) {
+      record.inputs[inputs_++] = distance;
+    }
+  }
+  // Says where garbage comes from. Results name the source whose garbage starts first, since that
+  // of a harmless tail starts late.
+  void blame(const GarbageOrigin& origin, int first_byte);
+  const GarbageOrigin& blamed() const { return function.origins[origin_]; }
+  // Reports that garbage decides where the call reads or writes.
+  void report_steering(const char* role) const;
+
+  // ---- Results.
+
+  std::uint64_t id() const { return function.last + 1; }
+  // For bytes, free of garbage, that were computed in place.
+  void wrote(Register* to) const { to->head = {id(), true, 0, false, 0, 0, 0}; }
+  void write(Register* to, View from) {
+    if (!from.clean) return write_with_garbage(*to, from);
+    if (from.bytes != to->bytes) std::memcpy(to->bytes, from.bytes, kBytes);
+    wrote(to);
+  }
+  // Masked-off lanes come from `off`.
+  void write(Register* to, View from, const Mask& mask, View off = {});
+  // For one register or a pair. Masked-off lanes are as the call's MaskMergeMode says.
+  void write(Register* to, const Element& element, View from, const Mask& mask = {});
+
+  // ---- The record. A call that is several instructions says so before it writes.
+
+  // Ends this instruction, and starts another that needs it.
+  void then(Opcode opcode);
+  // The same where the vendor does not say what they are: `more` of this opcode.
+  void guess(int more, Opcode opcode);
+  void finish() {
+    function.ops.push_back(record);
+    ++function.last;
+    if (function.ops.size() >= Function::kMostOps) function.issue(op.core);
+  }
+
+ private:
+  void open();
+  View read_slowly(Register& from);
+  View join(Register* from, const Element& element, Data& scratch);
+  void write_with_garbage(Register& to, View from);
+
+  std::size_t inputs_ = 0;
+  int first_garbage_ = INT32_MAX;
+  std::uint16_t origin_ = 0;
+};
+
+// Runs body(Step&) as one Reg:: call.
+template <class Body>
+void perform_step(const Form& form, Site site, Body&& body) {
+  const CallRow& row = row_of(form.call);
+  perform(row.name, site, [&](Operation& op) {
+    Step step(op, form, row);
+    body(step);
+    step.finish();
+  });
+}
+
+}  // namespace ascsim::vf

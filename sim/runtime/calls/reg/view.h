@@ -1,0 +1,93 @@
+// Bytes on their way through a vector function, each with a flag that says whether it is garbage.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstring>
+
+#include "sim/isa/arch.h"
+
+namespace ascsim::vf {
+
+inline constexpr int kBytes = kVectorBytes;  // of one register
+inline constexpr int kPairBytes = 2 * kBytes;
+
+alignas(64) inline constexpr std::array<std::byte, kPairBytes> kZeros{};
+alignas(64) inline constexpr auto kFlags = [] {
+  std::array<std::byte, kPairBytes> flags{};
+  flags.fill(std::byte{1});
+  return flags;
+}();
+
+inline bool is_set(std::byte flag) { return (flag & std::byte{1}) != std::byte{0}; }
+
+struct View {
+  const std::byte* bytes = kZeros.data();
+  const std::byte* garbage = kZeros.data();
+  bool clean = true;  // if false, there may be garbage
+
+  View operator+(int offset) const { return {bytes + offset, garbage + offset, clean}; }
+
+  // A lane of any size, without its sign.
+  std::uint64_t lane(int index, int size) const {
+    std::uint64_t value = 0;
+    if (size == 4) {
+      std::memcpy(&value, bytes + index * 4, 4);
+    } else if (size == 2) {
+      std::memcpy(&value, bytes + index * 2, 2);
+    } else if (size == 8) {
+      std::memcpy(&value, bytes + index * 8, 8);
+    } else {
+      value = static_cast<std::uint8_t>(bytes[index]);
+    }
+    return value;
+  }
+  bool any_garbage(int offset, int size) const {
+    return !clean && std::memchr(garbage + offset, 1, size) != nullptr;
+  }
+};
+
+// Room for a result of one register or two. Its bytes start undefined.
+struct Data {
+  alignas(64) std::byte bytes[kPairBytes];
+  alignas(64) std::byte garbage[kPairBytes];  // unless `clean`
+  bool clean = true;
+
+  Data() {}  // NOLINT(modernize-use-equals-default): `Data data{}` must not clear it
+  operator View() const { return {bytes, clean ? kZeros.data() : garbage, clean}; }
+
+  // The flags, for adding some.
+  std::byte* flags() {
+    if (clean) std::memset(garbage, 0, sizeof garbage);
+    clean = false;
+    return garbage;
+  }
+
+  // move(to, from...) only moves bytes and makes zeros, so it does the same for their flags.
+  template <class Move, class... Views>
+  View rearrange(Move move, const Views&... from) {
+    move(bytes, from.bytes...);
+    if (!(from.clean && ...)) move(flags(), from.garbage...);
+    return *this;
+  }
+};
+
+// A flag for each bit of at most 64 bytes.
+View unpack_bits(Data& flags, View bits, int bytes);
+// A bit for every `stride`th flag of a mask. A byte is garbage only if all its bits are, so that a
+// mask's tail does not spoil the lanes before it.
+View pack_bits(Data& bits, View flags, int stride);
+
+// A mask, as the lanes of one size see it.
+struct Mask {
+  View flags{kFlags.data()};
+  int stride = 1;        // flags to a lane
+  int offset = 0;        // of the flag that governs the lane
+  int leading = kBytes;  // if exactly the lanes in this many first flags are active; otherwise -1
+
+  bool full() const { return leading == kBytes; }
+  bool active(int lane) const { return is_set(flags.bytes[lane * stride + offset]); }
+  bool unknown(int lane) const { return is_set(flags.garbage[lane * stride + offset]); }
+};
+
+}  // namespace ascsim::vf
