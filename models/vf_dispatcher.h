@@ -6,6 +6,7 @@
 
 #include "models/parameters.h"
 #include "models/vf_resources.h"
+#include "sim/isa/instruction.h"
 
 namespace ascsim::models {
 
@@ -17,7 +18,8 @@ class VfDispatcher {
       : width_(parameters.vf_dispatch_width.whole()), loop_cycles_(parameters.vf_loop_cycles) {}
 
   // The cycle in which the next op is dispatched, if it has room from `earliest` on.
-  Cycle dispatch(std::uint32_t site, Cycle earliest) {
+  Cycle dispatch(const RegisterOp& op, Cycle earliest) {
+    const std::uint64_t site = std::uint64_t{op.site} << 8 | static_cast<int>(op.opcode);
     const int position = positions_.try_emplace(site, std::ssize(sites_)).first->second;
     if (position == std::ssize(sites_)) sites_.emplace_back();
     follow_branch(position);
@@ -63,7 +65,7 @@ class VfDispatcher {
   Cycle cycle_ = 0;
   int in_cycle_ = 0;
   int previous_ = kNone;
-  boost::unordered_flat_map<std::uint32_t, int> positions_;  // in order of first appearance
+  boost::unordered_flat_map<std::uint64_t, int> positions_;  // in order of first appearance
   std::vector<Site> sites_;
 };
 

@@ -73,7 +73,7 @@ class Scheduler {
     const Cycle room =
         std::max(queued ? window_.take() : 0,
                  kind.result == VfResult::none ? 0 : file_of(kind.result).physical.take());
-    dispatched_ = dispatcher_.dispatch(op.site, room);
+    dispatched_ = dispatcher_.dispatch(op, room);
     calendar_.forget_before(dispatched_);
 
     Cycle ready = dispatched_;

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import ascsim
-from ascsim._cli import chips, cmake_dir, run, sweep
+from ascsim._cli import chips, cmake_dir, run, sweep, validate
 from ascsim._toolchain.errors import CompileError
 
 USAGE_STATUS = 2
@@ -15,6 +15,7 @@ app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_
 app.command("run", cls=run.Command)(run.run)
 app.command("sweep", cls=run.Command)(sweep.sweep)
 app.command("chips")(chips.chips)
+app.command("validate")(validate.validate)
 app.command("cmake-dir")(cmake_dir.cmake_dir)
 
 

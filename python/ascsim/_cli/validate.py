@@ -1,0 +1,64 @@
+"""`ascsim validate`"""
+
+import sys
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ascsim._files import write_atomically
+
+_PICTURES = (".png", ".svg", ".pdf")
+
+
+def _check_picture(plot: Path, overwrite: bool) -> None:
+    if plot.suffix.lower() not in _PICTURES:
+        raise ValueError(f"--plot needs a name that ends in {', '.join(_PICTURES)}")
+    if not plot.parent.is_dir():
+        raise ValueError(f"{plot.parent} is not a folder")
+    if plot.exists() and not overwrite:
+        raise ValueError(f"{plot} exists; --overwrite replaces it")
+
+
+def validate(
+    patterns: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[ROW]...", help="Only these rows or architectures; * is allowed."),
+    ] = None,
+    full: Annotated[
+        bool, typer.Option("--full", help="Also run the rows that take about a minute each.")
+    ] = False,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Draw a scatter plot: PNG, SVG or PDF.")
+    ] = None,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace that file.")] = False,
+) -> None:
+    """Run the kernels that were measured on devices, and compare the times."""
+    from rich.console import Console
+    from rich.progress import track
+
+    from ascsim._validation import tables
+    from ascsim._validation.rows import ARCHITECTURES, predict, rows_of
+
+    if plot is not None:
+        _check_picture(plot, overwrite)
+    known = [row for arch in ARCHITECTURES for row in rows_of(arch)]
+    wanted = set()
+    for pattern in patterns or ["*"]:
+        matches = [row for row in known if pattern == row.arch or fnmatchcase(row.name, pattern)]
+        if not matches:
+            names = ", ".join([*ARCHITECTURES, *(row.name for row in known)])
+            raise ValueError(f"no row matches '{pattern}'; choose from {names}")
+        wanted |= {row for row in matches if full or not row.slow or row.name == pattern}
+    rows = [row for row in known if row in wanted]
+    if not rows:
+        raise ValueError("only slow rows match; --full runs them")
+    console, hidden = Console(stderr=True), not sys.stderr.isatty()
+    progress = track(rows, "simulating", console=console, transient=True, disable=hidden)
+    predictions = {row: predict(row) for row in progress}
+    print(tables.details(predictions), tables.summary(predictions), sep="\n", end="")
+    if plot is not None:
+        from ascsim._validation.scatter import scatter
+
+        write_atomically(plot, scatter(predictions, plot.suffix[1:].lower()), overwrite=overwrite)

@@ -1,0 +1,63 @@
+"""Predicted against measured, as Markdown tables that also read well in a terminal."""
+
+from collections.abc import Sequence
+
+from ascsim._validation.rows import ARCHITECTURES, METRICS, Row, Times
+from ascsim._validation.scores import Predictions, Score, error_of, pairs_of, scores_of
+
+
+def _table(lines: Sequence[Sequence[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    ruled = [lines[0], ["-" * width for width in widths], *lines[1:]]
+    return "".join(f"| {' | '.join(map(str.ljust, line, widths))} |\n" for line in ruled)
+
+
+def _number(us: float) -> str:
+    return f"{us:.0f}" if us >= 1000 else f"{us:#.4g}".rstrip(".") if us >= 1 else f"{us:.3f}"
+
+
+def _cell(row: Row, times: Times, metric: str) -> str:
+    if metric not in row.measured_us:
+        return ""
+    error = round(100 * error_of(row, times, metric), 1) + 0  # no negative zero
+    return f"{_number(times[metric])} / {_number(row.measured_us[metric])} ({error:+.1f}%)"
+
+
+def _score_line(arch: str, score: Score) -> list[str]:
+    worst = f", worst {score.worst_target:.0%}" if score.worst_target else ""
+    verdict = f"mean {score.mean_target:.0%}{worst}: {'met' if score.met else 'MISSED'}"
+    return [arch, score.title, str(score.rows), f"{score.mean:.1%}", f"{score.worst:.1%}", verdict]
+
+
+def summary(predictions: Predictions) -> str:
+    lines = [["architecture", "error of", "rows", "mean", "worst", "target"]]
+    orders = ""
+    for arch in ARCHITECTURES:
+        lines += [_score_line(arch, score) for score in scores_of(predictions, arch)]
+        if pairs := list(pairs_of(predictions, arch)):
+            kept = sum(pair.kept for pair in pairs)
+            orders += f"- {arch}: {kept} of {len(pairs)} clear differences between variants "
+            orders += "have the device's order.\n"
+            orders += "".join(
+                f"  - Missed: {pair.faster.name} has less {pair.metric} time than "
+                f"{pair.slower.name} on the device.\n"
+                for pair in pairs
+                if not pair.kept
+            )
+    return f"{_table(lines)}\n{orders}"
+
+
+def details(predictions: Predictions) -> str:
+    """A table for each architecture."""
+    metrics = [metric for metric in METRICS if metric != "core"]
+    parts = []
+    for arch in ARCHITECTURES:
+        lines = [
+            [row.name, row.role, *(_cell(row, times, metric) for metric in metrics)]
+            for row, times in predictions.items()
+            if row.arch == arch
+        ]
+        if lines:
+            table = _table([["row", "role", *metrics], *lines])
+            parts.append(f"{arch}, predicted / measured microseconds:\n\n{table}")
+    return "\n".join(parts)
