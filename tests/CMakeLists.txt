@@ -45,6 +45,7 @@ endfunction()
 
 ascsim_add_test(isa isa)
 ascsim_add_test(check check)
+ascsim_add_test(report report)
 ascsim_add_test(models models)
 target_link_libraries(test_models PRIVATE PkgConfig::SystemC)
 ascsim_add_test(runtime runtime -D__NPU_ARCH__=2201)

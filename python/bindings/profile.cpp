@@ -21,12 +21,13 @@ void add_timeline(pybind11::dict& fields, const Analysis& analysis) {
   std::vector<float> spans;
   pybind11::list tracks;
   for (const Track& track : analysis.profile->tracks) {
-    for (const BusySpan& span : track.spans()) {
+    const std::vector<BusySpan> own = track.spans();
+    for (const BusySpan& span : own) {
       for (const double cycles : {span.start, span.end - span.start, span.busy}) {
         spans.push_back(static_cast<float>(analysis.us(cycles)));
       }
     }
-    tracks.append(pybind11::make_tuple(track.spans().size(), analysis.us(track.resolution())));
+    tracks.append(pybind11::make_tuple(own.size(), analysis.us(track.resolution())));
   }
   fields["tracks"] = tracks;
   fields["spans"] =

@@ -15,22 +15,28 @@ void CauseTree::visit_edge(Node node, Visit visit) const {
 }
 
 void CauseTree::compact(std::span<Node> live, std::size_t accounts) {
-  // A mark counts the paths that reach a node, up to kKept. Later it is kKept + its new number.
+  // A mark counts the paths that meet at a node. That of a kept one becomes kKept + its new number.
   constexpr Node kKept = 2;
   marks_.assign(nodes_.size(), 0);
-  for (Node node : live) {
-    if (node == kNone) continue;
-    bool known = marks_[node] != 0;
-    for (marks_[node] = kKept; !known && nodes_[node].parent != kNone;) {
-      node = nodes_[node].parent;
-      known = marks_[node] != 0;
-      marks_[node] = known || nodes_[node].parent == kNone ? kKept : 1;
+  for (const Node node : live) {
+    if (node != kNone) marks_[node] = kKept;
+  }
+  for (auto node = static_cast<Node>(nodes_.size()); node-- > 0;) {
+    const Node parent = nodes_[node].parent;
+    const Node reached = marks_[node] != 0 ? 1 : 0;
+    if (parent == kNone) {
+      marks_[node] = reached * kKept;
+    } else {
+      marks_[parent] += reached;
     }
   }
 
   std::vector<Entry> kept;
   std::vector<Charge> charges;
   std::vector<std::uint32_t> first_charge{0};
+  kept.reserve(first_charge_.capacity());
+  charges.reserve(charges_.capacity());
+  first_charge.reserve(first_charge_.capacity());
   std::vector<std::uint32_t> latest_charge(accounts, 0);  // its index + 1, by account
   const auto charge = [&](std::uint32_t account, double cycles) {
     if (latest_charge[account] <= first_charge.back()) {

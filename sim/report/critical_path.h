@@ -1,6 +1,7 @@
 // Finds the chain of events that set a launch's time, in memory that does not grow with the launch.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <span>
 #include <vector>
@@ -18,11 +19,11 @@ class CriticalPath {
  public:
   CriticalPath(int cores, int queue_depth, double flag_cycles)
       : ring_(std::bit_ceil(queue_depth + kEventsInFlight)),
-        slots_per_core_(kRings * ring_ + kFlagSlots + kCrossCoreFlagIds),
+        slots_per_core_(kRings * ring_ + kFlagSlots + kCrossCoreFlagIds + 1),
         flag_cycles_(flag_cycles),
-        limit_(kNodesPerSlot * slots_per_core_ * cores),
         slots_(slots_per_core_ * cores + 1, CauseTree::kNone),
-        counts_(cores) {
+        counts_(cores),
+        limit_(slots_.size() + kLeastNodes) {
     tree_.reserve(limit_);
   }
 
@@ -52,7 +53,10 @@ class CriticalPath {
       end_ = event.end;
       slots_.back() = node;
     }
-    if (tree_.size() == limit_) tree_.compact(slots_, accounts);
+    if (tree_.size() == limit_) {
+      tree_.compact(slots_, accounts);  // which leaves at most two nodes for each slot
+      limit_ = std::max(limit_, kGrowth * tree_.size());
+    }
   }
 
   double end() const { return end_; }
@@ -68,18 +72,22 @@ class CriticalPath {
     PerPipe<std::uint64_t> issues{};
   };
 
-  static constexpr std::size_t kEventsInFlight = 96;  // that have left a queue, and not ended
-  static constexpr std::size_t kRings = 2 * kPipeCount - 1;
+  static constexpr std::size_t kEventsInFlight = 32;  // that have left a queue, and not ended
+  static constexpr std::size_t kRings = 2 * (kPipeCount - 1);  // events and issues, but not scalar
   static constexpr std::size_t kFlagSlots = kPipeCount * kPipeCount * kFlagIds;
-  static constexpr std::size_t kNodesPerSlot = 4;  // compaction leaves at most 2
+  static constexpr std::size_t kLeastNodes = 4096;
+  static constexpr std::size_t kGrowth = 6;  // between compactions
 
   Node& slot(int core, std::size_t index) { return slots_[core * slots_per_core_ + index]; }
   Node& in_ring(int core, int ring, std::uint64_t serial) {
     return slot(core, ring * ring_ + (serial & (ring_ - 1)));
   }
-  Node& recent(EventId id) { return in_ring(id.core, index_of(id.pipe), id.serial); }
+  Node& recent(EventId id) {
+    if (id.pipe == Pipe::scalar) return slot(id.core, slots_per_core_ - 1);
+    return in_ring(id.core, index_of(id.pipe) - 1, id.serial);
+  }
   Node& issue(int core, Pipe pipe, std::uint64_t serial) {
-    return in_ring(core, kPipeCount - 1 + index_of(pipe), serial);
+    return in_ring(core, kRings / 2 + index_of(pipe) - 1, serial);
   }
   Node& latest_set(int core, Flag flag) {
     const int pair = index_of(flag.from) * kPipeCount + index_of(flag.to);
@@ -90,7 +98,8 @@ class CriticalPath {
   }
 
   Node cause_of(const InstructionEvent& event, EventId cause) {
-    if (counts_[cause.core].events[cause.pipe] - cause.serial <= ring_) return recent(cause);
+    const std::uint64_t age = counts_[cause.core].events[cause.pipe] - cause.serial;
+    if (age <= (cause.pipe == Pipe::scalar ? 1 : ring_)) return recent(cause);
     const EventId id = event.id;
     const Instruction::Work& work = event.instruction.work;
     Node node = CauseTree::kNone;
@@ -98,7 +107,7 @@ class CriticalPath {
       node = latest_set(id.core, std::get<WaitFlag>(work).flag);
     } else if (event.stall == Stall::cross_core) {
       node = latest_cross_core_set(cause.core, std::get<WaitCrossCore>(work).id);
-    } else if (event.stall == Stall::issue) {
+    } else if (id.pipe != Pipe::scalar && cause.pipe == Pipe::scalar) {
       node = issue(id.core, id.pipe, id.serial);
     }
     const bool fits = node != CauseTree::kNone && tree_.start_of(node) <= event.start;
@@ -108,9 +117,9 @@ class CriticalPath {
   std::size_t ring_;
   std::size_t slots_per_core_;
   double flag_cycles_;
-  std::size_t limit_;
   std::vector<Node> slots_;  // each core's, then the event that ends last
   std::vector<Counts> counts_;
+  std::size_t limit_;  // of the tree
   CauseTree tree_;
   double end_ = 0;
 };

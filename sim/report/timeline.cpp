@@ -4,6 +4,18 @@
 
 namespace ascsim {
 
+std::vector<BusySpan> Track::spans() const {
+  std::vector<BusySpan> all = spans_;
+  if (last_.busy > 0) all.push_back(last_);
+  return all;
+}
+
+void Track::begin(const BusySpan& span) {
+  if (last_.busy > 0) spans_.push_back(last_);
+  last_ = span;
+  if (spans_.size() == capacity_) coarsen();
+}
+
 // Any two neighbours that stay apart span more than the resolution, so about half are left.
 void Track::coarsen() {
   const double extent = spans_.back().end - spans_.front().start;
@@ -16,7 +28,7 @@ void Track::coarsen() {
 }
 
 void Track::append(const Track& later, double offset) {
-  for (const BusySpan& span : later.spans_) {
+  for (const BusySpan& span : later.spans()) {
     add({span.start + offset, span.end + offset, span.busy});
   }
   resolution_ = std::max(resolution_, later.resolution_);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <cstddef>
-#include <span>
 #include <vector>
 
 namespace ascsim {
@@ -19,14 +18,12 @@ class Track {
  public:
   explicit Track(std::size_t capacity) : capacity_(capacity) {}
 
-  // Spans come in order of time.
+  // Spans come in order of time, and each has some busy time.
   void add(const BusySpan& span) {
-    if (!spans_.empty() && absorb(spans_.back(), span)) return;
-    spans_.push_back(span);
-    if (spans_.size() == capacity_) coarsen();
+    if (last_.busy == 0 || !absorb(last_, span)) begin(span);
   }
 
-  std::span<const BusySpan> spans() const { return spans_; }
+  std::vector<BusySpan> spans() const;
   // Gaps within this many cycles may have been merged away; 0 while the track is exact.
   double resolution() const { return resolution_; }
 
@@ -43,10 +40,12 @@ class Track {
     last.busy += next.busy;
     return true;
   }
+  void begin(const BusySpan& span);
   void coarsen();
 
   std::size_t capacity_;
   double resolution_ = 0;
+  BusySpan last_;  // apart from the rest, since most events touch nothing else
   std::vector<BusySpan> spans_;
 };
 

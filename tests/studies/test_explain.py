@@ -1,0 +1,147 @@
+"""A report's explanation, its per-line profile and its pictures."""
+
+import pickle
+import re
+
+import ascsim
+import numpy as np
+import pytest
+from ascsim._session import Options, Session
+
+PIPES = ["scalar", "vector", "mte2", "mte3"]
+
+
+def advice(report):
+    return " ".join(report.explain().partition("\nAdvice\n")[2].split())
+
+
+@pytest.fixture(scope="module")
+def two_launches(program):
+    with Session(program.chip, Options()) as session:
+        call = program._entry("scalar_loop")[0].call
+        values = np.array([3000, 3000, 0], np.uint64)
+        table = values.ctypes.data + 8 * np.arange(3, dtype=np.uint64)
+        for name, blocks in (("first", 1), ("second", 4)):
+            session.launch(name, 2201, True, call, table.ctypes.data, blocks)
+        return session.finish()
+
+
+@pytest.mark.parametrize("blocks", [1, 8, 64])
+def test_the_profile_adds_up_to_the_report(bump, line_of, blocks):
+    report = bump(tile=512, blocks=blocks)
+    table = pickle.loads(pickle.dumps(report)).profile()
+    assert table["critical_us"].sum() == pytest.approx(report.task_us)
+    assert {pipe: table[f"{pipe}_us"].sum() for pipe in PIPES} == pytest.approx(report.pipe_us)
+    load = table.set_index("line").loc[line_of("load")]
+    assert (load["calls"], load["instructions"], load["bytes"]) == ("DataCopy", 128, 65536 * 4)
+    assert load["mte2_us"] == pytest.approx(report.pipe_us["mte2"])
+    assert table["stall_flag_us"][table["line"] == line_of("loaded")].item() > 0
+
+
+def test_warm_l2_counts_only_the_timed_launch(bump):
+    report = bump(l2="warm")
+    assert report.profile()["l2_hit_bytes"].sum() == 65536 * 4
+    assert "256.0 KiB of the 256.0 KiB read (100%)" in report.explain()
+
+
+def test_the_limits_follow_from_the_chip(bump):
+    chip = ascsim.Chip("A2").replace({"core.count": 4, "core.clock_mhz": 1000})
+    chip = chip.replace({"mte3.bytes_per_cycle": 32, "l2.bandwidth_gb_s": 100})
+    page = bump(chip=chip).explain()
+    limits = {
+        name: float(us) for us, name in re.findall(r"(\S+) us +\d+%  (\w+) +[\d.]+ .iB", page)
+    }
+    assert limits["mte3"] == pytest.approx(65536 * 4 / 32 / 4 / 1000, abs=0.005)
+    assert limits["l2"] == pytest.approx(2 * 65536 * 4 / 100e3, abs=0.005)
+    assert "64.0 KiB of 192.0 KiB" in page and re.search(r"2 x +16.0 KiB  in at", page)
+
+
+# The advice, a kernel that needs it, and the same kernel after following it.
+@pytest.mark.parametrize(
+    ("words", "before", "after"),
+    [
+        ("on 1 of the 48 cores", {"count": 48 << 14}, {"blocks": 48}),
+        ("Double-buffer", {"count": 1 << 18, "buffers": 1, "work": 6}, {"buffers": 2}),
+        ("moves 128 B a copy", {"tile": 32}, {"tile": 8192}),
+        ("try fewer than 48 blocks", {"count": 48 * 64, "tile": 64, "blocks": 48}, {"blocks": 8}),
+        ("use 48 and loop", {"count": 48 << 14, "tile": 256, "blocks": 3072}, {"blocks": 48}),
+        ("for only 1.0 repeats", {"tile": 64, "work": 50}, {"tile": 4096}),
+    ],
+)
+def test_following_the_advice_helps_and_ends_it(bump, words, before, after):
+    slow, fast = bump(**before), bump(**before | after)
+    assert words in advice(slow) and words not in advice(fast)
+    assert fast.task_us < 0.9 * slow.task_us
+
+
+def test_a_full_hbm_gets_no_advice_about_the_cores(bump):
+    chip = ascsim.Chip("A2").replace({"gm.bandwidth_gb_s": 10})
+    report = bump(count=1 << 20, blocks=8, chip=chip)
+    assert advice(report).startswith(f"- HBM is busy for {report.hbm_busy_us:.2f} of the")
+    assert advice(report).count("- ") == 1
+
+
+def test_bank_conflicts_name_their_line(program, line_of):
+    report = program.launch("strided", 16)
+    assert f"of the time of Abs at kernels.asc:{line_of('strided')}" in advice(report)
+    assert "conflicts" not in advice(program.launch("strided", 1))
+    lost_us = report.cores[0].conflict_cycles / report.clock_mhz
+    assert report.profile()["conflict_us"].sum() == pytest.approx(lost_us)
+
+
+def test_the_critical_path_crosses_to_the_core_that_others_wait_for(program, line_of):
+    report = program.launch("scalar_loop", 20000, 10, True, blocks=4)
+    table = report.profile().set_index("line")
+    loop_us = 20000 * program.chip["scalar.ub_write_cycles"] / report.clock_mhz
+    assert table["critical_us"][line_of("element")] == pytest.approx(loop_us)
+    assert f"for others in SyncAll at kernels.asc:{line_of('meet')}" in advice(report)
+    assert f"in SetValue at kernels.asc:{line_of('element')}" in advice(report)
+
+
+def test_imbalance(program):
+    assert "more evenly" in advice(program.launch("scalar_loop", 9000, 10, False, blocks=48))
+    assert "49 blocks do not" in advice(program.launch("scalar_loop", 9000, 9000, False, blocks=49))
+
+
+def test_a_total_explains_each_of_its_launches(two_launches):
+    assert two_launches.profile()["critical_us"].sum() == pytest.approx(two_launches.task_us)
+    page = two_launches.explain()
+    assert "first: 1 launch of 1 block" in page and "second: 1 launch of 4 blocks" in page
+    spans, _ = two_launches._profile.track(3, "scalar")
+    assert spans[0, 0] > 0.45 * two_launches.task_us
+
+
+def test_without_a_profile_each_view_says_why(program, bump):
+    assert bump(profile=False).task_us == bump().task_us
+    assert "need the profile" in bump(profile=False).explain()
+    stopped = program.launch("overrun", np.zeros(8, np.float32), raise_on_error=False)
+    for report in (bump(timing=False), stopped):
+        assert "was not timed" in report.explain() and "<table>" not in report._repr_html_()
+        for view in (report.profile, report.plot_timeline, report.plot_roofline):
+            with pytest.raises(ValueError, match=r"no profile|not timed"):
+                view()
+
+
+def test_the_notebook_summary_escapes_its_text(two_launches):
+    object.__setattr__(copy := pickle.loads(pickle.dumps(two_launches)), "_summary", "add<half>")
+    assert "add&lt;half&gt;" in copy._repr_html_() and "Critical path" in copy._repr_html_()
+    assert repr(copy.explain()) == str(copy.explain())
+
+
+def test_the_timeline_draws_the_busy_time_and_says_when_it_is_coarse(bump):
+    short, long = bump(blocks=2), bump(count=1 << 20, tile=64, buffers=1)
+    ax = short.plot_timeline([1])
+    widths = [sum(np.ptp(path.vertices[:, 0]) for path in c.get_paths()) for c in ax.collections]
+    busy = [short.cores[1].busy_cycles[pipe] for pipe in ("scalar", "mte2", "vector", "mte3")]
+    assert widths == pytest.approx(np.array(busy) / short.clock_mhz, rel=1e-3)
+    assert ax.get_xlabel() == "time (µs)"
+    assert "too long to keep exactly" in long.plot_timeline().get_xlabel()
+    assert len(pickle.dumps(long)) < 150_000
+    with pytest.raises(ValueError, match="a core"):
+        short.plot_timeline([2])
+
+
+def test_the_roofline_puts_compute_on_the_roof(bump):
+    report = bump(count=48 * 4096, work=2000, blocks=48)
+    *_, point = ascsim.plot_roofline({"heavy": report}).lines
+    assert 0.85 * 48 * 1.85 < point.get_ydata()[0] < 48 * 1.85
