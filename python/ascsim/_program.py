@@ -123,6 +123,7 @@ class Program:
         ignore: str | Iterable[str] = (),
         fatal: str | Iterable[str] = (),
         profile: bool = True,
+        watch: tuple[object, object] | None = None,
     ) -> Report:
         """Runs a kernel, such as "add" or "add<half>", on a device of its own.
 
@@ -130,6 +131,7 @@ class Program:
         same architecture. `l2="warm"` times a second, identical launch. `timeout_s` is host time.
         `ignore` and `fatal` name kinds of finding to drop, or to count as errors. An error raises
         KernelError, unless `raise_on_error` is false. `profile=False` skips the per-line profile.
+        `watch=(array, index)` puts the instructions that produced that element in `report.watch`.
         """
         device = self._chip if chip is None else Chip(chip)
         if device.arch != self._chip.arch:
@@ -149,6 +151,7 @@ class Program:
             ignore,
             fatal,
             profile=profile,
+            watch=watch,
         )
         target = self._source.target
         with Session(device, options) as session:

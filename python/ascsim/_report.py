@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from ascsim._dtypes import dtype_named
 from ascsim._line_profile import Explanation, Profile
+from ascsim._watch import History
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -110,6 +111,7 @@ class Report:
     ub_buffers: list[UbBuffer]  # of the block that used most
     _summary: str
     _profile: Profile = field(compare=False)
+    watch: History | None = None  # of the element that the launch was asked to watch
 
     # The rest is None or empty with timing off, and for a launch that a fault stopped.
     task_us: float | None = None  # the profiler's Task Duration, launch included
@@ -156,7 +158,7 @@ class Report:
         return summary_html(self)
 
     def __str__(self) -> str:
-        return self._summary.rstrip("\n")
+        return (self._summary + ("" if self.watch is None else f"\n{self.watch}")).rstrip("\n")
 
     def __repr__(self) -> str:
         time = "not timed" if self.task_us is None else f"{self.task_us:.2f} us"

@@ -19,6 +19,7 @@ from ascsim._arguments import check_buffer, whole_number
 from ascsim._chip import Chip
 from ascsim._report import KernelError, Report, report_from
 from ascsim._trace import open_trace
+from ascsim._watch import history_from, watched_element
 
 
 def _kinds(kinds: str | Iterable[str]) -> list[str]:
@@ -41,6 +42,7 @@ class Options:
     ignore: str | Iterable[str] = ()
     fatal: str | Iterable[str] = ()
     profile: bool = True
+    watch: tuple[object, object] | None = None
 
     def native(self) -> _core.LaunchOptions:
         if self.l2 not in ("cold", "warm"):
@@ -51,6 +53,9 @@ class Options:
         options.warm_l2 = self.l2 == "warm"
         options.tiling_key = whole_number(self.tiling_key, "tiling_key", 0, 2**64 - 1)
         options.set_policy(_kinds(self.ignore), _kinds(self.fatal))
+        if self.watch is not None:
+            element = watched_element(self.watch)
+            options.set_watch(element.__array_interface__["data"][0], element.nbytes)
         if self.timeout_s is not None:
             if not isinstance(self.timeout_s, Real):
                 raise TypeError(f"timeout_s must be a number, not {self.timeout_s!r}")
@@ -132,7 +137,11 @@ class Session:
 
     def finish(self) -> Report:
         """The total of the launches. Raises KernelError as the options say."""
-        report = report_from(self._native.report())
+        fields = self._native.report()
+        if "watch" in fields:
+            dtype = watched_element(self._options.watch).dtype
+            fields["watch"] = history_from(fields["watch"], dtype)
+        report = report_from(fields)
         if any(finding.kind == "interrupted" for finding in report.findings):
             raise KeyboardInterrupt
         if report.errors and self._options.raise_on_error:

@@ -57,6 +57,18 @@ dict ub_buffer_fields(const UbBuffer& buffer) {
                                    "bytes"_a = buffer.bytes, "count"_a = buffer.count));
 }
 
+dict operand_fields(const ValueHistory::Operand& operand) {
+  return dict("role"_a = operand.role, "buffer"_a = to_text(operand.buffer),
+              "type"_a = name_of(operand.type), "offsets"_a = operand.offsets,
+              "bytes"_a = pybind11::bytes(operand.bytes));
+}
+
+dict step_fields(const ValueHistory::Step& step) {
+  return at_site(step.site, dict("call"_a = step.call, "block"_a = step.block,
+                                 "result"_a = operand_fields(step.result),
+                                 "sources"_a = to_list(step.sources, operand_fields)));
+}
+
 dict note_fields(const Note& note) {
   return at_site(note.site, dict("message"_a = to_text(note.message)));
 }
@@ -91,6 +103,10 @@ dict to_python(const Report& report) {
   fields["approximate_calls"] = to_list(report.approximate_calls, to_text);
   fields["ub_bytes"] = report.ub_bytes;
   fields["ub_buffers"] = to_list(report.ub_buffers, ub_buffer_fields);
+  if (report.watch) {
+    fields["watch"] = dict("steps"_a = to_list(report.watch->steps, step_fields),
+                           "complete"_a = report.watch->complete);
+  }
   fields["_summary"] = to_text(summary(report));
   return fields;
 }

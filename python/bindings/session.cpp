@@ -12,6 +12,22 @@ std::set<FindingKind> kinds_named(const std::vector<std::string>& names) {
   return kinds;
 }
 
+// For mutation tests: has the checker disregard the nth place that waits, and lists them all.
+struct SyncMutation {
+  std::size_t nth;
+  std::vector<std::tuple<std::string, std::uint32_t, std::string>> places{};
+
+  bool disregards(const Instruction& wait) {
+    const auto* flag = std::get_if<WaitFlag>(&wait.work);
+    const std::string from = flag != nullptr ? event_name_of(flag->flag.from) : "";
+    const std::tuple place{std::string(wait.site.file), wait.site.line,
+                           wait.call + (" " + from) + ">" + event_name_of(wait.pipe)};
+    const std::size_t index = std::find(places.begin(), places.end(), place) - places.begin();
+    if (index == places.size()) places.push_back(place);
+    return index == nth;
+  }
+};
+
 // Addresses cross as integers. Python keeps what they point to alive.
 class PythonSession {
  public:
@@ -59,6 +75,13 @@ class PythonSession {
 }  // namespace
 
 void bind_session(pybind11::module_& module) {
+  pybind11::class_<SyncMutation>(module, "SyncMutation")
+      .def(pybind11::init<std::size_t>())
+      .def_readonly("places", &SyncMutation::places)
+      .def("apply", [](SyncMutation& mutation, LaunchOptions& options) {
+        options.disregards = [&](const Instruction& wait) { return mutation.disregards(wait); };
+      });
+
   pybind11::class_<LaunchOptions>(module, "LaunchOptions")
       .def(pybind11::init<>())
       .def_readwrite("timing", &LaunchOptions::timing)
@@ -68,6 +91,10 @@ void bind_session(pybind11::module_& module) {
       .def_readwrite("tiling_key", &LaunchOptions::tiling_key)
       .def_readwrite("profile", &LaunchOptions::profile)
       .def_readwrite("trace", &LaunchOptions::trace)
+      .def("set_watch",
+           [](LaunchOptions& options, std::uintptr_t data, std::size_t bytes) {
+             options.watch = {reinterpret_cast<const std::byte*>(data), bytes};
+           })
       .def("set_policy", [](LaunchOptions& options, const std::vector<std::string>& ignore,
                             const std::vector<std::string>& fatal) {
         options.policy = {kinds_named(ignore), kinds_named(fatal)};

@@ -55,7 +55,8 @@ void CoreOrder::end_cross_core_wait() {
   if (!cross_core_wait_) return;
   if (waits_for_others()) throw std::logic_error("a core ran past a cross-core wait");
   const int id = std::get<WaitCrossCore>(cross_core_wait_->work).id;
-  learn(Pipe::scalar, shared_.cross_core.take(block_, id).received_on(core_));
+  const Clock clock = shared_.cross_core.take(block_, id);
+  if (counts(*cross_core_wait_)) learn(Pipe::scalar, clock.received_on(core_));
   cross_core_wait_.reset();
 }
 
@@ -163,8 +164,8 @@ bool CoreOrder::run(const Instruction& instruction, const PipeTimes* issued) {
   } else if (const auto* wait = std::get_if<WaitFlag>(&work)) {
     Clock clock;
     if (!flags_.take(wait->flag, clock)) return false;
-    learn(pipe, clock);
-  } else if (std::holds_alternative<Barrier>(work)) {
+    if (counts(instruction)) learn(pipe, clock);
+  } else if (std::holds_alternative<Barrier>(work) && counts(instruction)) {
     if (pipe == Pipe::scalar) return drain();
     learn(pipe, clock_when_done(pipe));
   } else if (const auto* awaited = std::get_if<Await>(&work)) {
@@ -234,11 +235,12 @@ std::vector<Note> CoreOrder::blocked_pipes() const {
     notes.push_back({wait.site, fmt::format("the {} pipe waits in {} for {}",
                                             ascsim::name_of(wait.pipe), wait.call, what)});
   };
-  for (const PipeState& pipe : pipes_) {
-    if (pipe.held.empty()) continue;
-    const auto& wait = std::get<Instruction>(pipe.held.front().work);
+  // The scalar pipe comes last, since it mostly just waits for one of the others.
+  for (const Pipe pipe : {Pipe::mte2, Pipe::vector, Pipe::mte3, Pipe::scalar}) {
+    if (pipes_[pipe].held.empty()) continue;
+    const auto& wait = std::get<Instruction>(pipes_[pipe].held.front().work);
     if (const auto* flag = std::get_if<WaitFlag>(&wait.work)) {
-      add(wait, fmt::format("{}, which is {}", name_of(flag->flag), flags_.tally(flag->flag)));
+      add(wait, fmt::format("{}, which is {}", name_of(flag->flag), flags_.why_down(flag->flag)));
     } else if (const auto* await = std::get_if<Await>(&wait.work)) {
       add(wait, fmt::format("the {} pipe", ascsim::name_of(await->source)));
     } else {

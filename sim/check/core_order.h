@@ -68,6 +68,9 @@ class CoreOrder {
   bool run(const Instruction& instruction, const PipeTimes* issued);
   bool await(Pipe pipe, Await await);
   bool drain();
+  bool counts(const Instruction& wait) const {
+    return !shared_.options.disregards || !shared_.options.disregards(wait);
+  }
   void end_cross_core_wait();
   void finish_scalar_access();
   void set_cross_core(const Instruction& instruction, SetCrossCore flag);

@@ -61,6 +61,7 @@ void PipeFlags::issue_set(Flag flag, const Instruction& instruction) {
 }
 
 void PipeFlags::fire(Flag flag, const Clock& clock) {
+  ++counts_[index_of(flag)].fired;
   if (fired_.size() >= kMostFired) {
     const auto last = std::ranges::find(fired_.rbegin(), fired_.rend(), flag, &Fired::flag);
     if (last != fired_.rend()) {
@@ -78,6 +79,13 @@ bool PipeFlags::take(Flag flag, Clock& clock) {
   clock = first->clock;
   if (--first->times == 0) fired_.erase(first);
   return true;
+}
+
+std::string PipeFlags::why_down(Flag flag) const {
+  const Count& count = counts_[index_of(flag)];
+  if (count.sets == 0) return "never set";
+  if (count.sets == count.fired) return tally(flag);
+  return fmt::format("set only after a wait that blocks the {} pipe", ascsim::name_of(flag.from));
 }
 
 std::string PipeFlags::tally(Flag flag) const {

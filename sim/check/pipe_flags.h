@@ -31,13 +31,14 @@ class PipeFlags {
   void fire(Flag flag, const Clock& clock);
   bool take(Flag flag, Clock& clock);
 
-  // "set 2 times and waited for 3 times".
-  std::string tally(Flag flag) const;
+  // Why a wait for it does not end: "never set", or "set 2 times and waited for 3 times".
+  std::string why_down(Flag flag) const;
 
  private:
   struct Count {
     std::int64_t sets = 0;
     std::int64_t waits = 0;
+    std::int64_t fired = 0;
     Site last_set{};
   };
   struct Fired {
@@ -50,6 +51,8 @@ class PipeFlags {
     return (ascsim::index_of(flag.from) * kPipeCount + ascsim::index_of(flag.to)) * kFlagIds +
            flag.id % kFlagIds;
   }
+
+  std::string tally(Flag flag) const;
 
   Findings* findings_;
   int block_ = 0;

@@ -81,7 +81,10 @@ std::string message_of(const Race& race, const std::string& bytes) {
           ? fmt::format("the {} by {}", noun_of(race.earlier), race.earlier.call)
           : fmt::format("the {} by {} in block {}", noun_of(race.earlier), race.earlier.call,
                         race.earlier_block);
-  const std::string access = fmt::format("{} {} {}", race.later.call, verb_of(race.later), bytes);
+  const std::string where =
+      race.earlier_block == race.block ? "" : fmt::format(" in block {}", race.block);
+  const std::string access =
+      fmt::format("{}{} {} {}", race.later.call, where, verb_of(race.later), bytes);
   switch (race.cause) {
     case Cause::not_written_back:
       return fmt::format("{}, but {} may still be in the data cache", access, other);

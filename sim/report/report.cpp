@@ -103,6 +103,7 @@ Report total(std::span<const Report> reports) {
       sum.timing.reset();
     }
     sum.findings.insert(sum.findings.end(), next.findings.begin(), next.findings.end());
+    if (next.watch && !next.watch->steps.empty()) sum.watch = next.watch;
     sum.printed += next.printed;
     sum.dumps.insert(sum.dumps.end(), next.dumps.begin(), next.dumps.end());
     sum.approximate_calls.insert(next.approximate_calls.begin(), next.approximate_calls.end());

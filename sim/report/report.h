@@ -12,6 +12,7 @@
 #include "models/timing.h"
 #include "sim/check/finding.h"
 #include "sim/isa/data_type.h"
+#include "sim/report/value_history.h"
 
 namespace ascsim {
 
@@ -52,6 +53,7 @@ struct Report {
   std::int64_t ub_bytes = 0;
   std::vector<UbBuffer> ub_buffers;        // of the block that used most
   std::shared_ptr<const Profile> profile;  // null without `timing`, or if it was turned off
+  std::optional<ValueHistory> watch;
 
   bool has_errors() const;
 

@@ -35,11 +35,13 @@ void AutoSync::note_ub(Pipe pipe, bool write, Range bytes, std::uint64_t instruc
   recent_slots_ |= std::uint64_t{1} << slot;
 }
 
-void AutoSync::note_gm(Pipe pipe, bool write, std::int64_t buffer, std::uint64_t instruction) {
+void AutoSync::note_gm(Pipe pipe, bool write, std::int64_t buffer, Range bytes,
+                       std::uint64_t instruction) {
   auto entry = gm_buffers_.begin();
   while (entry != gm_buffers_.end() && entry->first != buffer) ++entry;
   if (entry == gm_buffers_.end()) entry = gm_buffers_.insert(entry, {buffer, {}});
-  entry->second[pipe][write] = instruction;
+  GmUse& use = entry->second[pipe][write];
+  use = {instruction, {std::min(use.hull.begin, bytes.begin), std::max(use.hull.end, bytes.end)}};
 }
 
 PerPipe<std::uint64_t> AutoSync::needs_in_ub(bool write, Range bytes) {
@@ -60,12 +62,16 @@ PerPipe<std::uint64_t> AutoSync::needs_in_ub(bool write, Range bytes) {
   return needs;
 }
 
-PerPipe<std::uint64_t> AutoSync::needs_in_gm(bool write, std::int64_t buffer) const {
+PerPipe<std::uint64_t> AutoSync::needs_in_gm(bool write, std::int64_t buffer, Range bytes) const {
   PerPipe<std::uint64_t> needs{};
   for (const auto& [address, stamps] : gm_buffers_) {
     if (address != buffer) continue;
-    for (const Pipe pipe : kPipes)
-      needs[pipe] = std::max(stamps[pipe][1], write ? stamps[pipe][0] : 0);
+    for (const Pipe pipe : kPipes) {
+      for (int wrote = write ? 0 : 1; wrote < 2; ++wrote) {
+        const GmUse& use = stamps[pipe][wrote];
+        if (use.hull.overlaps(bytes)) needs[pipe] = std::max(needs[pipe], use.instruction);
+      }
+    }
   }
   return needs;
 }

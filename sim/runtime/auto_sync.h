@@ -11,22 +11,26 @@
 namespace ascsim {
 
 // Remembers which instruction of each other pipe last read and last wrote each block of UB, and
-// which last touched each GM buffer: the compiler cannot tell two addresses in GM apart.
+// which last touched each GM buffer. A scalar access to GM waits only if it falls between the
+// bytes that the pipe has touched there: nothing promises a wait for a flag beside the data.
 // Instructions are numbered from 1 on each pipe of a block, as an Await counts them.
 class AutoSync {
  public:
   void reset();
 
   void note_ub(Pipe pipe, bool write, Range bytes, std::uint64_t instruction);
-  void note_gm(Pipe pipe, bool write, std::int64_t buffer, std::uint64_t instruction);
+  void note_gm(Pipe pipe, bool write, std::int64_t buffer, Range bytes, std::uint64_t instruction);
 
   // For each pipe, the instruction that a scalar access must wait for; 0 for none.
   PerPipe<std::uint64_t> needs_in_ub(bool write, Range bytes);
-  PerPipe<std::uint64_t> needs_in_gm(bool write, std::int64_t buffer) const;
+  PerPipe<std::uint64_t> needs_in_gm(bool write, std::int64_t buffer, Range bytes) const;
 
  private:
-  // [pipe][write]
-  using Stamps = PerPipe<std::array<std::uint64_t, 2>>;
+  struct GmUse {
+    std::uint64_t instruction = 0;
+    Range hull{INT64_MAX, 0};
+  };
+  using Stamps = PerPipe<std::array<GmUse, 2>>;  // [pipe][write]
   struct Use {
     std::int32_t begin = 0;  // in blocks
     std::int32_t end = 0;

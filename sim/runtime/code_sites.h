@@ -19,13 +19,13 @@ class CodeSites {
 
   // Replaces the placeholders, and folds the findings that then have the same places.
   void resolve(std::vector<Finding>& findings) const;
+  Site resolve(Site site) const;
 
  private:
   struct Entry {
     std::vector<const void*> stack;
     Site fallback;
   };
-  Site resolve(Site site) const;
 
   std::vector<Entry> entries_;
   std::unordered_map<const void*, Site> by_instruction_;

@@ -53,6 +53,9 @@ void check_launch(const Chip& chip, const Kernel& kernel, std::int64_t blocks,
     throw std::invalid_argument(
         fmt::format("timeout_s is {}, and must be positive", *options.timeout_s));
   }
+  if (!options.watch.empty() && !options.checks) {
+    throw std::invalid_argument("watch needs checks, which follow each value");
+  }
   if (options.batch_size == 0) throw std::invalid_argument("batch_size must be positive");
 }
 

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -35,8 +36,10 @@ struct LaunchOptions {
   bool profile = true;   // by source line, for Report::profile
   bool timeline = true;  // as part of the profile
   std::shared_ptr<TraceFile> trace{};
+  std::span<const std::byte> watch{};  // host bytes in GM, whose history the report then gives
   std::vector<Listener*> listeners{};
   std::size_t batch_size = 256;  // instructions a kernel runs ahead; it changes no result
+  std::function<bool(const Instruction&)> disregards{};  // see CheckerOptions
 };
 
 // Launches from all threads and devices of a process run one at a time.

@@ -1,5 +1,7 @@
 #include "sim/runtime/flow.h"
 
+#include "sim/runtime/watch/watch.h"
+
 namespace ascsim {
 
 template <class Visit>
@@ -32,6 +34,9 @@ void Flow::copy(std::int64_t to, std::int64_t from, std::int64_t bytes) {
 void Flow::lanes(Lanes to, std::initializer_list<Lanes> from, std::int64_t count) {
   if (count <= 0) return;
   for (const Lanes& source : from) {
+    if (Watch* watch = core_.launch().watch) {
+      watch->add_edge(core_.index(), {to.address, to.bits, source.address, source.bits, count});
+    }
     const Range bytes{source.address, source.address + ceil_div(count * source.bits, 8)};
     for_each_garbage(bytes, [&](Range garbage) {
       const std::int64_t first = (garbage.begin - source.address) * 8 / source.bits;
@@ -43,6 +48,7 @@ void Flow::lanes(Lanes to, std::initializer_list<Lanes> from, std::int64_t count
 }
 
 void Flow::compute(Range to, std::initializer_list<Range> from) {
+  for (const Range& source : from) steered_by(to, source);
   Range first;
   for (const Range& source : from) {
     if (source.empty()) continue;
@@ -54,6 +60,16 @@ void Flow::compute(Range to, std::initializer_list<Range> from) {
 }
 
 void Flow::garbage(Range to) { add(to, {}); }
+
+void Flow::steered_by(Range to, Range index) {
+  if (Watch* watch = core_.launch().watch; watch != nullptr && !to.empty() && !index.empty()) {
+    watch->add_edge(core_.index(), {to.begin, 8 * to.size(), index.begin, 8 * index.size(), 1});
+  }
+}
+
+void Flow::scalar(DataType type, const void* value) {
+  if (Watch* watch = core_.launch().watch) watch->add_scalar(core_.index(), type, value);
+}
 
 bool Flow::written(Range bytes) const {
   bool written = true;

@@ -1,5 +1,5 @@
 // Says which bytes of a call's results come from which bytes of its operands, so that garbage is
-// followed until it does harm.
+// followed until it does harm, and a watched value back to its inputs.
 #pragma once
 
 #include <initializer_list>
@@ -37,8 +37,15 @@ class Flow {
   // The device leaves these bytes undefined.
   void garbage(Range to);
 
+  // Only a watch has a use for these: a scalar operand of every result, and an index that chose
+  // where a result comes from or goes.
+  void scalar(DataType type, const void* value);
+  void steered_by(Range to, Range index);
+
   // For results that depend on which sources hold values.
   bool written(Range bytes) const;
+  // Whether what comes from these bytes may go undescribed, to save time.
+  bool can_skip(Range bytes) const { return core_.launch().watch == nullptr && written(bytes); }
 
  private:
   template <class Visit>

@@ -34,8 +34,14 @@ KernelRun::KernelRun(const Chip& chip, GlobalMemory& memory, const Kernel& kerne
                                          .blocks = blocks,
                                          .auto_sync = kernel.auto_sync,
                                          .hazards = options.checks,
-                                         .describe = describe},
+                                         .describe = describe,
+                                         .arch = chip.arch(),
+                                         .disregards = options.disregards},
                           launch_.findings);
+  if (!options.watch.empty()) {
+    launch_.watch =
+        &watch_.emplace(memory, options.watch.data(), std::ssize(options.watch), launch_.cores);
+  }
 }
 
 Report KernelRun::run(Simulator& simulator) {
@@ -56,12 +62,17 @@ Report KernelRun::run(Simulator& simulator) {
   report.stopped = !finished;
   report.findings = launch_.findings.all();
   launch_.code_sites.resolve(report.findings);
+  if (watch_) {
+    report.watch = watch_->history();
+    for (auto& step : report.watch->steps) step.site = launch_.code_sites.resolve(step.site);
+  }
   return std::move(report);
 }
 
 void KernelRun::begin_block(int core, int block) {
   if (launch_.stopped) return;
   cores_[core]->begin_block(launch_, core, block);
+  if (watch_) watch_->begin_block(core);
   running_[core] = true;
   ++blocks_begun_;
 }

@@ -7,6 +7,7 @@
 #include "models/simulator.h"
 #include "sim/runtime/core.h"
 #include "sim/runtime/signal_guard.h"
+#include "sim/runtime/watch/watch.h"
 
 namespace ascsim {
 
@@ -33,6 +34,7 @@ class KernelRun : private Workload {
 
   LaunchState launch_;
   const SignalGuard& signals_;
+  std::optional<Watch> watch_;
   std::vector<Core*> cores_;
   std::vector<bool> running_;
   int blocks_begun_ = 0;

@@ -9,6 +9,8 @@
 
 namespace ascsim {
 
+class Watch;
+
 struct LaunchState {
   const Chip& chip;
   GlobalMemory& memory;
@@ -20,6 +22,7 @@ struct LaunchState {
   Report report{};
   Findings findings{options.policy};
   std::optional<Checker> checker{};
+  Watch* watch = nullptr;
   CodeSites code_sites{};
   std::int64_t budget_bytes = 0;  // that report.ub_buffers reach up to
   std::size_t dumped_bytes = 0;

@@ -54,6 +54,7 @@ std::byte* Operation::use(const char* role, const abi::UbRef& ref, Footprint foo
   if (core.checks()) {
     core.launch().checker->access(
         core.index(), {call, site, pipe_, Space::ub, mode, footprint, false, vector_register_});
+    if (core.launch().watch != nullptr) show_to_watch(role, ref.type, footprint, mode);
     if (write) {
       pending().results.emplace_back(nullptr, footprint);
       has_results_ = true;
@@ -101,9 +102,9 @@ GmOperand Operation::use(const char* role, const abi::GmRef& ref, const Footprin
 
   if (core.launch().kernel.auto_sync) {
     if (pipe_ != Pipe::scalar) {
-      core.auto_sync().note_gm(pipe_, write, buffer->address, core.issued(pipe_) + 1);
+      core.auto_sync().note_gm(pipe_, write, buffer->address, hull, core.issued(pipe_) + 1);
     } else if (mode != AccessMode::atomic) {
-      await(core.auto_sync().needs_in_gm(write, buffer->address));
+      await(core.auto_sync().needs_in_gm(write, buffer->address, hull));
     }
   }
   const bool has_garbage = !buffer->unwritten.empty();
@@ -111,6 +112,7 @@ GmOperand Operation::use(const char* role, const abi::GmRef& ref, const Footprin
   if (core.checks()) {
     core.launch().checker->access(core.index(),
                                   {call, site, pipe_, Space::gm, mode, footprint, cached});
+    if (core.launch().watch != nullptr) show_to_watch(role, ref.type, footprint, mode);
     if (mode != AccessMode::write) {
       reads_garbage_ |= hull.end > buffer->bytes;
       if (has_garbage) buffer->unwritten.for_each_in(hull, [&](Range) { reads_garbage_ = true; });

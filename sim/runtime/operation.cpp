@@ -6,6 +6,7 @@
 #include <stdexcept>
 
 #include "sim/runtime/abi/assigned.h"
+#include "sim/runtime/watch/watch.h"
 
 namespace ascsim {
 
@@ -69,7 +70,17 @@ void Operation::report_overflow(const char* name, std::int64_t value, std::int64
   });
 }
 
+void Operation::show_to_watch(const char* role, DataType type, const Footprint& footprint,
+                              AccessMode mode) {
+  Watch& watch = *core.launch().watch;
+  if (!std::exchange(watched_, true)) watch.begin_call(core.index());
+  if (mode != AccessMode::write) watch.add_operand(core, {role, type, false, footprint});
+  if (mode != AccessMode::read) watch.add_operand(core, {role, type, true, footprint});
+  has_results_ |= mode != AccessMode::read;
+}
+
 void Operation::mark_results() {
+  if (watched_) core.launch().watch->commit(core, call, site);
   Pending& pending = this->pending();
   for (const auto& [buffer, footprint] : pending.results) {
     footprint.for_each_range([&, buffer = buffer](Range range) {

@@ -117,12 +117,12 @@ class Operation {
 
   // ---- The written bit.
 
-  // Marks the results of write(). describe(Flow&) is called only if an operand holds garbage, or
-  // `always`. Without a call to flow(), issue() marks the results as written.
+  // Marks the results of write(). describe(Flow&) is called only if an operand holds garbage, a
+  // value is watched, or `always`. Without a call to flow(), issue() marks the results as written.
   template <class Describe>
   void flow(Describe&& describe, bool always = false) {
     if (!core.checks()) return;
-    if (reads_garbage_ || always) {
+    if (reads_garbage_ || always || watched_) {
       Flow flow(core, call, site, pending().garbage);
       describe(flow);
     }
@@ -181,6 +181,7 @@ class Operation {
                   std::int64_t alignment) const;
   void await(const PerPipe<std::uint64_t>& counts);
 
+  void show_to_watch(const char* role, DataType type, const Footprint& footprint, AccessMode mode);
   void mark_results();
   void report_garbage_in(Range bytes);
 
@@ -188,6 +189,7 @@ class Operation {
   bool reads_garbage_ = false;
   bool has_results_ = false;
   bool timed_ = true;
+  bool watched_ = false;  // a watch has been shown an operand
   const void* vector_register_ = nullptr;
   const char* advice_ = nullptr;
 };

@@ -72,7 +72,7 @@ def _program(
 
 
 def _options(keywords: Mapping[str, Any]) -> Options:
-    known = {option.name for option in fields(Options)} - {"tiling_key"}
+    known = {option.name for option in fields(Options)} - {"tiling_key", "watch"}
     for name in keywords:
         if name not in known | {"auto_sync"}:
             raise TypeError(

@@ -8,7 +8,12 @@ namespace {
 constexpr int kMaxBuffers = 64;
 
 // How far the largest buffers must shrink, if shrinking them alone is enough.
-std::string advice_to_fit(const std::vector<UbBuffer>& budget, std::int64_t excess) {
+std::string advice_to_fit(const std::vector<UbBuffer>& budget, std::int64_t excess,
+                          std::int64_t ub_bytes) {
+  std::int64_t total = 0;
+  for (const UbBuffer& line : budget) total += line.count * line.bytes;
+  if (total <= ub_bytes)
+    return "they would fit without the gaps: place the last at a lower address";
   const std::int64_t largest = std::ranges::max(budget, {}, &UbBuffer::bytes).bytes;
   int count = 0;
   for (const UbBuffer& line : budget) count += line.bytes == largest ? line.count : 0;
@@ -98,7 +103,7 @@ void Pools::stop_for_overflow(const Operation& op, Site site) {
         {line.site, fmt::format("{}: {} x {} = {} bytes, at {}..{}", line.name, line.count,
                                 line.bytes, total, line.address, line.address + total - 1)});
   }
-  finding.notes.push_back({Site{}, advice_to_fit(budget, excess)});
+  finding.notes.push_back({Site{}, advice_to_fit(budget, excess, op.core.ub().size())});
   throw Fault{std::move(finding)};
 }
 

@@ -17,7 +17,7 @@ class Offsets {
   // Reads the offsets. Each piece has `size` bytes, and starts at base + offset.
   Offsets(Operation& op, const char* role, const abi::UbRef& tensor, const Repeats& repeats,
           std::int64_t base, int size)
-      : role_(role), repeats_(repeats), base_(base), size_(size) {
+      : role_(role), address_(tensor.address), repeats_(repeats), base_(base), size_(size) {
     const std::int64_t lanes = repeats.consecutive() ? repeats.span() : repeats.mask.end();
     Footprint footprint{.bytes = 4 * lanes};
     if (!repeats.consecutive()) footprint.outer = {repeats.count, 4 * repeats.lanes};
@@ -42,6 +42,12 @@ class Offsets {
 
   std::int64_t at(std::int64_t repeat, int lane) const {
     return base_ + load_as<std::uint32_t>(data_ + 4 * (repeat * repeats_.lanes + lane));
+  }
+
+  // The UB bytes that hold a lane's offset.
+  Range source_of(std::int64_t repeat, int lane) const {
+    const std::int64_t address = address_ + 4 * (repeat * repeats_.lanes + lane);
+    return {address, address + 4};
   }
 
   // Calls visit(repeat, lane, offset) for each active lane.
@@ -80,6 +86,7 @@ class Offsets {
 
  private:
   const char* role_;
+  std::int64_t address_;
   const Repeats& repeats_;
   std::int64_t base_;
   int size_;
@@ -117,7 +124,9 @@ void check_and_flow(Operation& op, const Offsets& offsets, const abi::UbRef& tab
     offsets.for_each([&](std::int64_t repeat, int piece, std::int64_t offset) {
       const std::int64_t lane = lanes.address(repeat, piece * width);
       const std::int64_t place = table.address + offset;
-      flow.copy(scatters ? place : lane, scatters ? lane : place, size);
+      const std::int64_t to = scatters ? place : lane;
+      flow.copy(to, scatters ? lane : place, size);
+      flow.steered_by({to, to + size}, offsets.source_of(repeat, piece));
     });
   });
 }

@@ -23,8 +23,11 @@ void flow_lane(Flow& flow, const LaneJob& job, std::int64_t repeat, int lane) {
   if (job.dependence == Dependence::chosen) {
     const bool first = (std::to_integer<int>(*from[2].at(repeat, lane)) >> lane % 8 & 1) != 0;
     flow.compute(to, {from[2].range(repeat, lane), from[first ? 0 : 1].range(repeat, lane)});
-  } else if (!is_written_zero(flow, from[0], repeat, lane) &&
-             !is_written_zero(flow, from[1], repeat, lane)) {
+  } else if (is_written_zero(flow, from[0], repeat, lane)) {
+    flow.compute(to, {from[0].range(repeat, lane)});
+  } else if (is_written_zero(flow, from[1], repeat, lane)) {
+    flow.compute(to, {from[1].range(repeat, lane)});
+  } else {
     flow.compute(to, {from[0].range(repeat, lane), from[1].range(repeat, lane)});
   }
 }
@@ -33,7 +36,7 @@ void flow_lane(Flow& flow, const LaneJob& job, std::int64_t repeat, int lane) {
 void flow_run(Flow& flow, const LaneJob& job, std::int64_t repeat, int lane, int count) {
   const Stream& result = job.result;
   for (const Stream& source : job.sources) {
-    if (flow.written(source.range(repeat, lane, count))) continue;
+    if (flow.can_skip(source.range(repeat, lane, count))) continue;
     if (job.dependence != Dependence::all) {
       for (int i = lane; i < lane + count; ++i) flow_lane(flow, job, repeat, i);
       return;
@@ -50,6 +53,9 @@ void flow_run(Flow& flow, const LaneJob& job, std::int64_t repeat, int lane, int
 
 void flow_job(Flow& flow, const LaneJob& job) {
   const Repeats& repeats = job.sources.front().repeats();
+  for (const Stream& source : job.sources) {
+    if (source.is_scalar() && source.hull().empty()) flow.scalar(source.type(), source.at(0, 0));
+  }
   int piece = repeats.lanes;
   const auto cut_at_blocks = [&](const Stream& stream) {
     if (!stream.contiguous()) piece = std::min<int>(piece, 8 * kBlockBytes / stream.bits());

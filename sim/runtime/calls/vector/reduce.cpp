@@ -120,8 +120,8 @@ void run_reduce_each(Operation& op, VectorCall id, Reduction reduction, const ab
     repeats.for_each_run(std::min<int>(width, kBlockBytes / size_of(type)),
                          [&](std::int64_t repeat, int lane, int count) {
                            const Range from = source.range(repeat, lane, count);
-                           if (flow.written(from)) return;
-                           written = false;
+                           if (flow.can_skip(from)) return;
+                           written = written && flow.written(from);
                            flow.compute(result.range(repeat, lane / width), {from});
                          });
   });

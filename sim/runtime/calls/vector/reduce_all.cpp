@@ -141,11 +141,11 @@ void abi::reduce_all(const Call& call, const Extent& extent, const UbRef& dst, c
         [&](Flow& flow) {
           flow.garbage(partials & Range{0, result.begin});
           flow.garbage(partials & Range{result.end, INT64_MAX});
-          if (flow.written(source.hull())) return;
+          if (flow.can_skip(source.hull())) return;
           repeats.for_each_run(repeats.lanes, [&](std::int64_t repeat, int lane, int count) {
             const Range from = source.range(repeat, lane, count);
-            if (!flow.written(from) && std::exchange(reduced.written, false))
-              flow.compute(result, {from});
+            reduced.written = reduced.written && flow.written(from);
+            flow.compute(result, {from});
           });
         },
         uses_scratch);

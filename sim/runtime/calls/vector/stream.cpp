@@ -42,7 +42,11 @@ std::byte* scratch(int slot, std::int64_t bytes) {
 Stream Stream::of(Operation& op, const char* role, const abi::Operand& operand,
                   const abi::Extent& extent, const Repeats& repeats, int bits) {
   if (bits == 0) bits = bit_width_of(operand.ref.type);
-  if (operand.kind == abi::Operand::Kind::scalar) return scalar(operand.value, bits, repeats);
+  if (operand.kind == abi::Operand::Kind::scalar) {
+    Stream stream = scalar(operand.value, bits, repeats);
+    stream.ref_.type = operand.ref.type;
+    return stream;
+  }
   if (operand.kind == abi::Operand::Kind::element) {
     const int size = size_of(operand.ref.type);
     std::uint64_t value = 0;

@@ -60,6 +60,7 @@ class Stream {
 
   const char* role() const { return role_; }
   const Repeats& repeats() const { return *repeats_; }
+  DataType type() const { return ref_.type; }
   int bits() const { return bits_; }
   std::int64_t repeat_bytes() const { return bytes_; }
   std::int64_t repeat_stride() const { return repeat_stride_; }
