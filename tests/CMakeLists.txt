@@ -51,3 +51,7 @@ target_link_libraries(test_models PRIVATE PkgConfig::SystemC)
 ascsim_add_test(runtime runtime -D__NPU_ARCH__=2201)
 ascsim_add_test(ops_2201 ops -D__NPU_ARCH__=2201)
 ascsim_add_test(ops_3510 ops -D__NPU_ARCH__=3510)
+foreach(arch 2201 3510)
+  ascsim_add_kernels(ops_${arch} ARCH ${arch} SOURCES
+    ../ops/index_select/index_select.asc ../ops/exp_sub/exp_sub.asc ../ops/exp_sub/softmax.asc)
+endforeach()

@@ -30,14 +30,17 @@ struct Platform {
   int64_t cores;
   int64_t ubBytes;
   bool hasRegisters;  // whether kernels can use AscendC::Reg
+  int64_t l2Bytes;
 };
 
 inline Platform QueryPlatform() {
   const auto* platform = platform_ascendc::PlatformAscendCManager::GetInstance();
   uint64_t ubBytes = 0;
+  uint64_t l2Bytes = 0;
+  platform->GetCoreMemSize(platform_ascendc::CoreMemType::L2, l2Bytes);
   platform->GetCoreMemSize(platform_ascendc::CoreMemType::UB, ubBytes);
   return {platform->GetCoreNumAiv(), static_cast<int64_t>(ubBytes),
-          platform->GetCurNpuArch() == NpuArch::DAV_3510};
+          platform->GetCurNpuArch() == NpuArch::DAV_3510, static_cast<int64_t>(l2Bytes)};
 }
 
 // Throws the rule unless it holds. `rule` is a printf format in which each value is a %lld.

@@ -12,15 +12,15 @@ class ExpSubKernel {
                                  const RowTiling& tiling, AscendC::TPipe& pipe)
       : mode_(mode),
         tiling_(tiling),
-        a_(GlobalAt<A>(a)),
-        b_(GlobalAt<B>(b)),
+        a_(InputAt<A>(a, tiling.streams)),
+        b_(InputAt<B>(b, tiling.streams && !mode.bPerRow)),
         out_(GlobalAt<float>(out)) {
     pipe.InitBuffer(aQueue_, tiling.buffers, tiling.capacity * sizeof(A));
     pipe.InitBuffer(bQueue_, tiling.buffers,
                     (mode.bPerRow ? tiling.rowCapacity : tiling.capacity) * sizeof(B));
     pipe.InitBuffer(outQueue_, tiling.buffers, tiling.capacity * sizeof(float));
     if (mode.masked) {
-      mask_ = GlobalAt<uint8_t>(mask);
+      mask_ = InputAt<uint8_t>(mask, tiling.streams);
       pipe.InitBuffer(maskQueue_, tiling.buffers, tiling.capacity);
     }
     if (tiling.scratchFloats > 0) {

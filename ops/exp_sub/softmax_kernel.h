@@ -14,7 +14,7 @@ class SoftmaxKernel {
  public:
   __aicore__ inline SoftmaxKernel(GM_ADDR x, GM_ADDR out, const RowTiling& tiling,
                                   AscendC::TPipe& pipe)
-      : tiling_(tiling), x_(GlobalAt<T>(x)), out_(GlobalAt<T>(out)) {
+      : tiling_(tiling), x_(InputAt<T>(x, tiling.streams)), out_(GlobalAt<T>(out)) {
     pipe.InitBuffer(xQueue_, tiling.buffers, tiling.capacity * sizeof(T));
     pipe.InitBuffer(outQueue_, tiling.buffers, tiling.capacity * sizeof(T));
     if constexpr (!kIsFloat<T>) {

@@ -21,6 +21,7 @@ struct RowTiling {
   uint32_t capacity;       // elements of a buffer for a tile, to the end of the last row's vector
   uint32_t rowCapacity;    // elements of a buffer for one value a row
   uint32_t scratchFloats;  // that the functions of row_math.h need
+  bool streams;            // whether inputs go around L2, and leave it to the output
 };
 
 struct TileShape {
@@ -44,6 +45,15 @@ __aicore__ inline Tile TileAt(const RowTiling& tiling, int64_t number) {
   const uint32_t rows = Smaller<int64_t>(tiling.tileRows, tiling.rows - row);
   const uint32_t columns = Smaller<int64_t>(tiling.tileColumns, tiling.columns - column);
   return {row, row * tiling.columns + column, {rows, columns, tiling.pitch}};
+}
+
+template <typename T>
+__aicore__ inline AscendC::GlobalTensor<T> InputAt(GM_ADDR address, bool streams) {
+  AscendC::GlobalTensor<T> tensor = GlobalAt<T>(address);
+  if (streams) {
+    tensor.SetL2CacheHint(AscendC::CacheMode::CACHE_MODE_DISABLE);
+  }
+  return tensor;
 }
 
 using InQueue = AscendC::TQue<AscendC::TPosition::VECIN, 1>;

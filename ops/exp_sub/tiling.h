@@ -67,6 +67,7 @@ class RowPlanner {
     t.rows = problem_.rows;
     t.columns = problem_.columns;
     t.buffers = buffers_;
+    t.streams = t.rows * t.columns * problem_.queuedBytes > platform_.l2Bytes;
     t.tileRows = std::max<int64_t>(std::min(tile / columns, problem_.rows), 1);
     t.tileColumns = std::min(tile, columns);
     t.tilesPerRow = CeilDiv(problem_.columns, t.tileColumns);

@@ -185,7 +185,8 @@ __global__ __vector__ void caller(GM_ADDR src, GM_ADDR index, GM_ADDR ub) {
   pipe.InitBuffer(tile, 3 * 2 * 32);
   LoadRows(indices.Get<int32_t>(), GlobalAt<int32_t>(index), 1, 3);
   Synchronize<AscendC::HardEvent::MTE2_S>();
-  GatherTile(tile.Get<half>(), GlobalAt<half>(src), 0, IndexTile<int32_t>{indices.Get<int32_t>(), 3},
+  const IndexTile<int32_t> three{indices.Get<int32_t>(), 3};
+  GatherTile(tile.Get<half>(), GlobalAt<half>(src), 0, three,
              Axes{3, {4, 3, 10}}, Axes{3, {99, 1, 3}}, Axes{3, {-1, 50, 5}});
   Synchronize<AscendC::HardEvent::MTE2_MTE3>();
   AscendC::DataCopy(GlobalAt<half>(ub), tile.Get<half>(), 3 * 2 * 16);

@@ -1,0 +1,41 @@
+"""Each op's folder as a user takes it to a device, and the examples of docs/ops.md."""
+
+import re
+import shutil
+
+import pytest
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("arch", ["dav-2201", "dav-3510"])
+@pytest.mark.parametrize("op", ["index_select", "exp_sub"])
+def test_a_copy_of_the_folder_builds_and_verifies_itself(
+    repository, cli, run_command, tmp_path, op, arch
+):
+    for folder in (op, "common"):
+        shutil.copytree(repository / "ops" / folder, tmp_path / folder)
+    settings = [
+        f"-DCMAKE_PREFIX_PATH={cli('cmake-dir').stdout.strip()}",
+        f"-DCMAKE_ASC_ARCHITECTURES={arch}",
+    ]
+    for command in (
+        ["cmake", "-S", op, "-B", "build", *settings],
+        ["cmake", "--build", "build"],
+        [tmp_path / "build" / op],
+    ):
+        done = run_command(*command, cwd=tmp_path)
+        assert done.returncode == 0, done.stdout + done.stderr
+    assert done.stdout.endswith(": passed\n")
+
+
+def test_the_ops_name_nothing_of_the_simulator(repository):
+    files = [file for file in (repository / "ops").rglob("*") if file.is_file()]
+    assert files
+    assert [file for file in files if "ascsim" in file.read_text().lower()] == []
+
+
+def test_the_ops_page(repository):
+    page = (repository / "docs" / "ops.md").read_text()
+    examples = re.findall(r"^```python\n(.*?)^```$", page, re.DOTALL | re.MULTILINE)
+    assert examples
+    exec("".join(examples), {})
