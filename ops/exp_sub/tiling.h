@@ -16,6 +16,7 @@ struct RowProblem {
   int64_t queuedRowBytes;   // for each row of a tile, in one buffer of every queue
   int64_t workRowBytes;     // for each row of a tile, outside the queues
   int64_t fixedBytes;       // whatever the tile
+  int64_t leastTile;        // below which the fixed cost of a tile outweighs any overlap
   bool needsTileOfScratch;  // on A2 and A3, for a mask or to widen a second operand
   bool needsRowScratch;     // on A2 and A3, to spread a value over its row or to reduce rows
   bool prefersWholeRows;
@@ -45,9 +46,10 @@ class RowPlanner {
             "tile=%lld does not fit in UB: with %lld buffers, the largest tile is %lld",
             request_.tile, buffers_, largest);
 
-    constexpr double kBytesPerMicrosecond = 30e3;
+    constexpr double kBytesPerMicrosecond = 70e3;
     const int64_t elements = problem_.rows * problem_.columns;
-    const double work = elements * problem_.queuedBytes / kBytesPerMicrosecond;
+    const double work =
+        elements * (problem_.queuedBytes + problem_.workBytes) / kBytesPerMicrosecond;
     const int64_t cores =
         request_.blocks != 0 ? request_.blocks : CoresWorthStarting(platform_, work);
     const bool byDefault = request_.tile == 0 && elements > 0;
@@ -117,10 +119,10 @@ class RowPlanner {
   // arithmetic and its stores to overlap.
   int64_t DefaultTile(int64_t largest, int64_t cores) const {
     constexpr int64_t kTilesPerCore = 4;
-    constexpr int64_t kLeastTile = 2048;
     const int64_t rows = problem_.rows;
     const int64_t columns = problem_.columns;
-    int64_t tile = std::min(std::max(rows * columns / cores / kTilesPerCore, kLeastTile), largest);
+    int64_t tile =
+        std::min(std::max(rows * columns / cores / kTilesPerCore, problem_.leastTile), largest);
     if (columns <= (problem_.prefersWholeRows ? largest : tile)) {
       return columns * BalancedPiece(1, rows, std::max<int64_t>(tile / columns, 1), cores);
     }

@@ -100,8 +100,8 @@ inline IndexSelectPlan PlanIndexSelect(const Selection& s, const TilingRequest& 
   constexpr int64_t kIndicesAtOnce = 1024;
   constexpr int64_t kTileBytes = 32 << 10;
   constexpr int64_t kRowsPerTile = 256;
-  constexpr double kMicrosecondsPerCopy = 0.02;
-  constexpr double kBytesPerMicrosecond = 50e3;
+  constexpr double kMicrosecondsPerCopy = 0.012;
+  constexpr double kBytesPerMicrosecond = 70e3;
 
   CheckRequest(request);
   CheckSelection(s);
