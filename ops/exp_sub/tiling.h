@@ -47,9 +47,11 @@ class RowPlanner {
             request_.tile, buffers_, largest);
 
     constexpr double kBytesPerMicrosecond = 70e3;
+    constexpr double kRowsPerMicrosecond = 300;
     const int64_t elements = problem_.rows * problem_.columns;
     const double work =
-        elements * (problem_.queuedBytes + problem_.workBytes) / kBytesPerMicrosecond;
+        elements * (problem_.queuedBytes + problem_.workBytes) / kBytesPerMicrosecond +
+        problem_.rows / kRowsPerMicrosecond;
     const int64_t cores =
         request_.blocks != 0 ? request_.blocks : CoresWorthStarting(platform_, work);
     const bool byDefault = request_.tile == 0 && elements > 0;
