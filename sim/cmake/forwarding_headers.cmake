@@ -40,6 +40,3 @@ foreach(family
 endforeach()
 ascsim_forward_headers(kernel_operator.h basic_api/reg_compute/kernel_reg_compute_intf.h)
 ascsim_forward_headers(acl/acl.h acl/acl_base.h acl/acl_rt.h)
-ascsim_forward_headers(tiling/platform/platform_ascendc.h tiling/tiling_api.h)
-# Host code includes this one too, so it cannot bring in the kernel's declarations.
-ascsim_forward_headers(stdint.h kernel_tiling/kernel_tiling.h)

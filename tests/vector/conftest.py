@@ -1,7 +1,6 @@
 import functools
 
 import pytest
-
 from vector.rig import A2, launch
 
 

@@ -54,6 +54,10 @@ class Snippets:
         self.texts.append(text)
         return text
 
+    def line_of(self, text):
+        lines = enumerate(self.source().splitlines(), 1)
+        return next(number for number, line in lines if f"{{ {text}; }}" in line)
+
     def source(self):
         signature = "(TPipe& pipe, TBuf<TPosition::VECCALC>* buffers, __gm__ int64_t* p)"
         functions = "".join(f"  []{signature} {{ {text}; }},\n" for text in self.texts)

@@ -1,8 +1,9 @@
 """Reductions, gathers, transposes and sorting against NumPy."""
+# A table row stays on one line.
+# ruff: noqa: E501
 
 import numpy as np
 import pytest
-
 from vector.rig import A2, A5, CHIPS, Snippets, assert_starts_with, lane_places, mask_words, sample
 
 snippet = Snippets()

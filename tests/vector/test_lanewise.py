@@ -1,8 +1,9 @@
 """Arithmetic, masks, casts, compare and select against NumPy."""
+# A table row stays on one line.
+# ruff: noqa: E501
 
 import numpy as np
 import pytest
-
 from vector.rig import (
     A2,
     A5,

@@ -7,6 +7,11 @@
 #include "sim/runtime/abi/buffers.h"
 #include "sim/runtime/abi/scalar.h"
 
+namespace ascsim {
+template <class T>
+struct TensorExpression;
+}
+
 namespace AscendC {
 
 using QuePosition = TPosition;
@@ -23,6 +28,13 @@ class LocalTensor : public ascsim::Shaped {
                                               false, site)) {}
   explicit LocalTensor(const ascsim::abi::UbRef& ref) : ref_(ref) {
     ref_.type = ascsim::type_of<T>();
+  }
+
+  // c = a + b and its kin compute into the tensor, whereas c = a makes c a view of a.
+  template <class U>
+  const LocalTensor& operator=(const ascsim::TensorExpression<U>& expression) const {
+    expression.assign_to(*this);
+    return *this;
   }
 
   // Not part of Ascend C: what the runtime is given.

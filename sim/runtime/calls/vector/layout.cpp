@@ -26,16 +26,6 @@ void rearrange(Operation& op, int size, std::int64_t count, Moves&& moves) {
   });
 }
 
-VectorOp dense_record(Opcode opcode, DataType type, std::int64_t repeats, std::int64_t to,
-                      std::int64_t from) {
-  const auto operand = [](std::int64_t address) {
-    return VectorOperand{.address = static_cast<std::uint32_t>(address),
-                         .blocks = kBlocksPerVector};
-  };
-  return {opcode, type, type,        false,          static_cast<std::uint32_t>(repeats),
-          0,      0,    operand(to), {operand(from)}};
-}
-
 // The scratch space that a change between NCHW and NHWC takes on the 2201.
 std::int64_t transpose_scratch_bytes(const abi::TransposeShape& shape, int size) {
   const bool to_last = shape.channels == abi::TransposeShape::Channels::rows;

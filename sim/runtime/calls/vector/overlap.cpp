@@ -92,4 +92,12 @@ void check_apart(const Operation& op, const char* result_role, Range result,
   });
 }
 
+void warn(const Operation& op, FindingKind kind, const char* message) {
+  if (!op.core.checks()) return;
+  op.core.launch().findings.add(kind, op.core.block(), op.site, Site{}, [&](Finding& finding) {
+    finding.severity = Severity::warning;
+    finding.message = fmt::format("{} {}", op.call, message);
+  });
+}
+
 }  // namespace ascsim::vector

@@ -16,8 +16,6 @@ namespace {
 constexpr int kIndexAt = 4;  // in a record
 constexpr const char* kListRoles[] = {"src1", "src2", "src3", "src4"};
 
-Range bytes_from(std::int64_t address, std::int64_t bytes) { return {address, address + bytes}; }
-
 VectorOperand record_operand(const abi::UbRef& ref, std::uint8_t blocks) {
   return {static_cast<std::uint32_t>(ref.address), 1, blocks, blocks};
 }
@@ -199,17 +197,9 @@ void abi::merge_sort(const Call& call, const UbRef& dst, const Merge& given) {
     merge.repeats = vector::narrow_repeats(op, merge.repeats);
     if (merge.repeats > 1 && !vector::can_repeat(merge)) {
       merge.repeats = 1;
-      const auto describe = [&](Finding& finding) {
-        finding.severity = Severity::warning;
-        finding.message = fmt::format(
-            "{} merges once: repeatTimes takes effect only with four adjacent lists of one length, "
-            "and without ifExhaustedSuspension",
-            op.call);
-      };
-      if (op.core.checks()) {
-        op.core.launch().findings.add(FindingKind::invalid_argument, op.core.block(), op.site,
-                                      Site{}, describe);
-      }
+      vector::warn(op, FindingKind::invalid_argument,
+                   "merges once: repeatTimes takes effect only with four adjacent lists of one "
+                   "length, and without ifExhaustedSuspension");
     }
     vector::run_merge(op, dst, merge);
   });

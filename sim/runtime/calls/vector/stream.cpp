@@ -224,4 +224,14 @@ VectorOperand Stream::record() const {
           static_cast<std::uint8_t>(ceil_div(bytes, kBlockBytes))};
 }
 
+VectorOp dense_record(Opcode opcode, DataType type, std::int64_t repeats, std::int64_t to,
+                      std::int64_t from) {
+  const auto operand = [](std::int64_t address) {
+    return VectorOperand{.address = static_cast<std::uint32_t>(address),
+                         .blocks = kBlocksPerVector};
+  };
+  return {opcode, type, type,        false,          static_cast<std::uint32_t>(repeats),
+          0,      0,    operand(to), {operand(from)}};
+}
+
 }  // namespace ascsim::vector

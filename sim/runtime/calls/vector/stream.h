@@ -15,6 +15,10 @@ T load_as(const std::byte* at) {
   return value;
 }
 
+constexpr Range bytes_from(std::int64_t address, std::int64_t bytes) {
+  return {address, address + bytes};
+}
+
 // Calls visit with a value of the unsigned type that has `size` bytes.
 template <class Visit>
 void with_size(int size, Visit&& visit) {
@@ -131,5 +135,12 @@ void check_overlap(const Operation& op, const Stream& result, const Stream& sour
 // For calls that allow no overlap at all.
 void check_apart(const Operation& op, const char* result_role, Range result,
                  const char* source_role, Range source);
+
+// For what runs as expected here and is not promised by the vendor. The call's name comes first.
+void warn(const Operation& op, FindingKind kind, const char* message);
+
+// The record of whole vectors that go from one address to another.
+VectorOp dense_record(Opcode opcode, DataType type, std::int64_t repeats, std::int64_t to,
+                      std::int64_t from);
 
 }  // namespace ascsim::vector
