@@ -108,7 +108,7 @@ FAULTS = {
 }  # fmt: skip
 
 RIGHT = [
-    "UnaryRepeatParams params{1, 1, 8, 264}; params.srcRepStride = std::min<uint8_t>(params.dstRepStride, 9);"
+    "UnaryRepeatParams params{1, 1, 8, 264}; params.srcRepStride = std::min<uint8_t>(params.dstRepStride, 7);"
     "Abs(C(F), A(F), 64, 2, params)",
     "Abs(A(F), A(F)[64], 256)",
     "Max(A(F), A(F), A(F)[8], 64, 4, {2, 2, 2, 16, 16, 16})",

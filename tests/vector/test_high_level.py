@@ -6,7 +6,32 @@ import numpy as np
 import pytest
 from vector.rig import A2, A5, CHIPS, NUMPY, Snippets, assert_starts_with, sample
 
-snippet = Snippets('#include "tiling/tiling_api.h"')
+# Rows, their pitch and their length.
+SHAPES = [(1, 16, 3), (5, 64, 64), (13, 208, 201), (2, 1024, 1000), (256, 16, 16)]
+
+# The host's part, for each shape and then each type. It runs as the library loads.
+PLANS = """
+#include "tiling/tiling_api.h"
+struct Plan {
+  Plan(uint32_t rows, uint32_t pitch, uint32_t length, uint32_t size) : sum{rows, pitch, length} {
+    const ge::Shape shape({rows, pitch});
+    GetSumMaxMinTmpSize(length, size, false, sum_bytes[0], sum_bytes[1]);
+    sum_bytes[0] *= rows;
+    softmax_bytes[0] = GetSoftMaxMaxTmpSize(shape, size, false);
+    softmax_bytes[1] = GetSoftMaxMinTmpSize(shape, size, false);
+    SoftMaxTilingFunc(shape, size, softmax_bytes[1], softmax);
+    GetRmsNormMaxMinTmpSize(shape, size, norm_bytes[0], norm_bytes[1]);
+    GetRmsNormTilingInfo(shape, ge::Shape({rows, length}), norm_bytes[1], size, norm);
+  }
+  SumParams sum;
+  SoftMaxTiling softmax;
+  RmsNormTiling norm;
+  uint32_t sum_bytes[2], softmax_bytes[2], norm_bytes[2];  // the most and the least
+};
+"""
+ROWS = ", ".join(f"Plan{(*shape, size)}" for shape in SHAPES for size in (2, 4))
+
+snippet = Snippets(f"{PLANS}static const Plan plans[] = {{{ROWS}}};")
 TYPES = ["half", "float"]
 TOLERANCE = {"half": {"rtol": 2e-3, "atol": 1e-4}, "float": {"rtol": 3e-6, "atol": 1e-9}}
 
@@ -44,27 +69,26 @@ def test_sigmoid(run, ctype, text):
     np.testing.assert_allclose(values(run(text, a=a).c, ctype, 300), expected, **TOLERANCE[ctype])
 
 
-# Rows, their pitch and their length. p[3] asks for the least scratch space rather than the most.
-SHAPES = [(1, 16, 3), (5, 64, 64), (13, 208, 201), (2, 1024, 1000), (256, 16, 16)]
-SHAPE = "const ge::Shape shape({p[0], p[1]}); auto tmp = G(uint8_t); uint32_t most; uint32_t least;"
-LIMIT = "tmp.SetSize(std::min(p[3] ? least : most, tmp.GetSize()));"
+def planned(name, call):
+    """p holds the shape's number, and whether to give the least scratch space."""
+    return for_types(
+        "const Plan& plan = plans[2 * p[0] + sizeof(T) / 4]; auto tmp = G(uint8_t);"
+        f"tmp.SetSize(std::min(plan.{name}_bytes[p[1]], tmp.GetSize())); {call}"
+    )
 
 
 def each_shape(run, text, ctype):
     for number, (rows, pitch, length) in enumerate(SHAPES):
         for least in (0, 1):
             a, b = sample(ctype, rows * pitch).reshape(rows, pitch), sample(ctype, pitch, 1)
-            out = run(text, CHIPS[number % 2], p=[rows, pitch, length, least], a=a, b=b)
+            out = run(text, CHIPS[number % 2], p=[number, least], a=a, b=b)
             got = values(out.c, ctype, rows, pitch)
             yield out, a[:, :length].astype("f8"), b[:length], got[:, :length]
 
 
 @pytest.mark.parametrize(
     ("ctype", "text"),
-    for_types(
-        f"{SHAPE} GetSumMaxMinTmpSize(p[2], sizeof(T), false, most, least); most = 4096; {LIMIT}"
-        "Sum(D(T), A(T), tmp, {uint32_t(p[0]), uint32_t(p[1]), uint32_t(p[2])})"
-    ),
+    planned("sum", "Sum(D(T), A(T), tmp, plan.sum)"),
 )
 def test_sum(run, ctype, text):
     for out, a, _, _ in each_shape(run, text, ctype):
@@ -74,12 +98,9 @@ def test_sum(run, ctype, text):
 
 @pytest.mark.parametrize(
     ("ctype", "text"),
-    for_types(
-        f"{SHAPE} most = GetSoftMaxMaxTmpSize(shape, sizeof(T), false);"
-        f"least = GetSoftMaxMinTmpSize(shape, sizeof(T), false); {LIMIT}"
-        "SoftMaxTiling tiling; SoftMaxTilingFunc(shape, sizeof(T), most, tiling);"
-        "SoftMax<T>(C(T), B(T), D(T), A(T), tmp, tiling,"
-        " {tiling.srcM, tiling.srcK, tiling.srcM, uint32_t(p[2])})"
+    planned(
+        "softmax",
+        "const auto [m, k, n] = plan.sum; SoftMax<T>(C(T), B(T), D(T), A(T), tmp, plan.softmax, {m, k, m, n})",
     ),
 )
 def test_softmax(run, ctype, text):
@@ -110,12 +131,7 @@ def test_softmax_takes_the_tensors_shape_and_the_free_ub(run):
 
 @pytest.mark.parametrize(
     ("ctype", "text"),
-    for_types(
-        f"{SHAPE} GetRmsNormMaxMinTmpSize(shape, sizeof(T), most, least); {LIMIT}"
-        "RmsNormTiling tiling;"
-        "GetRmsNormTilingInfo(shape, ge::Shape({p[0], p[2]}), most, sizeof(T), tiling);"
-        "RmsNorm(C(T), A(T), B(T), tmp, T(0.5), tiling)"
-    ),
+    planned("norm", "RmsNorm(C(T), A(T), B(T), tmp, T(0.5), plan.norm)"),
 )
 def test_rms_norm(run, ctype, text):
     for _, a, gamma, got in each_shape(run, text, ctype):

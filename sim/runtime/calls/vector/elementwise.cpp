@@ -99,7 +99,7 @@ bool may_accumulate(VectorCall id, DataType type, const Stream& dst, const Strea
   const bool by_call = id == Add || id == Sub || id == Mul || id == Max || id == Min ||
                        id == AddRelu || id == SubRelu;
   return by_call && TypeSet(DataType::f16, DataType::f32, DataType::i32).contains(type) &&
-         (dst.repeat_stride() == 0 || src1.repeat_stride() == 0);
+         dst.starts_like(src1) && (dst.repeat_stride() == 0 || src1.repeat_stride() == 0);
 }
 
 }  // namespace

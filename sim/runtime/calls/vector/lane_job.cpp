@@ -130,8 +130,7 @@ void run(Operation& op, const LaneJob& job, const Compute& compute) {
   for (std::size_t i = 0; i < job.sources.size(); ++i) {
     const Stream& source = job.sources[i];
     if (!source.hull().overlaps(result.hull())) continue;
-    const bool in_place = source.in_ub() && source.coincides_with(result);
-    if (in_place && result.repeats_are_apart()) continue;
+    if (source.coincides_with(result) && result.repeats_are_apart()) continue;
     in_order = true;
     if (static_cast<int>(i) != job.accumulator) check_overlap(op, result, source);
   }

@@ -153,10 +153,13 @@ void Stream::write(Operation& op, std::int64_t alignment) {
   declare([&](const Footprint& footprint) { return op.write(role_, ref_, footprint, alignment); });
 }
 
+bool Stream::starts_like(const Stream& other) const {
+  return in_ub() && other.in_ub() && ref_.address == other.ref_.address && bits_ == other.bits_ &&
+         block_stride_ == other.block_stride_;
+}
+
 bool Stream::coincides_with(const Stream& other) const {
-  return ref_.address == other.ref_.address && bits_ == other.bits_ &&
-         block_stride_ == other.block_stride_ &&
-         (repeats_->count <= 1 || repeat_stride_ == other.repeat_stride_);
+  return starts_like(other) && (repeats_->count <= 1 || repeat_stride_ == other.repeat_stride_);
 }
 
 bool Stream::repeats_are_apart() const {

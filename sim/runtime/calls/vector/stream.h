@@ -76,7 +76,8 @@ class Stream {
     return in_ub() && contiguous() && repeats_->consecutive() &&
            (repeats_->count <= 1 || repeat_stride_ == bytes_);
   }
-  // Whether both put each lane in the same place.
+  // Whether both put each lane in the same place: in the first repeat, and in all of them.
+  bool starts_like(const Stream& other) const;
   bool coincides_with(const Stream& other) const;
   // Whether no two repeats share a byte. May be false for an odd shape where none do.
   bool repeats_are_apart() const;
