@@ -105,6 +105,9 @@ ASCSIM_HOOKS(8, 8)
 ASCSIM_HOOKS(16, 16)
 ASCSIM_HOOKS(N, size, , std::size_t size)
 void __asan_handle_no_return() {}
+// g++ calls these around the constructors of globals.
+void __asan_before_dynamic_init(const char* /*module*/) {}
+void __asan_after_dynamic_init() {}
 }
 #endif
 
