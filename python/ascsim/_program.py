@@ -2,6 +2,7 @@
 
 import ctypes
 import re
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
@@ -46,7 +47,15 @@ def compile(
     described = describe_source(
         source, chip, defines, include_dirs, auto_sync, constants, on_disk=parcel is None
     )
-    return Program(described, chip, parcel.files if parcel else None)
+    program = Program(described, chip, parcel.files if parcel else None)
+    for name in defines or ():
+        if re.search(rf"warning: .{re.escape(name)}. (macro )?redefined", program.warnings):
+            warnings.warn(
+                f"{program.path.name} defines {name} itself, which overrides defines=; put its "
+                f"#define under #ifndef {name}",
+                stacklevel=2,
+            )
+    return program
 
 
 def _load(source: Source, product: Product, inputs: Files | None) -> tuple[ctypes.CDLL, Built]:

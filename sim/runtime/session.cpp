@@ -59,11 +59,12 @@ void Session::enqueue(const Kernel& kernel, std::int64_t blocks, Site site) {
   if (stopped_) return;
   try {
     stopped_ = launch(kernel, blocks).stopped;
-  } catch (const std::invalid_argument& error) {
+  } catch (const std::exception& error) {  // host code may be called from Python, through C
+    const bool misuse = dynamic_cast<const std::invalid_argument*>(&error) != nullptr;
     Report refused = blank_report();
     refused.kernel = kernel.name;
     refused.stopped = stopped_ = true;
-    refused.findings.push_back({.kind = FindingKind::invalid_argument,
+    refused.findings.push_back({.kind = misuse ? FindingKind::invalid_argument : FindingKind::crash,
                                 .site = site,
                                 .message = error.what(),
                                 .severity = Severity::error});

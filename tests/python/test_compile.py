@@ -71,6 +71,11 @@ def test_defines_and_constants_reach_the_source(compile_text):
         compile_text(text, defines=defines, constants={"kA": 256})
 
 
+def test_a_define_that_the_source_overrides_gets_a_warning(compile_text):
+    with pytest.warns(UserWarning, match="defines TILE itself"):
+        assert value_of(compile_text("#define TILE 1\n" + GET % "TILE", defines={"TILE": 2})) == 1
+
+
 def test_a_byte_order_mark_crlf_and_gbk_build(compile_text):
     text = ("// 向量加法 k<<<1>>>\n#define TWO 1 + \\\n 1\n" + GET % "TWO + __LINE__").replace(
         "\n", "\r\n"

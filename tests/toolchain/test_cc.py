@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -119,3 +120,20 @@ def test_bad_usage_and_a_failed_build_give_status_2(cc, tmp_path, arguments, wor
     done = cc(*arguments.split(), cwd=tmp_path)
     assert done.returncode == 2
     assert words in done.stderr and "Traceback" not in done.stderr
+
+
+def test_a_shared_library_runs_from_another_programs_process(cc, run_command, repository, tmp_path):
+    source = repository / "tests" / "package" / "twice.asc"
+    options = ["-shared", "-o", "libtwice.so", "--npu-arch=dav-3510", "--launch-headers=."]
+    assert cc(source, *options, cwd=tmp_path).returncode == 0
+    script = """if True:
+        from ctypes import *
+        library, device, host = CDLL("./libtwice.so"), c_void_p(), (c_float * 64)(1.5)
+        library.aclrtMalloc(byref(device), 256, 0)
+        library.aclrtMemcpy(device, 256, host, 256, 1)
+        library.aclrtlaunch_twice(1, None, device)
+        library.aclrtMemcpy(host, 256, device, 256, 2)
+        print(host[0])"""
+    done = run_command(sys.executable, "-c", script, cwd=tmp_path)
+    assert (done.returncode, done.stdout) == (0, "3.0\n")
+    assert "twice on 950PR_9589" in done.stderr

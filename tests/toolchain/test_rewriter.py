@@ -44,6 +44,7 @@ BYSTANDERS = [
     "friend S& operator<<<T>(S&, T);",
     "friend S& operator<< <>(S&, T);",
     "A<B<C<int>>>(1);",
+    "n = cores[aicore] + 1;",
     "x = a << b < c >> d;",
     "\n#pragma k<<<1>>>(x)\n",
     's = "核<<<\udcb0\udca1";',
@@ -138,6 +139,12 @@ def test_only_a_vector_functions_body_gets_the_prologue():
     )
     expected = "void f(S s = {1}); template <class T> void g(T t = {}) { G g; h(); }"
     assert squeezed(rewritten(source)) == squeezed(expected)
+
+
+def test_the_old_spelling_of_aicore_is_removed():
+    assert rewritten("__global__ [aicore]void k(); static[aicore]int f();").split() == [
+        *("void", "k();", "static", "int", "f();")
+    ]
 
 
 def test_kernels_are_found_with_their_scopes_and_parameters():

@@ -16,8 +16,8 @@ _MODES = {
 }
 _LANGUAGES = {"asc": "asc", "cce": "asc", "c++": "c++", "c": "c", "none": ""}
 _SUFFIXES = {
-    **dict.fromkeys((".asc", ".cce"), "asc"),
-    **dict.fromkeys((".cpp", ".cc", ".cxx", ".C"), "c++"),
+    **dict.fromkeys((".asc", ".ASC", ".cce"), "asc"),
+    **dict.fromkeys((".cpp", ".CPP", ".cc", ".cxx", ".C"), "c++"),
     ".c": "c",
 }
 _SEARCH_OPTIONS = ("-I", "-isystem", "-iquote", "-idirafter", "-include")

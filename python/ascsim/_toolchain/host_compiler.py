@@ -21,6 +21,12 @@ _MISSING = (
     "in ASCSIM_CXX."
 )
 
+# What g++ says of code that a device's compiler, being a clang, accepts.
+_ONLY_CLANG_ACCEPTS = re.compile(
+    "explicit specialization in non-namespace scope|designator order|designated initializers"
+    "|attributes are not allowed on a function-definition"
+)
+
 _KERNEL_FLAGS = (
     "-fPIC",
     "-fno-strict-aliasing",  # kernels view one UB as many types
@@ -124,7 +130,7 @@ def with_clang_if_needed(build: Callable[[HostCompiler], _Result]) -> _Result:
     try:
         return build(find_compiler())
     except CompileError as error:
-        if "explicit specialization in non-namespace scope" not in str(error):
+        if not _ONLY_CLANG_ACCEPTS.search(str(error)):
             raise
         clang = compiler_named("clang++")
         if clang is None:

@@ -18,6 +18,8 @@ def rewrite(unit: Unit, target: Target) -> None:
             unit.replace(index, index, "")
         elif word == PROLOGUE_MARK:
             _move_prologue(unit, index)
+        elif word == "aicore" and _is_old_qualifier(unit, index):
+            unit.replace(index - 1, index + 1, " ")
         elif word == "<<" and unit.word(index + 1) == "<" and unit.word(index - 1) != "operator":
             _rewrite_launch(unit, index, target)
         elif word == "=" and _assigns_narrow_field(unit, index):
@@ -32,6 +34,12 @@ def _assigns_narrow_field(unit: Unit, sign: int) -> bool:
         and unit.word(sign + 1) not in ("{", "__null")
         and (unit.word(sign + 1), unit.word(sign + 2)) != ("0", ";")
     )
+
+
+def _is_old_qualifier(unit: Unit, index: int) -> bool:
+    """`[aicore]` is what __aicore__ once stood for. Unlike a subscript, a name follows it."""
+    bracketed = unit.word(index - 1) == "[" and unit.word(index + 1) == "]"
+    return bracketed and unit.word(index + 2).isidentifier()
 
 
 def _move_prologue(unit: Unit, mark: int) -> None:
