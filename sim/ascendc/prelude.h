@@ -1,6 +1,6 @@
 // Included ahead of every Ascend C source, usually precompiled.
-#ifndef ASCSIM_PRELUDE_H  // a compiler warns of `#pragma once` in the header that it precompiles
-#define ASCSIM_PRELUDE_H
+#pragma once
+#pragma GCC system_header  // as is all that it includes, which the rewriter therefore skips
 
 #include "kernel_operator.h"
 #include "launch.h"
@@ -14,5 +14,3 @@
 #define __global__ __ascsim_kernel__
 #undef __simd_vf__
 #define __simd_vf__ __ascsim_prologue__(ASCSIM_VECTOR_FUNCTION)
-
-#endif
