@@ -215,3 +215,8 @@ def test_a_name_that_several_constants_share_must_be_qualified():
     with pytest.raises(ValueError, match=r"a::N at k\.asc:1, B::N at k\.asc:2"):
         with_constants(source, N="V")
     assert with_constants(source, B__N="V") == squeezed(source.replace("2", "V"))
+
+
+def test_a_local_constant_does_not_hide_a_global_one():
+    source = "constexpr int N = 1; void f() { const int N = 2; }"
+    assert with_constants(source, N="V") == squeezed(source.replace("1", "V"))

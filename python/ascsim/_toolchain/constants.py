@@ -36,7 +36,8 @@ def _definitions(unit: Unit) -> Iterator[tuple[str, int]]:
         word = unit.words[index]
         initialised = word.isidentifier() and unit.word(index + 1) in ("=", "{")
         if initialised and word not in ("const", "noexcept") and _is_constant(unit, index):
-            yield qualified(scopes, word), index
+            is_local = any(scope.kind == "block" for scope in scopes)
+            yield qualified(scopes, f"(local)::{word}" if is_local else word), index
 
 
 def _initialiser_end(unit: Unit, name: int) -> tuple[int, int]:
@@ -59,7 +60,7 @@ def override_constants(unit: Unit, values: Mapping[str, str]) -> None:
         exact = [pair for pair in definitions if pair[0] == name.removeprefix("::")]
         matches = exact or [pair for pair in definitions if pair[0].endswith(f"::{name}")]
         if not matches:
-            known = ", ".join(dict.fromkeys(full for full, _ in definitions)) or "none"
+            known = ", ".join(dict.fromkeys(unit.words[at] for _, at in definitions)) or "none"
             raise ValueError(f"the source has no constant named '{name}'; it has: {known}")
         if len(matches) > 1:
             places = ", ".join(f"{full} at {unit.place(at)}" for full, at in matches)
