@@ -53,5 +53,6 @@ ascsim_add_test(ops_2201 ops -D__NPU_ARCH__=2201)
 ascsim_add_test(ops_3510 ops -D__NPU_ARCH__=3510)
 foreach(arch 2201 3510)
   ascsim_add_kernels(ops_${arch} ARCH ${arch} SOURCES
-    ../ops/index_select/index_select.asc ../ops/exp_sub/exp_sub.asc ../ops/exp_sub/softmax.asc)
+    ../ops/index_select/index_select.asc ../ops/exp_sub/exp_sub.asc ../ops/exp_sub/softmax.asc
+    ../ops/sort/sort.asc)
 endforeach()

@@ -63,6 +63,7 @@ __aicore__ inline SortedRecords HardwareSort(const Scratch& scratch,
                                              const LocalTensor<int32_t>& indices, uint32_t count,
                                              uint32_t pitch, uint32_t keep) {
   AscendC::Sort32(scratch.Records(0), scores, indices.ReinterpretCast<uint32_t>(), count / kGroup);
+  AscendC::PipeBarrier<PIPE_V>();
   uint32_t side = 0;
   for (uint32_t run = kGroup; run < pitch; run *= kWays, side = 1 - side) {
     const LocalTensor<float> src = scratch.Records(side);
@@ -72,6 +73,7 @@ __aicore__ inline SortedRecords HardwareSort(const Scratch& scratch,
     for (uint32_t at = 0; at < count; at += span) {
       MergeLevel(dst[at * kRecordWords], src[at * kRecordWords], span, run, keep);
     }
+    AscendC::PipeBarrier<PIPE_V>();
   }
   return {scratch.Records(side), scratch.Records(1 - side), pitch};
 }

@@ -47,22 +47,30 @@ __aicore__ inline void MakeKeys(const LocalTensor<Bits>& keys, const LocalTensor
   using Unsigned = typename Format<T>::UnsignedBits;
   const LocalTensor<Unsigned> magnitude = keys.template ReinterpretCast<Unsigned>();
   AscendC::ShiftLeft(magnitude, values.template ReinterpretCast<Unsigned>(), Unsigned{1}, count);
-  AscendC::ShiftRight(magnitude, magnitude, Unsigned{1}, count);
-  AscendC::Mins(keys, keys, Format<T>::kNanKey, count);
-
   AscendC::Mins(sign, values.template ReinterpretCast<Bits>(), Bits{1}, count);
+  AscendC::PipeBarrier<PIPE_V>();
+  AscendC::ShiftRight(magnitude, magnitude, Unsigned{1}, count);
   AscendC::Maxs(sign, sign, Bits{-1}, count);
+  AscendC::PipeBarrier<PIPE_V>();
+  AscendC::Mins(keys, keys, Format<T>::kNanKey, count);
   if (negate) {
     AscendC::Muls(sign, sign, Bits{-1}, count);
   }
+  AscendC::PipeBarrier<PIPE_V>();
 
   // isNan becomes 1 or -1, so that its maximum with the sign makes every NaN positive.
   AscendC::Adds(isNan, keys, Bits{-Format<T>::kInfinity}, count);
+  AscendC::PipeBarrier<PIPE_V>();
   AscendC::Maxs(isNan, isNan, Bits{0}, count);
+  AscendC::PipeBarrier<PIPE_V>();
   AscendC::Muls(isNan, isNan, Bits{2}, count);
+  AscendC::PipeBarrier<PIPE_V>();
   AscendC::Adds(isNan, isNan, Bits{-1}, count);
+  AscendC::PipeBarrier<PIPE_V>();
   AscendC::Max(sign, sign, isNan, count);
+  AscendC::PipeBarrier<PIPE_V>();
   AscendC::Mul(keys, keys, sign, count);
+  AscendC::PipeBarrier<PIPE_V>();
 }
 
 }  // namespace vector_ops::sorting

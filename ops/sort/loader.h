@@ -30,13 +30,8 @@ class Loader {
   // Starts the copy, which runs while the vector unit sorts an earlier tile.
   __aicore__ inline void Request(const Tile& tile) {
     const int64_t start = tile.first / tiling_.pieces * tiling_.n + tile.column;
-    const uint32_t gap = (tile.linePitch - PitchOf<T>(tile.length)) * sizeof(T) / kBlockBytes;
-    const bool joined = tile.length == tile.linePitch;  // one long burst is quicker
-    const uint16_t bursts = joined ? 1 : tile.lines;
-    const uint32_t bytes = (joined ? tile.count : tile.length) * sizeof(T);
     const LocalTensor<T> values = queue_.template AllocTensor<T>();
-    AscendC::DataCopyPad(values, x_[start], AscendC::DataCopyExtParams{bursts, bytes, 0, gap, 0},
-                         AscendC::DataCopyPadExtParams<T>{false, 0, 0, 0});
+    LoadRows(values, x_[start], tile.lines, tile.length, tile.linePitch);
     queue_.EnQue(values);
   }
 
@@ -53,9 +48,11 @@ class Loader {
     } else {
       scores = scores_.template Get<float>();
       AscendC::Cast(scores, values, AscendC::RoundMode::CAST_NONE, tile.count);
+      AscendC::PipeBarrier<PIPE_V>();
     }
     if (tiling_.ascending) {
       AscendC::Muls(scores, scores, -1.0f, tile.count);
+      AscendC::PipeBarrier<PIPE_V>();
     }
     return {values, scores};
   }

@@ -21,6 +21,7 @@ class MergeSorter {
     if (tile.column != firstColumn_) {
       AscendC::Adds(columns, columns, static_cast<int32_t>(tile.column - firstColumn_),
                     tiling_.tile);
+      AscendC::PipeBarrier<PIPE_V>();
       firstColumn_ = tile.column;
     }
     return HardwareSort(scratch_, loaded.scores, columns, tile.count, tiling_.pitch, tiling_.keep);

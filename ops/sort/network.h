@@ -23,13 +23,15 @@ class Network {
   // `data` is in sorted groups of `sorted` elements, descending and ascending by turns.
   __aicore__ inline void Run(NetworkData& data, uint32_t sorted) {
     FillToWholeVectors(data);
-    uint32_t stagesLeft = tiling_.stages;
-    for (uint32_t size = 2 * sorted; size <= tiling_.width && stagesLeft > 0; size *= 2) {
-      const uint32_t stages = Smaller(Log2(size), stagesLeft);
-      stagesLeft -= stages;
-      ReverseOddGroups(data, size);
-      stages_.Run(data, size / 2, stages);
-      ReverseOddGroups(data, size);
+    uint32_t begin = 0;  // the number of the phase's first stage
+    for (uint32_t size = 2 * sorted; size <= tiling_.width; begin += Log2(size), size *= 2) {
+      const uint32_t from = begin > tiling_.firstStage ? begin : tiling_.firstStage;
+      const uint32_t to = Smaller(begin + Log2(size), tiling_.endStage);
+      if (from < to) {
+        ReverseOddGroups(data, size);
+        stages_.Run(data, size / 2 >> (from - begin), to - from);
+        ReverseOddGroups(data, size);
+      }
     }
     stages_.Finish(data);
   }
@@ -42,12 +44,14 @@ class Network {
     const LocalTensor<uint32_t> offsets = data.nextPositions.ReinterpretCast<uint32_t>();
     const LocalTensor<float> sorted = data.nextKeys.ReinterpretCast<float>();
     AscendC::ShiftLeft(offsets, positions, Log2(sizeof(float)), count);
+    AscendC::PipeBarrier<PIPE_V>();
     AscendC::Gather(sorted, scores, offsets, 0, count);
     if (tile.lines > 1) {
       KeepLowBits(positions, Log2(tiling_.pitch), count);
     } else if (tile.column > 0) {
       AscendC::Adds(data.positions, data.positions, static_cast<int32_t>(tile.column), count);
     }
+    AscendC::PipeBarrier<PIPE_V>();
     return {sorted, data.positions, tiling_.pitch};
   }
 
@@ -60,6 +64,7 @@ class Network {
       AscendC::Duplicate(data.positions[data.count], 0, missing);
       data.count += missing;
     }
+    AscendC::PipeBarrier<PIPE_V>();
   }
 
   __aicore__ inline void ReverseOddGroups(const NetworkData& data, uint32_t size) const {

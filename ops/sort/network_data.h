@@ -16,7 +16,9 @@ __aicore__ inline uint32_t Log2(uint32_t powerOfTwo) {
 __aicore__ inline void KeepLowBits(const LocalTensor<uint32_t>& words, uint32_t bits,
                                    uint32_t count) {
   AscendC::ShiftLeft(words, words, 32 - bits, count);
+  AscendC::PipeBarrier<PIPE_V>();
   AscendC::ShiftRight(words, words, 32 - bits, count);
+  AscendC::PipeBarrier<PIPE_V>();
 }
 
 // Keys, and the position in the tile that each came from. A stage reads one pair of planes and
@@ -28,7 +30,11 @@ struct NetworkData {
   LocalTensor<int32_t> nextPositions;
   uint32_t count;
 
-  __aicore__ inline void Advance() { *this = {nextKeys, nextPositions, keys, positions, count}; }
+  // Once the stage has finished.
+  __aicore__ inline void Advance() {
+    AscendC::PipeBarrier<PIPE_V>();
+    *this = {nextKeys, nextPositions, keys, positions, count};
+  }
 };
 
 __aicore__ inline NetworkData InPlanes(const Scratch& scratch, const Tile& tile) {
@@ -72,6 +78,7 @@ __aicore__ inline void NegateUpperHalf(const NetworkData& data, uint32_t bit) {
     AscendC::Muls(data.keys[at], data.keys[at], -1, part.lanes, part.repeats,
                   {1, 1, part.repeatStride, part.repeatStride});
   }
+  AscendC::PipeBarrier<PIPE_V>();
 }
 
 }  // namespace vector_ops::sorting

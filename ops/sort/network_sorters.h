@@ -47,6 +47,7 @@ class HybridSorter {
   __aicore__ inline SortedPlanes Sort(const Loaded<T>& loaded, const Tile& tile) {
     const uint32_t block = tiling_.block;
     AscendC::CreateVecIndex(scratch_.Plane(2), 0, tile.count);
+    AscendC::PipeBarrier<PIPE_V>();
     const SortedRecords blocks =
         HardwareSort(scratch_, loaded.scores, scratch_.Plane(2), tile.count, block, block);
 
@@ -56,10 +57,12 @@ class HybridSorter {
     ListRecords(data.keys, tile.count);
     AscendC::Gather(data.positions, records, data.keys.ReinterpretCast<uint32_t>(), sizeof(float),
                     tile.count);
+    AscendC::PipeBarrier<PIPE_V>();
 
     // The keys are made in the order of the tile, and then follow the positions.
     MakeKeysWithPadding(data.nextKeys, loaded.scores, data.keys, data.nextPositions, tile);
     AscendC::Muls(data.nextPositions, data.positions, int32_t{sizeof(int32_t)}, tile.count);
+    AscendC::PipeBarrier<PIPE_V>();
     AscendC::Gather(data.keys, data.nextKeys, data.nextPositions.ReinterpretCast<uint32_t>(), 0,
                     tile.count);
     network_.Run(data, block);
@@ -72,9 +75,12 @@ class HybridSorter {
     const int32_t block = tiling_.block;
     const int32_t period = tiling_.block < tiling_.pitch ? 2 * block : block;
     AscendC::CreateVecIndex(offsets, 0, block);
+    AscendC::PipeBarrier<PIPE_V>();
     AscendC::Muls(offsets, offsets, int32_t{kRecordBytes}, block);
     if (period > block) {
+      AscendC::PipeBarrier<PIPE_V>();
       AscendC::Muls(offsets[block], offsets, -1, block);
+      AscendC::PipeBarrier<PIPE_V>();
       AscendC::Adds(offsets[block], offsets[block], (period - 1) * int32_t{kRecordBytes}, block);
     }
     ExtendTable(offsets, period, count, period * kRecordBytes);
@@ -103,13 +109,17 @@ class PackedSorter {
     // A2 and A3 widen an int16_t only by way of float.
     const LocalTensor<float> wideKeys = data.nextKeys.ReinterpretCast<float>();
     AscendC::Cast(wideKeys, shortKeys, AscendC::RoundMode::CAST_NONE, tile.count);
+    AscendC::PipeBarrier<PIPE_V>();
     AscendC::Cast(data.keys, wideKeys, AscendC::RoundMode::CAST_RINT, tile.count);
+    AscendC::PipeBarrier<PIPE_V>();
     AscendC::Muls(data.keys, data.keys, 1 << kPositionBits, tile.count);
     AscendC::CreateVecIndex(data.positions, 0, tile.count);
+    AscendC::PipeBarrier<PIPE_V>();
     AscendC::Sub(data.keys, data.keys, data.positions, tile.count);
 
     network_.Run(data, 1);
     AscendC::Muls(data.positions, data.keys, -1, tile.count);
+    AscendC::PipeBarrier<PIPE_V>();
     KeepLowBits(data.positions.ReinterpretCast<uint32_t>(), kPositionBits, tile.count);
     return network_.Collect(data, loaded.scores, tile);
   }

@@ -3,26 +3,28 @@
 
 #include <vector>
 
-#include "request.h"
+#include "estimates.h"
 
 namespace vector_ops::host {
 
 struct MergeRound {
   sorting::MergeTiling tiling;
-  uint32_t blocks;
+  Launch launch;
 };
 
 struct SortPlan {
   sorting::SortTiling tiling;
-  uint32_t blocks;
+  Launch launch;
   std::vector<MergeRound> rounds;
   int64_t runBytes;  // of the runs that a launch leaves in GM
+  double cycles;     // of all launches
 };
 
-// ReduceMax is quicker by the element than Sort32, but has more to pay for each row.
+// ReduceMax is quicker by the element than Sort32, but has more to pay for each row, and more again
+// beyond one vector. Merge needs only Sort32 up to 32 elements, and one more call up to 128.
 inline int64_t QuickestStableAlgorithm(int64_t n, int64_t k) {
-  constexpr int64_t kShortestForReduce = 321;
-  return k == 1 && n >= kShortestForReduce ? kSortReduce : kSortMerge;
+  const bool reduces = k == 1 && (n > 128 || (n > 32 && n <= 64));
+  return reduces ? kSortReduce : kSortMerge;
 }
 
 // The largest tile that both kernels have room for.
@@ -38,8 +40,8 @@ inline int64_t LargestSortTile(int64_t elementBytes, int64_t buffers, const Plat
   return RoundDown(std::min<int64_t>(fits, kMaxRepeats * sorting::kGroup), 64);
 }
 
-inline int64_t ChooseSortTile(const SortRequest& request, int64_t buffers,
-                              const Platform& platform) {
+inline int64_t ChooseSortTile(const SortRequest& request, const Platform& platform) {
+  const int64_t buffers = request.Buffers();
   const int64_t largest = LargestSortTile(request.elementBytes, buffers, platform);
   int64_t tile = request.tiling.tile;
   if (tile == 0) {
@@ -52,20 +54,9 @@ inline int64_t ChooseSortTile(const SortRequest& request, int64_t buffers,
   return tile;
 }
 
-// The longest that a segment may be.
-inline int64_t SegmentLimit(const SortRequest& request, int64_t tile) {
-  if (!request.IsBlockwise()) {
-    return tile;
-  }
-  const int64_t usual = std::max<int64_t>(PowerOfTwoFrom(4 * request.k), 1024);
-  return request.block != 0 ? request.block : std::min(usual, tile);
-}
-
-inline sorting::SortTiling PlanSegments(const SortRequest& request, const Platform& platform) {
+// `limit` is the longest that a segment may be.
+inline sorting::SortTiling PlanSegments(const SortRequest& request, int64_t tile, int64_t limit) {
   constexpr int64_t kUsualHybridBlock = 128;
-  const int64_t buffers = request.tiling.buffers != 0 ? request.tiling.buffers : 2;
-  const int64_t tile = ChooseSortTile(request, buffers, platform);
-  const int64_t limit = SegmentLimit(request, tile);
   const bool blocksAreFixed = request.IsBlockwise() && request.n > limit;
   const int64_t length = blocksAreFixed ? limit : EvenPiece(request.n, limit);
   int64_t width = request.UsesNetwork() ? PowerOfTwoFrom(length) : length;
@@ -82,83 +73,91 @@ inline sorting::SortTiling PlanSegments(const SortRequest& request, const Platfo
   tiling.pieces = CeilDiv(request.n, tiling.pitch);
   tiling.keep = std::min<int64_t>(request.k, tiling.pitch);
   tiling.tile = tile;
-  tiling.buffers = buffers;
+  tiling.buffers = request.Buffers();
   tiling.ascending = !request.largest;
   tiling.width = width;
   tiling.block = block;
-  tiling.stages = sorting::kAllStages;
+  tiling.endStage = sorting::kAllStages;
   return tiling;
 }
 
-// `cycles` is a rough figure for one task, which only decides how many cores are worth starting.
-inline uint32_t ChooseSortBlocks(const SortRequest& request, const Platform& platform,
-                                 int64_t tasks, double cycles) {
-  constexpr double kCyclesPerMicrosecond = 1800;
-  if (request.tiling.blocks != 0) {
-    return request.tiling.blocks;
-  }
-  const int64_t cores = CoresWorthStarting(platform, tasks * cycles / kCyclesPerMicrosecond);
-  return CeilDiv(tasks, CeilDiv(tasks, cores));
-}
-
-inline double CyclesToSort(const SortRequest& request, const sorting::SortTiling& tiling) {
-  const double levels = std::log2(tiling.pitch);
-  if (request.UsesNetwork()) {
-    return tiling.pitch * levels * levels / 10;
-  }
-  return request.Sorter() == kSortReduce ? 150 + tiling.pitch / 4.0
-                                         : tiling.pitch + tiling.keep * levels / 4;
-}
-
 inline MergeRound PlanRound(const SortRequest& request, const Platform& platform,
-                            const sorting::SortTiling& first, uint32_t covered) {
-  // To find where its part starts, a core reads GM for about as long as it takes to merge half
-  // this.
+                            const sorting::SortTiling& first, int64_t covered) {
+  // A core takes about as long to find where its part starts as to merge half of this.
   constexpr int64_t kShortestToShare = 32768;
   const int64_t merges = request.rows * CeilDiv(request.n, sorting::kWays * covered);
-  const int64_t length = std::min<int64_t>(request.k, sorting::kWays * covered);
+  const int64_t runs = std::min<int64_t>(CeilDiv(request.n, covered), sorting::kWays);
+  const int64_t length = std::min(request.k, runs * covered);
   const int64_t cores = request.tiling.blocks != 0 ? request.tiling.blocks : platform.cores;
-  const auto parts = static_cast<uint32_t>(
-      length < kShortestToShare ? 1 : std::clamp<int64_t>(cores / merges, 1, platform.cores));
-  const sorting::MergeTiling tiling{request.rows,
-                                    first.n,
-                                    static_cast<uint32_t>(request.k),
-                                    covered,
-                                    first.pieces * first.keep,
-                                    parts,
-                                    first.tile,
-                                    first.buffers,
-                                    first.ascending};
-  return {tiling, ChooseSortBlocks(request, platform, merges * parts, 300 + 2.0 * length / parts)};
+
+  sorting::MergeTiling tiling{};
+  tiling.rows = request.rows;
+  tiling.n = request.n;
+  tiling.k = request.k;
+  tiling.covered = covered;
+  tiling.rowRecords = first.pieces * first.keep;
+  tiling.parts =
+      length < kShortestToShare ? 1 : std::clamp<int64_t>(cores / merges, 1, platform.cores);
+  tiling.tile = first.tile;
+  tiling.buffers = first.buffers;
+  tiling.ascending = first.ascending;
+  const double cycles = CyclesToMerge(runs, std::min(request.k, covered), length / tiling.parts);
+  return {tiling, QuickestLaunch(request, platform, merges * tiling.parts, cycles)};
 }
 
 // With nothing to write, the plan has no blocks.
-inline SortPlan PlanSort(const SortRequest& request, const Platform& platform) {
-  CheckSortRequest(request);
-  SortPlan plan{PlanSegments(request, platform), 0, {}, 0};
-  const sorting::SortTiling& tiling = plan.tiling;
+inline SortPlan PlanLaunches(const SortRequest& request, const Platform& platform,
+                             const sorting::SortTiling& tiling) {
+  SortPlan plan{tiling, {}, {}, 0, 0};
   if (request.rows == 0 || request.k == 0) {
     return plan;
   }
   const int64_t segments = request.rows * tiling.pieces;
-  plan.blocks = ChooseSortBlocks(request, platform, segments, CyclesToSort(request, tiling));
+  plan.launch = QuickestLaunch(request, platform, segments, CyclesToSortASegment(request, tiling));
   plan.runBytes = segments * tiling.keep * sorting::kRecordBytes;
-  for (uint32_t covered = tiling.pitch; covered < tiling.n; covered *= sorting::kWays) {
+  plan.cycles = plan.launch.cycles;
+  for (int64_t covered = tiling.pitch; covered < tiling.n; covered *= sorting::kWays) {
     plan.rounds.push_back(PlanRound(request, platform, tiling, covered));
+    plan.cycles += plan.rounds.back().launch.cycles;
   }
   return plan;
 }
 
-inline SortPlan PlanStages(const SortRequest& request, int64_t stages, const Platform& platform) {
+inline SortPlan PlanSort(const SortRequest& request, const Platform& platform) {
+  constexpr int64_t kShortSegment = 1024;
+  CheckSortRequest(request);
+  const int64_t tile = ChooseSortTile(request, platform);
+  const auto planFor = [&](int64_t limit) {
+    return PlanLaunches(request, platform, PlanSegments(request, tile, limit));
+  };
+  if (request.IsBlockwise()) {
+    const int64_t usual = std::min(std::max(PowerOfTwoFrom(4 * request.k), kShortSegment), tile);
+    return planFor(request.block != 0 ? request.block : usual);
+  }
+  SortPlan best = planFor(tile);
+  if (request.algorithm == kSortMerge && request.tiling.tile == 0) {
+    // Shorter segments spread a few rows over more cores, but may add a round of merging.
+    for (int64_t limit = tile / 2; limit >= kShortSegment; limit /= 2) {
+      const SortPlan plan = planFor(limit);
+      best = plan.cycles < best.cycles ? plan : best;
+    }
+  }
+  return best;
+}
+
+inline SortPlan PlanStages(const SortRequest& request, int64_t first, int64_t end,
+                           const Platform& platform) {
   Require(request.algorithm == kSortBitonic || request.algorithm == kSortPacked,
           "algorithm must be bitonic or packed to run stage by stage");
-  Require(stages >= 0, "stages must be at least 0, not %lld", stages);
+  Require(first >= 0 && first <= end && end <= sorting::kAllStages,
+          "the stages must be a range from 0 up, not %lld to %lld", first, end);
   SortPlan plan = PlanSort(request, platform);
   Require(plan.tiling.pieces <= 1,
           "a row must fit a tile to run stage by stage, so n must be at most %lld, not %lld",
           plan.tiling.tile, request.n);
   plan.tiling.keep = plan.tiling.width;
-  plan.tiling.stages = std::min<int64_t>(stages, sorting::kAllStages);
+  plan.tiling.firstStage = first;
+  plan.tiling.endStage = end;
   return plan;
 }
 

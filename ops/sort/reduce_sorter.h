@@ -19,9 +19,11 @@ class ReduceSorter {
 
     // Adding 0 turns -0 into 0, so that the two tie whichever of them ReduceMax prefers.
     AscendC::Adds(unsignedZeros, loaded.scores, 0.0f, tile.count);
+    AscendC::PipeBarrier<PIPE_V>();
     for (uint32_t segment = 0; segment < tile.segments; ++segment) {
       AscendC::ReduceMax(records[segment * kRecordWords], unsignedZeros[segment * pitch_], spare,
                          pitch_, true);
+      AscendC::PipeBarrier<PIPE_V>();
     }
 
     // Each record gets back the score as it was, and its column in place of its position.

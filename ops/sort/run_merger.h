@@ -85,6 +85,7 @@ class RunMerger {
     windows_.EnQue(windows);
     windows = windows_.template DeQue<float>();
     lists.MergeInto(merged_.template Get<float>(), partial);
+    AscendC::PipeBarrier<PIPE_V>();
     windows_.FreeTensor(windows);
     if (partial && lists.Count() > 1) {
       AscendC::GetMrgSortResult(taken[0], taken[1], taken[2], taken[3]);

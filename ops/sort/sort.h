@@ -31,9 +31,10 @@ extern "C" const char* TopK(aclrtStream stream, const void* x, void* values, voi
 // The quickest of the algorithms that keep ties in index order.
 extern "C" int64_t ChooseSortAlgorithm(int64_t n, int64_t k);
 
-// Stops the network of kSortBitonic or kSortPacked after `stages`, and writes all that it holds.
-// The results' rows have n elements rounded up to a power of two; padding has indices from n on.
-// A row must fit a tile.
+// Runs only the stages [firstStage, endStage) of kSortBitonic or kSortPacked, and writes all that
+// the network then holds. The results' rows have n elements rounded up to a power of two; padding
+// has indices from n on. A row must fit a tile.
 extern "C" const char* SortStages(aclrtStream stream, const void* x, void* values, void* indices,
                                   int64_t rows, int64_t n, int64_t largest, int64_t algorithm,
-                                  int64_t stages, int64_t blocks, int64_t tile, int64_t buffers);
+                                  int64_t firstStage, int64_t endStage, int64_t blocks,
+                                  int64_t tile, int64_t buffers);

@@ -16,6 +16,7 @@ class Stages {
       : transposition_(scratch.Table()), stays_(scratch.Bits()) {
     constexpr int32_t kWordBytes = sizeof(int32_t);
     AscendC::CreateVecIndex(transposition_, 0, kBlockLanes);
+    AscendC::PipeBarrier<PIPE_V>();
     AscendC::Muls(transposition_, transposition_, int32_t{kBlockBytes}, kBlockLanes);
     ExtendTable(transposition_, kBlockLanes, kLanes, kWordBytes);
     ExtendTable(transposition_, kLanes, tile, kRepeatBytes);
@@ -70,8 +71,10 @@ class Stages {
       AscendC::Min(data.nextKeys[high], keys[low], keys[high], part.lanes, part.repeats, strides);
       if constexpr (kHasPositions) {
         constexpr auto kMode = AscendC::SELMODE::VSEL_TENSOR_TENSOR_MODE;
+        AscendC::PipeBarrier<PIPE_V>();
         AscendC::Compare(stays_, data.nextKeys[low], keys[low], AscendC::CMPMODE::EQ,
                          uint64_t{kLanes}, part.repeats, {1, 1, 1, 8, step, step});
+        AscendC::PipeBarrier<PIPE_V>();
         AscendC::Select(to[low], stays_, from[low], from[high], kMode, part.lanes, part.repeats,
                         strides);
         AscendC::Select(to[high], stays_, from[high], from[low], kMode, part.lanes, part.repeats,

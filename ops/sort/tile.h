@@ -54,14 +54,19 @@ __aicore__ inline void FillPadding(const LocalTensor<Bits>& data, Bits value, co
     }
     from = to;
   }
+  if (tile.length < tile.linePitch) {
+    AscendC::PipeBarrier<PIPE_V>();
+  }
 }
 
 // Repeats the first `period` entries up to `count`, adding `step` each time.
 __aicore__ inline void ExtendTable(const LocalTensor<int32_t>& table, uint32_t period,
                                    uint32_t count, int32_t step) {
   for (; period < count; period *= 2, step *= 2) {
+    AscendC::PipeBarrier<PIPE_V>();
     AscendC::Adds(table[period], table, step, Smaller(period, count - period));
   }
+  AscendC::PipeBarrier<PIPE_V>();
 }
 
 // Copies in whole blocks, so both tensors need room for the last one.

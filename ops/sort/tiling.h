@@ -29,8 +29,9 @@ struct SortTiling {
 
   // For the networks. They sort the first `width` elements of a segment, a power of two.
   uint32_t width;
-  uint32_t block;   // elements that hybrid sorts in hardware
-  uint32_t stages;  // after which to stop
+  uint32_t block;       // elements that hybrid sorts in hardware
+  uint32_t firstStage;  // a study can leave out the stages before this
+  uint32_t endStage;    // and those from this on
 };
 
 struct MergeTiling {

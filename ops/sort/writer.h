@@ -49,6 +49,7 @@ class Writer {
     }
     TakeField(sorted.spare, sorted, kEvenWords, portion);
     TakeField(out[tile_], sorted, kOddWords, portion);
+    AscendC::PipeBarrier<PIPE_V>();
     SendResults(out, sorted.spare, portion, portion.keep);
   }
 
@@ -96,34 +97,28 @@ class Writer {
     } else {
       if (ascending_) {
         AscendC::Muls(scores, scores, -1.0f, extent);
+        AscendC::PipeBarrier<PIPE_V>();
       }
       AscendC::Cast(out.ReinterpretCast<T>(), scores, AscendC::RoundMode::CAST_RINT, extent);
     }
+    AscendC::PipeBarrier<PIPE_V>();  // the next tile overwrites the source
     queue_.EnQue(out);
     LocalTensor<float> ready = queue_.template DeQue<float>();
-    Store(values_, ready.ReinterpretCast<T>(), portion, pitch);
-    Store(indices_, ready[tile_].ReinterpretCast<int32_t>(), portion, pitch);
+    StoreRows(values_[portion.at], ready.ReinterpretCast<T>(), portion.segments, portion.keep,
+              pitch);
+    StoreRows(indices_[portion.at], ready[tile_].ReinterpretCast<int32_t>(), portion.segments,
+              portion.keep, pitch);
     queue_.FreeTensor(ready);
   }
 
   __aicore__ inline void SendRuns(const LocalTensor<float>& out, const Portion& portion,
                                   uint32_t pitch) {
+    AscendC::PipeBarrier<PIPE_V>();  // the next tile overwrites the source
     queue_.EnQue(out);
     LocalTensor<float> ready = queue_.template DeQue<float>();
-    const Portion words{portion.segments, portion.keep * kRecordWords, portion.at * kRecordWords};
-    Store(runs_, ready, words, pitch * kRecordWords);
+    StoreRows(runs_[portion.at * kRecordWords], ready, portion.segments,
+              portion.keep * kRecordWords, pitch * kRecordWords);
     queue_.FreeTensor(ready);
-  }
-
-  template <typename U>
-  __aicore__ static inline void Store(const GlobalTensor<U>& dst, const LocalTensor<U>& src,
-                                      const Portion& portion, uint32_t pitch) {
-    const bool joined = portion.keep == pitch || portion.segments == 1;
-    const uint16_t bursts = joined ? 1 : portion.segments;
-    const uint32_t bytes = (joined ? portion.segments : 1) * portion.keep * sizeof(U);
-    const uint32_t gap = joined ? 0 : (pitch - PitchOf<U>(portion.keep)) * sizeof(U) / kBlockBytes;
-    AscendC::DataCopyPad(dst[portion.at], src,
-                         AscendC::DataCopyExtParams{bursts, bytes, gap, 0, 0});
   }
 
   GlobalTensor<T> values_;

@@ -24,7 +24,7 @@ class SortStage:
     stride: int  # element i was compared with i XOR stride
     values: NDArray[Any]
     indices: NDArray[np.int32]
-    cycles: int | None  # that this stage adds to the slowest core; None with timing off
+    cycles: int | None  # of this stage run alone, on the slowest core; None with timing off
     report: Report  # of the kernel that stops after this stage
 
 
@@ -39,7 +39,7 @@ def sort_stages(
     buffers: int | None = None,
     **launch: Unpack[LaunchKeywords],
 ) -> list[SortStage]:
-    """Runs the kernel of `sort` once for each stage of its network, and stops it there.
+    """Runs the kernel of `sort` up to each stage of its network, and with that stage alone.
 
     `algorithm` is "bitonic" or "packed". A row must fit a tile.
     """
@@ -49,14 +49,15 @@ def sort_stages(
     phases = max(n - 1, 0).bit_length()
     device = Chip(chip)
 
-    def run_until(stages: int) -> tuple[dict[str, NDArray[Any]], Report]:
+    def run_stages(first: int, end: int) -> tuple[dict[str, NDArray[Any]], Report]:
         results = empty_results(rows, 1 << phases)
         integers = {
             "rows": math.prod(rows.shape[:-1]),
             "n": n,
             "largest": flag(descending, "descending"),
             "algorithm": ALGORITHMS.index(algorithm),
-            "stages": stages,
+            "firstStage": first,
+            "endStage": end,
             **tiling(blocks=blocks, tile=tile, buffers=buffers),
         }
         defines = defines_for(rows, algorithm)
@@ -64,13 +65,15 @@ def sort_stages(
         return results, run(call, device, launch)
 
     stages: list[SortStage] = []
-    _, report = run_until(0)
+    idle = run_stages(0, 0)[1].cycles  # to load, make keys and write
     for phase in range(1, phases + 1):
         for step in reversed(range(phase)):
-            before = report.cycles
-            results, report = run_until(len(stages) + 1)
+            number = len(stages)
+            results, report = run_stages(0, number + 1)
             indices = np.where(results["indices"] < n, results["indices"], np.int32(-1))
-            cycles = None if before is None or report.cycles is None else report.cycles - before
+            # The network's work does not depend on its data, so a stage can be timed on any.
+            alone = None if idle is None else run_stages(number, number + 1)[1].cycles
+            cycles = None if idle is None or alone is None else alone - idle
             stages.append(
                 SortStage(1 << phase, 1 << step, results["values"], indices, cycles, report)
             )
