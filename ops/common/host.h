@@ -48,7 +48,7 @@ template <typename... Integers>
 void Require(bool holds, const char* rule, Integers... values) {
   if (!holds) {
     char text[256];
-    std::snprintf(text, sizeof text, rule, static_cast<long long>(values)..., 0);
+    std::snprintf(text, sizeof text, rule, static_cast<long long>(values)..., /*unused*/ 0);
     throw std::invalid_argument(text);
   }
 }
@@ -85,8 +85,8 @@ inline void CheckRequest(const TilingRequest& request) {
 // How many cores to use for work that would take one core `microseconds`. Each core adds to the
 // launch, so the time is work / n + n * cost, which is least at n = sqrt(work / cost).
 inline int64_t CoresWorthStarting(const Platform& platform, double microseconds) {
-  constexpr double kMicrosecondsPerCore = 0.05;
-  const double best = std::ceil(std::sqrt(microseconds / kMicrosecondsPerCore));
+  const double cost = platform.hasRegisters ? 0.025 : 0.05;  // the 950 starts its cores sooner
+  const double best = std::ceil(std::sqrt(microseconds / cost));
   return static_cast<int64_t>(std::clamp(best, 1.0, static_cast<double>(platform.cores)));
 }
 

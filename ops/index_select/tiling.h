@@ -119,9 +119,9 @@ inline IndexSelectPlan PlanIndexSelect(const Selection& s, const TilingRequest& 
 
   const double work = rows * kMicrosecondsPerCopy + outBytes / kBytesPerMicrosecond;
   const int64_t cores = request.blocks != 0 ? request.blocks : CoresWorthStarting(platform, work);
-  const int64_t spareIndices = std::min(kIndicesAtOnce, platform.ubBytes / 16 / s.indexBytes);
-  const int64_t room = RoundDown(
-      (platform.ubBytes - kBlockBytes - spareIndices * s.indexBytes) / t.buffers, kBlockBytes);
+  // For one buffer. An index takes at most a quarter as much as its row, which is a block or more.
+  const int64_t room =
+      RoundDown((platform.ubBytes - kBlockBytes) * 4 / (4 * t.buffers + 1), kBlockBytes);
   Require(room > 0, "UB is too small for %lld buffers", t.buffers);
 
   const int64_t sliceBytes = StepBytes(out, t.dim);
@@ -149,7 +149,7 @@ inline IndexSelectPlan PlanIndexSelect(const Selection& s, const TilingRequest& 
   const int64_t freeIndices =
       RoundDown(platform.ubBytes - t.buffers * t.tileBytes, kBlockBytes) / s.indexBytes;
   const int64_t perCore = perTile * CeilDiv(t.tiles, blocks);
-  t.indexCapacity = std::max(perTile, std::min({spareIndices, freeIndices, perCore}));
+  t.indexCapacity = std::max(perTile, std::min({kIndicesAtOnce, freeIndices, perCore}));
   return {t, blocks};
 }
 
