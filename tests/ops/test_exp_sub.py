@@ -1,6 +1,8 @@
 """exp_sub and softmax against NumPy in float64."""
 
 import re
+import sys
+from types import SimpleNamespace
 
 import ascsim
 import ml_dtypes
@@ -185,6 +187,26 @@ def test_takes_lists_scalars_and_any_layout():
     check_softmax(x.T[::-1])
     assert np.array_equal(exp_sub(x, x[:, 0]).output, exp_sub(x, x[:, :1]).output)
     assert softmax([[0, 0]]).output.tolist() == [[0.5, 0.5]]
+
+
+class Tensor(SimpleNamespace):
+    """Stands in for torch's, which the tests do not install."""
+
+    def detach(self):
+        return self
+
+    def numpy(self):
+        return self.array
+
+
+def test_takes_tensors_on_the_cpu_only(monkeypatch):
+    monkeypatch.setitem(sys.modules, "torch", SimpleNamespace(Tensor=Tensor, bfloat16=BFLOAT16))
+    x = np.arange(6, dtype=np.float32).reshape(2, 3).T
+    tensor = Tensor(array=x, dtype=x.dtype, device=SimpleNamespace(type="cpu"))
+    assert np.array_equal(exp_sub(x[::-1], tensor).output, exp_sub(x[::-1], x).output)
+    tensor.device.type = "npu"
+    with pytest.raises(ValueError, match="b: a tensor must be on the CPU"):
+        exp_sub(x, tensor)
 
 
 ONES = np.ones((2, 3), np.float32)

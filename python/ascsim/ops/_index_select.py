@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Unpack
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from ascsim._chip import Chip, ChipLike
 from ascsim.ops._call import HostCall, LaunchKeywords, Result, run
 from ascsim.ops._inputs import FLOATS, as_array, flag, integer, tiling
 
-_ELEMENTS = [np.int8, np.uint8, np.int16, np.int32, np.int64, *FLOATS, np.bool_]
+_ELEMENTS: list[DTypeLike] = [np.int8, np.uint8, np.int16, np.int32, np.int64, *FLOATS, np.bool_]
 
 
 def _axis(dim: object, rank: int) -> int:

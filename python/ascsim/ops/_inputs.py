@@ -1,6 +1,6 @@
 """Checks and converts what users pass to an op. Each message names the argument and the rule."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -37,9 +37,7 @@ def _from_python(value: Any, name: str, allowed: Sequence[np.dtype[Any]]) -> NDA
     return array.astype(allowed[-1]) if array.size == 0 else array
 
 
-def as_array(
-    value: object, name: str, dtypes: Sequence[DTypeLike] | dict[Any, Any]
-) -> NDArray[Any]:
+def as_array(value: object, name: str, dtypes: Iterable[DTypeLike]) -> NDArray[Any]:
     """A contiguous array of one of `dtypes`, which is `value`'s own memory wherever possible."""
     allowed = [np.dtype(dtype) for dtype in dtypes]
     try:
