@@ -7,11 +7,18 @@ if TYPE_CHECKING:
     from ascsim._arguments import Workspace as Workspace
     from ascsim._arguments import workspace as workspace
     from ascsim._chip import Chip as Chip
+    from ascsim._device.calibrate import Calibration as Calibration
+    from ascsim._device.calibrate import calibrate as calibrate
+    from ascsim._device.compare import compare as compare
+    from ascsim._device.comparison import Comparison as Comparison
+    from ascsim._device.export import export as export
+    from ascsim._device.suite import export_calibration as export_calibration
     from ascsim._plots.roofline import plot_roofline as plot_roofline
     from ascsim._plots.sweeps import plot_heatmap as plot_heatmap
     from ascsim._plots.sweeps import plot_sweep as plot_sweep
     from ascsim._profiles.read import read_profile as read_profile
     from ascsim._profiles.record import ProfileRecord as ProfileRecord
+    from ascsim._profiles.write import write_profile as write_profile
     from ascsim._program import Program as Program
     from ascsim._program import compile as compile
     from ascsim._report import Finding as Finding
@@ -29,7 +36,9 @@ if TYPE_CHECKING:
 # Each public name and its module, which is imported on first use so that commands start quickly.
 # A name that is also its module's is that module.
 _HOMES = {
+    "Calibration": "_device.calibrate",
     "Chip": "_chip",
+    "Comparison": "_device.comparison",
     "CompileError": "_toolchain.errors",
     "Finding": "_report",
     "KernelError": "_report",
@@ -38,7 +47,11 @@ _HOMES = {
     "Report": "_report",
     "Tuning": "_studies.tune",
     "Workspace": "_arguments",
+    "calibrate": "_device.calibrate",
+    "compare": "_device.compare",
     "compile": "_program",
+    "export": "_device.export",
+    "export_calibration": "_device.suite",
     "ops": "ops",
     "plot_heatmap": "_plots.sweeps",
     "plot_roofline": "_plots.roofline",
@@ -49,6 +62,7 @@ _HOMES = {
     "trace": "_trace",
     "tune": "_studies.tune",
     "workspace": "_arguments",
+    "write_profile": "_profiles.write",
 }
 
 if not TYPE_CHECKING:

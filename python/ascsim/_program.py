@@ -142,12 +142,7 @@ class Program:
         KernelError, unless `raise_on_error` is false. `profile=False` skips the per-line profile.
         `watch=(array, index)` puts the instructions that produced that element in `report.watch`.
         """
-        device = self._chip if chip is None else Chip(chip)
-        if device.arch != self._chip.arch:
-            raise ValueError(
-                f"{self.path.name} was compiled for {self._chip.arch}, but {device} is "
-                f"{device.arch}; compile it for that chip"
-            )
+        device = self._device(chip)
         blocks = whole_number(blocks, "blocks", 1, _MAX_BLOCKS)
         converted = self._convert(kernel, arguments)
         options = Options(
@@ -171,6 +166,15 @@ class Program:
                 kernel, target.arch, target.auto_sync, call, ctypes.addressof(table), blocks
             )
             return session.finish()
+
+    def _device(self, chip: ChipLike | None) -> Chip:
+        device = self._chip if chip is None else Chip(chip)
+        if device.arch != self._chip.arch:
+            raise ValueError(
+                f"{self.path.name} was compiled for {self._chip.arch}, but {device} is "
+                f"{device.arch}; compile it for that chip"
+            )
+        return device
 
     def _convert(self, kernel: str, values: Sequence[object]) -> list[Argument]:
         entry, names = self._entry(kernel)

@@ -66,22 +66,22 @@ class Options:
 
 
 @dataclass
-class _Allocation:
+class Allocation:
     start: int
     end: int
     members: list[int]  # positions in the list of arrays
 
 
-def _allocations(spans: Sequence[tuple[int, int]]) -> list[_Allocation]:
+def allocations(spans: Sequence[tuple[int, int]]) -> list[Allocation]:
     """Merges spans that overlap. The order is that of the arguments, never that of addresses."""
-    merged: list[_Allocation] = []
+    merged: list[Allocation] = []
     for position in sorted(range(len(spans)), key=spans.__getitem__):
         start, end = spans[position]
         if merged and start < merged[-1].end:
             merged[-1].end = max(merged[-1].end, end)
             merged[-1].members.append(position)
         elif start < end:
-            merged.append(_Allocation(start, end, [position]))
+            merged.append(Allocation(start, end, [position]))
     return sorted(merged, key=lambda allocation: min(allocation.members))
 
 
@@ -111,7 +111,7 @@ class Session:
             self._arrays.append(array)
         starts = [array.__array_interface__["data"][0] for _, array in arrays]
         spans = [(at, at + array.nbytes) for at, (_, array) in zip(starts, arrays, strict=True)]
-        for allocation in _allocations(spans):
+        for allocation in allocations(spans):
             members = [arrays[position] for position in sorted(allocation.members)]
             names = " and ".join(f"'{name}'" for name, _ in members)
             self._native.attach(

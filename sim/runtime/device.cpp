@@ -68,8 +68,9 @@ Report Device::launch(const Kernel& kernel, std::int64_t blocks, const LaunchOpt
   const SignalGuard signals(options.timeout_s);
   const auto run = [&](const LaunchOptions& chosen) {
     return KernelRun(chip_, memory_, kernel, static_cast<int>(blocks), chosen, signals)
-        .run(simulator_);
+        .run(*simulator_);
   };
+  if (options.clear_l2) simulator_.emplace(chip_);
   if (options.warm_l2 && options.timing) {
     const MemorySnapshot snapshot(memory_);
     LaunchOptions rehearsal = options;

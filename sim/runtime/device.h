@@ -27,8 +27,9 @@ struct Kernel {
 
 struct LaunchOptions {
   bool timing = true;
-  bool checks = true;    // if false, only what stops a kernel is reported
-  bool warm_l2 = false;  // time a second, identical launch; the values are applied once
+  bool checks = true;     // if false, only what stops a kernel is reported
+  bool warm_l2 = false;   // time a second, identical launch; the values are applied once
+  bool clear_l2 = false;  // first, as `msprof op` does; otherwise earlier launches' data stays
   std::optional<double> timeout_s{};  // of host time
   std::uint64_t tiling_key = 0;
   FindingPolicy policy{};
@@ -45,7 +46,7 @@ struct LaunchOptions {
 // Launches from all threads and devices of a process run one at a time.
 class Device {
  public:
-  explicit Device(Chip chip) : chip_(std::move(chip)), simulator_(chip_) {}
+  explicit Device(Chip chip) : chip_(std::move(chip)), simulator_(std::in_place, chip_) {}
 
   const Chip& chip() const { return chip_; }
   GlobalMemory& memory() { return memory_; }
@@ -56,7 +57,7 @@ class Device {
 
  private:
   Chip chip_;
-  Simulator simulator_;
+  std::optional<Simulator> simulator_;  // never empty
   GlobalMemory memory_;
 };
 

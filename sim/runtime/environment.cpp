@@ -30,9 +30,9 @@ bool parse_switch(const std::string& text) {
   throw std::invalid_argument(fmt::format("'{}' is not one of 1, 0, on and off", text));
 }
 
-bool parse_warm(const std::string& text) {
-  if (text == "warm" || text == "cold") return text == "warm";
-  throw std::invalid_argument(fmt::format("'{}' is neither cold nor warm", text));
+std::string parse_l2(const std::string& text) {
+  if (text == "warm" || text == "cold" || text == "cleared") return text;
+  throw std::invalid_argument(fmt::format("'{}' is not one of cold, cleared and warm", text));
 }
 
 template <class Number>
@@ -93,7 +93,10 @@ Environment read_environment(const std::string& default_chip) {
   read_variable("ASCSIM_JSON", json_path, absolute_path);
   read_variable("ASCSIM_TIMING", options.timing, parse_switch);
   read_variable("ASCSIM_CHECKS", options.checks, parse_switch);
-  read_variable("ASCSIM_L2", options.warm_l2, parse_warm);
+  std::string l2;
+  read_variable("ASCSIM_L2", l2, parse_l2);
+  options.warm_l2 = l2 == "warm";
+  options.clear_l2 = l2 == "cleared";
   read_variable("ASCSIM_TIMEOUT_S", options.timeout_s, parse_seconds);
   read_variable("ASCSIM_TILING_KEY", options.tiling_key, parse_setting<std::uint64_t>);
   read_variable("ASCSIM_IGNORE", options.policy.ignored, parse_kinds);

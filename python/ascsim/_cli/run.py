@@ -4,6 +4,7 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -41,6 +42,9 @@ def run(
     trace_cores: Annotated[
         str | None, typer.Option(metavar="CORES", help="Trace only these, such as 0,4-7.")
     ] = None,
+    msprof: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write the times as the profiler would.")
+    ] = None,
     auto_sync: AutoSync = True,
     timing: Annotated[bool, typer.Option(help="Estimate each launch's time.")] = True,
     checks: Annotated[bool, typer.Option(help="Look for hazards.")] = True,
@@ -64,6 +68,8 @@ def run(
             raise ValueError(f"{option} would overwrite the source {file}")
     if trace_cores and not trace:
         raise ValueError("--trace-cores needs --trace")
+    if msprof and not timing:
+        raise ValueError("--msprof needs timing")
     settings = {
         "ASCSIM_CHIP": str(Path(chip).absolute()) if Path(chip).is_file() else chip,
         "ASCSIM_JSON": str(json or ""),
@@ -77,9 +83,22 @@ def run(
         "ASCSIM_TIMEOUT_S": "" if timeout is None else str(timeout),
     }
     environment = os.environ | {name: value for name, value in settings.items() if value}
-    with executable(described) as program:
-        arguments = [sources[0].stem, *context.meta[PROGRAM_ARGUMENTS]]
-        raise typer.Exit(_execute(program, arguments, environment))
+    with executable(described) as program, tempfile.TemporaryDirectory() as scratch:
+        if msprof:
+            msprof.mkdir(parents=True, exist_ok=True)
+            environment.setdefault("ASCSIM_JSON", f"{scratch}/report.json")
+        status = _execute(program, [sources[0].stem, *context.meta[PROGRAM_ARGUMENTS]], environment)
+        if msprof:
+            _write_profile(Path(environment["ASCSIM_JSON"]), msprof, program_failed=status != 0)
+    raise typer.Exit(status)
+
+
+def _write_profile(report: Path, folder: Path, *, program_failed: bool) -> None:
+    try:
+        print(f"ascsim: wrote {ascsim.write_profile(report, folder)}", file=sys.stderr)
+    except (ValueError, FileNotFoundError):
+        if not program_failed:  # which has been said, and keeps its status
+            raise
 
 
 def _execute(program: Path, arguments: list[str], environment: dict[str, str]) -> int:

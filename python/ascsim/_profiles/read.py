@@ -21,6 +21,7 @@ _PIPE_TIMES = {
     "mte2": "aivmte2timeus",
     "mte3": "aivmte3timeus",
 }
+SIMULATION_MARK = "predicted_by_ascsim.json"  # at the top of a profile that we wrote
 _TASKS = "OpBasicInfo"
 _CORES = "PipeUtilization"
 # A PyTorch profile holds the same tasks in two of these, so a folder gives only the first found.
@@ -35,17 +36,17 @@ def read_profile(path: str | os.PathLike[str]) -> list[ProfileRecord]:
     """
     place = Path(path)
     if not place.is_dir():
-        return _read_file(place)
+        return _read_marked(place)
     for kind in _FILE_KINDS:
         if files := _named(kind, place.rglob("*")):
-            return [record for file in files for record in _read_file(file)]
+            return [record for file in files for record in _read_marked(file)]
     raise ValueError(f"{place} holds no {_TASKS}.csv, kernel_details.csv or op_summary_*.csv")
 
 
 def _named(kind: str, paths: Iterable[Path]) -> list[Path]:
-    """In natural order, so that launch 10 follows launch 9."""
+    """By the time stamps in their names, then so that launch 10 follows launch 9."""
     found = [p for p in paths if re.fullmatch(rf"{kind}.*\.csv", p.name, re.I) and p.is_file()]
-    return sorted(found, key=lambda path: re.sub(r"\d+", lambda m: m[0].zfill(30), str(path)))
+    return sorted(found, key=lambda p: re.sub(r"\d+", lambda m: m[0].zfill(30), f"{p.name}/{p}"))
 
 
 def _companion(path: Path, kind: str) -> Path | None:
@@ -66,6 +67,11 @@ def _lists_tasks(keys: Collection[str]) -> bool:
 
 def _lists_cores(keys: Collection[str]) -> bool:
     return "blockid" in keys and any(key in keys for key in (_CORE_TIME, *_CUBE_TIME))
+
+
+def _read_marked(path: Path) -> list[ProfileRecord]:
+    simulated = any((folder / SIMULATION_MARK).exists() for folder in path.resolve().parents[:3])
+    return [replace(record, simulated=simulated) for record in _read_file(path)]
 
 
 def _read_file(path: Path) -> list[ProfileRecord]:
@@ -97,7 +103,7 @@ def _mean(rows: list[Row], *keys: str) -> float | None:
 
 def _label(cell: str | None) -> str:
     """Without the apostrophe that keeps a spreadsheet from reading it as a formula."""
-    return re.sub(r"^'(?='*[-=+@])", "", cell or "")
+    return re.sub(r"^'(?=['\s]*[-=+@])", "", cell or "")
 
 
 def _record(task: Row, cores: list[Row]) -> ProfileRecord:

@@ -17,3 +17,4 @@ class ProfileRecord:
     clock_mhz: float | None = None
     op_type: str | None = None
     vector_only: bool | None = None  # whether it ran on vector cores alone
+    simulated: bool = False  # whether ascsim wrote it, as a prediction

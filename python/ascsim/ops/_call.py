@@ -1,7 +1,8 @@
 """Runs an op's host function, which ops/common/host.h describes, on a simulated device."""
 
 import ctypes
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass, field, fields
 from functools import cache
 from pathlib import Path
@@ -88,16 +89,41 @@ def _integer_argument(value: int | Sequence[int]) -> object:
     return ctypes.c_int64(value)
 
 
+def _program_for(call: HostCall, chip: Chip, keywords: LaunchKeywords) -> Program:
+    auto_sync = bool(keywords.get("auto_sync", True))
+    return _program(call.source, chip.arch, tuple(call.defines.items()), auto_sync)
+
+
 def host_function(call: HostCall, name: str, chip: Chip, keywords: LaunchKeywords) -> Any:
     """A ctypes function from the build of the source that serves `call`."""
-    auto_sync = bool(keywords.get("auto_sync", True))
-    program = _program(call.source, chip.arch, tuple(call.defines.items()), auto_sync)
-    return getattr(program._library, name)
+    return getattr(_program_for(call, chip, keywords)._library, name)
+
+
+class _Captured(Exception):
+    """Carries an op's call out of the op, in place of running it."""
+
+
+_capturing = ContextVar("capturing", default=False)
+
+
+def captured_call(op: Callable[[], object]) -> tuple[HostCall, Program, Chip]:
+    """What `op` would run."""
+    token = _capturing.set(True)
+    try:
+        op()
+    except _Captured as captured:
+        call, chip, keywords = captured.args
+        return call, _program_for(call, chip, keywords), chip
+    finally:
+        _capturing.reset(token)
+    raise ValueError("with these arguments the op launches nothing")
 
 
 def run(call: HostCall, chip: Chip, keywords: LaunchKeywords) -> Report:
     """Fills the call's outputs. What the host function refuses is a ValueError."""
     options = _options(keywords)
+    if _capturing.get():
+        raise _Captured(call, chip, keywords)
     function = host_function(call, call.function, chip, keywords)
     function.restype = ctypes.c_char_p
     arrays = {**call.inputs, **call.outputs}

@@ -1,0 +1,138 @@
+"""`ascsim export`, `ascsim compare` and `ascsim calibrate`"""
+
+import io
+import re
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import ascsim
+from ascsim._cli.options import AutoSync, ChipOption, Defines, IncludeDirs, parse_defines
+from ascsim._files import check_replaceable, write_atomically
+
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace the file if it exists.")]
+
+
+def export(
+    folder: Annotated[Path, typer.Argument(help="A new folder.")],
+    what: Annotated[str, typer.Argument(help="An op's name, or a source file.")],
+    arguments: Annotated[list[str] | None, typer.Argument(help="Of the op or the kernel.")] = None,
+    chip: ChipOption = "910B1",
+    kernel: Annotated[str | None, typer.Option(help="If the source has several.")] = None,
+    blocks: Annotated[int | None, typer.Option(help="To launch.")] = None,
+    tiling_key: Annotated[int, typer.Option(help="What TILING_KEY_IS tests.")] = 0,
+    defines: Defines = None,
+    include_dirs: IncludeDirs = None,
+    auto_sync: AutoSync = True,
+) -> None:
+    """Write a folder that runs an op or a kernel on a real board.
+
+    An argument is a number, a list, null, FILE.npy, FILE.bin, zeros:float32:64x128,
+    random:float16:4096, random:int32:100:BELOW, workspace:BYTES, or a struct: 'Tiling(rows=8)'.
+    An op also takes NAME=VALUE.
+    """
+    from ascsim._cli.values import parse_value
+    from ascsim._device.export import OPS
+
+    program = None
+    keywords: dict[str, object] = {"chip": chip} | ({} if blocks is None else {"blocks": blocks})
+    values: list[object] = []
+    if what in OPS:
+        if kernel or tiling_key or defines or include_dirs:
+            raise ValueError("--kernel, --tiling-key, -D and -I are for a source file, not an op")
+        keywords["auto_sync"] = auto_sync
+    elif not Path(what).is_file():
+        raise ValueError(f"'{what}' is neither a source file nor one of {', '.join(OPS)}")
+    else:
+        program = ascsim.compile(
+            what,
+            chip,
+            defines=parse_defines(defines),
+            include_dirs=include_dirs or [],
+            auto_sync=auto_sync,
+        )
+        if kernel is None and len(program.kernels) != 1:
+            raise ValueError(f"give --kernel; {what} has: {', '.join(program.kernels) or 'none'}")
+        values.append(kernel or program.kernels[0])
+        keywords["tiling_key"] = tiling_key
+    try:
+        for seed, word in enumerate(arguments or []):
+            if word.startswith("--"):
+                raise ValueError(f"there is no option {word}")
+            if named := re.fullmatch(r"(\w+)=(.*)", word):
+                keywords[named[1]] = parse_value(named[2], seed, program)
+            else:
+                values.append(parse_value(word, seed, program))
+        ascsim.export(folder, program or what, *values, **keywords)
+    except TypeError as error:
+        raise ValueError(error) from None
+    _print_next_steps(folder, "compare")
+
+
+def _print_next_steps(folder: Path, command: str) -> None:
+    name = shlex.quote(str(folder))
+    print(f"Wrote {folder}. On the board: {name}/run.sh DEVICE_ID. Then: ascsim {command} {name}")
+
+
+def compare(
+    simulated: Annotated[Path, typer.Argument(help="An exported folder, or a --json report.")],
+    profile: Annotated[Path | None, typer.Argument(help="A profiler's file or folder.")] = None,
+    kernel: Annotated[
+        str | None, typer.Option(help="Use the rows with this in their name.")
+    ] = None,
+    chip: Annotated[str | None, typer.Option(help="Simulate this, not the board's SKU.")] = None,
+    max_error: Annotated[float, typer.Option(help="Of task time, in percent.")] = 15,
+    max_pipe_error: Annotated[float | None, typer.Option(help="Of a pipe's time.")] = None,
+    ulp: Annotated[float | None, typer.Option(help="For floats; 4, or 2 for 16 bits.")] = None,
+    rtol: Annotated[float, typer.Option(help="Or this relative difference.")] = 0,
+    atol: Annotated[float, typer.Option(help="Plus this absolute one.")] = 0,
+    plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the times.")] = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Compare a board's values and times with the simulator's. Status 1 if they disagree."""
+    if plot:
+        check_replaceable(plot, overwrite=overwrite, option="--overwrite")
+    comparison = ascsim.compare(
+        simulated,
+        profile,
+        kernel=kernel,
+        chip=chip,
+        max_error=max_error,
+        max_pipe_error=max_pipe_error,
+        ulp=ulp,
+        rtol=rtol,
+        atol=atol,
+    )
+    print(comparison)
+    if plot:
+        picture = io.BytesIO()
+        comparison.plot().savefig(picture, format=plot.suffix[1:] or "png", dpi=120)
+        write_atomically(plot, picture.getvalue(), overwrite=overwrite)
+    raise typer.Exit(0 if comparison.passed else 1)
+
+
+def calibrate(
+    folder: Annotated[Path, typer.Argument(help="A new folder, or the same one after run.sh.")],
+    profile: Annotated[Path | None, typer.Argument(help="In place of the folder's own.")] = None,
+    chip: Annotated[
+        str | None, typer.Option(help="To export for, or to start the fit from.")
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The chip file; FOLDER/calibrated.toml.")
+    ] = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Write a folder of micro-benchmarks; once a board has run them, fit a chip file to it."""
+    if not folder.is_dir() or not any(folder.iterdir()):
+        if profile or output:
+            raise ValueError(f"{folder} holds no suite yet; `ascsim calibrate {folder}` writes it")
+        ascsim.export_calibration(folder, chip or "910B1")
+        _print_next_steps(folder, "calibrate")
+        return
+    file = output or folder / "calibrated.toml"
+    check_replaceable(file, overwrite=overwrite, option="--overwrite")
+    calibration = ascsim.calibrate(folder, profile, chip=chip)
+    calibration.chip.save(file, overwrite=overwrite)
+    print(f"{calibration}\n\nWrote {file}. Give that path wherever a chip is wanted.")

@@ -1,0 +1,1 @@
+"""Cross-checking against a real device: export, compare and calibrate."""

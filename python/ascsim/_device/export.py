@@ -1,0 +1,46 @@
+"""`ascsim.export`"""
+
+import warnings
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from ascsim import ops
+from ascsim._device.build_files import write_run_settings
+from ascsim._device.folder import new_folder
+from ascsim._device.launches import kernel_bundle, op_bundle
+from ascsim._program import Program
+from ascsim._source import StrPath
+
+OPS = ("index_select", "sort", "topk", "exp_sub", "softmax")
+_REPEATS = 10
+
+
+def export(
+    folder: StrPath,
+    what: Program | Callable[..., object] | str,
+    /,
+    *arguments: Any,
+    **keywords: Any,
+) -> Path:
+    """Writes a new folder that runs a launch on a real board, with CANN and nothing of ascsim.
+
+        export("out", program, "add", x, y, z, len(x), blocks=48)  # also tiling_key= and chip=
+        export("out", ascsim.ops.topk, x, 10, chip="910B3")        # or the op's name
+
+    The arguments are those of `Program.launch`, or of the op. Arrays are left unchanged.
+    """
+    if isinstance(what, Program):
+        bundle = kernel_bundle(what, *arguments, **keywords)
+    else:
+        name = what if isinstance(what, str) else getattr(what, "__name__", "")
+        if name not in OPS or what not in (name, getattr(ops, name)):
+            raise ValueError(f"export takes a Program or one of {', '.join(OPS)}, not {what!r}")
+        bundle = op_bundle(getattr(ops, name), *arguments, **keywords)
+    with new_folder(folder, bundle) as draft:
+        launches = draft.simulate(bundle.chip, draft.path / "simulated")
+        write_run_settings(draft.path, bundle.chip, max(len(launches), 1), _REPEATS)
+    if errors := [error for launch in launches for error in launch.errors]:
+        text = "\n".join(errors).replace(f"{draft.path}/", "")
+        warnings.warn(f"the exported kernel has errors:\n{text}", stacklevel=2)
+    return Path(folder)

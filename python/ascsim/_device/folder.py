@@ -1,0 +1,106 @@
+"""An exported folder: writing it, reading it back, and running it on the simulator."""
+
+import json
+import os
+import shutil
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from ascsim._chip import Chip
+from ascsim._device.build_files import write_build_files
+from ascsim._device.bundle import Bundle, Output
+from ascsim._profiles.launches import Launch, read_report_file, read_versioned
+from ascsim._source import StrPath, describe_source
+from ascsim._toolchain.executable import executable
+
+FORMAT = 1
+MANIFEST = "export.json"
+
+
+class Folder:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        if not (path / MANIFEST).is_file():
+            raise ValueError(f"{path} is not an exported folder: it has no {MANIFEST}")
+        self.manifest = read_versioned(path / MANIFEST, FORMAT)
+        try:
+            self.outputs = [_output_from(fields) for fields in self.manifest["outputs"]]
+            self._includes = [path / include for include in self.manifest["include_dirs"]]
+            self._auto_sync = bool(self.manifest["auto_sync"])
+        except (KeyError, TypeError) as error:
+            raise ValueError(f"{path / MANIFEST} is damaged: {error!r}") from None
+        self.chip = Chip(path / "chip.toml")
+
+    def simulate(self, chip: Chip, results: Path) -> list[Launch]:
+        """Runs the folder's own program once, with L2 cleared before each launch.
+
+        `results` gets the outputs and report.json. An output that equals its input is left out.
+        """
+        results.mkdir(exist_ok=True)
+        chip.save(results / "chip.toml")
+        sources = [
+            describe_source(self.path / name, chip, None, self._includes, self._auto_sync)
+            for name in ("launch.asc", "main.asc")
+        ]
+        settings = {
+            "ASCSIM_CHIP": results / "chip.toml",
+            "ASCSIM_JSON": results / "report.json",
+            "ASCSIM_L2": "cleared",
+        }
+        kept = {k: v for k, v in os.environ.items() if not k.startswith("ASCSIM_")}
+        with executable(sources) as program:
+            done = subprocess.run(
+                [program, "0", "1", self.path / "inputs", results],
+                env=kept | {name: str(value) for name, value in settings.items()},
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.PIPE,
+                check=False,
+            )
+        if not (results / "board.txt").exists():
+            raise ValueError(f"it does not run to its end on {chip}:\n{os.fsdecode(done.stderr)}")
+        for name in ("board.txt", "chip.toml"):
+            (results / name).unlink()
+        for output in results.glob("*.bin"):
+            given = self.path / "inputs" / output.name
+            if given.exists() and given.read_bytes() == output.read_bytes():
+                output.unlink()
+        return read_report_file(results / "report.json")[1]
+
+
+def _output_from(fields: dict[str, Any]) -> Output:
+    return Output(**fields | {"keys": fields["keys"] and _output_from(fields["keys"])})
+
+
+@contextmanager
+def new_folder(path: StrPath, bundle: Bundle, **manifest: object) -> Iterator[Folder]:
+    """The folder gets its name only if the context ends well."""
+    target = Path(path).resolve()
+    if target.exists() and (not target.is_dir() or any(target.iterdir())):
+        raise FileExistsError(f"{path} exists and is not an empty folder; choose another name")
+    draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
+    (draft / "inputs").mkdir(parents=True)
+    try:
+        for buffer in bundle.buffers:
+            if buffer.data is not None:
+                (draft / "inputs" / f"{buffer.name}.bin").write_bytes(buffer.data)
+        bundle.chip.save(draft / "chip.toml")
+        described = {
+            "format": FORMAT,
+            "defines": dict(bundle.source.defines),
+            "tiling_key": bundle.tiling_key,
+            "auto_sync": bundle.source.target.auto_sync,
+            "include_dirs": write_build_files(bundle, draft),
+            "outputs": [asdict(output) for output in bundle.outputs],
+        }
+        (draft / MANIFEST).write_text(json.dumps(described | manifest, indent=1) + "\n")
+        yield Folder(draft)
+        # Findings name files where they were when they ran.
+        for report in draft.glob("simulated/report.json"):
+            report.write_bytes(report.read_bytes().replace(os.fsencode(draft) + b"/", b""))
+        draft.replace(target)
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)

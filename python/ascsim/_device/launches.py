@@ -1,0 +1,140 @@
+"""Describes a kernel's launch, or an op's call, as a bundle."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ascsim._arguments import Argument, Workspace, whole_number
+from ascsim._chip import Chip, ChipLike
+from ascsim._device.bundle import Buffer, Bundle, Output, files_of
+from ascsim._program import Program
+from ascsim._reflection import CType, Kind
+from ascsim._session import allocations
+from ascsim.ops._call import captured_call
+
+# Their outputs are their inputs, rearranged.
+_MOVING_FUNCTIONS = ("IndexSelect", "TopK")
+
+
+def _type_name(ctype: CType) -> str:
+    name = re.sub(r"ascsim::Float16<[^>]*\bbf16>", "bfloat16_t", ctype.name)
+    return re.sub(r"ascsim::Float16<[^>]*>", "half", name)
+
+
+def _literal(ctype: CType, data: bytes) -> str:
+    if ctype.kind in (Kind.SIGNED, Kind.UNSIGNED, Kind.BOOLEAN) and len(data) <= 8:
+        number = int.from_bytes(data, "little", signed=ctype.kind == Kind.SIGNED)
+        suffix = "" if abs(number) < 2**31 else "ULL"
+        return f"static_cast<{_type_name(ctype)}>({number}{suffix})"
+    escaped = "".join(f"\\x{byte:02x}" for byte in data)
+    return f'cross_check_value<{_type_name(ctype)}>("{escaped}")'
+
+
+def _bytes_of(array: NDArray[Any]) -> memoryview:
+    return array.reshape(-1).view(np.uint8).data
+
+
+def _output(name: str, buffer: str, offset: int, array: NDArray[Any], **more: Any) -> Output:
+    if array.dtype.kind not in "biuf" and array.dtype.name != "bfloat16":
+        array = array.reshape(-1).view(np.uint8)
+    return Output(name, buffer, offset, array.dtype.name, array.shape, **more)
+
+
+def _share_buffers(arrays: Mapping[str, NDArray[Any]]) -> tuple[list[Buffer], dict[str, Output]]:
+    """Arrays that overlap on the host overlap on the device."""
+    names = list(arrays)
+    starts = [array.__array_interface__["data"][0] for array in arrays.values()]
+    spans = [(at, at + array.nbytes) for at, array in zip(starts, arrays.values(), strict=True)]
+    buffers, places = [], {}
+    for allocation in allocations(spans):
+        owner = names[min(allocation.members)]
+        data = np.empty(allocation.end - allocation.start, np.uint8)
+        for member in allocation.members:
+            name, offset = names[member], starts[member] - allocation.start
+            data[offset : offset + arrays[name].nbytes] = _bytes_of(arrays[name])
+            places[name] = _output(name, owner, offset, arrays[name])
+        writable = any(arrays[names[member]].flags.writeable for member in allocation.members)
+        buffers.append(Buffer(owner, len(data), data.data, writable))
+    return buffers, places
+
+
+def kernel_bundle(
+    program: Program,
+    kernel: str,
+    /,
+    *values: object,
+    blocks: int = 1,
+    tiling_key: int = 0,
+    chip: ChipLike | None = None,
+) -> Bundle:
+    arguments = program._convert(kernel, values)
+    arrays = {a.name: a.value for a in arguments if isinstance(a.value, np.ndarray)}
+    buffers, places = _share_buffers(arrays)
+    scratch: dict[object, int] = {}
+
+    def spelled(argument: Argument) -> str:
+        value = argument.value
+        if isinstance(value, bytes):
+            return _literal(argument.type, value)
+        if value is None:
+            return f"static_cast<{_type_name(argument.type)}>(nullptr)"
+        if place := places.get(argument.name):
+            index, offset = [buffer.name for buffer in buffers].index(place.buffer), place.offset
+        else:  # a workspace, or an empty array
+            if id(value) not in scratch:
+                scratch[id(value)] = len(buffers)
+                buffers.append(
+                    Buffer(argument.name, value.size if isinstance(value, Workspace) else 0)
+                )
+            index, offset = scratch[id(value)], 0
+        address = f"cross_check_gm[{index}]" + (f" + {offset}" if offset else "")
+        return f"reinterpret_cast<{_type_name(argument.type)}>({address})"
+
+    name, bracket, instance = kernel.strip().partition("<")
+    code = (
+        f"{program._definition(name.strip().lstrip(':')).name}{bracket}{instance}"
+        f"<<<{whole_number(blocks, 'blocks', 1, 65535)}, nullptr, cross_check_stream>>>(\n      "
+        + ",\n      ".join(map(spelled, arguments))
+        + ");\n  return nullptr;"
+    )
+    written = {buffer.name for buffer in buffers if buffer.is_output}
+    return Bundle(
+        program._source,
+        files_of(program),
+        program._device(chip),
+        code,
+        buffers,
+        [places[name] for name in arrays if name in places and places[name].buffer in written],
+        whole_number(tiling_key, "tiling_key", 0, 2**64 - 1),
+    )
+
+
+def op_bundle(op: Callable[..., object], /, *values: object, **keywords: object) -> Bundle:
+    call, program, chip = captured_call(lambda: op(*values, **keywords))
+    buffers, arguments, statements = [], ["cross_check_stream"], []
+    for name, array in {**call.inputs, **call.outputs}.items():
+        arguments.append("nullptr" if array is None else f"cross_check_gm[{len(buffers)}]")
+        if array is not None:
+            is_output = name in call.outputs
+            buffers.append(
+                Buffer(name, array.nbytes, None if is_output else _bytes_of(array), is_output)
+            )
+    for name, value in call.integers.items():
+        if isinstance(value, Sequence):
+            statements.append(f"const int64_t {name}[] = {{{', '.join(map(str, value)) or 0}}};")
+        else:
+            statements.append(f"const int64_t {name} = {int(value)};")
+        arguments.append(name)
+    statements.append(f"return {call.function}({', '.join(arguments)});")
+
+    outputs = []
+    for name, array in call.outputs.items():
+        rule: dict[str, Any] = {"rule": "moved"} if call.function in _MOVING_FUNCTIONS else {}
+        if name == "indices" and (keys := call.inputs.get("x")) is not None:
+            rule = {"rule": "sort-indices", "keys": _output("x", "x", 0, keys)}
+        outputs.append(_output(name, name, 0, array, **rule))
+    code = "\n  ".join(statements)
+    return Bundle(program._source, files_of(program), Chip(chip), code, buffers, outputs)
