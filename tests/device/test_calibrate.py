@@ -1,0 +1,78 @@
+import json
+
+import ascsim
+import numpy as np
+import pytest
+from ascsim._device.suite import GROUPS
+
+CHANGES = {
+    "launch.overhead_ns": 1.4,
+    "launch.block_ns": 0.7,
+    "core.flag_cycles": 4,
+    "scalar.queue_cycles": 1.5,
+    "core.cross_core_ns": 1.8,
+    "core.queue_depth": 0.5,
+    "op.sort32.interval_cycles": 1.5,
+    "l2.read_latency_ns": 1.3,
+    "mte2.issue_cycles": 1.5,
+    "mte3.bytes_per_cycle": 0.7,
+    "gm.efficiency": 0.75,
+}
+
+
+def noisy_profile(folder, board):
+    """Five rounds of the folder's benchmarks on `board`, each time off by 2% or so."""
+    manifest = json.loads((folder / "export.json").read_text())
+    program = ascsim.compile(folder / "src" / "benchmarks.asc", board)
+    data = np.zeros(manifest["data_bytes"], np.uint8)
+    reports = [
+        program.launch(one["kernel"], data, *one["arguments"], blocks=one["blocks"])
+        for one in manifest["benchmarks"]
+    ]
+    assert [finding for report in reports for finding in report.findings] == []
+    random = np.random.default_rng(0)
+    rows = [f"{r.kernel},{r.task_us * random.normal(1, 0.02)},{r.blocks}\n" for r in reports * 5]
+    (folder / "op_summary.csv").write_text("Op Name,Task Duration(us),Block Dim\n" + "".join(rows))
+    return folder / "op_summary.csv"
+
+
+@pytest.mark.parametrize("name", ["910B3", pytest.param("950", marks=pytest.mark.slow)])
+def test_a_perturbed_chip_is_recovered_from_noisy_times(tmp_path, name):
+    chip = ascsim.Chip(name)
+    board = chip.replace({key: chip[key] * factor for key, factor in CHANGES.items()})
+    folder = ascsim.export_calibration(tmp_path / "suite", chip)
+    calibration = ascsim.calibrate(folder, noisy_profile(folder, board))
+
+    for key in CHANGES:
+        assert calibration.chip[key] == pytest.approx(board[key], rel=0.12), str(calibration)
+        assert calibration.chip.values[key].evidence == "fitted"
+    before, after = calibration.errors["all"]
+    assert before > 10
+    assert after < 2
+    calibration.chip.save(tmp_path / "board.toml")
+    assert ascsim.Chip(tmp_path / "board.toml") == calibration.chip
+
+
+@pytest.mark.parametrize("name", ["A2", "950"])
+def test_the_suite_names_only_keys_that_chips_have(name):
+    assert {key for keys in GROUPS.values() for key in keys} <= set(ascsim.Chip(name).values)
+
+
+def test_a_suite_without_results_or_with_missing_rows_says_so(tmp_path):
+    folder = ascsim.export_calibration(tmp_path / "suite", "910B3")
+    with pytest.raises(ValueError, match="no results yet"):
+        ascsim.calibrate(folder)
+    (tmp_path / "few.csv").write_text("Name,Duration(us)\nbench_empty,1.5\n")
+    with pytest.raises(ValueError, match="bench_empty 8 times, but the profile has 1 rows"):
+        ascsim.calibrate(folder, tmp_path / "few.csv")
+
+
+@pytest.mark.slow
+def test_the_three_commands_find_a_board_that_is_as_modelled(cli, run_on_board, tmp_path):
+    assert cli("calibrate", tmp_path / "suite", "--chip", "910B4").returncode == 0
+    run_on_board(tmp_path / "suite", REPEATS=1)
+    done = cli("calibrate", tmp_path / "suite")
+    assert "came from the simulator" in done.stdout, done.stderr
+    fitted, chip = ascsim.Chip(tmp_path / "suite" / "calibrated.toml"), ascsim.Chip("910B4")
+    assert [fitted[key] for key in CHANGES] == pytest.approx([chip[k] for k in CHANGES], rel=0.02)
+    assert cli("calibrate", tmp_path / "suite").returncode == 2

@@ -1,0 +1,186 @@
+import json
+import re
+import shutil
+
+import ascsim
+import numpy as np
+import pytest
+
+KERNEL = b"""\xef\xbb\xbf#include "kernel_operator.h"\r
+#include "../inc/tiling.h"\r
+#ifndef __ASCSIM__\r
+#include "device_only.h"\r
+#endif\r
+using namespace AscendC;\r
+template <class U>
+__global__ __aicore__ void scale(__gm__ U* x, GM_ADDR y, GM_ADDR spare, GM_ADDR tiling, half by,
+                                 Extra extra) {
+  GET_TILING_DATA_WITH_STRUCT(Tiling, t, tiling);
+  GlobalTensor<U> in, out;
+  in.SetGlobalBuffer(x + GetBlockIdx() * t.count);
+  out.SetGlobalBuffer((__gm__ U*)y + GetBlockIdx() * t.count);
+  LocalTensor<U> ub(TPosition::VECCALC, 0, N);
+  DataCopy(ub, in, t.count);
+  PipeBarrier<PIPE_ALL>();
+  Muls(ub, ub, by, t.count);
+  if (TILING_KEY_IS(7)) Adds(ub, ub, U(extra.offset), t.count);
+  PipeBarrier<PIPE_ALL>();
+  DataCopy(out, ub, t.count);
+}
+int main() { return 1; }
+"""
+HEADERS = {
+    "inc/tiling.h": b"struct Tiling { uint32_t count; };\nstruct Extra { char c; int offset; };\n",
+    "other/device_only.h": b"// \xbc\xd3\n",
+}
+X = np.arange(512, dtype=np.float16) / 4
+
+
+@pytest.fixture(scope="module")
+def program(tmp_path_factory):
+    root = tmp_path_factory.mktemp("my project")
+    for name, content in {"op/scale.asc": KERNEL, **HEADERS}.items():
+        (root / name).parent.mkdir()
+        (root / name).write_bytes(content)
+    return ascsim.compile(root / "op/scale.asc", defines={"N": 128}, include_dirs=[root / "other"])
+
+
+def export(folder, program, count=64):
+    both = X.copy()
+    tiling, extra = np.uint32(count).tobytes(), np.array([0, -3], np.int32).tobytes()
+    arguments = both[:300], both[256:], ascsim.workspace(64), tiling, 0.5, extra
+    ascsim.export(folder, program, "scale<half>", *arguments, blocks=4, tiling_key=7)
+    np.testing.assert_array_equal(both, X)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def exported(program, tmp_path_factory):
+    return export(tmp_path_factory.mktemp("out") / "a b", program)
+
+
+@pytest.fixture(scope="module")
+def returned(exported, run_on_board):
+    run_on_board(exported)
+    return exported
+
+
+@pytest.fixture
+def copied(returned, tmp_path):
+    return shutil.copytree(returned, tmp_path / "moved", ignore=shutil.ignore_patterns("build"))
+
+
+def test_the_folder_holds_the_sources_byte_for_byte_and_no_path_of_this_machine(exported, program):
+    for name, content in {"op/scale.asc": KERNEL, **HEADERS}.items():
+        assert (exported / "src" / name).read_bytes() == content
+    texts = [f.read_bytes() for f in exported.iterdir() if f.is_file()]
+    assert not any(bytes(program.path.parent.parent) in text for text in texts)
+    assert json.loads((exported / "export.json").read_text())["format"] == 1
+
+
+def test_the_built_folder_computes_what_numpy_does(returned):
+    expected = np.concatenate([X[:256], X[:256] * np.float16(0.5) - 3])
+    for place in ("simulated", "results/1"):
+        np.testing.assert_array_equal(np.fromfile(returned / place / "x.bin", np.float16), expected)
+
+
+def test_compare_agrees_and_says_that_the_device_was_the_simulator(returned, cli, tmp_path):
+    done = cli("compare", returned, "--max-error", 0.01, "--plot", tmp_path / "times.png")
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "came from the simulator" in done.stdout
+    assert "y: all 256 agree" in done.stdout
+    assert "msprof op" in done.stdout
+    assert re.search(r"task .* in 2 runs", done.stdout)
+    assert (tmp_path / "times.png").read_bytes().startswith(b"\x89PNG")
+    assert cli("compare", returned, "--plot", tmp_path / "times.png").returncode == 2
+
+
+def test_a_wrong_value_is_shown_by_position_and_sets_the_status(copied, cli):
+    bits = np.fromfile(copied / "results/1/x.bin", np.uint16)
+    bits[256 + 9] += 3
+    bits.tofile(copied / "results/1/x.bin")
+    done = cli("compare", copied)
+    assert done.returncode == 1
+    assert "y[9]: simulated -1.875, device -1.8779296875" in done.stdout
+    assert ascsim.compare(copied, ulp=3).passed
+    assert ascsim.compare(copied, rtol=0.002).passed
+
+
+def test_another_sku_and_clock_are_simulated_again(copied):
+    facts = copied / "results/1/board.txt"
+    facts.write_text(facts.read_text().replace("910B1", "910B3"))
+    for file in copied.rglob("OpBasicInfo*.csv"):
+        file.write_text(file.read_text().replace("1850", "925"))
+    comparison = ascsim.compare(copied, max_error=1)
+    assert comparison.chip == "910B3"
+    assert "Simulated again on 910B3 at 925 MHz" in str(comparison)
+    (vector,) = (time for time in comparison.times if time.quantity == "vector")
+    assert vector.error_percent == pytest.approx(100, abs=0.1)
+    assert not comparison.passed
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("export.json", '{"format": 2}', "upgrade"),
+        ("export.json", '{"format": 1}', "damaged"),
+        ("results/1/x.bin", "short", "cut short"),
+        ("results/1/board.txt", "soc = Ascend910B1", "format = 1"),
+        ("results/1/board.txt", "format = 1\nsoc = Ascend950PR_9589", "not a dav-2201"),
+    ],
+)
+def test_a_damaged_folder_names_the_cause(copied, name, content, cause):
+    (copied / name).write_text(content)
+    with pytest.raises(ValueError, match=cause):
+        ascsim.compare(copied)
+
+
+def test_nothing_is_overwritten_and_a_failed_export_leaves_nothing(exported, program, tmp_path):
+    with pytest.raises(FileExistsError):
+        export(exported, program)
+    with pytest.raises(ValueError, match="out-of-bounds"):
+        export(tmp_path / "out", program, count=4096)
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.slow
+def test_the_older_build_works_without_a_profiler(copied, run_on_board):
+    run_on_board(copied, profiler=False, USE_ASCENDC_LIBRARY=1)
+    comparison = ascsim.compare(copied)
+    assert comparison.passed
+    assert "results/2" in str(comparison)
+    assert [time.quantity for time in comparison.times] == ["events"]
+
+
+def test_sort_indices_may_differ_among_ties_only(cli, tmp_path):
+    x = np.array([[5, 7, 5, 1, 5, 0]], np.float32)
+    np.save(tmp_path / "x.npy", x)
+    done = cli("export", tmp_path / "top", "topk", tmp_path / "x.npy", 3, "algorithm=merge")
+    assert done.returncode == 0, done.stderr
+    assert np.fromfile(tmp_path / "top/simulated/indices.bin", np.int32).tolist() == [1, 0, 2]
+    results = shutil.copytree(tmp_path / "top/simulated", tmp_path / "top/results/1")
+    (results / "board.txt").write_text("format = 1\nsoc = Ascend910B1\n")
+    for indices, wrong in [([1, 4, 0], 0), ([1, 0, 0], 1), ([1, 3, 9], 2)]:
+        np.array(indices, np.int32).tofile(results / "indices.bin")
+        assert [v.mismatches for v in ascsim.compare(tmp_path / "top").values] == [0, wrong]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("chip", ["A2", "950"])
+@pytest.mark.parametrize(
+    "call",
+    [
+        "index_select random:int16:50x3x7 0 random:int32:20:50",
+        "sort random:bfloat16:2x70000 descending=False algorithm=merge",
+        "exp_sub random:float16:9x100 random:float16:9x1 random:bool:9x100",
+        "softmax random:float32:4x300",
+    ],
+)
+def test_each_op_goes_to_a_board_and_back(cli, run_on_board, tmp_path, chip, call):
+    done = cli("export", tmp_path / "op", *call.split(), "--chip", chip)
+    assert (done.returncode, done.stderr) == (0, "")
+    run_on_board(tmp_path / "op")
+    comparison = ascsim.compare(tmp_path / "op", max_error=0.01, max_pipe_error=0.1, ulp=0)
+    assert comparison.passed, str(comparison)
+    assert comparison.values
+    assert comparison.times
