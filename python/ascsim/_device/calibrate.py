@@ -1,6 +1,6 @@
 """`ascsim.calibrate`"""
 
-import re
+import json
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -21,6 +21,7 @@ from ascsim._source import StrPath
 
 Vector = NDArray[np.float64]
 
+_SUFFIX = " (calibrated)"
 _WHOLE_NUMBERS = ("queue_depth", "requests")
 _STEP = 0.1  # in the logarithm of a value; smaller ones vanish in the model's whole cycles
 _PULL = 0.005  # towards the starting value: far weaker than any measurement
@@ -110,11 +111,15 @@ def _fit_group(chip: Chip, keys: list[str], ratios: Callable[[Chip], Vector]) ->
 
 
 def _marked_as_fitted(chip: Chip, keys: Sequence[str], source: str) -> Chip:
-    text = re.sub(r'(?m)^(name = ".*)"$', r'\1 (calibrated)"', chip.to_toml(), count=1)
-    for key in keys:
-        value = f'{{ value = {chip[key]!r}, evidence = "fitted", source = "{source}" }}'
-        text = re.sub(rf"(?m)^{re.escape(key)} = .*$", f"{key} = {value}", text)
-    return Chip.from_toml(text.replace(" (calibrated) (calibrated)", " (calibrated)"))
+    name = chip.name.removesuffix(_SUFFIX) + _SUFFIX
+    lines = ["format = 1", f"name = {json.dumps(name)}", f'arch = "{chip.arch}"']
+    for key, row in chip.values.items():
+        evidence, origin = ("fitted", source) if key in keys else (row.evidence, row.source)
+        quoted = json.dumps(origin, ensure_ascii=False)
+        lines.append(
+            f'{key} = {{ value = {row.value}, evidence = "{evidence}", source = {quoted} }}'
+        )
+    return Chip.from_toml("\n".join(lines))
 
 
 def calibrate(
@@ -154,7 +159,7 @@ def calibrate(
             )
             for b in (benchmarks[at] for at in places)
         ]
-        return np.array([report.task_us for report in reports]) / measured[places]
+        return np.array([report.task_us for report in reports], np.float64) / measured[places]
 
     fitted: dict[str, float] = {}
     for group, places in groups.items():

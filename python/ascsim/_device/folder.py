@@ -6,7 +6,7 @@ import shutil
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -72,7 +72,7 @@ class Folder:
 
 
 def _output_from(fields: dict[str, Any]) -> Output:
-    return Output(**fields | {"keys": fields["keys"] and _output_from(fields["keys"])})
+    return replace(Output(**fields), keys=fields["keys"] and _output_from(fields["keys"]))
 
 
 @contextmanager

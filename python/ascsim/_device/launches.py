@@ -114,7 +114,8 @@ def kernel_bundle(
 
 def op_bundle(op: Callable[..., object], /, *values: object, **keywords: object) -> Bundle:
     call, program, chip = captured_call(lambda: op(*values, **keywords))
-    buffers, arguments, statements = [], ["cross_check_stream"], []
+    buffers: list[Buffer] = []
+    arguments, statements = ["cross_check_stream"], []
     for name, array in {**call.inputs, **call.outputs}.items():
         arguments.append("nullptr" if array is None else f"cross_check_gm[{len(buffers)}]")
         if array is not None:
