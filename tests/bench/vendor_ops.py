@@ -1,6 +1,6 @@
 """Prints the table of docs/ops.md: our ops' predicted times, and the vendor's measured ones.
 
-    python tests/bench/vendor_ops.py [GatherV2] [SoftmaxV2] [TopKV2]
+    python tests/bench/vendor_ops.py [--op SoftmaxV2 | --update-docs]
 
 vendor_ops.csv holds published device timings of the vendor's operators, each with its source as
 repository@commit:path. `count` is the number of indices, or k. Where a source gives only a core
@@ -8,13 +8,20 @@ count and a clock, `chip` is an A2 that has them. Cases on an axis other than th
 out, as softmax and topk work on rows.
 """
 
+import argparse
 import csv
-import sys
+import re
 from pathlib import Path
 
 import ml_dtypes
 import numpy as np
 from ascsim import ops
+
+PAGE = Path(__file__).parents[2] / "docs" / "ops.md"
+HEADER = """| Op | Shape | Type | Chip | Vendor, measured | Ours, predicted | Ratio |
+|---|---|---|---|--:|--:|--:|
+"""
+COUNTS = {"GatherV2": ", {} indices", "SoftmaxV2": "", "TopKV2": ", k = {}"}
 
 
 def predict(case):
@@ -31,23 +38,32 @@ def predict(case):
     return ops.softmax(x, **launch).report
 
 
-def main(names):
-    print("| Op | Shape | Type | Chip | Vendor, measured | Ours, predicted | Ratio |")
-    print("|---|---|---|---|--:|--:|--:|")
+def table_row(case):
+    measured, predicted = float(case["measured_us"]), predict(case).task_us
+    shape = case["shape"].replace("x", " x ") + COUNTS[case["op"]].format(case["count"])
+    return (
+        f"| {case['op']} | {shape} | {case['dtype']} | {case['chip']} "
+        f"| {measured:.1f} | {predicted:.1f} | {predicted / measured:.2f} |\n"
+    )
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    choice = parser.add_mutually_exclusive_group()
+    choice.add_argument("--op", choices=COUNTS, help="only this operator's rows")
+    choice.add_argument("--update-docs", action="store_true", help="also rewrite the page's table")
+    options = parser.parse_args()
+
     with Path(__file__).with_suffix(".csv").open() as file:
-        for case in csv.DictReader(file):
-            if names and case["op"] not in names:
-                continue
-            measured = float(case["measured_us"])
-            predicted = predict(case).task_us
-            count = {"GatherV2": ", {} indices", "TopKV2": ", k = {}"}.get(case["op"], "")
-            shape = case["shape"].replace("x", " x ") + count.format(case["count"])
-            print(
-                f"| {case['op']} | {shape} | {case['dtype']} | {case['chip']} "
-                f"| {measured:.1f} | {predicted:.1f} | {predicted / measured:.2f} |",
-                flush=True,
-            )
+        cases = [case for case in csv.DictReader(file) if options.op in (None, case["op"])]
+    table = HEADER + "".join(map(table_row, cases))
+    print(table, end="")
+    if options.update_docs:
+        page, found = re.subn(re.escape(HEADER) + r"(\|.*\n)*", table, PAGE.read_text())
+        if found != 1:
+            parser.error(f"{PAGE} must hold the table once")
+        PAGE.write_text(page)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main()
