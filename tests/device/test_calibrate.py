@@ -43,7 +43,8 @@ def test_a_perturbed_chip_is_recovered_from_noisy_times(tmp_path, name):
     folder = ascsim.export_calibration(tmp_path / "suite", chip)
     calibration = ascsim.calibrate(folder, noisy_profile(folder, board))
 
-    for key in CHANGES:
+    assert set(CHANGES) <= set(calibration.changes)
+    for key in calibration.changes:
         assert calibration.chip[key] == pytest.approx(board[key], rel=0.12), str(calibration)
         assert calibration.chip.values[key].evidence == "fitted"
     before, after = calibration.errors["all"]

@@ -47,7 +47,7 @@ def _benchmarks(cores: int) -> Iterator[Benchmark]:
     yield from (one("flags", "flags", rounds) for rounds in (1000, 2000))
     yield from (one("queues", "queue", rounds) for rounds in (200, 400))
     yield from (one("sync_all", "sync_all", 100, blocks=blocks) for blocks in (2, 4))
-    yield from (one("depth", "depth", calls, 1500) for calls in (0, 8, 64, 96, 128))
+    yield from (one("depth", "depth", calls, 700) for calls in (0, 4, 24, 32, 40, 48, 64, 96))
     yield from (one("sort32", "sort32", 800 // n, n) for n in (1, 4, 32))
     for step, to_ub in ((0, 1), (512, 1), (0, 0)):
         yield one("latency", "latency", 200, step, to_ub)
@@ -57,6 +57,8 @@ def _benchmarks(cores: int) -> Iterator[Benchmark]:
     for kernel in ("read", "write"):
         for size, gap, copies, bursts in shapes:
             yield one(kernel, kernel, size, gap, 1000 * copies + bursts)
+    for size, copies, bursts in ((32768, 100, 1), (8192, 200, 2), (128, 100, 64)):
+        yield one("read", "reread", size, 0, 1000 * copies + bursts)
     for blocks, size in ((cores // 4, 16384), (cores // 2, 16384), (cores, 16384), (cores, 2046)):
         copies = _BYTES_PER_CORE // size // 2
         yield one("bandwidth", "read", size, 0, 1000 * copies + 2, blocks=max(blocks, 1))
