@@ -24,6 +24,22 @@ BODIES = {
         SetAtomicAdd<float>();
         DataCopy(y, b, 8);
         SetAtomicNone();""",
+    "registers": """// chip="950"
+        auto* from = (__ubuf__ float*)a.GetPhyAddr();
+        auto* to = (__ubuf__ float*)b.GetPhyAddr();
+        __VEC_SCOPE__ {
+          Reg::RegTensor<float> row, top;
+          Reg::MaskReg all = Reg::CreateMask<float>();
+          for (uint16_t i = 0; i < 2; ++i) {
+            Reg::LoadAlign(row, from + 64 * i);
+            Reg::Muls(row, row, 2.0f, all);
+            Reg::StoreAlign(to + 64 * i, row, all);
+          }
+          Reg::ReduceMax(top, row, all);
+          Reg::StoreAlign(to + 128, top, all);
+        }
+        PipeBarrier<PIPE_ALL>();
+        DataCopy(y, b, 136);""",
     "raw": "((__gm__ float*)out)[3] = 2.5f;",
     "long": """
         for (int i = 0; i < 50000; ++i) Adds(a, a, 1.0f, 8);
@@ -88,6 +104,16 @@ def test_an_atomic_sum_lists_every_block(watch):
     adds = {step.block: step.result.values[0] for step in history.steps if step.call == "Adds"}
     assert adds == {0: 2, 1: 3, 2: 4}
     assert history.steps[-1].result.values == 9
+
+
+def test_a_value_is_followed_through_registers(watch):
+    _, load, scale, store, _ = watch("registers", 5).steps
+    assert (load.sources[0].indices, load.result.indices) == ([5], [5])
+    assert values_of(scale) == {"srcReg": [5], "scalar": [2]}
+    assert (store.call, store.result.values) == ("Reg::StoreAlign", 10)
+
+    _, _, _, reduce, _, _ = watch("registers", 128).steps
+    assert values_of(reduce) == {"srcReg": list(2 * INPUT[64:128])}
 
 
 def test_a_raw_store_has_its_line(suite, watch):

@@ -1,5 +1,6 @@
 #include "sim/runtime/watch/watch.h"
 
+#include <cstring>
 #include <stdexcept>
 
 #include "sim/runtime/operation.h"
@@ -34,6 +35,9 @@ void Watch::add_operand(Core& core, watch::Operand operand) {
     const GmBuffer& buffer = *memory_.at(address);
     operand.buffer = buffer.name;
     operand.buffer_start = buffer.address;
+  } else if (address >= kFirstRegister) {
+    operand.buffer = "register " + std::to_string((address - kFirstRegister) / kVectorBytes);
+    operand.buffer_start = address;
   } else if (const std::int32_t region = core.layout().find(address); region >= 0) {
     operand.buffer = core.layout()[region].name();
     operand.buffer_start = core.layout()[region].bytes.begin;
@@ -46,6 +50,12 @@ void Watch::add_operand(Core& core, watch::Operand operand) {
 void Watch::add_scalar(int core, DataType type, const void* value) {
   cores_[core].scalars.push_back(
       {"scalar", "", type, {}, std::string(static_cast<const char*>(value), size_of(type))});
+}
+
+void Watch::set_register(int core, Range bytes, const void* contents) {
+  std::string& registers = cores_[core].registers;
+  registers.resize(std::max<std::size_t>(registers.size(), bytes.end - kFirstRegister));
+  std::memcpy(&registers[bytes.begin - kFirstRegister], contents, bytes.size());
 }
 
 void Watch::commit(Core& core, const char* call, Site site) {
@@ -89,8 +99,10 @@ void Watch::read(Core* core, Range range, std::vector<watch::Source>& sources) c
         if (in_gm) {
           GmBuffer& buffer = *memory_.at(part.begin);
           GmOperand(buffer, part.begin - buffer.address).load(bytes.data(), 0, part.size());
-        } else {
-          bytes.assign(reinterpret_cast<const char*>(core->ub().data()) + part.begin, part.size());
+        } else if (part.begin >= kFirstRegister) {
+          bytes = cores_[core->index()].registers.substr(part.begin - kFirstRegister, part.size());
+        } else if (const Range real = part & Range{0, core->ub().size()}; !real.empty()) {
+          std::memcpy(bytes.data(), core->ub().data() + real.begin, real.size());
         }
         sources.push_back({part.begin, std::move(bytes), writer});
       });

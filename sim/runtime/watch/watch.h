@@ -13,6 +13,9 @@ class Core;
 
 class Watch {
  public:
+  // Registers have addresses too, from here on: above any UB and below GM.
+  static constexpr std::int64_t kFirstRegister = kFirstGmAddress / 2;
+
   // Throws std::invalid_argument unless the bytes, at a host address, lie in a GM buffer.
   Watch(GlobalMemory& memory, const void* value, std::int64_t bytes, int cores);
 
@@ -24,6 +27,7 @@ class Watch {
   void begin_call(int core) { cores_[core].operands.clear(); }
   void add_operand(Core& core, watch::Operand operand);
   void add_scalar(int core, DataType type, const void* value);
+  void set_register(int core, Range bytes, const void* contents);  // as the instruction reads it
   void add_edge(int core, const watch::Edge& edge) { cores_[core].edges.push_back(edge); }
   void commit(Core& core, const char* call, Site site);
 
@@ -31,7 +35,8 @@ class Watch {
 
  private:
   struct CoreState {
-    watch::Writers ub;
+    watch::Writers ub;  // and registers
+    std::string registers;
     std::vector<watch::Operand> operands;
     std::vector<ValueHistory::Operand> scalars;
     std::vector<watch::Edge> edges;

@@ -2,6 +2,7 @@
 // Those of one call in a loop are told as one, unless their order could matter.
 #pragma once
 
+#include <span>
 #include <vector>
 
 #include "sim/runtime/core.h"
@@ -23,6 +24,9 @@ struct Run {
   // The last address, and the step to it from the one before in the same buffer.
   std::int64_t address = -1;
   std::int64_t stride = 0;
+  // Of the last plain load, until a barrier orders it before stores: its start and its number.
+  std::int64_t loaded_at = -1;
+  std::uint64_t load_id = 0;
 };
 
 class Accesses {
@@ -55,6 +59,7 @@ class Accesses {
 
   // Whether the function may have stored to any of these bytes.
   bool has_stored(Range bytes) const { return stored_.overlaps(bytes); }
+  std::span<Run> runs() { return runs_; }
   void declare_all(Core& core);
   // For the next function.
   void clear();

@@ -58,6 +58,20 @@ std::uint16_t Function::number(const GarbageOrigin& origin) {
   return known - origins.begin();
 }
 
+bool Function::depends(const RegisterOp& next, std::uint64_t id) const {
+  const std::uint64_t distance = last + 1 - id;
+  if (distance > ops.size()) return true;        // it is in a part that has been issued
+  static thread_local std::vector<char> needed;  // by distance
+  needed.assign(distance + 1, 0);
+  for (std::uint64_t back = 0; back < distance; ++back) {
+    if (back > 0 && needed[back] == 0) continue;
+    for (const std::uint16_t input : (back == 0 ? next : ops[ops.size() - back]).inputs) {
+      if (input != 0 && back + input <= distance) needed[back + input] = 1;
+    }
+  }
+  return needed[distance] != 0;
+}
+
 void Function::issue(Core& core) {
   accesses.declare_all(core);
   core.issue({kFunctionCall, site, Pipe::vector, VectorFunction{core.hold(ops)}});
@@ -104,6 +118,8 @@ void abi::reg::memory_barrier(const Form& form, MemType from, MemType to, Site s
     }
     step.record.opcode = *barrier;
     if (!vf::is_vector(from) || !vf::is_vector(to) || !step.op.core.checks()) return;
+    // Any barrier may do, since a load may feed a store that it waits for.
+    for (vf::Run& run : step.function.accesses.runs()) run.loaded_at = -1;
     step.function.accesses.declare_all(step.op.core);
     step.op.core.launch().checker->memory_barrier(step.op.core.index(), *barrier);
   });

@@ -42,6 +42,8 @@ struct Function {
   void find_file(const char* name);
   // A number for where garbage comes from. A call has one, which tells of its last garbage.
   std::uint16_t number(const GarbageOrigin& origin);
+  // Whether `next`, the coming instruction, needs the result of instruction `id`, by any path.
+  bool depends(const RegisterOp& next, std::uint64_t id) const;
   // Ends the record of the instructions so far.
   void issue(Core& core);
 };

@@ -196,6 +196,8 @@ void abi::reg::compute_with_scalar(const Form& form, Register* dst, Register* a,
       const auto distance = static_cast<std::int64_t>(scalar);
       scalar = std::min<std::int64_t>(step.op.in_range("the distance", distance, 0, INT16_MAX), 64);
     }
+    if (Watch* watch = step.op.core.launch().watch)
+      watch->add_scalar(step.op.core.index(), form.source.type, &scalar);
     alignas(64) std::byte lanes[kPairBytes];
     shuffle::fill(lanes, scalar, form.source.size, form.source.lanes());
     apply(step, dst, a, nullptr, lanes, mask);

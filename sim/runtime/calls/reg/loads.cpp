@@ -85,6 +85,7 @@ void abi::reg::load(const Form& form, Register* dst, Register* second, const voi
     Data scratch;
     const int bytes = shape.bytes * element.registers;
     if (bytes > kBytes) step.record.opcode = Opcode::load_pair;
+    place.in_lanes(shape.kind == plain ? element.lanes() : std::min(bytes, kBytes) / shape.size);
     const View loaded = place.load(bytes, scratch);
     if (shape.kind != plain) return distribute(step, dst, second, shape, loaded);
     if (element.registers == 1) return step.write(dst, loaded);

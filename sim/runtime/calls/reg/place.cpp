@@ -40,6 +40,24 @@ abi::UbRef Place::find_buffer() {
   return ref;
 }
 
+// The checker orders loads and stores after stores. A store after a load is safe if it needs what
+// was loaded, which only the registers tell. The rest of a load is often lanes that go unused, so
+// just its first byte counts.
+void Place::check_overtaking(const Run& load, const Footprint& store) const {
+  if (load.through == run_->through || !store.dense() ||
+      step_.function.depends(step_.record, load.load_id)) {
+    return;
+  }
+  const Operation& op = step_.op;
+  const auto message = [&] {
+    return fmt::format("{} writes {} but is not ordered after the read by {}", op.call,
+                       op.core.describe(store.hull()), load.call);
+  };
+  op.report(FindingKind::race, message,
+            {{load.site, "that read is here, and the store does not depend on it"},
+             {Site{}, "add LocalMemBar<MemType::VEC_LOAD, MemType::VEC_STORE>() between the two"}});
+}
+
 void Place::declare(const Footprint& footprint) {
   const Range hull = footprint.hull();
   if (is_plain(hull) && address_ < ub_.size()) {
@@ -112,6 +130,7 @@ void Place::get(std::int64_t address, int bytes, Data& to, int offset) {
   const std::int64_t real = std::clamp<std::int64_t>(ub_.size() - address, 0, bytes);
   if (real > 0) std::memcpy(to.bytes + offset, ub_.data() + address, real);
   if (real < bytes) std::memset(to.bytes + offset + real, kGarbageByte, bytes - real);
+  if (step_.watching != nullptr && real > 0) step_.watching->loaded(range, offset);
   if (!op.core.checks() || holds_values(range)) return;
 
   const auto spoil = [&](Range part, const GarbageOrigin& origin) {

@@ -27,6 +27,11 @@ class Place {
   }
 
   std::int64_t address() const { return address_; }
+  // For a watch: the register moves in this many lanes, of `stored_size` bytes each if to UB.
+  void in_lanes(int count, int stored_size = 0) const {
+    if (step_.watching == nullptr) return;
+    step_.watching->in_lanes(count, {address_, address_ + count * stored_size});
+  }
   // Checks the step by which the call then moves its pointer, in bytes.
   void check_step(std::int64_t bytes) const {
     if ((bytes & (alignment_ - 1)) != 0 || step_.form.post != PostLiteral::POST_MODE_UPDATE) {
@@ -37,7 +42,8 @@ class Place {
   // Consecutive bytes, at most kPairBytes. The view is of UB itself or of `scratch`.
   View load(int bytes, Data& scratch) {
     const Range range{address_, address_ + bytes};
-    if (!is_plain(range) || (step_.op.core.checks() && !ub_.written().all(range))) {
+    if (!is_plain(range) || (step_.op.core.checks() && !ub_.written().all(range)) ||
+        step_.watching != nullptr) {
       return load_slowly(bytes, scratch);
     }
     add({address_, bytes}, range);
@@ -68,11 +74,13 @@ class Place {
     ub_.touch(range);
     if (!step_.op.core.checks()) return;
     ub_.written().assign(range, true);
+    if (step_.watching != nullptr) step_.watching->stored(range);
     if (!from.clean) put_garbage(address, from, bytes);
   }
   // Whether these bytes can be read with no more ado: they are in the buffer, and written.
   bool holds_values(Range range) const {
-    return run_->buffer.contains(range) && (!step_.op.core.checks() || ub_.written().all(range));
+    return run_->buffer.contains(range) && step_.watching == nullptr &&
+           (!step_.op.core.checks() || ub_.written().all(range));
   }
 
  private:
@@ -80,11 +88,20 @@ class Place {
     return run_->buffer.contains(hull) && (address_ & (alignment_ - 1)) == 0;
   }
   void add(const Footprint& footprint, Range hull) {
+    if (!run_->writes) {
+      run_->loaded_at = hull.begin == address_ ? address_ : -1;
+      run_->load_id = step_.id();
+    } else if (step_.op.core.checks()) {
+      for (const Run& load : step_.function.accesses.runs()) {
+        if (hull.contains({load.loaded_at, load.loaded_at + 1})) check_overtaking(load, footprint);
+      }
+    }
     step_.function.accesses.add(step_.op.core, *run_, footprint, hull);
   }
   const char* role() const { return run_->writes ? "dstAddr" : "srcAddr"; }
 
   void look_up(const void* pointer, const void* through, AccessMode mode);
+  void check_overtaking(const Run& load, const Footprint& store) const;
   abi::UbRef find_buffer();
   void complain(const abi::UbRef& ref, Footprint footprint);
   void complain_of_step(std::int64_t bytes) const;

@@ -28,7 +28,7 @@ void Step::open() {
   function.site = op.site;
 }
 
-View Step::read_slowly(Register& from) {
+View Step::read_slowly(Register& from, bool is_mask) {
   Register::Head& head = from.head;
   if (head.id <= function.before) {
     std::memset(from.bytes, kGarbageByte, kBytes);
@@ -42,6 +42,7 @@ View Step::read_slowly(Register& from) {
     shuffle::fill(from.bytes, 1, head.stride, head.span / head.stride);
     head.unfilled = false;
   }
+  if (watching != nullptr) watching->read(op.core, from, is_mask);
   if (head.clean) return {from.bytes};
   if (head.first_garbage < first_garbage_) {
     first_garbage_ = head.first_garbage;

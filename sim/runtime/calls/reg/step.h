@@ -4,6 +4,7 @@
 #include "sim/runtime/abi/reg.h"
 #include "sim/runtime/calls/reg/function.h"
 #include "sim/runtime/calls/reg/view.h"
+#include "sim/runtime/calls/reg/watching.h"
 #include "sim/runtime/operation.h"
 
 namespace ascsim::vf {
@@ -14,6 +15,7 @@ class Step {
       : op(op),
         form(form),
         function(op.core.state<Function>()),
+        watching(op.core.launch().watch != nullptr ? &op.core.state<Watching>() : nullptr),
         record{row.opcode, form.source.type, form.result.type} {
     if (!function.open || function.site.line == 0) [[unlikely]]
       open();
@@ -29,13 +31,16 @@ class Step {
   Operation& op;
   const Form& form;
   Function& function;
+  Watching* const watching;  // null unless the launch watches a value
   RegisterOp record;
 
   // ---- Sources. A view of a register lasts until the register is written.
 
-  View read(Register* from) {
+  View read(Register* from, bool is_mask = false) {
     const Register::Head& head = from->head;
-    if (head.id <= function.before || head.unfilled || !head.clean) return read_slowly(*from);
+    if (head.id <= function.before || head.unfilled || !head.clean || watching != nullptr) {
+      return read_slowly(*from, is_mask);
+    }
     depend_on(head.id);
     return {from->bytes};
   }
@@ -49,10 +54,10 @@ class Step {
     const Register::Head& head = from->head;
     if (head.id <= function.before || head.stride == 0 ||
         ((stride | offset) & (head.stride - 1)) != 0) {
-      return {read(from), stride, offset, -1};
+      return {read(from, true), stride, offset, -1};
     }
     const int leading = (std::max(head.span - offset, 0) + stride - 1) & -stride;
-    if (leading != kBytes) return {read(from), stride, offset, leading};
+    if (leading != kBytes) return {read(from, true), stride, offset, leading};
     depend_on(head.id);
     return {.stride = stride, .offset = offset};
   }
@@ -73,7 +78,10 @@ class Step {
 
   std::uint64_t id() const { return function.last + 1; }
   // For bytes, free of garbage, that were computed in place.
-  void wrote(Register* to) const { to->head = {id(), true, 0, false, 0, 0, 0}; }
+  void wrote(Register* to) const {
+    to->head = {id(), true, 0, false, 0, 0, 0};
+    if (watching != nullptr) watching->wrote(*to);
+  }
   void write(Register* to, View from) {
     if (!from.clean) return write_with_garbage(*to, from);
     if (from.bytes != to->bytes) std::memcpy(to->bytes, from.bytes, kBytes);
@@ -91,6 +99,7 @@ class Step {
   // The same where the vendor does not say what they are: `more` of this opcode.
   void guess(int more, Opcode opcode);
   void finish() {
+    if (watching != nullptr) watching->commit(op, form, row_of(form.call).opcode);
     function.ops.push_back(record);
     ++function.last;
     if (function.ops.size() >= Function::kMostOps) function.issue(op.core);
@@ -98,7 +107,7 @@ class Step {
 
  private:
   void open();
-  View read_slowly(Register& from);
+  View read_slowly(Register& from, bool is_mask);
   View join(Register* from, const Element& element, Data& scratch);
   void write_with_garbage(Register& to, View from);
 

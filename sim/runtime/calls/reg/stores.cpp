@@ -82,6 +82,9 @@ void abi::reg::store(const Form& form, void* to, Register* src, Register* second
     place.check_step(step_bytes);
     Data scratch;
     View values = step.read(src, element, scratch);
+    if (shape.kind != lanes) {
+      place.in_lanes(kBytes / shape.size, shape.kind == weave ? 2 * shape.size : shape.size);
+    }
     if (shape.kind == first) return place.store(values, shape.size);
     if (shape.kind == weave || element.registers == 2) step.record.opcode = Opcode::store_pair;
     if (shape.kind == weave) {
@@ -92,6 +95,7 @@ void abi::reg::store(const Form& form, void* to, Register* src, Register* second
     }
     const Mask mask = step.mask(mask_register, shape.size != 0 ? shape.size : element.stride());
     const int kept = shape.size != 0 ? shape.kept : element.size;
+    place.in_lanes(kBytes / mask.stride, kept);
     if (kept < mask.stride) {
       values = scratch.rearrange(
           [&](std::byte* into, const std::byte* from) {
