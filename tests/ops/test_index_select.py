@@ -1,6 +1,7 @@
 """index_select against np.take and a slice."""
 
 import pickle
+import re
 
 import ascsim
 import ml_dtypes
@@ -127,6 +128,10 @@ def test_takes_lists_and_any_layout():
         assert np.array_equal(index_select(src, 0, index).output, src[[1, 0]])
 
 
+def test_the_offset_at_dim_is_ignored():
+    assert np.array_equal(index_select(TABLE, 0, [3], [-99, 2]).output, TABLE[[3], 2:])
+
+
 def test_launch_keywords_and_pickling():
     assert index_select(TABLE, 0, [1], timing=False, checks=False).report.task_us is None
     cold, warm = (index_select(TABLE, 0, [1], l2=l2, timeout_s=60) for l2 in ("cold", "warm"))
@@ -173,33 +178,14 @@ def test_bad_arguments(changes, error, message):
         index_select(**{"src": TABLE, "dim": 0, "index": [0]} | changes)
 
 
-CALLER = """
-#include "index_select/gather_tile.h"
-using namespace vector_ops;
-
-// Stores UB as it is, padding included.
-__global__ __vector__ void caller(GM_ADDR src, GM_ADDR index, GM_ADDR ub) {
-  AscendC::TPipe pipe;
-  AscendC::TBuf<> indices, tile;
-  pipe.InitBuffer(indices, 32);
-  pipe.InitBuffer(tile, 3 * 2 * 32);
-  LoadRows(indices.Get<int32_t>(), GlobalAt<int32_t>(index), 1, 3);
-  Synchronize<AscendC::HardEvent::MTE2_S>();
-  const IndexTile<int32_t> three{indices.Get<int32_t>(), 3};
-  GatherTile(tile.Get<half>(), GlobalAt<half>(src), 0, three,
-             Axes{3, {4, 3, 10}}, Axes{3, {99, 1, 3}}, Axes{3, {-1, 50, 5}});
-  Synchronize<AscendC::HardEvent::MTE2_MTE3>();
-  AscendC::DataCopy(GlobalAt<half>(ub), tile.Get<half>(), 3 * 2 * 16);
-}
-"""
-
-
-def test_another_kernel_can_call_the_tile_gather(compile_text):
-    program = compile_text(CALLER, include_dirs=[sources_folder()])
+def test_the_manuals_kernel_calls_the_tile_gather(repository, compile_text):
+    page = (repository / "docs" / "ops.md").read_text()
+    (kernel,) = re.findall(r"```cpp\n(.*?)```", page, re.DOTALL)
+    program = compile_text(kernel, include_dirs=[sources_folder()])
     src = np.arange(120, dtype=np.float16).reshape(4, 3, 10)
     ub = np.zeros((3, 2, 16), np.float16)
-    report = program.launch("caller", src, np.array([3, 0, 3], np.int32), ub)
+    report = program.launch("gather_three", src, np.array([3, 0, 3], np.int32), ub)
     assert np.array_equal(ub[..., :5], src[[3, 0, 3], 1:, 3:8])
     assert report.pipe_us["vector"] == 0
     with pytest.raises(ascsim.KernelError, match=r"index\[1\] is -2, outside \[0, 4\)"):
-        program.launch("caller", src, np.array([3, -2, 3], np.int32), ub)
+        program.launch("gather_three", src, np.array([3, -2, 3], np.int32), ub)
