@@ -83,6 +83,9 @@ void Operation::mark_results() {
   if (watched_) core.launch().watch->commit(core, call, site);
   Pending& pending = this->pending();
   for (const auto& [buffer, footprint] : pending.results) {
+    // A sparse footprint has many ranges, and they are mostly written already.
+    if (buffer == nullptr && !footprint.dense() && core.ub().written().all(footprint.hull()))
+      continue;
     footprint.for_each_range([&, buffer = buffer](Range range) {
       if (buffer == nullptr) return core.ub().written().assign(range, true);
       buffer->unwritten.erase({range.begin - buffer->address, range.end - buffer->address});

@@ -233,3 +233,15 @@ def test_a_merge_repeats_over_adjacent_lists(run):
     order = (descending(scores.reshape(3, 128)) + 128 * np.arange(3)[:, None]).ravel()
     out = run(MERGES["float"], p=[32] * 4 + [0, 15, 3], a=records(scores, np.arange(384)))
     assert_starts_with(out.c, records(scores[order], order))
+
+
+GATHER = snippet("Gather(C(float), A(float), B(uint32_t), 0, 4096)")
+
+
+def test_a_gather_from_one_sub_bank_is_slower_on_the_950(run):
+    lanes = np.arange(4096, dtype="u4") % 64
+    spread, crowded = (
+        run(GATHER, A5, b=step * lanes).report.pipe_us["vector"] for step in (4, 256)
+    )
+    a_cycle_a_lane_us = 4096 / 1650
+    assert crowded > a_cycle_a_lane_us > 4 * spread

@@ -325,3 +325,35 @@ def test_select(run, text, formula):
     a, b, d = (sample("float", 1280, seed).reshape(20, 64) for seed in range(3))
     for chip in CHIPS:
         assert_starts_with(run(text, chip, a=a, b=b, d=packed(d > 0)).c, formula(a, b, d > 0))
+
+
+# ---- Operands that share a tensor.
+
+SHARED = snippet(
+    f"{BITS} Sub(A(float)[8 * p[9]], A(float)[8 * p[10]], B(float), bits, p[2], {STRIDES})"
+)
+
+
+def test_overlap_is_reported_exactly_and_repeats_run_in_order(run):
+    a, b = sample("float", 4096), sample("float", 4096, 1)
+    reported = 0
+    for seed in range(200):
+        random = np.random.default_rng(seed)
+        active = random.random(64) < random.choice([0.1, 1.0])
+        repeats, starts = random.integers(1, 20), random.choice([0, 0, 1, 8], 2)
+        blocks, steps = random.choice([1, 1, 2], 2), random.choice([8, 16, 16, 17], 2)
+        to, source = (
+            8 * start + lane_places(64, 8, block, step, repeats)[:, active]
+            for start, block, step in zip(starts, blocks, steps, strict=True)
+        )
+        expected, faulty = a.copy(), False
+        for r in range(repeats):
+            expected[to[r]] = expected[source[r]] - b[:64][active]
+            partial = np.isin(source[r], to[r]) & (source[r] != to[r])
+            faulty |= partial.any() or np.isin(source[r], to[:r]).any()
+        p = [*mask_words(active), repeats, *blocks, 1, *steps, 0, *starts]
+        out = run(SHARED, p=p, faults=True, a=a, b=b)
+        assert out.kinds == ["operand-overlap"] * bool(faulty), seed
+        assert_starts_with(out.a, expected)
+        reported += faulty
+    assert 40 < reported < 160

@@ -129,6 +129,7 @@ void add_float_lanes(Table& table) {
   FloatRows<exp_loop<2>, 2, kByMode>{table, exp_sub}.floats().also<f32, f16>();
   FloatRows<compare_lanes<float>, 2>{table, compare}.also<boolean, f16>().also<boolean, bf16>();
   table.add(compare, boolean, f32, Compiled<compare_lanes<float>>::at(table.level()));
+  table.add(compare, boolean, f64, Compiled<compare_lanes<double>>::portable);
 
   const auto product = [](float a, float b) { return a * b; };
   rows(table, mul, product).floats();

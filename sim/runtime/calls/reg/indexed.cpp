@@ -1,14 +1,12 @@
 // Gather, GatherB and Scatter: loads and stores whose addresses come from a register.
 #include <fmt/core.h>
 
+#include "sim/isa/sub_banks.h"
 #include "sim/runtime/calls/reg/place.h"
 
 namespace ascsim {
 namespace vf {
 namespace {
-
-constexpr int kSubBanks = 32;  // of 8 bytes each, side by side; each serves one row a cycle
-constexpr int kSubBankBytes = 8;
 
 // The active lanes of one call, and the `bytes` bytes of UB that each of them moves.
 class Targets {
@@ -35,7 +33,7 @@ class Targets {
       lanes_[count_] = static_cast<std::uint8_t>(lane);
       addresses_[count_++] = static_cast<std::int32_t>(address);
     }
-    step.record.conflicts = conflict_degree();
+    step.record.conflicts = conflict_degree(std::span(addresses_, count_));
   }
 
   Range hull() const { return hull_; }
@@ -68,22 +66,6 @@ class Targets {
     step_.op.stop(FindingKind::out_of_bounds,
                   fmt::format("{}: lane {} has the index {}, which from UB byte {} lies outside UB",
                               step_.op.call, lane, index, place_.address()));
-  }
-
-  // The most rows that one sub-bank is asked for.
-  std::uint8_t conflict_degree() const {
-    std::uint8_t rows[kSubBanks] = {};
-    std::int32_t seen[kSubBanks][kBytes / 2];
-    std::uint8_t degree = 1;
-    for (int i = 0; i < count_; ++i) {
-      const std::int32_t word = addresses_[i] / kSubBankBytes;
-      const int bank = word % kSubBanks;
-      std::int32_t* const end = seen[bank] + rows[bank];
-      if (std::find(seen[bank], end, word) != end) continue;
-      *end = word;
-      degree = std::max(degree, ++rows[bank]);
-    }
-    return degree;
   }
 
   Step& step_;

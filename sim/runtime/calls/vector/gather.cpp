@@ -1,8 +1,10 @@
 // Gather, Scatter and Gatherb: moves within UB by byte offsets.
 #include <fmt/core.h>
 
+#include <utility>
 #include <vector>
 
+#include "sim/isa/sub_banks.h"
 #include "sim/runtime/abi/vector_move.h"
 #include "sim/runtime/calls/vector/lane_job.h"
 #include "sim/runtime/calls/vector/table.h"
@@ -24,38 +26,59 @@ class Offsets {
     // A copy, since the call may overwrite them after they have been checked.
     const std::int64_t bytes = footprint.hull().end;
     const std::byte* const given = op.read(role, tensor, footprint);
-    data_ = std::copy_n(given, bytes, scratch(0, bytes)) - bytes;
-    std::uint32_t least = UINT32_MAX;
-    std::uint32_t most = 0;
+    data_ = static_cast<const std::uint32_t*>(std::memcpy(scratch(0, bytes), given, bytes));
     repeats.for_each_run(repeats.lanes, [&](std::int64_t repeat, int lane, int count) {
       const std::int64_t first = repeat * repeats.lanes + lane;
-      op.require_written({tensor.address + 4 * first, tensor.address + 4 * (first + count)});
-      for (std::int64_t i = first; i < first + count; ++i) {
-        const auto offset = load_as<std::uint32_t>(data_ + 4 * i);
+      op.require_written(bytes_from(tensor.address + 4 * first, 4 * count));
+      std::uint32_t least = UINT32_MAX;
+      std::uint32_t most = 0;
+      std::uint32_t any_bits = 0;
+      for (const std::uint32_t offset : std::span(data_ + first, count)) {
         least = std::min(least, offset);
         most = std::max(most, offset);
-        any_bits_ |= offset;
+        any_bits |= offset;
       }
+      const Range run{base + least, base + most + size};
+      reach_ = reach_.empty()
+                   ? run
+                   : Range{std::min(reach_.begin, run.begin), std::max(reach_.end, run.end)};
+      any_bits_ |= any_bits;
     });
-    if (repeats.count > 0) reach_ = {base + least, base + most + size};
-  }
-
-  std::int64_t at(std::int64_t repeat, int lane) const {
-    return base_ + load_as<std::uint32_t>(data_ + 4 * (repeat * repeats_.lanes + lane));
   }
 
   // The UB bytes that hold a lane's offset.
   Range source_of(std::int64_t repeat, int lane) const {
-    const std::int64_t address = address_ + 4 * (repeat * repeats_.lanes + lane);
-    return {address, address + 4};
+    return bytes_from(address_ + 4 * (repeat * repeats_.lanes + lane), 4);
+  }
+
+  // Calls visit(repeat, first lane, their offsets without the base) for each run of active lanes.
+  template <class Visit>
+  void for_each_run(Visit&& visit) const {
+    repeats_.for_each_run(repeats_.lanes, [&](std::int64_t repeat, int first, int count) {
+      visit(repeat, first, std::span(data_ + repeat * repeats_.lanes + first, count));
+    });
   }
 
   // Calls visit(repeat, lane, offset) for each active lane.
   template <class Visit>
   void for_each(Visit&& visit) const {
-    repeats_.for_each_run(repeats_.lanes, [&](std::int64_t repeat, int first, int count) {
-      for (int lane = first; lane < first + count; ++lane) visit(repeat, lane, at(repeat, lane));
+    for_each_run([&](std::int64_t repeat, int lane, auto run) {
+      for (const std::uint32_t offset : run) visit(repeat, lane++, base_ + offset);
     });
+  }
+
+  // The bank-conflict degrees of all repeats, added up.
+  std::uint32_t conflicts(const abi::UbRef& table) const {
+    std::int32_t addresses[kVectorBytes];
+    std::size_t count = 0;
+    std::int64_t current = 0;
+    std::uint32_t sum = 0;
+    for_each([&](std::int64_t repeat, int /*lane*/, std::int64_t offset) {
+      if (std::exchange(current, repeat) != repeat)
+        sum += conflict_degree({addresses, std::exchange(count, 0)});
+      addresses[count++] = static_cast<std::int32_t>(table.address + offset);
+    });
+    return sum + conflict_degree({addresses, count});
   }
 
   // From the first piece to the last, within `table`.
@@ -90,20 +113,24 @@ class Offsets {
   const Repeats& repeats_;
   std::int64_t base_;
   int size_;
-  const std::byte* data_ = nullptr;
+  const std::uint32_t* data_ = nullptr;
   std::uint32_t any_bits_ = 0;
   Range reach_{};
 };
 
-// Moves piece i between the offset's place in `table` and `width` lanes of `lanes` from i * width.
-template <std::size_t kSize>
-void move_pieces(const Offsets& offsets, std::byte* table, const Stream& lanes, int width,
-                 bool scatters) {
-  offsets.for_each([&](std::int64_t repeat, int piece, std::int64_t offset) {
-    std::byte* const lane = width == 1
-                                ? lanes.data() + repeat * lanes.repeat_stride() + piece * kSize
-                                : lanes.at(repeat, piece * width);
-    std::memmove(scatters ? table + offset : lane, scatters ? lane : table + offset, kSize);
+// `table` points at the base.
+template <class T>
+void move_lanes(const Offsets& offsets, std::byte* table, const Stream& lanes, bool scatters) {
+  offsets.for_each_run([&](std::int64_t repeat, int first, auto run) {
+    std::byte* lane = lanes.at(repeat, first);
+    std::byte* const base = table;
+    if (scatters) {
+      for (const std::uint32_t offset : run)
+        std::memmove(base + offset, std::exchange(lane, lane + sizeof(T)), sizeof(T));
+    } else {
+      for (const std::uint32_t offset : run)
+        std::memmove(std::exchange(lane, lane + sizeof(T)), base + offset, sizeof(T));
+    }
   });
 }
 
@@ -190,11 +217,11 @@ void abi::move_by_offsets(const Call& call, const Extent& extent, const Operand&
 
     VectorOp record = record_of({stream, {}}, row_of(call.id).opcode, type, type);
     record.elements = static_cast<std::uint32_t>(repeats.span());
-    record.conflicts = record.repeats;
+    const bool has_sub_banks = op.arch() == Arch::dav_3510 && op.core.timed();
+    record.conflicts = has_sub_banks ? offsets.conflicts(table) : record.repeats;
     record.sources[0] = {.address = static_cast<std::uint32_t>(offset_tensor.address), .blocks = 8};
     if (scatters) std::swap(record.result, record.sources[1]);
-    with_size(size,
-              [&]<class T>(T) { move_pieces<sizeof(T)>(offsets, data, stream, 1, scatters); });
+    with_size(size, [&]<class T>(T) { move_lanes<T>(offsets, data + base, stream, scatters); });
     op.issue(record);
   });
 }
@@ -218,7 +245,9 @@ void abi::gather_blocks(const Call& call, const Operand& dst, const UbRef& src,
     Stream result = Stream::of(op, "dst", strided, {Extent::Form::repeat}, repeats);
     result.write(op);
     check_and_flow(op, offsets, src, result, block_lanes, false);
-    move_pieces<kBlockBytes>(offsets, data, result, block_lanes, false);
+    offsets.for_each([&](std::int64_t repeat, int block, std::int64_t offset) {
+      std::memmove(result.at(repeat, block * block_lanes), data + offset, kBlockBytes);
+    });
     op.issue(record_of({result, {}}, Opcode::gather_block, src.type, src.type));
   });
 }

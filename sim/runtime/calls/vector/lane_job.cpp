@@ -85,14 +85,20 @@ void pack_bits(std::byte* buffer, std::int64_t lanes) {
   }
 }
 
-// With `in_order`, each repeat reads all its sources before it writes, and after the one before.
-void compute_values(const LaneJob& job, const Compute& compute, bool in_order) {
+// What a result's overlap with its sources asks of the order of reading and writing.
+enum class Overlap : std::uint8_t {
+  none,            // or exactly in place
+  within_repeats,  // a repeat must read all its sources before it writes
+  across_repeats,  // and must do so after the repeat before it
+};
+
+void compute_values(const LaneJob& job, const Compute& compute, Overlap overlap) {
   const Stream& result = job.result;
   const Repeats& repeats = result.repeats();
-  const auto direct = [&](const Stream& stream) {
-    return stream.dense() && stream.bits() > 1 && !(in_order && &stream == &result);
-  };
-  const bool all_direct = direct(result) && std::ranges::all_of(job.sources, direct);
+  const auto direct = [](const Stream& source) { return source.is_array() && source.bits() > 1; };
+  const bool direct_result = result.dense() && result.bits() > 1 && overlap == Overlap::none;
+  const bool in_order = overlap == Overlap::across_repeats;
+  const bool all_direct = direct_result && std::ranges::all_of(job.sources, direct);
   const std::int64_t step = all_direct ? repeats.count : in_order ? 1 : kChunkRepeats;
 
   alignas(64) std::byte buffers[4][kChunkBytes];
@@ -112,10 +118,10 @@ void compute_values(const LaneJob& job, const Compute& compute, bool in_order) {
       source.load(buffers[i], first, count);
       if (source.bits() == 1) unpack_bits(buffers[i], lanes);
     }
-    if (direct(result)) chunk.result = result.data() + first * result.repeat_bytes();
+    if (direct_result) chunk.result = result.data() + first * result.repeat_bytes();
     compute(chunk);
     if (result.bits() == 1) pack_bits(buffers[3], lanes);
-    if (!direct(result)) result.store(buffers[3], first, count);
+    if (!direct_result) result.store(buffers[3], first, count);
   }
 }
 
@@ -126,18 +132,19 @@ void run(Operation& op, const LaneJob& job, const Compute& compute) {
   for (Stream& source : job.sources) source.read(op);
   result.write(op);
 
-  bool in_order = false;
+  Overlap overlap = Overlap::none;
   for (std::size_t i = 0; i < job.sources.size(); ++i) {
     const Stream& source = job.sources[i];
     if (!source.hull().overlaps(result.hull())) continue;
     if (source.coincides_with(result) && result.repeats_are_apart()) continue;
-    in_order = true;
+    overlap = std::max(
+        overlap, result.in_step_with(source) ? Overlap::within_repeats : Overlap::across_repeats);
     if (static_cast<int>(i) != job.accumulator) check_overlap(op, result, source);
   }
   op.flow([&](Flow& flow) {
     if (result.in_ub() && !job.sources.empty()) flow_job(flow, job);
   });
-  compute_values(job, compute, in_order);
+  compute_values(job, compute, overlap);
 }
 
 VectorOp record_of(const LaneJob& job, Opcode opcode, DataType result, DataType source) {

@@ -1,7 +1,6 @@
 // The rules on a result that shares bytes with a source.
 #include <fmt/core.h>
 
-#include <utility>
 #include <vector>
 
 #include "sim/runtime/calls/vector/stream.h"
@@ -9,21 +8,33 @@
 namespace ascsim::vector {
 namespace {
 
-// What the result has put in one block of UB so far.
+// What the result has put in one block of UB so far, as a bit for each byte.
 struct BlockWrites {
-  std::uint32_t earlier = 0;  // a bit for each byte that earlier repeats wrote
-  std::uint32_t now = 0;      // and this repeat
-  int piece = 0;              // where the block lies within this repeat
+  std::uint32_t earlier = 0;
+  std::uint32_t latest = 0;
+  std::int64_t repeat = 0;  // that wrote the latest,
+  int piece = 0;            // as this block of its own
+
+  std::uint32_t before(std::int64_t now) const {
+    return now == repeat ? earlier : earlier | latest;
+  }
+  void add(std::int64_t now, int as_piece, std::uint32_t bytes) {
+    *this = {before(now), now == repeat ? latest | bytes : bytes, now, as_piece};
+  }
 };
 
-// Calls visit(block of UB, piece of the repeat, a bit for each active byte).
+// Calls visit(block of UB, piece of the repeat, a bit for each active byte) within `blocks`.
 template <class Visit>
-void for_each_block(const Stream& stream, std::int64_t repeat, Visit&& visit) {
+void for_each_block(const Stream& stream, std::int64_t repeat, Range blocks, Visit&& visit) {
   const ByteMask active = stream.active_bytes(repeat);
+  const int block_lanes = 8 * kBlockBytes / stream.bits();
   for (int piece = 0; piece * kBlockBytes < stream.repeat_bytes(); ++piece) {
     const auto bytes = static_cast<std::uint32_t>(active.words[piece / 2] >> 32 * (piece % 2));
-    const std::int64_t address = stream.address(repeat, piece * 8 * kBlockBytes / stream.bits());
-    if (bytes != 0) visit(address / kBlockBytes, piece, bytes << address % kBlockBytes);
+    const std::int64_t address = stream.address(repeat, piece * block_lanes);
+    const std::int64_t block = address / kBlockBytes;
+    if (bytes != 0 && blocks.contains({block, block + 1})) {
+      visit(block, piece, bytes << (address & (kBlockBytes - 1)));
+    }
   }
 }
 
@@ -54,32 +65,29 @@ void check_overlap(const Operation& op, const Stream& result, const Stream& sour
   // Only lanes of one size can coincide, so the rule within a repeat binds no other calls.
   const bool alike = result.bits() == source.bits() && &result.repeats() == &source.repeats();
   const std::int64_t first = shared.begin / kBlockBytes;
-  thread_local std::vector<BlockWrites> blocks;
-  blocks.assign(ceil_div(shared.end, kBlockBytes) - first, {});
-  const auto in_shared = [&](auto&& visit) {
-    return [&, visit](std::int64_t block, int piece, std::uint32_t bytes) {
-      if (block < first || block >= first + std::ssize(blocks)) return;
-      visit(blocks[block - first], block, piece, bytes);
-    };
-  };
+  const std::int64_t end = ceil_div(shared.end, kBlockBytes);
+  thread_local std::vector<BlockWrites> kept;
+  kept.assign(end - first, {});
+  BlockWrites* const blocks = kept.data();
 
-  bool found = false;
-  for (std::int64_t repeat = 0; repeat < result.repeats().count && !found; ++repeat) {
-    for_each_block(result, repeat, in_shared([](BlockWrites& writes, auto, int piece, auto bytes) {
-                     writes.now |= bytes;
-                     writes.piece = piece;
-                   }));
+  // Where the two keep step, every repeat is like the first.
+  const std::int64_t repeats = result.in_step_with(source) ? 1 : result.repeats().count;
+  for (std::int64_t repeat = 0; repeat < repeats; ++repeat) {
+    for_each_block(result, repeat, {first, end},
+                   [&](std::int64_t block, int piece, std::uint32_t bytes) {
+                     blocks[block - first].add(repeat, piece, bytes);
+                   });
+    std::int64_t faulty = -1;
+    bool across_repeats = false;
     for_each_block(
-        source, repeat, in_shared([&](BlockWrites& writes, auto block, int piece, auto bytes) {
-          const bool across_repeats = (writes.earlier & bytes) != 0;
-          const bool within = alike && (writes.now & bytes) != 0 && writes.piece != piece;
-          if ((across_repeats || within) && !std::exchange(found, true)) {
-            report_overlap(op, result, source, repeat, block, across_repeats);
-          }
-        }));
-    for_each_block(result, repeat, in_shared([](BlockWrites& writes, auto...) {
-                     writes.earlier |= std::exchange(writes.now, 0);
-                   }));
+        source, repeat, {first, end}, [&](std::int64_t block, int piece, std::uint32_t bytes) {
+          const BlockWrites& writes = blocks[block - first];
+          const bool stale = (writes.before(repeat) & bytes) != 0;
+          if (!stale && !(alike && (writes.latest & bytes) != 0 && writes.piece != piece)) return;
+          faulty = block;
+          across_repeats = stale;
+        });
+    if (faulty >= 0) return report_overlap(op, result, source, repeat, faulty, across_repeats);
   }
 }
 

@@ -4,6 +4,8 @@
 
 #include <vector>
 
+#include "sim/isa/shuffle.h"
+
 namespace ascsim::vector {
 namespace {
 
@@ -84,10 +86,7 @@ Stream Stream::in_register(void* bytes, const Repeats& repeats) {
 }
 
 ByteMask Stream::active_bytes(std::int64_t repeat) const {
-  if (repeats_->consecutive()) {
-    const int lanes = repeat == repeats_->count - 1 ? repeats_->last_lanes : repeats_->lanes;
-    return ByteMask::first(ceil_div(lanes * bits_, 8));
-  }
+  if (repeats_->consecutive()) return ByteMask::first(active_end(repeat));
   ByteMask mask = repeats_->mask;
   if (bits_ < 8) {
     ByteMask bytes{};
@@ -117,7 +116,7 @@ Footprint Stream::footprint(std::int64_t first, std::int64_t count) const {
 }
 
 template <class Use>
-void Stream::declare(Use&& use) {
+void Stream::declare(const Operation& op, Use&& use) {
   if (!in_ub()) return;
   const std::int64_t count = repeats_->count;
   Range hull;
@@ -134,23 +133,26 @@ void Stream::declare(Use&& use) {
       use(last);
       hull.end = std::max(hull.end, last.hull().end);
     }
+    whole_in_ub_ =
+        ref_.address >= 0 && ref_.address + offset(count - 1, bytes_ - 1) < op.core.ub().size();
   }
   hull_ = {ref_.address + hull.begin, ref_.address + hull.end};
 }
 
 void Stream::read(Operation& op, std::int64_t alignment) {
-  declare([&](const Footprint& footprint) {
+  declare(op, [&](const Footprint& footprint) {
     return const_cast<std::byte*>(op.read(role_, ref_, footprint, alignment));
   });
 }
 
 void Stream::write(Operation& op, std::int64_t alignment) {
-  if (block_stride_ == 0 && repeats_->count > 0 && active_bytes(0).end() > kBlockBytes) {
+  if (block_stride_ == 0 && repeats_->count > 0 && active_end(0) > kBlockBytes) {
     op.report(FindingKind::invalid_argument, [&] {
       return fmt::format("{}: a block stride of 0 leaves {} undefined", op.call, role_);
     });
   }
-  declare([&](const Footprint& footprint) { return op.write(role_, ref_, footprint, alignment); });
+  declare(op,
+          [&](const Footprint& footprint) { return op.write(role_, ref_, footprint, alignment); });
 }
 
 bool Stream::starts_like(const Stream& other) const {
@@ -164,30 +166,33 @@ bool Stream::coincides_with(const Stream& other) const {
 
 bool Stream::repeats_are_apart() const {
   if (repeats_->count <= 1 || dense()) return true;
-  const int end = active_bytes(0).end();
+  const int end = active_end(0);
   return repeat_stride_ > offset(0, end - 1) ||
          (repeat_stride_ >= kBlockBytes && block_stride_ >= repeats_->count * repeat_stride_);
 }
 
-std::byte* Stream::at(std::int64_t repeat, int lane) const {
-  if (is_scalar()) return reinterpret_cast<std::byte*>(&pattern_);
-  return data_ + offset(repeat, lane * bits_ / 8);
+bool Stream::in_step_with(const Stream& other) const {
+  if (!other.in_ub() || repeat_stride_ != other.repeat_stride_) return false;
+  const std::int64_t last = std::max(ref_.address + offset(0, active_end(0) - 1),
+                                     other.ref_.address + other.offset(0, other.active_end(0) - 1));
+  return last - std::min(ref_.address, other.ref_.address) < repeat_stride_;
 }
 
 void Stream::load(std::byte* buffer, std::int64_t first, std::int64_t count) const {
   if (is_scalar()) {
     const std::uint64_t block[] = {pattern_, pattern_, pattern_, pattern_};
-    for (std::int64_t at = 0; at < count * bytes_; at += kBlockBytes) {
+    for (std::int64_t at = 0, end = count * bytes_; at < end; at += kBlockBytes) {
       std::memcpy(buffer + at, block, kBlockBytes);
     }
     return;
   }
-  int end = active_bytes(first).end();
+  int end = active_end(first);
   for (std::int64_t repeat = first; repeat < first + count; ++repeat, buffer += bytes_) {
-    if (repeat == repeats_->count - 1) end = active_bytes(repeat).end();
+    if (repeat == repeats_->count - 1) end = active_end(repeat);
     const std::byte* from = data_ + repeat * repeat_stride_;
     int at = 0;
-    for (; at + kBlockBytes <= end; at += kBlockBytes, from += block_stride_) {
+    for (const std::int64_t step = block_stride_; at + kBlockBytes <= end;
+         at += kBlockBytes, from += step) {
       std::memcpy(buffer + at, from, kBlockBytes);
     }
     if (at < end) std::memcpy(buffer + at, from, end - at);
@@ -196,6 +201,14 @@ void Stream::load(std::byte* buffer, std::int64_t first, std::int64_t count) con
 
 void Stream::store(const std::byte* buffer, std::int64_t first, std::int64_t count) const {
   ByteMask active = active_bytes(first);
+  if (!repeats_->consecutive() && contiguous() && bytes_ == kVectorBytes && whole_in_ub_) {
+    std::byte flags[kVectorBytes];
+    shuffle::unpack_flags(flags, active);
+    for (std::int64_t repeat = first; repeat < first + count; ++repeat, buffer += bytes_) {
+      shuffle::blend(at(repeat, 0), buffer, at(repeat, 0), flags, bits_ / 8);
+    }
+    return;
+  }
   for (std::int64_t repeat = first; repeat < first + count; ++repeat, buffer += bytes_) {
     if (repeat == repeats_->count - 1) active = active_bytes(repeat);
     std::byte* to = data_ + repeat * repeat_stride_;
@@ -219,12 +232,10 @@ void Stream::store(const std::byte* buffer, std::int64_t first, std::int64_t cou
 
 VectorOperand Stream::record() const {
   if (!in_ub() || repeats_->count == 0) return {};
-  const std::int64_t bytes =
-      repeats_->count > 1 && repeats_->consecutive() ? bytes_ : active_bytes(0).end();
   return {static_cast<std::uint32_t>(ref_.address),
           static_cast<std::uint16_t>(block_stride_ / kBlockBytes),
           static_cast<std::uint16_t>(repeat_stride_ / kBlockBytes),
-          static_cast<std::uint8_t>(ceil_div(bytes, kBlockBytes))};
+          static_cast<std::uint8_t>(ceil_div(active_end(0), kBlockBytes))};
 }
 
 VectorOp dense_record(Opcode opcode, DataType type, std::int64_t repeats, std::int64_t to,

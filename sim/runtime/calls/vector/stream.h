@@ -71,14 +71,18 @@ class Stream {
   bool in_ub() const { return place_ == Place::ub; }
   bool is_scalar() const { return place_ == Place::scalar; }
   bool contiguous() const { return block_stride_ == kBlockBytes; }  // within a repeat
-  // Whether data() is a plain array of just the active lanes.
-  bool dense() const {
-    return in_ub() && contiguous() && repeats_->consecutive() &&
-           (repeats_->count <= 1 || repeat_stride_ == bytes_);
+  // Whether the lanes lie side by side, masked-off ones included; and whether none is masked off.
+  bool packed() const {
+    return in_ub() && contiguous() && (repeats_->count <= 1 || repeat_stride_ == bytes_);
   }
+  bool dense() const { return packed() && repeats_->consecutive(); }
+  // Whether data() can be read as a plain array, whatever the mask.
+  bool is_array() const { return packed() && (repeats_->consecutive() || whole_in_ub_); }
   // Whether both put each lane in the same place: in the first repeat, and in all of them.
   bool starts_like(const Stream& other) const;
   bool coincides_with(const Stream& other) const;
+  // Whether no repeat of either shares a byte with another repeat of either.
+  bool in_step_with(const Stream& other) const;
   // Whether no two repeats share a byte. May be false for an odd shape where none do.
   bool repeats_are_apart() const;
 
@@ -95,7 +99,10 @@ class Stream {
     const std::int64_t begin = address(repeat, lane);
     return {begin, begin + ceil_div(lane * bits_ % 8 + count * bits_, 8)};
   }
-  std::byte* at(std::int64_t repeat, int lane) const;
+  std::byte* at(std::int64_t repeat, int lane) const {
+    if (is_scalar()) return reinterpret_cast<std::byte*>(&pattern_);
+    return data_ + offset(repeat, lane * bits_ / 8);
+  }
   // A bit for each byte of the repeat that holds an active lane.
   ByteMask active_bytes(std::int64_t repeat) const;
 
@@ -109,17 +116,25 @@ class Stream {
  private:
   enum class Place : std::uint8_t { ub, scalar, held };
 
-  std::int64_t offset(std::int64_t repeat, std::int64_t byte) const {
-    return repeat * repeat_stride_ + byte / kBlockBytes * block_stride_ + byte % kBlockBytes;
+  std::int64_t offset(std::int64_t repeat, std::uint32_t byte) const {
+    constexpr std::uint32_t kBlock = kBlockBytes;
+    return repeat * repeat_stride_ + byte / kBlock * block_stride_ + byte % kBlock;
   }
   Footprint footprint(std::int64_t first, std::int64_t count) const;
+  // The byte after the repeat's last active lane.
+  int active_end(std::int64_t repeat) const {
+    if (!repeats_->consecutive()) return (repeats_->mask.end() * bits_ + 7) >> 3;
+    return ((repeat == repeats_->count - 1 ? repeats_->last_lanes : repeats_->lanes) * bits_ + 7) >>
+           3;
+  }
   template <class Use>
-  void declare(Use&& use);
+  void declare(const Operation& op, Use&& use);
 
   const char* role_;
   abi::UbRef ref_;
   const Repeats* repeats_;
   Place place_ = Place::ub;
+  bool whole_in_ub_ = false;  // even the masked-off end of the last repeat
   int bits_;
   std::int64_t bytes_;  // of one repeat
   std::int64_t block_stride_ = kBlockBytes;

@@ -1,0 +1,214 @@
+// Writes the tables of docs/api-coverage.md from the library's own, and checks that it is current.
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+
+#include "models/chip.h"
+#include "sim/ascendc/not_modelled_calls.h"
+#include "sim/isa/lanes.h"
+#include "sim/runtime/calls/reg/table.h"
+#include "sim/runtime/calls/vector/table.h"
+#include "tests/coverage/other_calls.h"
+
+namespace ascsim::coverage {
+namespace {
+
+using abi::VectorCall;
+using std::string;
+
+const std::filesystem::path kRoot = ASCSIM_SOURCE_DIR;
+constexpr Arch kArchs[] = {Arch::dav_2201, Arch::dav_3510};
+const string kMark = "<!-- Generated from here on by tests/coverage/api_coverage_test.cpp. -->\n";
+
+string read(const std::filesystem::path& path) {
+  return (std::ostringstream() << std::ifstream(path).rdbuf()).str();
+}
+
+void add(string& list, const string& item, const char* separator = ", ") {
+  if (!item.empty()) list += (list.empty() ? "" : separator) + item;
+}
+
+string line(std::initializer_list<string> cells) {
+  string text = "|";
+  for (const string& cell : cells) text += " " + (cell.empty() ? "-" : cell) + " |";
+  return text + "\n";
+}
+
+string table(const string& title, std::initializer_list<string> columns) {
+  string rule = "|";
+  for (std::size_t i = 0; i < columns.size(); ++i) rule += "---|";
+  return "\n## " + title + "\n\n" + line(columns) + rule + "\n";
+}
+
+// Names that spaces or commas separate, each as code.
+string as_code(const string& names) {
+  string list;
+  std::istringstream words(names);
+  for (string word; words >> word;) add(list, "`" + word.substr(0, word.find(',')) + "`");
+  return list;
+}
+
+string short_name(DataType type) {
+  const string name = type == DataType::other ? "others" : name_of(type);
+  return name.ends_with("_t") ? name.substr(0, name.size() - 2) : name;
+}
+
+string names_in(TypeSet types) {
+  string list;
+  int integers = 0;
+  for (int type = 0; type < kDataTypeCount; ++type) {
+    if (!types.contains(DataType(type))) continue;
+    add(list, short_name(DataType(type)));
+    if (DataType(type) <= DataType::u64 && ++integers == 8) list = "integers";
+  }
+  return list;
+}
+
+string evidence(Arch arch, const string& key) {
+  static const Chip chips[] = {Chip("A2"), Chip("950")};
+  const auto& values = chips[arch == Arch::dav_3510].values();
+  const bool by_default = key.starts_with("op.") && !values.contains(key);
+  return name_of(values.at(by_default ? "op.default.interval_cycles" : key).evidence);
+}
+
+string evidence(Arch arch, Opcode opcode) {
+  return evidence(arch, string("op.") + name_of(opcode) + ".interval_cycles");
+}
+
+string vector_types(const vector::CallRow& row, Arch arch) {
+  if (row.id == VectorCall::Cast) return "[Casts](#casts)";
+  string list = names_in(row.on(arch));
+  for (const auto& pair : vector::conversion_rows()) {
+    if (pair.id != row.id || pair.on(arch) == 0) continue;
+    add(list, short_name(pair.source) +
+                  (pair.source == pair.result ? "" : " → " + short_name(pair.result)));
+  }
+  return list;
+}
+
+string vector_calls(bool high_level) {
+  string text = table(high_level ? "High-level calls" : "Memory-based vector calls",
+                      {"Call", "A2 and A3", "Time", "950", "Time"});
+  for (const auto& row : vector::call_rows()) {
+    if ((row.id >= VectorCall::Sort) != high_level) continue;
+    string types[2];
+    string times[2];
+    for (int i = 0; i < 2; ++i) {
+      types[i] = vector_types(row, kArchs[i]);
+      if (!types[i].empty())
+        times[i] = high_level ? "approximate" : evidence(kArchs[i], row.opcode);
+    }
+    text += line({as_code(string(row.name) + " " + row.other_names), types[0], times[0], types[1],
+                  times[1]});
+  }
+  return text;
+}
+
+string modes_in(unsigned modes) {
+  string list;
+  for (int mode = 0; mode < 8; ++mode) {
+    if ((modes >> mode & 1) != 0) add(list, string(vector::name_of(abi::CastMode(mode))).substr(5));
+  }
+  return list;
+}
+
+string casts() {
+  string text =
+      table("Casts", {"From", "To", "`Cast` on A2 and A3", "`Cast` on the 950", "`Reg::Cast`"});
+  for (const auto& pair : vector::conversion_rows()) {
+    if (pair.id != VectorCall::Cast) continue;
+    const auto* in_registers = vf::find_conversion(vf::Call::Cast, pair.result, pair.source);
+    const string register_modes = in_registers == nullptr ? ""
+                                  : in_registers->roundings == 0
+                                      ? "ignored"
+                                      : modes_in(in_registers->roundings);
+    text += line({short_name(pair.source), short_name(pair.result), modes_in(pair.on_2201),
+                  modes_in(pair.on_3510), register_modes});
+  }
+  return text;
+}
+
+string register_calls() {
+  string text = table("Register calls (950 only)", {"Call", "Instruction", "Types", "Time"});
+  for (const auto& row : vf::call_rows()) {
+    string types = names_in(row.types);
+    for (const auto& pair : vf::conversion_rows()) {
+      if (pair.id == row.id) add(types, short_name(pair.source) + " → " + short_name(pair.result));
+    }
+    if (row.id == vf::Call::Cast) types = "[Casts](#casts)";
+    text += line({as_code(string(row.name) + " " + row.old_name), name_of(row.opcode), types,
+                  evidence(Arch::dav_3510, row.opcode)});
+  }
+  return text;
+}
+
+string other_calls() {
+  string text = table("Copies, queues, sync and utilities",
+                      {"Call", "Types", "Time on A2 and A3", "Time on the 950"});
+  for (const OtherCalls& calls : kOtherCalls) {
+    const auto time = [&](Arch arch, On lacking) -> string {
+      if (calls.on == lacking) return "";
+      return calls.time_key != nullptr ? evidence(arch, calls.time_key) : "free";
+    };
+    text += line({as_code(calls.names), calls.types, time(Arch::dav_2201, On::dav_3510),
+                  time(Arch::dav_3510, On::dav_2201)});
+  }
+  return text;
+}
+
+string unmodelled_calls() {
+#define ASCSIM_NAME(name) #name " "
+  return table("Calls that stop with `not-modelled`", {"Family", "Calls"}) +
+         line({"Cube", as_code(ASCSIM_UNMODELLED_CUBE_CALLS(ASCSIM_NAME))}) +
+         line({"Vector", as_code(ASCSIM_UNMODELLED_VECTOR_CALLS(ASCSIM_NAME))});
+#undef ASCSIM_NAME
+}
+
+TEST(ApiCoverage, ThePageIsCurrent) {
+  const auto path = kRoot / "docs/api-coverage.md";
+  const string page = read(path);
+  ASSERT_NE(page.find(kMark), string::npos);
+  const string current = page.substr(0, page.find(kMark)) + kMark + vector_calls(false) + casts() +
+                         vector_calls(true) + register_calls() + other_calls() + unmodelled_calls();
+  if (std::getenv("ASCSIM_UPDATE_DOCS") != nullptr) std::ofstream(path) << current;
+  EXPECT_TRUE(read(path) == current) << "run: ASCSIM_UPDATE_DOCS=1 build/tests/test_coverage";
+}
+
+TEST(ApiCoverage, TheHeadersHaveEveryListedCall) {
+  string headers;
+  for (const auto& file : std::filesystem::recursive_directory_iterator(kRoot / "sim/ascendc")) {
+    if (file.is_regular_file()) headers += read(file);
+  }
+  string names;
+  for (const OtherCalls& calls : kOtherCalls) add(names, calls.names, " ");
+  for (const auto& row : vector::call_rows())
+    add(names, string(row.name) + " " + row.other_names, " ");
+  std::istringstream words(names);
+  for (string word; words >> word;) {
+    EXPECT_NE(headers.find(word.substr(0, word.find(','))), string::npos) << word;
+  }
+}
+
+TEST(ApiCoverage, EveryLanewiseRowHasItsLaneFunctions) {
+  for (const auto& row : vector::call_rows()) {
+    if (row.id > VectorCall::Select || row.id == VectorCall::Mull) continue;
+    for (int index = 0; index < kDataTypeCount; ++index) {
+      const auto type = DataType(index);
+      if (!(row.on_2201 | row.on_3510).contains(type)) continue;
+      const DataType result = row.opcode == Opcode::compare ? DataType::boolean : type;
+      EXPECT_NE(find_lanes(row.opcode, result, type), nullptr) << row.name << " " << name_of(type);
+    }
+  }
+  for (const auto& pair : vector::conversion_rows()) {
+    const Opcode opcode = vector::row_of(pair.id).opcode;
+    EXPECT_TRUE(find_lanes(opcode, pair.result, pair.source) != nullptr ||
+                find_lanes(Opcode::cast, pair.result, pair.source) != nullptr)
+        << name_of(opcode) << " " << name_of(pair.source) << " to " << name_of(pair.result);
+  }
+}
+
+}  // namespace
+}  // namespace ascsim::coverage
