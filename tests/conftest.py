@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -84,3 +85,14 @@ def cli(run_command):
 @pytest.fixture(scope="session")
 def repository():
     return Path(__file__).parent.parent
+
+
+@pytest.fixture(scope="session")
+def code_blocks(repository):
+    """code_blocks("kernels.md", "cpp") lists that page's blocks in that language."""
+
+    def find(page, language):
+        text = (repository / "docs" / page).read_text()
+        return re.findall(rf"^```{language}\n(.*?)^```$", text, re.DOTALL | re.MULTILINE)
+
+    return find

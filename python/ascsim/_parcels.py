@@ -47,7 +47,7 @@ def parcel_for(source: StrPath, include_dirs: Iterable[StrPath] | StrPath | None
     parcels = delivered.get()
     if parcels is None or os.path.isfile(source):  # noqa: PTH113 - it takes any text
         return None
-    request = Request(os.fspath(source), tuple(map(os.fspath, folder_list(include_dirs))))
+    request = Request(os.fspath(source), tuple(map(str, folder_list(include_dirs))))
     if request not in parcels:
         raise SourceNeeded(request)
     return parcels[request]

@@ -55,9 +55,12 @@ Advice on_fixed_cost(const Analysis& a) {
   if (a.report.blocks > a.chip.core_count()) {
     text += fmt::format(" {} take turns on {} cores and each pays to start: use {} and loop.",
                         counted(a.report.blocks, "block"), a.cores, a.cores);
-  } else if (a.profile->core_start_cycles > a.fixed_cost() / 3) {
+  } else if (a.us(a.profile->core_start_cycles) > a.timing.task_us - a.us(a.fixed_cost())) {
+    // From here, one core fewer saves more in starting than it adds to the others' work.
     text += fmt::format(" Cores start one by one, which is {:.2f} us of it: try fewer than {}.",
                         a.us(a.profile->core_start_cycles), counted(a.report.blocks, "block"));
+  } else if (a.report.launches > 1) {
+    text += fmt::format(" Each of the {} launches pays it: use fewer.", a.report.launches);
   } else {
     text += " Give each launch more work, or fuse it with its neighbours.";
   }

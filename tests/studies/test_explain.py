@@ -74,6 +74,12 @@ def test_following_the_advice_helps_and_ends_it(bump, words, before, after):
     assert fast.task_us < 0.9 * slow.task_us
 
 
+def test_fewer_blocks_are_not_advised_where_they_would_be_slower(bump):
+    many, few = (bump(count=48 * 4096, work=150, blocks=blocks) for blocks in (48, 24))
+    assert many.task_us < few.task_us
+    assert "Launching" in advice(many) and "fewer than" not in advice(many)
+
+
 def test_a_full_hbm_gets_no_advice_about_the_cores(bump):
     chip = ascsim.Chip("A2").replace({"gm.bandwidth_gb_s": 10})
     report = bump(count=1 << 20, blocks=8, chip=chip)

@@ -7,23 +7,21 @@ import sysconfig
 import pytest
 
 
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```$", page.read_text(), re.DOTALL | re.MULTILINE)
-
-
-def test_the_kernels_page(repository, source_file, monkeypatch):
-    page = repository / "docs" / "kernels.md"
-    (kernel,) = blocks(page, "cpp")
+def test_the_kernels_page(code_blocks, source_file, monkeypatch):
+    page = "kernels.md"
+    (kernel,) = code_blocks(page, "cpp")
     monkeypatch.chdir(source_file(kernel, "add.asc").parent)
-    exec("".join(blocks(page, "python")), {})
+    exec("".join(code_blocks(page, "python")), {})
 
 
 @pytest.mark.slow
-def test_the_toolchain_page(repository, run_command, tmp_path):
-    page = repository / "docs" / "toolchain.md"
-    (tmp_path / "main.asc").write_text(*blocks(page, "cpp"))
-    (tmp_path / "CMakeLists.txt").write_text(*blocks(page, "cmake"))
+def test_the_toolchain_page(code_blocks, run_command, tmp_path):
+    page = "toolchain.md"
+    (tmp_path / "main.asc").write_text(*code_blocks(page, "cpp"))
+    (tmp_path / "CMakeLists.txt").write_text(*code_blocks(page, "cmake"))
     path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
-    done = run_command("bash", "-ec", "".join(blocks(page, "sh")), env={"PATH": path}, cwd=tmp_path)
+    done = run_command(
+        "bash", "-ec", "".join(code_blocks(page, "sh")), env={"PATH": path}, cwd=tmp_path
+    )
     assert done.returncode == 0, done.stderr
     assert re.findall(r"fill on (\w+)", done.stderr) == ["910B1", "950DT_9581", "910B1"]

@@ -6,6 +6,8 @@ import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
 
 PIPE_COLOURS = {"scalar": "#7f7f7f", "mte2": "#0072b2", "vector": "#e69f00", "mte3": "#009e73"}
+# Hollow, so that points which coincide all show.
+MARKERS = "os^Dv<>p"
 
 
 def axes_or_new(ax: Axes | None, width: float = 6.4, height: float = 4.2) -> Axes:
@@ -14,6 +16,8 @@ def axes_or_new(ax: Axes | None, width: float = 6.4, height: float = 4.2) -> Axe
 
 def label_of(value: object) -> str:
     """A parameter's value, as short as it can be."""
+    if isinstance(value, int) and value >= 1 << 14 and value % 1024 == 0:
+        return f"{value >> 20}Mi" if value % (1 << 20) == 0 else f"{value >> 10}Ki"
     if isinstance(value, float):
         return f"{value:g}"
     return value.__name__ if isinstance(value, type) else str(value)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from matplotlib.axes import Axes
 
-from ascsim._plots.axes import axes_or_new
+from ascsim._plots.axes import MARKERS, axes_or_new
 from ascsim._report import Report
 
 _MARGIN = 30  # how far the axes reach beyond the points and the roofs' corners, as a factor
@@ -53,16 +53,23 @@ def plot_roofline(reports: Report | Mapping[str, Report], *, ax: Axes | None = N
     left, right = min(marks) / _MARGIN, max(marks) * _MARGIN
 
     ax = axes_or_new(ax)
+    drawn = set()
     for number, roof in enumerate(roofs):
         shade = str(0.6 * number / len(roofs))
         for memory, gb_s, style in (("HBM", roof.hbm_gb_s, "-"), ("L2", roof.l2_gb_s, ":")):
+            if (line := (roof.chip, roof.peak, memory, gb_s)) in drawn:
+                continue
+            drawn.add(line)
             xs = np.array([left, min(max(roof.peak / gb_s, left), right), right])
             label = f"{roof.chip}: {memory} at {gb_s:,.0f} GB/s"
             ax.plot(xs, np.minimum(xs * gb_s, roof.peak), style, color=shade, lw=1.2, label=label)
-    for label, (intensity, gb_s) in points.items():
+    for number, (label, (intensity, gb_s)) in enumerate(points.items()):
         x = intensity or left
         note = f"{gb_s:,.0f} GB/s" + ("" if intensity else ", no vector work")
-        ax.plot(x, x * gb_s, "o" if intensity else "<", clip_on=False, label=f"{label}: {note}")
+        marker = MARKERS[number % len(MARKERS)]
+        ax.plot(
+            x, x * gb_s, marker, ms=8, mfc="none", mew=1.5, clip_on=False, label=f"{label}: {note}"
+        )
     ax.set(xscale="log", yscale="log", xlim=(left, right))
     ax.set(xlabel="vector cycles per byte moved", ylabel="vector cycles per ns, all cores")
     ax.grid(alpha=0.25)

@@ -1,6 +1,6 @@
 """Line plots and heat maps of a sweep's table."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from numbers import Real
 
 import numpy as np
@@ -8,13 +8,14 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm, Normalize
 from matplotlib.patches import Rectangle
+from matplotlib.ticker import LogLocator
 
-from ascsim._plots.axes import axes_or_new, distinct_labels
+from ascsim._plots.axes import MARKERS, axes_or_new, distinct_labels
 
 _LOG_RATIO = 10  # values that span this factor get a logarithmic scale
 _MOST_TICKS = 12
 _MOST_LABELLED_CELLS = 150
-_MARKERS = "os^Dv<>p"
+_DASHES = ("-", "--", "-.", ":")
 
 
 def _require(table: pd.DataFrame, columns: Sequence[str]) -> None:
@@ -33,7 +34,7 @@ def _varying_parameters(table: pd.DataFrame) -> list[str]:
     return [name for name in parameters if table[name].nunique(dropna=False) > 1]
 
 
-def _levels(column: "pd.Series[object]") -> tuple[np.ndarray, list[object]]:
+def _levels(column: Iterable[object]) -> tuple[np.ndarray, list[object]]:
     """Each row's place among the column's distinct values, and those; numbers are sorted."""
     values = list(dict.fromkeys(column))
     if all(isinstance(value, Real) for value in values):
@@ -82,17 +83,20 @@ def plot_sweep(
         rows = np.array([other == line for other in lines])
         least = pd.Series(heights[rows]).groupby(places[rows]).min()
         label = ", ".join(names[code] for names, code in zip(labels, line, strict=True))
-        marker = _MARKERS[number % len(_MARKERS)]
-        ax.plot(positions[least.index], least.to_numpy(), marker=marker, ms=4, label=label)
+        label += " (failed)" if least.isna().all() else ""
+        style = MARKERS[number % len(MARKERS)] + _DASHES[number % len(_DASHES)]
+        ax.plot(positions[least.index], least.to_numpy(), style, ms=5, mfc="none", label=label)
     if numeric and _spans_decades(positions):
         ax.set_xscale("log", base=2)
         ax.xaxis.set_major_formatter("{x:g}")
     if len(values) <= _MOST_TICKS or not numeric:
         ax.set_xticks(positions, distinct_labels(values))
         ax.set_xticks([], minor=True)
-    if _spans_decades(heights):
+    if _spans_decades(heights) or ax.get_yscale() == "log":
         ax.set_yscale("log")
+        ax.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
         ax.yaxis.set_major_formatter("{x:g}")
+        ax.set_yticks([], minor=True)
     elif not (heights < 0).any():
         ax.update_datalim([(positions[0], 0)])
         ax.autoscale_view()

@@ -122,7 +122,7 @@ class Checkpoint:
             raise ValueError(f"{self._path} exists, and is not a sweep's checkpoint")
         if header.get("format") != FORMAT:
             raise ValueError(
-                f"{self._path} has format {header.get('format')}, and this ascsim reads {FORMAT}"
+                f"{self._path} has format {header.get('format')!r}, and this ascsim reads {FORMAT}"
             )
         if header.get("parameters") != self._header["parameters"]:
             raise ValueError(

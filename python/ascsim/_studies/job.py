@@ -37,7 +37,7 @@ def _users_modules(functions: Iterable[object]) -> list[ModuleType]:
     """Those in the folders that the functions come from, unless these are installed libraries."""
     libraries = [
         *(sysconfig.get_path("stdlib"), site.getusersitepackages(), *site.getsitepackages()),
-        Path(__file__).parent.parent,
+        str(Path(__file__).parent.parent),
     ]
     folders = set()
     for function in functions:

@@ -14,6 +14,7 @@ from ascsim._report import Report
 from ascsim._studies.job import Job
 from ascsim._studies.space import Space, SpaceLike
 from ascsim._studies.study import Study, StudyKeywords
+from ascsim._validation import typical_error
 
 _RUNNERS_UP_SHOWN = 5
 
@@ -84,8 +85,6 @@ def tune(
         report, table = study.report_of(best), study.table()
 
     if tolerance is None:
-        from ascsim._validation import typical_error
-
         tolerance = typical_error(report._profile.arch)
     close = table[table["task_us"] <= outcome.task_us * (1 + tolerance)].drop(index=best)
     return Tuning(params, report, close.sort_values("task_us", kind="stable"), tolerance, table)
