@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <cstring>
 #include <vector>
 
 #include "sim/isa/footprint.h"
@@ -15,6 +16,16 @@ class WrittenBits {
 
   bool all(Range range) const;
   void assign(Range range, bool written);
+
+  // The same for one vector, at a multiple of 8.
+  bool has_vector(std::int64_t address) const {
+    ByteMask bits;
+    std::memcpy(&bits, reinterpret_cast<const char*>(words_.data()) + (address >> 3), sizeof bits);
+    return bits.all();
+  }
+  void set_vector(std::int64_t address) {
+    std::memset(reinterpret_cast<char*>(words_.data()) + (address >> 3), 0xFF, sizeof(ByteMask));
+  }
 
   // The bits of the 256 bytes from `address`; those past the end of UB are 0.
   ByteMask at(std::int64_t address) const;

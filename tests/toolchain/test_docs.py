@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import sysconfig
 
 import pytest
@@ -9,8 +10,9 @@ import pytest
 
 def test_the_kernels_page(code_blocks, source_file, monkeypatch):
     page = "kernels.md"
-    (kernel,) = code_blocks(page, "cpp")
-    monkeypatch.chdir(source_file(kernel, "add.asc").parent)
+    add, exp_sub = code_blocks(page, "cpp")
+    monkeypatch.chdir(source_file(add, "add.asc").parent)
+    shutil.copy(source_file(exp_sub, "exp_sub.asc"), ".")
     exec("".join(code_blocks(page, "python")), {})
 
 

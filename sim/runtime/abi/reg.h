@@ -12,26 +12,29 @@ namespace ascsim::abi::reg {
 
 // A vector or mask register. It lives in the kernel's frame, and only the runtime looks inside.
 // A mask keeps each of its bits as a flag: the lowest bit of a byte.
-struct alignas(16) Register {
+struct alignas(64) Register {
+  // One word, so that it is written and copied at once.
   struct Head {
-    std::uint64_t id;  // numbers the instruction that wrote it; 0 for none
-    bool clean;        // it holds no garbage
+    std::uint64_t id : 49;    // numbers the instruction that wrote it; 0 for none
+    std::uint64_t dirty : 1;  // it holds garbage
     // Where a mask is known to be its first `span` bits, of which every `stride`th is set. The
     // bytes of such a mask are filled in only when they are needed.
-    std::uint8_t stride;  // 0 for any other register
-    bool unfilled;
-    std::uint8_t first_garbage;
-    std::uint16_t span;
-    std::uint16_t origin;  // of the garbage, among those of the vector function
+    std::uint64_t unfilled : 1;
+    std::uint64_t stride : 4;  // 0 for any other register
+    std::uint64_t span : 9;
   };
 
-  Register() { head.id = 0; }
+  Register() : head{} {}
   Register(const Register& other) { *this = other; }
   Register& operator=(const Register& other);
 
-  Head head;
   std::byte bytes[256];
-  std::byte garbage[256];  // a flag for each byte, unless `clean`
+  Head head;
+  // If it is dirty: where its garbage starts, the number of that garbage's origin in the vector
+  // function, and a flag for each byte.
+  std::uint16_t first_garbage;
+  std::uint16_t origin;
+  alignas(16) std::byte garbage[256];
 };
 
 // What one unaligned access leaves for the next.

@@ -18,6 +18,7 @@ void declare(Core& core, Run& run) {
                                                  run.pending, false, run.through});
   }
   run.pending.outer.count = 0;
+  run.next = {};
 }
 
 }  // namespace
@@ -27,24 +28,28 @@ Run* Accesses::add_run(Core& core, const Run& run) {
     declare_all(core);
     runs_.clear();
   }
-  cursor_ = runs_.size();
-  return &runs_.emplace_back(run);
+  return cursor_ = &runs_.emplace_back(run);
 }
 
-void Accesses::order_after_stores(Core& core, const Run& run, Range hull) {
-  for (const Run& other : runs_) {
-    if (other.writes && other.pending.outer.count > 0 && other.through != run.through &&
-        other.hull.overlaps(hull)) {
-      return declare_all(core);
-    }
+void Accesses::add(Core& core, Run& run, const Footprint& access, Range hull) {
+  if (follows_a_store(run, hull)) declare_all(core);
+  if (run.writes) stored_ = both(stored_, hull);
+  Footprint& pending = run.pending;
+  const std::int64_t distance = access.address - pending.address;
+  if (pending.outer.count == 1) pending.outer.stride = distance;
+  if (pending.outer.count == 0 || distance != pending.outer.count * pending.outer.stride ||
+      access.bytes != pending.bytes || access.inner != pending.inner ||
+      access.mask != pending.mask) {
+    if (run.writes && pending.outer.count > 0) declare_loads(core);
+    declare(core, run);
+    pending = access;
+    run.hull = hull;
+  } else if (distance != 0) {
+    ++pending.outer.count;
+    run.hull = both(run.hull, hull);
+    if (access.inner.count > 1 || !access.mask.all()) return;
+    run.next = {hull.begin + pending.outer.stride, hull.end + pending.outer.stride};
   }
-}
-
-void Accesses::restart(Core& core, Run& run, const Footprint& next, Range hull) {
-  if (run.writes && run.pending.outer.count > 0) declare_loads(core);
-  declare(core, run);
-  run.pending = next;
-  run.hull = hull;
 }
 
 void Accesses::declare_loads(Core& core) {
@@ -60,7 +65,8 @@ void Accesses::declare_all(Core& core) {
 
 void Accesses::clear() {
   runs_.clear();
-  stored_ = {};
+  cursor_ = nullptr;
+  stored_ = kNothing;
 }
 
 }  // namespace ascsim::vf

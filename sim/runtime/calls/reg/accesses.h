@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "sim/runtime/calls/reg/view.h"
 #include "sim/runtime/core.h"
 
 namespace ascsim::vf {
@@ -21,40 +22,56 @@ struct Run {
   // Not yet declared, if outer.count is positive.
   Footprint pending{.outer = {0, 0}};
   Range hull{};
+  Range next{};  // the consecutive bytes that would be its next step, if that is known
   // The last address, and the step to it from the one before in the same buffer.
   std::int64_t address = -1;
   std::int64_t stride = 0;
   // Of the last plain load, until a barrier orders it before stores: its start and its number.
   std::int64_t loaded_at = -1;
   std::uint64_t load_id = 0;
+
+  bool loaded_from(Range bytes) const { return bytes.begin <= loaded_at && loaded_at < bytes.end; }
 };
 
 class Accesses {
  public:
   // Null if there is none yet. A run is valid until another is added.
-  Run* find_run(std::uint32_t key, const void* through) {
-    for (std::size_t tries = runs_.size(); tries > 0; --tries) {
-      if (++cursor_ >= runs_.size()) cursor_ = 0;
-      Run& run = runs_[cursor_];
-      if (run.key == key && run.through == through) return &run;
-    }
+  ASCSIM_HOT Run* find_run(std::uint32_t key, const void* through) {
+    Run* const begin = runs_.data();
+    Run* const end = begin + runs_.size();
+    Run* const last = cursor_;
+    if (last == nullptr) return nullptr;
+    do {
+      if (++cursor_ == end) cursor_ = begin;
+      if (cursor_->key == key && cursor_->through == through) return cursor_;
+    } while (cursor_ != last);
     return nullptr;
   }
   Run* add_run(Core& core, const Run& run);
 
-  // `next` has one outer step, and `hull` is its hull, which is not empty.
-  void add(Core& core, Run& run, const Footprint& next, Range hull) {
-    if (stored_.overlaps(hull)) order_after_stores(core, run, hull);
-    if (run.writes) stored_ = stored_.empty() ? hull : both(stored_, hull);
-    Footprint& pending = run.pending;
-    const std::int64_t distance = next.address - pending.address;
-    if (pending.outer.count == 1) pending.outer.stride = distance;
-    if (pending.outer.count == 0 || distance != pending.outer.count * pending.outer.stride ||
-        next.bytes != pending.bytes || next.inner != pending.inner || next.mask != pending.mask) {
-      return restart(core, run, next, hull);
+  // `access` has one outer step, and `hull` is its hull, which is not empty.
+  void add(Core& core, Run& run, const Footprint& access, Range hull);
+  ASCSIM_HOT void add(Core& core, Run& run, Range bytes) {
+    if (follows_a_store(run, bytes)) declare_all(core);
+    if (bytes != run.next) return add(core, run, {bytes.begin, bytes.size()}, bytes);
+    advance(run);
+  }
+  // Null unless these bytes, in its buffer, are the run's next step and follow no store.
+  ASCSIM_HOT Run* expecting(std::uint32_t key, const void* through, Range bytes) {
+    Run* const run = find_run(key, through);
+    if (run != nullptr && run->next == bytes && run->buffer.contains(bytes) &&
+        !follows_a_store(*run, bytes)) {
+      return run;
     }
-    if (distance != 0) ++pending.outer.count;
-    run.hull = both(run.hull, hull);
+    if (run != nullptr) cursor_ = run == runs_.data() ? &runs_.back() : run - 1;
+    return nullptr;
+  }
+  ASCSIM_HOT void advance(Run& run) {
+    const Range bytes = run.next;
+    if (run.writes) stored_ = both(stored_, bytes);
+    run.next = {bytes.begin + run.pending.outer.stride, bytes.end + run.pending.outer.stride};
+    run.hull = both(run.hull, bytes);
+    ++run.pending.outer.count;
   }
 
   // Whether the function may have stored to any of these bytes.
@@ -65,17 +82,24 @@ class Accesses {
   void clear();
 
  private:
+  static constexpr Range kNothing{INT64_MAX, 0};
+
   static Range both(Range a, Range b) {
     return {std::min(a.begin, b.begin), std::max(a.end, b.end)};
   }
 
-  void order_after_stores(Core& core, const Run& run, Range hull);
-  void restart(Core& core, Run& run, const Footprint& next, Range hull);
+  // Whether a pending store through another register may overlap these bytes.
+  ASCSIM_HOT bool follows_a_store(const Run& run, Range bytes) const {
+    return stored_.overlaps(bytes) && std::ranges::any_of(runs_, [&](const Run& other) {
+             return other.writes && other.pending.outer.count > 0 && other.through != run.through &&
+                    other.hull.overlaps(bytes);
+           });
+  }
   void declare_loads(Core& core);
 
   std::vector<Run> runs_;
-  std::size_t cursor_ = 0;  // a loop asks for its runs in turn
-  Range stored_{};          // the hull of the function's stores
+  Run* cursor_ = nullptr;    // a loop asks for its runs in turn
+  Range stored_ = kNothing;  // the hull of the function's stores
 };
 
 }  // namespace ascsim::vf

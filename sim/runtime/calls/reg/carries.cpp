@@ -49,7 +49,7 @@ void abi::reg::multiply_wide(const Form& form, Register* low, Register* high, Re
 void abi::reg::compute_with_carry(const Form& form, Register* carry, Register* dst, Register* a,
                                   Register* b, Register* carry_in, Register* mask, Site site) {
   perform_step(form, site, [&](Step& step) {
-    const bool subtracts = step.record.opcode == Opcode::sub_carry;
+    const bool subtracts = step.record->opcode == Opcode::sub_carry;
     const View x = step.read(a);
     const View y = step.read(b);
     const Mask in = step.mask(carry_in, kWordBytes);

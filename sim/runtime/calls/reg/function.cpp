@@ -42,12 +42,6 @@ std::optional<Opcode> barrier_between(MemType from, MemType to) {
 
 }  // namespace
 
-void Function::find_file(const char* name) {
-  file = name;
-  file_number = std::ranges::find(files, name) - files.begin();
-  if (file_number == files.size()) files.push_back(name);
-}
-
 std::uint16_t Function::number(const GarbageOrigin& origin) {
   auto known = std::ranges::find_if(origins, [&](const GarbageOrigin& other) {
     return other.site.line == origin.site.line && other.call == origin.call &&
@@ -58,14 +52,14 @@ std::uint16_t Function::number(const GarbageOrigin& origin) {
   return known - origins.begin();
 }
 
-bool Function::depends(const RegisterOp& next, std::uint64_t id) const {
-  const std::uint64_t distance = last + 1 - id;
-  if (distance > ops.size()) return true;        // it is in a part that has been issued
+bool Function::depends_on(std::uint64_t id) const {
+  const std::uint64_t distance = last - id;
+  if (distance >= ops.size()) return true;       // it is in a part that has been issued
   static thread_local std::vector<char> needed;  // by distance
   needed.assign(distance + 1, 0);
   for (std::uint64_t back = 0; back < distance; ++back) {
     if (back > 0 && needed[back] == 0) continue;
-    for (const std::uint16_t input : (back == 0 ? next : ops[ops.size() - back]).inputs) {
+    for (const std::uint16_t input : ops[ops.size() - 1 - back].inputs) {
       if (input != 0 && back + input <= distance) needed[back + input] = 1;
     }
   }
@@ -75,6 +69,7 @@ bool Function::depends(const RegisterOp& next, std::uint64_t id) const {
 void Function::issue(Core& core) {
   accesses.declare_all(core);
   core.issue({kFunctionCall, site, Pipe::vector, VectorFunction{core.hold(ops)}});
+  room = 0;
 }
 
 }  // namespace vf
@@ -87,6 +82,7 @@ void abi::reg::enter_function(Site site) {
     if (function.depth++ == 0) {
       function.open = op.arch() == Arch::dav_3510;
       function.before = function.last;
+      function.arithmetic = vector::arithmetic_mode(op);
       function.site = site;
     } else if (function.site.line == 0) {
       function.site = site;
@@ -102,6 +98,7 @@ void abi::reg::leave_function() {
   perform(vf::kFunctionCall, function.site, [&](Operation& op) {
     op.require(Arch::dav_3510, "A vector function, like all of Reg::,");
     function.open = false;
+    function.file = nullptr;
     function.issue(op.core);
     vf::report_unflushed(op.core, function);
     function.accesses.clear();
@@ -116,7 +113,7 @@ void abi::reg::memory_barrier(const Form& form, MemType from, MemType to, Site s
     if (!barrier) {
       vf::refuse(step.op, "this pair of MemTypes; one must be a store, and one a vector's");
     }
-    step.record.opcode = *barrier;
+    step.record->opcode = *barrier;
     if (!vf::is_vector(from) || !vf::is_vector(to) || !step.op.core.checks()) return;
     // Any barrier may do, since a load may feed a store that it waits for.
     for (vf::Run& run : step.function.accesses.runs()) run.loaded_at = -1;

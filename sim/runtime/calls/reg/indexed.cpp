@@ -33,7 +33,7 @@ class Targets {
       lanes_[count_] = static_cast<std::uint8_t>(lane);
       addresses_[count_++] = static_cast<std::int32_t>(address);
     }
-    step.record.conflicts = conflict_degree(std::span(addresses_, count_));
+    step.record->conflicts = conflict_degree(std::span(addresses_, count_));
   }
 
   Range hull() const { return hull_; }

@@ -3,7 +3,7 @@
 
 #include "sim/isa/lanes.h"
 #include "sim/isa/shuffle.h"
-#include "sim/runtime/calls/reg/step.h"
+#include "sim/runtime/calls/reg/shortcuts.h"
 #include "sim/runtime/calls/vector/registers.h"
 #include "sim/runtime/calls/vector/table.h"
 
@@ -50,7 +50,7 @@ LaneMode mode_of(Step& step) {
   const Form& form = step.form;
   if (form.call == Call::Cast) return cast_mode(step);
   if (form.call == Call::Truncate) return rounding_mode(step, kTruncations);
-  LaneMode mode = vector::arithmetic_mode(step.op);
+  LaneMode mode = step.function.arithmetic;
   if (form.call == Call::Compare || form.call == Call::Compares) {
     mode.comparison = form.mode<Comparison>();
   } else if (form.call == Call::MulsCast) {
@@ -83,9 +83,19 @@ struct Side {
 
 // Where the sides differ in width, the wider fixes the lanes, and the layout says where in each
 // the narrower lies. The mask is that of the source.
-void apply_slowly(Step& step, LaneFunction function, Register* dst, Register* mask_register,
-                  std::array<View, 3> sources, int count) {
+// Without `b`, the call has one source, or else `scalar` in each lane of its second.
+void apply(Step& step, Register* dst, Register* a, Register* b, const std::byte* scalar,
+           Register* mask_register) {
   const Form& form = step.form;
+  const Opcode opcode = step.record->opcode;
+  Data scratch[3];
+  View sources[3] = {step.read(a, form.source, scratch[0])};
+  if (b != nullptr) sources[1] = step.read(b, form.source, scratch[1]);
+  if (scalar != nullptr) sources[1] = {scalar};
+  if (opcode == Opcode::mul_add || opcode == Opcode::axpy) {
+    sources[2] = step.read(dst, form.source, scratch[2]);
+    if (form.call == Call::MulDstAdd) std::swap(sources[1], sources[2]);
+  }
   const bool pairs = bit_width_of(form.source.type) == 4 || bit_width_of(form.result.type) == 4;
   const auto side_of = [&](const Element& element) {
     const int per_unit = pairs && bit_width_of(element.type) != 4 ? 2 : 1;
@@ -104,19 +114,20 @@ void apply_slowly(Step& step, LaneFunction function, Register* dst, Register* ma
   }
   const Mask mask = step.mask(mask_register, wide, in.stride < wide ? position * in.size : 0);
   const LaneMode mode = mode_of(step);
-  if (form.source.size == 8 && form.call != Call::Cast) step.guess(1, row_of(form.call).opcode);
+  if (form.source.size == 8 && form.call != Call::Cast) step.guess(1, opcode);
 
-  Data picked[2];
-  for (int i = 0; i < count && in.stride < wide; ++i) {
+  for (int i = 0; i < (b != nullptr ? 2 : 1) && in.stride < wide; ++i) {
     const auto pick = [&](std::byte* to, const std::byte* from) {
       shuffle::pick(to, from, {in.size, wide, position}, units);
     };
-    sources[i] = picked[i].rearrange(pick, sources[i]);
+    sources[i] = scratch[i].rearrange(pick, sources[i]);
   }
+  const LaneFunction function = opcode == Opcode::mul_cast
+                                    ? multiply_and_cast
+                                    : find_lanes(opcode, form.result.type, form.source.type);
   Data result;
   function(result.bytes, sources[0].bytes, sources[1].bytes, sources[2].bytes,
            pairs ? 2 * units : units, mode);
-  const Opcode opcode = row_of(form.call).opcode;
   const bool by_byte =
       opcode == Opcode::bit_and || opcode == Opcode::bit_or || opcode == Opcode::bit_xor;
   for (const View& source : sources) {
@@ -137,36 +148,6 @@ void apply_slowly(Step& step, LaneFunction function, Register* dst, Register* ma
   step.write(dst, spread, mask);
 }
 
-// Without `b`, the call has one source, or else `scalar` in each lane of its second.
-void apply(Step& step, Register* dst, Register* a, Register* b, const std::byte* scalar,
-           Register* mask) {
-  const Form& form = step.form;
-  const Element& element = form.source;
-  const Opcode opcode = step.record.opcode;
-  Data scratch[3];
-  std::array<View, 3> sources{step.read(a, element, scratch[0])};
-  if (b != nullptr) sources[1] = step.read(b, element, scratch[1]);
-  if (scalar != nullptr) sources[1] = {scalar};
-  if (opcode == Opcode::mul_add || opcode == Opcode::axpy) {
-    sources[2] = step.read(dst, element, scratch[2]);
-    if (form.call == Call::MulDstAdd) std::swap(sources[1], sources[2]);
-  }
-  const LaneFunction function = opcode == Opcode::mul_cast
-                                    ? multiply_and_cast
-                                    : find_lanes(opcode, form.result.type, element.type);
-  if (form.result.size != element.size || element.size == 8 || !sources[0].clean ||
-      !sources[1].clean || !sources[2].clean || form.merge == MaskMergeMode::MERGING) {
-    return apply_slowly(step, function, dst, mask, sources, b != nullptr ? 2 : 1);
-  }
-  const Mask lanes = step.mask(mask, element.size);
-  const LaneMode mode = mode_of(step);
-  // A mask may be the result, so one that is still needed must not be overwritten.
-  std::byte* const result = lanes.full() ? dst->bytes : scratch[0].bytes;
-  function(result, sources[0].bytes, sources[1].bytes, sources[2].bytes, element.lanes(), mode);
-  if (lanes.full()) return step.wrote(dst);
-  step.write(dst, {result}, lanes);
-}
-
 void require_apart(const Step& step, const Register* dst, const Register* a, const Register* b) {
   if (dst != a && dst != b) return;
   step.op.report(FindingKind::operand_overlap, [&] {
@@ -180,26 +161,28 @@ void require_apart(const Step& step, const Register* dst, const Register* a, con
 
 using namespace vf;
 
-void abi::reg::compute(const Form& form, Register* dst, Register* a, Register* b, Register* mask,
-                       Site site) {
-  perform_step(form, site, [&](Step& step) {
+[[gnu::flatten]] void abi::reg::compute(const Form& form, Register* dst, Register* a, Register* b,
+                                        Register* mask, Site site) {
+  if (Shortcut(form, site).compute(dst, a, b, nullptr, mask)) return;
+  perform_step(form, site, [=, &form](Step& step) {
     if (form.call == Call::ExpSub && form.source.size == 2) require_apart(step, dst, a, b);
     apply(step, dst, a, b, nullptr, mask);
   });
 }
 
-void abi::reg::compute_with_scalar(const Form& form, Register* dst, Register* a,
-                                   std::uint64_t scalar, Register* mask, Site site) {
+[[gnu::flatten]] void abi::reg::compute_with_scalar(const Form& form, Register* dst, Register* a,
+                                                    std::uint64_t scalar, Register* mask,
+                                                    Site site) {
+  const bool shifts = form.call == Call::ShiftLefts || form.call == Call::ShiftRights;
+  alignas(64) std::byte lanes[kPairBytes];
+  shuffle::fill(lanes, shifts ? std::min<std::uint64_t>(scalar, 64) : scalar, form.source.size,
+                form.source.lanes());
+  const bool is_valid = !shifts || scalar <= INT16_MAX;
+  if (is_valid && Shortcut(form, site).compute(dst, a, nullptr, lanes, mask)) return;
   perform_step(form, site, [&](Step& step) {
     if (form.call == Call::MulsCast) require_apart(step, dst, a, nullptr);
-    if (form.call == Call::ShiftLefts || form.call == Call::ShiftRights) {
-      const auto distance = static_cast<std::int64_t>(scalar);
-      scalar = std::min<std::int64_t>(step.op.in_range("the distance", distance, 0, INT16_MAX), 64);
-    }
-    if (Watch* watch = step.op.core.launch().watch)
-      watch->add_scalar(step.op.core.index(), form.source.type, &scalar);
-    alignas(64) std::byte lanes[kPairBytes];
-    shuffle::fill(lanes, scalar, form.source.size, form.source.lanes());
+    if (shifts) step.op.in_range("the distance", static_cast<std::int64_t>(scalar), 0, INT16_MAX);
+    step.note_scalar(lanes);
     apply(step, dst, a, nullptr, lanes, mask);
   });
 }

@@ -1,6 +1,7 @@
 // LoadAlign, in each of its dists.
 #include "sim/isa/shuffle.h"
 #include "sim/runtime/calls/reg/place.h"
+#include "sim/runtime/calls/reg/shortcuts.h"
 
 namespace ascsim {
 namespace vf {
@@ -68,9 +69,10 @@ void distribute(Step& step, Register* dst, Register* second, const LoadShape& sh
 
 using namespace vf;
 
-void abi::reg::load(const Form& form, Register* dst, Register* second, const void* from,
-                    std::int64_t step_bytes, Site site) {
-  perform_step(form, site, [&](Step& step) {
+[[gnu::flatten]] void abi::reg::load(const Form& form, Register* dst, Register* second,
+                                     const void* from, std::int64_t step_bytes, Site site) {
+  if (second == nullptr && Shortcut(form, site).load(dst, from, step_bytes)) return;
+  perform_step(form, site, [=, &form](Step& step) {
     const Element& element = form.result;
     const LoadShape& shape = kLoadShapes[form.option];
     if ((shape.kind == split) != (second != nullptr)) {
@@ -84,7 +86,7 @@ void abi::reg::load(const Form& form, Register* dst, Register* second, const voi
     place.check_step(step_bytes);
     Data scratch;
     const int bytes = shape.bytes * element.registers;
-    if (bytes > kBytes) step.record.opcode = Opcode::load_pair;
+    if (bytes > kBytes) step.record->opcode = Opcode::load_pair;
     place.in_lanes(shape.kind == plain ? element.lanes() : std::min(bytes, kBytes) / shape.size);
     const View loaded = place.load(bytes, scratch);
     if (shape.kind != plain) return distribute(step, dst, second, shape, loaded);
@@ -97,11 +99,11 @@ void abi::reg::load_blocks(const Form& form, Register* dst, const void* from,
                            std::int64_t block_stride, Register* mask_register, Site site) {
   perform_step(form, site, [&](Step& step) {
     if (form.result.size == 8 || form.result.registers == 2) refuse(step.op, "a block stride here");
-    step.record.block_stride = step.op.narrow<std::uint16_t>("dataBlockStride", block_stride);
+    step.record->block_stride = step.op.narrow<std::uint16_t>("dataBlockStride", block_stride);
     const Mask mask = step.mask(mask_register, form.result.size);
     const int block_lanes = kBlockBytes / form.result.size;
     Footprint footprint{.bytes = kBlockBytes,
-                        .inner = {kBlocksPerVector, step.record.block_stride * kBlockBytes}};
+                        .inner = {kBlocksPerVector, step.record->block_stride * kBlockBytes}};
     Data result;
     std::memset(result.bytes, 0, kBytes);
     for (int block = 0; block < kBlocksPerVector && !mask.full(); ++block) {

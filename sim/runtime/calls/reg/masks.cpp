@@ -1,6 +1,6 @@
 // The Reg:: calls that make masks, and the logic on them.
 #include "sim/isa/shuffle.h"
-#include "sim/runtime/calls/reg/step.h"
+#include "sim/runtime/calls/reg/shortcuts.h"
 #include "sim/runtime/calls/vector/registers.h"
 
 namespace ascsim {
@@ -8,10 +8,7 @@ namespace vf {
 namespace {
 
 void write_first_lanes(const Step& step, Register* dst, int count) {
-  const int stride = step.form.result.stride();
-  dst->head = {step.id(), true, static_cast<std::uint8_t>(stride),
-               true,      0,    static_cast<std::uint16_t>(count * stride),
-               0};
+  dst->head = first_lanes(step.id(), step.form.result.stride(), count);
 }
 
 int lanes_in(MaskPattern pattern, int lanes) {
@@ -41,10 +38,12 @@ void abi::reg::create_mask(const Form& form, Register* dst, Site site) {
   });
 }
 
-std::uint32_t abi::reg::update_mask(const Form& form, Register* dst, std::uint32_t count,
-                                    Site site) {
+[[gnu::flatten]] std::uint32_t abi::reg::update_mask(const Form& form, Register* dst,
+                                                     std::uint32_t count, Site site) {
   const std::uint32_t active = std::min<std::uint32_t>(count, form.result.lanes());
-  perform_step(form, site, [&](Step& step) { write_first_lanes(step, dst, active); });
+  if (!Shortcut(form, site).update_mask(dst, active)) {
+    perform_step(form, site, [=](Step& step) { write_first_lanes(step, dst, active); });
+  }
   return count - active;
 }
 

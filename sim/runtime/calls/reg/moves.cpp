@@ -53,7 +53,7 @@ void abi::reg::select(const Form& form, Register* dst, Register* on, Register* o
                       Register* mask_register, Site site) {
   perform_step(form, site, [&](Step& step) {
     if (off == nullptr && form.merge != MaskMergeMode::MERGING) refuse(step.op, "ZEROING");
-    if (form.source.size == 8) step.guess(0, step.record.opcode);
+    if (form.source.size == 8) step.guess(0, step.record->opcode);
     const Mask mask = step.mask(mask_register, form.source.stride());
     for (int half = 0; half < form.source.registers; ++half) {
       const View chosen = step.read(&on[half]);
@@ -69,6 +69,7 @@ void abi::reg::duplicate(const Form& form, Register* dst, Register* src, std::ui
   perform_step(form, site, [&](Step& step) {
     const Element& element = form.result;
     if (form.mode<HighLowPart>() == HighLowPart::HIGHEST) refuse(step.op, "HighLowPart::HIGHEST");
+    if (src == nullptr) step.note_scalar(&scalar);
     Data scratch;
     const View first = src != nullptr ? step.read(src, element, scratch)
                                       : View{reinterpret_cast<const std::byte*>(&scalar)};
@@ -86,6 +87,7 @@ void abi::reg::arange(const Form& form, Register* dst, std::uint64_t start, Site
   perform_step(form, site, [&](Step& step) {
     const Element& element = form.result;
     Data result;
+    step.note_scalar(&start);
     shuffle::fill(result.bytes, start, element.size, element.lanes());
     find_lanes(Opcode::add, element.type, element.type)(result.bytes, result.bytes,
                                                         ramp(element, form.mode<IndexOrder>()),
@@ -115,7 +117,7 @@ void abi::reg::interleave(const Form& form, Register* dst0, Register* dst1, Regi
       }
     };
     for (int half = 0; half < form.source.registers; ++half) {
-      if (half == 1) step.guess(1, step.record.opcode);
+      if (half == 1) step.guess(1, step.record->opcode);
       Data result;
       const View a = step.read(&src0[half]);
       const View both = result.rearrange(move, a, step.read(&src1[half]));

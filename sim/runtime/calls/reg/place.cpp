@@ -8,7 +8,7 @@ void Place::look_up(const void* pointer, const void* through, AccessMode mode) {
   Operation& op = step_.op;
   if (run_ == nullptr) {
     run_ = step_.function.accesses.add_run(
-        op.core, {step_.record.site, through, mode == AccessMode::write, op.call, op.site});
+        op.core, {step_.record->site, through, mode == AccessMode::write, op.call, op.site});
   }
   if (address_ < 0 || address_ >= ub_.size()) address_ = op.ref_at(role(), pointer).address;
   const Range before = run_->buffer;
@@ -43,15 +43,12 @@ abi::UbRef Place::find_buffer() {
 // The checker orders loads and stores after stores. A store after a load is safe if it needs what
 // was loaded, which only the registers tell. The rest of a load is often lanes that go unused, so
 // just its first byte counts.
-void Place::check_overtaking(const Run& load, const Footprint& store) const {
-  if (load.through == run_->through || !store.dense() ||
-      step_.function.depends(step_.record, load.load_id)) {
-    return;
-  }
+void Place::check_overtaking(const Run& load, Range stored) const {
+  if (load.through == run_->through || step_.function.depends_on(load.load_id)) return;
   const Operation& op = step_.op;
   const auto message = [&] {
     return fmt::format("{} writes {} but is not ordered after the read by {}", op.call,
-                       op.core.describe(store.hull()), load.call);
+                       op.core.describe(stored), load.call);
   };
   op.report(FindingKind::race, message,
             {{load.site, "that read is here, and the store does not depend on it"},
@@ -61,8 +58,9 @@ void Place::check_overtaking(const Run& load, const Footprint& store) const {
 void Place::declare(const Footprint& footprint) {
   const Range hull = footprint.hull();
   if (is_plain(hull) && address_ < ub_.size()) {
-    if (!hull.empty()) add(footprint, hull);
-    return;
+    if (hull.empty()) return;
+    order(hull, footprint.dense());
+    return step_.function.accesses.add(step_.op.core, *run_, footprint, hull);
   }
   Operation& op = step_.op;
   const abi::UbRef ref = find_buffer();
@@ -85,7 +83,7 @@ void Place::declare(const Footprint& footprint) {
     range = range & own;
     if (range.empty()) return;
     if (freed) return complain(ref, {range.begin, range.size()});
-    add({range.begin, range.size()}, range);
+    add(range);
   });
 }
 
@@ -129,8 +127,8 @@ void Place::get(std::int64_t address, int bytes, Data& to, int offset) {
   const Range range{address, address + bytes};
   const std::int64_t real = std::clamp<std::int64_t>(ub_.size() - address, 0, bytes);
   if (real > 0) std::memcpy(to.bytes + offset, ub_.data() + address, real);
-  if (real < bytes) std::memset(to.bytes + offset + real, kGarbageByte, bytes - real);
   if (step_.watching != nullptr && real > 0) step_.watching->loaded(range, offset);
+  if (real < bytes) std::memset(to.bytes + offset + real, kGarbageByte, bytes - real);
   if (!op.core.checks() || holds_values(range)) return;
 
   const auto spoil = [&](Range part, const GarbageOrigin& origin) {

@@ -11,10 +11,11 @@ namespace ascsim::vf {
 class Place {
  public:
   // The buffer is the one that `pointer` points into. `through` is the register that moves.
-  Place(Step& step, const void* pointer, const void* through, AccessMode mode, int alignment)
+  ASCSIM_HOT Place(Step& step, const void* pointer, const void* through, AccessMode mode,
+                   int alignment)
       : step_(step),
         ub_(step.op.core.ub()),
-        run_(step.function.accesses.find_run(step.record.site, through)),
+        run_(step.function.accesses.find_run(step.record->site, through)),
         address_(reinterpret_cast<std::uintptr_t>(pointer) -
                  reinterpret_cast<std::uintptr_t>(ub_.data())),
         alignment_(alignment) {
@@ -23,7 +24,7 @@ class Place {
     }
     run_->stride = run_->address < 0 ? 0 : address_ - run_->address;
     run_->address = address_;
-    step.record.block = address_ / kBlockBytes;
+    step.record->block = static_cast<std::uint64_t>(address_) / kBlockBytes;
   }
 
   std::int64_t address() const { return address_; }
@@ -40,21 +41,21 @@ class Place {
   }
 
   // Consecutive bytes, at most kPairBytes. The view is of UB itself or of `scratch`.
-  View load(int bytes, Data& scratch) {
+  ASCSIM_HOT View load(int bytes, Data& scratch) {
     const Range range{address_, address_ + bytes};
-    if (!is_plain(range) || (step_.op.core.checks() && !ub_.written().all(range)) ||
+    if (!is_plain(range) || (step_.op.core.checks() && !is_written(range)) ||
         step_.watching != nullptr) {
       return load_slowly(bytes, scratch);
     }
-    add({address_, bytes}, range);
+    add(range);
     return {ub_.data() + address_};
   }
-  void store(View from, int bytes) {
+  ASCSIM_HOT void store(View from, int bytes) {
     const Range range{address_, address_ + bytes};
     if (bytes == 0 || !is_plain(range)) {
       declare({address_, bytes});
     } else {
-      add({address_, bytes}, range);
+      add(range);
     }
     if (bytes > 0) put(address_, from, bytes);
   }
@@ -64,7 +65,7 @@ class Place {
   // For other shapes: declare the access, then move its pieces. A footprint has one outer step.
   void declare(const Footprint& footprint);
   void get(std::int64_t address, int bytes, Data& to, int offset);
-  void put(std::int64_t address, View from, int bytes) {
+  ASCSIM_HOT void put(std::int64_t address, const View& from, int bytes) {
     const Range range{address, address + bytes};
     if (bytes == kBytes) {
       std::memcpy(ub_.data() + address, from.bytes, kBytes);
@@ -73,7 +74,11 @@ class Place {
     }
     ub_.touch(range);
     if (!step_.op.core.checks()) return;
-    ub_.written().assign(range, true);
+    if (is_whole_vector(range)) {
+      ub_.written().set_vector(address);
+    } else {
+      ub_.written().assign(range, true);
+    }
     if (step_.watching != nullptr) step_.watching->stored(range);
     if (!from.clean) put_garbage(address, from, bytes);
   }
@@ -84,24 +89,35 @@ class Place {
   }
 
  private:
+  static bool is_whole_vector(Range range) {
+    return range.size() == kBytes && range.begin % 8 == 0;
+  }
+  ASCSIM_HOT bool is_written(Range range) const {
+    const WrittenBits& written = ub_.written();
+    return is_whole_vector(range) ? written.has_vector(range.begin) : written.all(range);
+  }
   bool is_plain(Range hull) const {
     return run_->buffer.contains(hull) && (address_ & (alignment_ - 1)) == 0;
   }
-  void add(const Footprint& footprint, Range hull) {
+  ASCSIM_HOT void add(Range bytes) {
+    order(bytes, true);
+    step_.function.accesses.add(step_.op.core, *run_, bytes);
+  }
+  // For finding a store that can overtake a load. `dense` says that all of the hull is touched.
+  ASCSIM_HOT void order(Range hull, bool dense) {
     if (!run_->writes) {
       run_->loaded_at = hull.begin == address_ ? address_ : -1;
       run_->load_id = step_.id();
-    } else if (step_.op.core.checks()) {
+    } else if (dense && step_.op.core.checks()) {
       for (const Run& load : step_.function.accesses.runs()) {
-        if (hull.contains({load.loaded_at, load.loaded_at + 1})) check_overtaking(load, footprint);
+        if (load.loaded_from(hull)) check_overtaking(load, hull);
       }
     }
-    step_.function.accesses.add(step_.op.core, *run_, footprint, hull);
   }
   const char* role() const { return run_->writes ? "dstAddr" : "srcAddr"; }
 
   void look_up(const void* pointer, const void* through, AccessMode mode);
-  void check_overtaking(const Run& load, const Footprint& store) const;
+  void check_overtaking(const Run& load, Range stored) const;
   abi::UbRef find_buffer();
   void complain(const abi::UbRef& ref, Footprint footprint);
   void complain_of_step(std::int64_t bytes) const;

@@ -2,7 +2,6 @@
 #include "sim/isa/reduce.h"
 #include "sim/isa/shuffle.h"
 #include "sim/runtime/calls/reg/step.h"
-#include "sim/runtime/calls/vector/registers.h"
 
 namespace ascsim {
 namespace vf {
@@ -59,7 +58,7 @@ using namespace vf;
 void abi::reg::reduce(const Form& form, Register* dst, Register* src, Register* mask_register,
                       Site site) {
   perform_step(form, site, [&](Step& step) {
-    const Opcode opcode = step.record.opcode;
+    const Opcode opcode = step.record->opcode;
     const Opcode combine = combining(opcode);
     const int lanes = form.source.lanes();
     const int size = form.result.size;
@@ -72,7 +71,7 @@ void abi::reg::reduce(const Form& form, Register* dst, Register* src, Register* 
 
     Data result;
     std::memset(result.bytes, 0, kBytes * form.result.registers);
-    LaneMode mode = combine == Opcode::add ? vector::arithmetic_mode(step.op) : LaneMode{};
+    LaneMode mode = combine == Opcode::add ? step.function.arithmetic : LaneMode{};
     mode.saturate_integer = false;
     reduce_groups(combine, form.result.type, result.bytes, operands, lanes / width, width, mode);
     const bool with_index = whole && combine != Opcode::add;

@@ -11,13 +11,17 @@ abi::reg::Register& abi::reg::Register::operator=(const Register& other) {
   head = other.head;
   if (head.id == 0 || head.unfilled) return *this;
   std::memcpy(bytes, other.bytes, sizeof bytes);
-  if (!head.clean) std::memcpy(garbage, other.garbage, sizeof garbage);
+  if (!head.dirty) return *this;
+  first_garbage = other.first_garbage;
+  origin = other.origin;
+  std::memcpy(garbage, other.garbage, sizeof garbage);
   return *this;
 }
 
 namespace vf {
 
-void Step::open() {
+// No file is current outside a function, so its first call comes here too.
+void Step::change_file() {
   op.require(Arch::dav_3510);
   if (!function.open) {
     op.stop(FindingKind::unsupported,
@@ -25,7 +29,11 @@ void Step::open() {
                         "put the call in a __VEC_SCOPE__",
                         op.call));
   }
-  function.site = op.site;
+  if (function.site.line == 0) function.site = op.site;
+  std::vector<const char*>& files = function.files;
+  function.file = op.site.file;
+  function.file_number = std::ranges::find(files, op.site.file) - files.begin();
+  if (function.file_number == files.size()) files.push_back(op.site.file);
 }
 
 View Step::read_slowly(Register& from, bool is_mask) {
@@ -43,10 +51,10 @@ View Step::read_slowly(Register& from, bool is_mask) {
     head.unfilled = false;
   }
   if (watching != nullptr) watching->read(op.core, from, is_mask);
-  if (head.clean) return {from.bytes};
-  if (head.first_garbage < first_garbage_) {
-    first_garbage_ = head.first_garbage;
-    origin_ = head.origin;
+  if (!head.dirty) return {from.bytes};
+  if (from.first_garbage < first_garbage_) {
+    first_garbage_ = from.first_garbage;
+    origin_ = from.origin;
   }
   return {from.bytes, from.garbage, false};
 }
@@ -74,17 +82,17 @@ void Step::report_steering(const char* role) const {
                     {{}, blamed()});
 }
 
-void Step::write_with_garbage(Register& to, View from) {
+void Step::write_with_garbage(Register& to, const View& from) {
   const void* first = std::memchr(from.garbage, 1, kBytes);
   write(&to, {from.bytes});
   if (first == nullptr) return;
-  to.head.clean = false;
-  to.head.first_garbage = static_cast<const std::byte*>(first) - from.garbage;
-  to.head.origin = origin_;
+  to.head.dirty = true;
+  to.first_garbage = static_cast<const std::byte*>(first) - from.garbage;
+  to.origin = origin_;
   if (from.garbage != to.garbage) std::memcpy(to.garbage, from.garbage, kBytes);
 }
 
-void Step::write(Register* to, View from, const Mask& mask, View off) {
+void Step::write(Register* to, const View& from, const Mask& mask, const View& off) {
   if (mask.full()) return write(to, from);
   const auto blend = [&](std::byte* into, const std::byte* on, const std::byte* otherwise,
                          const std::byte* flags) {
@@ -101,7 +109,7 @@ void Step::write(Register* to, View from, const Mask& mask, View off) {
   write(to, result);
 }
 
-void Step::write(Register* to, const Element& element, View from, const Mask& mask) {
+void Step::write(Register* to, const Element& element, const View& from, const Mask& mask) {
   const bool merges = form.merge == MaskMergeMode::MERGING && !mask.full();
   if (element.registers == 1) return write(to, from, mask, merges ? read(to) : View{});
   for (int half = 0; half < 2; ++half) {
@@ -115,13 +123,17 @@ void Step::write(Register* to, const Element& element, View from, const Mask& ma
   }
 }
 
+void Step::note_scalar(const void* value) const {
+  if (watching == nullptr) return;
+  op.core.launch().watch->add_scalar(op.core.index(), form.source.type, value);
+}
+
 void Step::then(Opcode opcode) {
-  function.ops.push_back(record);
-  ++function.last;
-  record.opcode = opcode;
-  record.inputs = {1};
+  const std::uint16_t block = record->block;
+  record = &function.start(opcode, form, record->site + 1);
+  record->block = block;
+  record->inputs[0] = 1;
   inputs_ = 1;
-  ++record.site;
 }
 
 void Step::guess(int more, Opcode opcode) {

@@ -3,6 +3,7 @@
 
 #include "sim/isa/shuffle.h"
 #include "sim/runtime/calls/reg/place.h"
+#include "sim/runtime/calls/reg/shortcuts.h"
 
 namespace ascsim {
 namespace vf {
@@ -65,9 +66,10 @@ void store_active(Place& place, Footprint shape, View lanes, int size, const Mas
 
 using namespace vf;
 
-void abi::reg::store(const Form& form, void* to, Register* src, Register* second,
-                     Register* mask_register, std::int64_t step_bytes, Site site) {
-  perform_step(form, site, [&](Step& step) {
+[[gnu::flatten]] void abi::reg::store(const Form& form, void* to, Register* src, Register* second,
+                                      Register* mask_register, std::int64_t step_bytes, Site site) {
+  if (second == nullptr && Shortcut(form, site).store(to, src, mask_register, step_bytes)) return;
+  perform_step(form, site, [=, &form](Step& step) {
     using enum StoreShape::Kind;
     const Element& element = form.source;
     const StoreShape& shape = kStoreShapes[form.option];
@@ -86,7 +88,7 @@ void abi::reg::store(const Form& form, void* to, Register* src, Register* second
       place.in_lanes(kBytes / shape.size, shape.kind == weave ? 2 * shape.size : shape.size);
     }
     if (shape.kind == first) return place.store(values, shape.size);
-    if (shape.kind == weave || element.registers == 2) step.record.opcode = Opcode::store_pair;
+    if (shape.kind == weave || element.registers == 2) step.record->opcode = Opcode::store_pair;
     if (shape.kind == weave) {
       const auto interleave = [&](std::byte* into, const std::byte* even, const std::byte* odd) {
         shuffle::interleave(into, even, odd, shape.size, kBytes / shape.size);
@@ -113,7 +115,7 @@ void abi::reg::store_blocks(const Form& form, void* to, Register* src, std::int6
   perform_step(form, site, [&](Step& step) {
     const int size = form.source.size;
     if (size == 8 || form.source.registers == 2) refuse(step.op, "a block stride here");
-    step.record.block_stride = step.op.narrow<std::uint16_t>("dataBlockStride", block_stride);
+    step.record->block_stride = step.op.narrow<std::uint16_t>("dataBlockStride", block_stride);
     const View values = step.read(src);
     const Mask mask = step.mask(mask_register, size);
     bool any_active = false;
@@ -121,7 +123,7 @@ void abi::reg::store_blocks(const Form& form, void* to, Register* src, std::int6
     if (!any_active) return;
     Place place(step, to, src, AccessMode::write, kBlockBytes);
     Footprint shape{
-        place.address(), kBlockBytes, {kBlocksPerVector, step.record.block_stride * kBlockBytes}};
+        place.address(), kBlockBytes, {kBlocksPerVector, step.record->block_stride * kBlockBytes}};
     if (mask.leading < 0) return store_active(place, shape, values, size, mask);
     shape.mask = ByteMask::first(mask.leading);
     place.store(shape, values);

@@ -83,7 +83,7 @@ void abi::reg::load_unaligned(const Form& form, Register* dst, Unaligned* state,
     const std::int64_t address = place.address();
     if (state == nullptr) {
       if (element.registers == 2) refuse(step.op, "RegTraitNumTwo");
-      step.record.opcode = Opcode::load_prime;
+      step.record->opcode = Opcode::load_prime;
       step.then(Opcode::load_unaligned);
     } else if ((!follow(step, *state) || state->address / kBlockBytes != address / kBlockBytes) &&
                splits_a_block(address)) {

@@ -7,6 +7,9 @@
 
 #include "sim/isa/arch.h"
 
+// For the few functions on the path of every call, which is some tens of nanoseconds long.
+#define ASCSIM_HOT [[gnu::always_inline]] inline
+
 namespace ascsim::vf {
 
 inline constexpr int kBytes = kVectorBytes;  // of one register
