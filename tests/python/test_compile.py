@@ -130,6 +130,20 @@ def test_a_member_may_hide_its_own_type(compile_text):
     assert value_of(compile_text(text)) == 4
 
 
+def test_what_the_device_compiler_finds_unqualified_is_found(compile_text):
+    helpers = """
+    int sum() {
+      AscendC::LocalTensor<int32_t> ub(AscendC::TPosition::VECCALC, 0, 8);
+      Duplicate<int32_t>(ub, max(int64_t{3}, 1), 8);
+      return ub.GetValue(7);
+    }
+    int least() { using namespace std; return min(20, 30); }
+    using AscendC::RoundMode;
+    """
+    value = "sum() + least() + AscendC::Cast<float, int32_t, RoundMode::CAST_ROUND>(100.5f)"
+    assert value_of(compile_text(helpers + GET % value)) == 3 + 20 + 101
+
+
 needs_clang = pytest.mark.skipif(not shutil.which("clang++"), reason="needs clang++")
 
 

@@ -18,6 +18,7 @@ DEFAULT_FLAGS = ("-std=c++17", "-O1", "-g1")  # -g1 gives findings their lines
 # These configure ascsim's headers or the system's. Other macros are defined after the prelude, so
 # that a name like T or N cannot break it and one precompiled header serves them all.
 _EARLY_MACRO = re.compile(r"_|ASCENDC_|ASCSIM_|NDEBUG\b|K_MAX_SHAPE_DIM\b")
+_UNDECLARED = re.compile(r"error: \W([A-Z]\w*)\W was not declared in this scope")
 
 
 def read_text(file: Path) -> str:
@@ -56,16 +57,33 @@ class Frontend:
     def compile(self, text: str, flags: Sequence[str], output: Path, scratch: Path) -> str:
         """Makes an object file of a rewritten unit, and returns the warnings."""
         rewritten = scratch / "rewritten.ii"
-        write_text(rewritten, text)
         arguments = [*self.flags, *flags, "-c", str(rewritten), "-o", str(output)]
-        try:
-            return self.compiler.run(arguments)
-        except CompileError as error:
-            # The device's compiler is a clang, which lets a member hide the type that it has.
-            errors = re.findall(r"\berror: (.*)", str(error))
-            if not errors or not all("changes meaning" in message for message in errors):
-                raise
-            return self.compiler.run([*arguments, "-fpermissive", "-w"])
+        hinted: set[str] = set()
+        while True:
+            write_text(rewritten, _with_template_hints(text, hinted))
+            try:
+                return self.compiler.run(arguments)
+            except CompileError as error:
+                # The device's compiler is a clang, which accepts two things that g++ does not.
+                names = set(_UNDECLARED.findall(str(error))) - hinted
+                if calls := {name for name in names if re.search(rf"(?<!::)\b{name} *<", text)}:
+                    hinted |= calls
+                    continue
+                # It lets a member hide the type that it has.
+                errors = re.findall(r"\berror: (.*)", str(error))
+                if not errors or not all("changes meaning" in message for message in errors):
+                    raise
+                return self.compiler.run([*arguments, "-fpermissive", "-w"])
+
+
+def _with_template_hints(text: str, names: set[str]) -> str:
+    """Lets `ReduceSum<float>(tensor)` find AscendC's by its argument, as C++20 and clang do.
+
+    That takes a template of the name in sight. These come after the precompiled header.
+    """
+    hints = "".join(f"template <decltype(nullptr)> void {name}(); " for name in sorted(names))
+    start = text.find("\n", text.find("#pragma GCC pch_preprocess")) + 1
+    return f"{text[:start]}{hints}\n{text[start:]}" if hints else text
 
 
 def _directive(option: str) -> str:

@@ -5,6 +5,24 @@
 
 #include "sim/ascendc/base/types.h"
 
+// The device compiler builds these in. The empty pack lets any other min or max win over them.
+namespace ascsim::built_in {
+
+template <class A, class B, class... None,
+          std::enable_if_t<sizeof...(None) == 0 && std::is_convertible_v<A, double>, int> = 0>
+constexpr std::common_type_t<A, B> min(const A& a, const B& b, None... /*none*/) {
+  return b < a ? b : a;
+}
+template <class A, class B, class... None,
+          std::enable_if_t<sizeof...(None) == 0 && std::is_convertible_v<A, double>, int> = 0>
+constexpr std::common_type_t<A, B> max(const A& a, const B& b, None... /*none*/) {
+  return a < b ? b : a;
+}
+
+}  // namespace ascsim::built_in
+
+using namespace ascsim::built_in;
+
 namespace AscendC {
 
 template <int bit>

@@ -72,4 +72,31 @@ ASCSIM_CAST_DEQUANT(CastDequant)
 ASCSIM_CAST_DEQUANT(CastDeq)
 #undef ASCSIM_CAST_DEQUANT
 
+// Of one float: to half with CAST_ODD, or to int32_t.
+template <class T, class U, RoundMode roundMode>
+U Cast(T value) {
+  static_assert(std::is_same_v<T, float> &&
+                    (std::is_same_v<U, half> ? roundMode == RoundMode::CAST_ODD
+                                             : std::is_same_v<U, int32_t> &&
+                                                   roundMode >= RoundMode::CAST_RINT &&
+                                                   roundMode <= RoundMode::CAST_ROUND),
+                "a scalar Cast is float to half with CAST_ODD, or float to int32_t with CAST_RINT, "
+                "CAST_FLOOR, CAST_CEIL or CAST_ROUND");
+  constexpr ascsim::Rounding kRoundings[] = {{},
+                                             ascsim::Rounding::nearest_even,
+                                             ascsim::Rounding::floor,
+                                             ascsim::Rounding::ceil,
+                                             ascsim::Rounding::nearest_away,
+                                             {},
+                                             ascsim::Rounding::odd};
+  U result;
+  ascsim::abi::cast_scalar(&result, ascsim::type_of<U>(), value,
+                           kRoundings[static_cast<int>(roundMode)]);
+  return result;
+}
+template <class T, class U, RoundMode roundMode>
+U ScalarCast(T value) {
+  return Cast<T, U, roundMode>(value);
+}
+
 }  // namespace AscendC

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 
+#include "sim/isa/lane_mode.h"
 #include "sim/runtime/abi/refs.h"
 
 namespace ascsim::abi {
@@ -21,6 +22,8 @@ std::uint64_t host_address(std::int64_t address);
 void read_past_cache(const GmRef& from, void* value, Site site);
 void write_past_cache(const GmRef& to, const void* value, Site site);
 void clean_cache(const GmRef& ref, bool entire, Site site);
+
+void cast_scalar(void* result, DataType type, float value, Rounding rounding);
 
 enum class ScalarAtomic : std::uint8_t { add, max, min, exchange, compare_and_swap };
 

@@ -111,6 +111,11 @@ void clean_cache(const GmRef& ref, bool entire, Site site) {
   });
 }
 
+void cast_scalar(void* result, DataType type, float value, Rounding rounding) {
+  find_lanes(Opcode::cast, type, f32)(result, &value, nullptr, nullptr, 1,
+                                      {.rounding = rounding, .saturate_integer = true});
+}
+
 void scalar_atomic(const char* call, ScalarAtomic operation, const GmRef& ref, void* value,
                    const void* expected, Site site) {
   perform(call, site, [&](Operation& op) {

@@ -47,16 +47,18 @@ std::string offered_types(abi::VectorCall id, Arch arch, DataType source) {
                                                 asked, name_of(op.arch()), offered));
 }
 
-[[noreturn]] void stop_for_mode(const Operation& op, const ConversionRow& row, abi::CastMode mode) {
+// The kernel goes on, so that its other faults are found too.
+void refuse_mode(const Operation& op, const ConversionRow& row, abi::CastMode mode) {
   std::string modes;
   for (int other = 0; other <= static_cast<int>(abi::CastMode::hybrid); ++other) {
     const auto candidate = static_cast<abi::CastMode>(other);
     if ((row.on(op.arch()) & bit_of(candidate)) != 0) append_to_list(modes, name_of(candidate));
   }
-  op.stop(FindingKind::unsupported,
-          fmt::format("{} from {} to {} does not take {} on {}; it takes {}", op.call,
-                      name_of(row.source), name_of(row.result), name_of(mode), name_of(op.arch()),
-                      modes));
+  std::string message = fmt::format("{} from {} to {} does not take {} on {}; it takes {}", op.call,
+                                    name_of(row.source), name_of(row.result), name_of(mode),
+                                    name_of(op.arch()), modes);
+  if (!op.core.checks()) op.stop(FindingKind::unsupported, message);
+  op.report(FindingKind::unsupported, [&] { return message; });
 }
 
 }  // namespace
@@ -72,7 +74,7 @@ void require_types(const Operation& op, abi::VectorCall id, DataType result, Dat
               static_cast<int>(abi::CastMode::hybrid));
   const ConversionRow* row = find_conversion(id, result, source);
   if (row == nullptr || row->on(op.arch()) == 0) stop_for_types(op, id, result, source);
-  if ((row->on(op.arch()) & bit_of(mode)) == 0) stop_for_mode(op, *row, mode);
+  if ((row->on(op.arch()) & bit_of(mode)) == 0) refuse_mode(op, *row, mode);
 }
 
 void require_form(const Operation& op, const abi::Extent& extent, DataType type) {
