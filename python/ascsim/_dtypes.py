@@ -18,7 +18,8 @@ _DTYPES: dict[str, np.dtype[Any]] = {
 def bfloat16() -> np.dtype[Any]:
     import ml_dtypes  # which takes most of a second
 
-    return np.dtype(ml_dtypes.bfloat16)
+    dtype: np.dtype[Any] = np.dtype(ml_dtypes.bfloat16)
+    return dtype
 
 
 def dtype_named(name: str) -> np.dtype[Any]:
