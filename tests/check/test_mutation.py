@@ -23,20 +23,20 @@ RUNS = {
         lambda **how: ops.exp_sub(ROWS, ROWS[::-1], ROWS > 0, tile=512, **how),
         lambda **how: ops.exp_sub(ROWS, ROWS[:, 0], tile=512, **how),
         lambda **how: ops.softmax(ROWS, tile=512, **how),
+        lambda **how: ops.softmax(ROWS.astype(np.float16), tile=512, **how),
         lambda **how: ops.softmax(ROWS, tile=256, **how),
     ],
     "sort": [
         lambda **how: ops.sort(ROWS, algorithm="merge", tile=512, **how),
         lambda **how: ops.sort(LONG_ROWS, algorithm="merge", tile=512, **how),
+        lambda **how: ops.topk(LONG_ROWS, 8, algorithm="merge", tile=512, **how),
+        lambda **how: ops.sort(ROWS, algorithm="bitonic", tile=512, **how),
         lambda **how: ops.topk(ROWS, 1, algorithm="reduce", tile=512, **how),
     ],
 }
 
 # Flags that others imply, by file and kind, with the reason.
-REDUNDANT = {
-    ("run_merger.h", "AllocTensor V>MTE2"): "the scalar unit waits for each merge's counts, and so "
-    "for the merge, before it issues the next load",
-}
+REDUNDANT = {}
 
 WAITS = ("WaitFlag", "DeQue", "AllocTensor", "CrossCoreWaitFlag", "SyncAll")
 
