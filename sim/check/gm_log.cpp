@@ -3,17 +3,21 @@
 namespace ascsim::check {
 namespace {
 
-// Calls visit(word, bits) for the bitmap words that hold the range's 32-byte blocks.
+// Calls visit(word, bits) for the bitmap words that hold the range's bytes.
 template <class Visit>
 void for_each_bitmap_word(Range range, Visit&& visit) {
-  const std::int64_t first = range.begin / kBlockBytes;
-  const std::int64_t last = (range.end - 1) / kBlockBytes;
+  const std::int64_t first = range.begin;
+  const std::int64_t last = range.end - 1;
   for (std::int64_t word = first / 64; word <= last / 64; ++word) {
     std::uint64_t bits = ~std::uint64_t{0};
     if (word == first / 64) bits &= ~std::uint64_t{0} << first % 64;
     if (word == last / 64) bits &= ~std::uint64_t{0} >> (63 - last % 64);
     visit(word, bits);
   }
+}
+
+void mark(std::vector<std::uint64_t>& bitmap, Range range) {
+  for_each_bitmap_word(range, [&](auto word, auto bits) { bitmap[word] |= bits; });
 }
 
 // The bytes and the pipe, with room for a block or a core in the low 16 bits.
@@ -29,14 +33,18 @@ void keep_newest(RangeLog<Touch>& log, std::uint32_t copies, Key key) {
 
 }  // namespace
 
+GmLog::Page& GmLog::look_up(std::int64_t number) {
+  Page& page = pages_[number];
+  if (pages_.size() * 2 > recent_.size()) recent_.assign(recent_.size() * 4, {});
+  recent_[number & (recent_.size() - 1)] = {number, &page};
+  return page;
+}
+
 void GmLog::Page::append(AccessMode mode, Range range, Touch touch) {
   RangeLog<Touch>& log = logs_[static_cast<int>(mode)];
   touch.first = static_cast<std::uint16_t>(range.begin);
   touch.last = static_cast<std::uint16_t>(range.end - 1);
-  if (mode == AccessMode::write) {
-    written_.resize(kPageBytes / kBlockBytes / 64);
-    for_each_bitmap_word(range, [&](auto word, auto bits) { written_[word] |= bits; });
-  }
+  if (auto& bitmap = touched_[static_cast<int>(mode)]; !bitmap.empty()) mark(bitmap, range);
   // A walk through the data cache is one access: a dirty line counts from when it is cleaned, and
   // a line that is read, from when it was fetched.
   if (touch.pipe() == Pipe::scalar && !log.empty()) {
@@ -52,9 +60,14 @@ void GmLog::Page::append(AccessMode mode, Range range, Touch touch) {
   log.append(touch);
 }
 
-bool GmLog::Page::may_be_written(Range range) const {
+bool GmLog::Page::is_touched(AccessMode mode, Range range) {
+  std::vector<std::uint64_t>& bitmap = touched_[static_cast<int>(mode)];
+  if (bitmap.empty()) {
+    bitmap.resize(kPageBytes / 64);
+    for (const Touch& touch : logs_[static_cast<int>(mode)].entries()) mark(bitmap, touch.range());
+  }
   std::uint64_t found = 0;
-  for_each_bitmap_word(range, [&](auto word, auto bits) { found |= written_[word] & bits; });
+  for_each_bitmap_word(range, [&](auto word, auto bits) { found |= bitmap[word] & bits; });
   return found != 0;
 }
 

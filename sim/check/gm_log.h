@@ -39,7 +39,7 @@ class GmLog {
     template <class Visit>
     void search(AccessMode mode, Range range, Visit&& visit) {
       RangeLog<Touch>& log = logs_[static_cast<int>(mode)];
-      if (log.empty() || (mode == AccessMode::write && !may_be_written(range))) return;
+      if (log.empty() || (log.size() >= kMappedLog && !is_touched(mode, range))) return;
       if (log.has_doubled(kShortLog)) drop_superseded(mode);
       log.search(
           range, [](const Touch&) { return false; },
@@ -51,26 +51,35 @@ class GmLog {
 
    private:
     static constexpr std::size_t kShortLog = 32;
+    static constexpr std::size_t kMappedLog = 128;
     static constexpr std::size_t kLongLog = 4096;
 
-    bool may_be_written(Range range) const;
+    bool is_touched(AccessMode mode, Range range);
     void drop_superseded(AccessMode mode);
 
     std::array<RangeLog<Touch>, 3> logs_;  // by mode
-    std::vector<std::uint64_t> written_;   // a bit for each 32 bytes
+    // A bit for each byte, made once a long log is searched: scattered pieces defeat its index.
+    std::array<std::vector<std::uint64_t>, 3> touched_;
   };
 
   // Calls visit(Page&, the page's address, the range as offsets) for each page of the range.
   template <class Visit>
   void for_each_page(Range range, Visit&& visit) {
     for (std::int64_t base = range.begin & -kPageBytes; base < range.end; base += kPageBytes) {
-      visit(pages_[base / kPageBytes], base,
+      visit(page(base / kPageBytes), base,
             Range{range.begin - base, range.end - base} & Range{0, kPageBytes});
     }
   }
 
  private:
+  Page& page(std::int64_t number) {
+    auto& recent = recent_[number & (recent_.size() - 1)];
+    return recent.second != nullptr && recent.first == number ? *recent.second : look_up(number);
+  }
+  Page& look_up(std::int64_t number);
+
   std::unordered_map<std::int64_t, Page> pages_;
+  std::vector<std::pair<std::int64_t, Page*>> recent_{64};  // direct-mapped, in front of pages_
 };
 
 }  // namespace ascsim::check

@@ -119,11 +119,17 @@ void GmRaces::check_pair(Current& current, const Touch& earlier, Range bytes) {
   } else if (origin.cached && origin.writes() && !own &&
              moment.clock->of_core(earlier.core) != PipeTimes{}) {
     race.cause = Race::Cause::not_written_back;  // the blocks did synchronise, but before the clean
-  } else if (heard != nullptr) {
+  } else if (heard != nullptr && !is_issued_after(earlier, heard->write)) {
     race.signal = origins_[heard->write.origin];
   }
   if (maybe_signal) return signals_.hold(earlier.origin, current.touch.origin, race);
   report_.add(race);
+}
+
+// Of two accesses by one block. False where their clocks do not tell.
+bool GmRaces::is_issued_after(const Touch& touch, const Touch& other) const {
+  if (touch.pipe() == other.pipe()) return touch.time > other.time;
+  return clocks_.clock_at(touch.core, touch.pipe(), touch.time).own[other.pipe()] >= other.time;
 }
 
 // Looks at the rest of the lines that a write touches. Its own bytes are a matter of races.

@@ -61,6 +61,7 @@ class GmRaces {
   void check_range(Current& current, Range range);
   void check_pair(Current& current, const Touch& earlier, Range bytes);
   void check_cache_lines(Current& current, Range range);
+  bool is_issued_after(const Touch& touch, const Touch& other) const;
   Race race_of(const Current& current, const Touch& earlier, Race::Cause cause, Range bytes) const;
   void take_value(Read& read, const Moment& moment);
   void take_copied_value(const Moment& moment) { take_value(cores_[moment.core].copy, moment); }

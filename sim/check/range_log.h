@@ -17,6 +17,7 @@ class RangeLog {
  public:
   bool empty() const { return entries_.empty(); }
   std::size_t size() const { return entries_.size(); }
+  const std::vector<Entry>& entries() const { return entries_; }
   const Entry& back() const { return entries_.back(); }
 
   void append(const Entry& entry) { entries_.push_back(entry); }

@@ -112,6 +112,8 @@ class Operation {
   abi::UbRef ref_at(const char* role, const void* pointer) const;
   // Inside a vector function: the register that the following operands load or store.
   void through_register(const void* vector_register) { vector_register_ = vector_register; }
+  // The GM operands that follow send or poll a signal between blocks.
+  void signals() { signals_ = true; }
   // Said after a fault in the following operands, if one has several pieces.
   void advise(const char* advice) { advice_ = advice; }
 
@@ -189,6 +191,7 @@ class Operation {
   bool reads_garbage_ = false;
   bool has_results_ = false;
   bool timed_ = true;
+  bool signals_ = false;
   bool watched_ = false;  // a watch has been shown an operand
   const void* vector_register_ = nullptr;
   const char* advice_ = nullptr;

@@ -214,6 +214,19 @@ const Scenario kScenarios[] = {
        launch.issue(1, scalar, Barrier{});
        launch.use(1, mte3, kWrite, kData + (fixed ? 128 : 64), 64);
      }},
+    {"one_column_among_many_gm_writes", "bytes 1048976..1048976",
+     [](Launch& launch, bool fixed) {
+       for (int i = 0; i < 5000; ++i) launch.use(0, mte3, kWrite, kData + i * 7919 % 5000 * 8, 3);
+       launch.use(1, mte3, kWrite, kData + 395, fixed ? 5 : 6);
+     }},
+    {"data_after_the_signal_is_not_its_fault", "SyncAll()",
+     [](Launch& launch, bool fixed) {
+       launch.use(0, scalar, kWrite, kWord, 4);
+       launch.use(0, mte3, kWrite, kData, 1024);
+       for (int poll = 0; poll < 2; ++poll) launch.use(1, scalar, kRead, kWord, 4);
+       if (fixed) launch.sync_all();
+       launch.use(1, mte2, kRead, kData, 1024);
+     }},
     {"one_block_among_many_ub_reads", "HardEvent::V_MTE2",
      [](Launch& launch, bool fixed) {
        launch.use(0, vector, kRead, 0, 32);

@@ -19,11 +19,12 @@ void await_cross_core(Operation& op, std::uint8_t id) {
 }
 
 // A workspace of 32-byte slots, each with a count in its first word. The device moves them with
-// small copies; here they are atomic scalar accesses, so their time is approximate.
+// small copies; here they are scalar accesses, so their time is approximate.
 class Slots {
  public:
   Slots(Operation& op, const GmRef& slots) : op_(op), slots_(slots) {
     op.approximate();
+    op.signals();
     op.issue(Pipe::scalar, Barrier{});
   }
   Slots(Operation& op, const GmRef& slots, const UbRef& scratch, std::int64_t scratch_bytes)
@@ -33,7 +34,7 @@ class Slots {
   }
 
   std::int32_t read(std::int64_t slot) {
-    const GmOperand gm = access(slot);
+    const GmOperand gm = access(slot, AccessMode::read);
     op_.require_written({gm.address(), gm.address() + kWord});
     std::int32_t count = 0;
     gm.load(&count, 0, kWord);
@@ -42,7 +43,7 @@ class Slots {
   }
 
   void write(std::int64_t slot, std::int32_t count) {
-    const GmOperand gm = access(slot);
+    const GmOperand gm = access(slot, AccessMode::atomic);
     gm.store(0, &count, kWord);
     op_.issue(ScalarAccess{gm.address(), Space::gm, true, false});
   }
@@ -61,10 +62,9 @@ class Slots {
  private:
   static constexpr std::int64_t kWord = sizeof(std::int32_t);
 
-  GmOperand access(std::int64_t slot) {
+  GmOperand access(std::int64_t slot, AccessMode mode) {
     op_.core.wait_for_turn();
-    return op_.use("gmWorkspace", slots_.advanced(slot * kBlockBytes), {.bytes = kWord},
-                   AccessMode::atomic);
+    return op_.use("gmWorkspace", slots_.advanced(slot * kBlockBytes), {.bytes = kWord}, mode);
   }
 
   Operation& op_;
