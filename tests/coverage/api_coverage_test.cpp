@@ -151,7 +151,7 @@ string other_calls() {
   for (const OtherCalls& calls : kOtherCalls) {
     const auto time = [&](Arch arch, On lacking) -> string {
       if (calls.on == lacking) return "";
-      return calls.time_key != nullptr ? evidence(arch, calls.time_key) : "free";
+      return string(calls.time).find('.') != string::npos ? evidence(arch, calls.time) : calls.time;
     };
     text += line({as_code(calls.names), calls.types, time(Arch::dav_2201, On::dav_3510),
                   time(Arch::dav_3510, On::dav_2201)});

@@ -11,41 +11,41 @@ struct OtherCalls {
   const char* names;  // separated by spaces
   On on;
   const char* types;
-  const char* time_key;  // in the chip files; null for a call that takes no time
+  const char* time;  // the chip files' key that sets it or, where none is its own, a word
 };
 
 // clang-format off
 inline constexpr OtherCalls kOtherCalls[] = {
     {"DataCopy DataCopyPad", On::both, "any", "mte2.bytes_per_cycle"},
     {"NdDmaParams NdDmaDci SetLoopModePara ResetLoopModePara PaddingMode", On::dav_3510, "any",
-     "mte2.issue_cycles"},
+     "assumed"},
     {"SetPadValue", On::both, "any", "scalar.call_cycles"},
     {"SetAtomicAdd SetAtomicMax SetAtomicMin DisableDmaAtomic SetAtomicNone", On::both,
      "int8, int16, int32, half, bfloat16, float", "scalar.call_cycles"},
     {"AtomicAdd AtomicMax AtomicMin", On::dav_3510, "int32, uint32, int64, uint64, float",
-     "gm.latency_ns"},
-    {"AtomicCas AtomicExch", On::dav_3510, "uint32, uint64", "gm.latency_ns"},
+     "assumed"},
+    {"AtomicCas AtomicExch", On::dav_3510, "uint32, uint64", "assumed"},
     {"GetValue SetValue", On::both, "any", "scalar.ub_read_cycles"},
-    {"ReadGmByPassDCache WriteGmByPassDCache", On::both, "integers", "gm.latency_ns"},
+    {"ReadGmByPassDCache WriteGmByPassDCache", On::both, "integers", "assumed"},
     {"TPipe TBufPool InitBuffer InitBufPool LocalMemAllocator PopStackBuffer", On::both, "any",
      "scalar.setup_cycles"},
     {"AllocTensor EnQue DeQue FreeTensor", On::both, "any", "scalar.queue_cycles"},
     {"SetFlag WaitFlag set_flag wait_flag", On::both, "", "core.flag_cycles"},
     {"PipeBarrier pipe_barrier", On::both, "", "core.barrier_cycles"},
-    {"Mutex AllocMutexID ReleaseMutexID", On::dav_3510, "", "core.flag_cycles"},
+    {"Mutex AllocMutexID ReleaseMutexID", On::dav_3510, "", "assumed"},
     {"SyncAll CrossCoreSetFlag CrossCoreWaitFlag IBSet IBWait GroupBarrier WaitPreBlock "
      "NotifyNextBlock", On::both, "", "core.cross_core_ns"},
     {"SetMaskCount SetMaskNorm SetVectorMask ResetMask SetDeqScale GetMrgSortResult "
      "GetReduceRepeatSumSpr GetAccVal", On::both, "", "scalar.call_cycles"},
     {"GetReduceRepeatMaxMinSpr GetReduceMaxMinCount SetSaturationFlag GetSaturationFlag",
      On::dav_2201, "", "scalar.call_cycles"},
-    {"SetCmpMask GetCmpMask", On::both, "any", "op.move.interval_cycles"},
+    {"SetCmpMask GetCmpMask", On::both, "any", "assumed"},
     {"SetCtrlSpr GetCtrlSpr GetSystemCycle InitSocState DataCacheCleanAndInvalid DataCachePreload "
      "ICachePreLoad DataSyncBarrier SetNextTaskStart WaitPreTaskEnd", On::both, "",
      "scalar.call_cycles"},
     {"ResetCtrlSpr Nop MarkStamp", On::dav_3510, "", "scalar.call_cycles"},
     {"GetBlockIdx GetBlockNum GetVecLen GetUserWorkspace ListTensorDesc printf DumpTensor "
-     "ascendc_assert Trap", On::both, "", nullptr},
+     "ascendc_assert Trap", On::both, "", "free"},
 };
 // clang-format on
 

@@ -49,6 +49,7 @@ FAULTS = {
         ("Abs(C(F), A(F), -1)", A2, "count is -1"),
         ("Abs(C(F), A(F), 64, 1, {0, 1, 8, 8})", A2, "block stride of 0"),
         ("SetMaskCount(); Abs<F, false>(C(F), A(F), 0, 1, {})", A2, "counter mode"),
+        ("SetMaskCount(); WholeReduceSum(C(F), A(F), INT32_MAX, 1, 0, 1, 0)", A2, "counter mode"),
         ("ShiftLeft(C(int16_t), A(int16_t), 17, 8)", A2, "0..16"),
         ("Cast(C(int4b_t), A(half), RoundMode::CAST_RINT, 7)", A2, "pairs"),
         ("Cast(C(half), A(int32_t), RoundMode::CAST_NONE, 8)", A2, "SetDeqScale"),
@@ -160,3 +161,30 @@ def test_the_cube_and_simt_are_refused_by_name_while_compiling(compile_text):
     ]:
         with pytest.raises(ascsim.CompileError, match=f"(?s){name}"):
             compile_text(f'#include "kernel_operator.h"\n{code}')
+
+
+# Each takes its numbers from p, and X, Y and Z start anywhere.
+ANYWHERE = "auto X = A(F)[p[0]]; auto Y = B(F)[p[1]]; auto Z = C(F)[p[2]]; auto U = D(uint32_t)[p[0]]; uint64_t kept; if (p[3] & 1) SetMaskCount();"
+WILD = [
+    snippet(ANYWHERE + call)
+    for call in [
+        "MulAddDst(Z, X, Y, p[4], p[5], {p[6], p[7], p[8], p[9], p[10], p[11]})",
+        "Cast(Z.ReinterpretCast<half>(), X, RoundMode::CAST_ODD, p[4], p[5], {p[6], p[7], p[8], p[9]})",
+        "Compare(U.ReinterpretCast<uint8_t>(), X, Y, CMPMODE::LT, p[4], p[5], {1, p[6], p[7], 8, p[8], p[9]})",
+        "Select(Z, U, X, Y, SELMODE(p[11] & 2), p[4], p[5], {p[6], p[7], 1, p[8], p[9], 8})",
+        "Copy(Z, X, p[4], p[5], {p[6], p[7], p[8], p[9]}); Brcb(Z, Y, p[5], {p[10], p[11]})",
+        "WholeReduceMin(Z, X, p[4], p[5], p[6], p[7], p[8]); ReduceMax(Z, X, Y, p[4], p[5], p[8], true)",
+        "GatherMask(Z, X, U, p[3] & 2, p[4], {p[6], p[5], p[7], p[8]}, kept); Gather(Z, X, U, p[9], p[4], p[5], p[10])",
+        "Sort<F, true>(Z, X, U, Y, p[5]); Extract(X, U, Z, p[6]); Sum(Z, X, {uint32_t(p[5]), uint32_t(p[4]), uint32_t(p[7])})",
+    ]
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("text", WILD)
+def test_wild_arguments_are_findings_and_never_crashes(run, text):
+    random = np.random.default_rng(5)
+    usual, wild = [0, 1, 2, 8, 8, 8, 16, 64], [-8, -1, 3, 255, 256, 40956, 65535, 2**31, 2**40]
+    for number in range(60):
+        p = np.where(random.random(12) < 0.12, random.choice(wild, 12), random.choice(usual, 12))
+        out = run(text, (A2, A5)[number % 2], p=p, faults=True, checks=number % 4 < 2)
+        assert not {"crash", "timeout"} & set(out.kinds), p

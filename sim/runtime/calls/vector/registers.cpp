@@ -2,13 +2,6 @@
 
 namespace ascsim {
 
-LaneMode vector::arithmetic_mode(const Operation& op) {
-  const ControlRegister& control = op.core.control();
-  return {.saturate_float16 = control.saturates_float16(),
-          .saturate_integer = control.saturates_integer_arithmetic(),
-          .flush_subnormals = op.arch() == Arch::dav_3510};
-}
-
 LaneMode vector::cast_mode(const Operation& op, abi::CastMode mode) {
   using enum Rounding;
   constexpr Rounding kByMode[] = {nearest_even, nearest_even, floor, ceil,

@@ -31,7 +31,12 @@ struct Registers {
 inline Registers& registers(const Operation& op) { return op.core.state<Registers>(); }
 
 // What the control register says of saturation, and the architecture of subnormals.
-LaneMode arithmetic_mode(const Operation& op);
+inline LaneMode arithmetic_mode(const Operation& op) {
+  const ControlRegister& control = op.core.control();
+  return {.saturate_float16 = control.saturates_float16(),
+          .saturate_integer = control.saturates_integer_arithmetic(),
+          .flush_subnormals = op.arch() == Arch::dav_3510};
+}
 LaneMode cast_mode(const Operation& op, abi::CastMode mode = abi::CastMode::none);
 
 // Holds the scalar unit, which is about to read a register, until the vector pipe is idle.

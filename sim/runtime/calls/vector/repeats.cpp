@@ -7,6 +7,9 @@
 namespace ascsim::vector {
 namespace {
 
+// Far more than UB holds. With a repeat stride of 0, nothing else would bound the work.
+constexpr std::uint64_t kMaxCounter = 1 << 24;
+
 Repeats counted(const Operation& op, std::int64_t elements, int lanes) {
   return Repeats::first(op.in_range("count", elements, 0, INT32_MAX), lanes);
 }
@@ -42,7 +45,7 @@ Repeats resolve(Operation& op, const abi::Extent& extent, int lanes, int repeat_
   if (!held.counter_mode) {
     return Repeats::masked(held.mask, narrow_repeats(op, extent.repeats, repeat_bits), lanes);
   }
-  if (held.mask.words[0] > INT32_MAX) {
+  if (held.mask.words[0] > kMaxCounter) {
     op.stop(FindingKind::invalid_argument,
             fmt::format("{} runs in counter mode, where the mask {:#x} is a count of elements; set "
                         "a count, or call SetMaskNorm first",

@@ -230,14 +230,6 @@ void Stream::store(const std::byte* buffer, std::int64_t first, std::int64_t cou
   }
 }
 
-VectorOperand Stream::record() const {
-  if (!in_ub() || repeats_->count == 0) return {};
-  return {static_cast<std::uint32_t>(ref_.address),
-          static_cast<std::uint16_t>(block_stride_ / kBlockBytes),
-          static_cast<std::uint16_t>(repeat_stride_ / kBlockBytes),
-          static_cast<std::uint8_t>(ceil_div(active_end(0), kBlockBytes))};
-}
-
 VectorOp dense_record(Opcode opcode, DataType type, std::int64_t repeats, std::int64_t to,
                       std::int64_t from) {
   const auto operand = [](std::int64_t address) {

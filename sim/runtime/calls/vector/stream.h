@@ -111,7 +111,13 @@ class Stream {
   void load(std::byte* buffer, std::int64_t first, std::int64_t count) const;
   void store(const std::byte* buffer, std::int64_t first, std::int64_t count) const;
 
-  VectorOperand record() const;
+  VectorOperand record() const {
+    if (!in_ub() || repeats_->count == 0) return {};
+    return {static_cast<std::uint32_t>(ref_.address),
+            static_cast<std::uint16_t>(block_stride_ / kBlockBytes),
+            static_cast<std::uint16_t>(repeat_stride_ / kBlockBytes),
+            static_cast<std::uint8_t>(ceil_div(active_end(0), kBlockBytes))};
+  }
 
  private:
   enum class Place : std::uint8_t { ub, scalar, held };
