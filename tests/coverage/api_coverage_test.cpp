@@ -210,5 +210,21 @@ TEST(ApiCoverage, EveryLanewiseRowHasItsLaneFunctions) {
   }
 }
 
+TEST(ApiCoverage, EveryLanewiseRegisterRowHasItsLaneFunctions) {
+  for (const auto& row : vf::call_rows().first(static_cast<int>(vf::Call::Compares) + 1)) {
+    for (int index = 0; index < kDataTypeCount; ++index) {
+      const auto type = DataType(index);
+      if (!row.types.contains(type)) continue;
+      const DataType result = row.opcode == Opcode::compare ? DataType::boolean : type;
+      EXPECT_NE(find_lanes(row.opcode, result, type), nullptr) << row.name << " " << name_of(type);
+    }
+  }
+  for (const auto& pair : vf::conversion_rows()) {
+    if (pair.id > vf::Call::Cast) continue;
+    EXPECT_NE(find_lanes(vf::row_of(pair.id).opcode, pair.result, pair.source), nullptr)
+        << name_of(pair.source) << " to " << name_of(pair.result);
+  }
+}
+
 }  // namespace
 }  // namespace ascsim::coverage

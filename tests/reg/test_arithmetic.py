@@ -16,6 +16,7 @@ from vector.rig import NUMPY, assert_starts_with, sample
 snippet = VectorFunctions("""
 template <RegLayout layout, RoundMode round = RoundMode::UNKNOWN, SatMode sat = SatMode::NO_SAT>
 constexpr R::CastTrait kCast{layout, sat, ZEROING, round};
+constexpr R::CastTrait kMergeEven{RegLayout::ZERO, SatMode::NO_SAT, MERGING, RoundMode::CAST_RINT};
 constexpr R::DivSpecificMode kExactDiv{ZEROING, true, DivAlgo::PRECISION_0ULP_FTZ_FALSE};
 constexpr R::ExpSpecificMode kTinyExp{ZEROING, ExpAlgo::PRECISION_1ULP_FTZ_FALSE};
 """)
@@ -214,6 +215,17 @@ PER_CALL = "SetCtrlSpr<60, 60>(0)"
 WRAPS = converting(cast(0), "int32_t", "int16_t", before=PER_CALL)
 CLAMPS = converting(cast(0, saturation="SAT"), "int32_t", "int16_t", before=PER_CALL)
 GLOBAL = converting(cast(0), "int32_t", "int16_t")
+
+
+BOTH_HALVES = converting(
+    f"{cast(1, 'CAST_RINT')}; R::Cast<U, T, kMergeEven>(r, y, m)", "float", "half"
+)
+
+
+def test_a_merging_cast_fills_the_slots_that_another_left(run):
+    x, y, _ = operands("float")
+    expected = np.where(active(BITS, 64), [y, x], 0).T.astype(np.float16)
+    assert_starts_with(run(BOTH_HALVES, a=x, b=y, d=packed(BITS)).c, expected)
 
 
 def test_a_pair_of_registers_casts_lane_for_lane(run):

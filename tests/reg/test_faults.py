@@ -39,6 +39,7 @@ SOUND = {
     "gather between stores": f"{INDEX}; R::StoreAlign(b + 64, x, all); "
     "R::Arange((RegTensor<int32_t>&)i, 0); R::Muls(i, i, 128, all); m = R::CreateMask<T, "
     f"MaskPattern::VL2>(); R::Gather(z, b, i, m); {OUT}",
+    "gather from mid-block": f"{INDEX}; R::Duplicate(i, 0); R::Gather(z, a + 1, i, all); {OUT}",
     "masked-off blocks outside UB": f"{FIRST_8}; R::LoadAlign<T, BLOCKS>(z, a, 60000, m); "
     "R::StoreAlign<T, BLOCKS>(c, z, 60000, m)",
 }
@@ -85,6 +86,7 @@ FAULTY = [
     (f"{HALF}; R::Cast<half, T, kNoLayout>(h, x, all)", "unsupported", "ZERO to ONE"),
     (f"{HALF}; R::Cast<half, T, kNoSat>(h, x, all)", "unsupported", "SAT or NO_SAT"),
     ("RegTensor<uint8_t> u; R::Cast(u, x, all)", "unsupported", "float to uint8_t"),
+    ("RegTensor<bool> u; R::ExpSub(u, x, y, all)", "unsupported", "float to bool"),
     ("R::And(z, x, y, all)", "unsupported", "does not take float"),
     ("RegTensor<fp8_e5m2_t> u; R::Add(u, u, u, all)", "unsupported", "fp8_e5m2_t"),
     ("RegTensor<hifloat8_t> u; R::Cast(u, x, all)", "not-modelled", "float to hifloat8_t"),

@@ -112,8 +112,9 @@ void abi::reg::gather(const Form& form, Register* dst, const void* base, Registe
   perform_step(form, site, [&](Step& step) {
     const Element& element = form.result;
     require_index(step, element);
-    Place place(step, base, dst, AccessMode::read, kBlockBytes);
     const int size = form.source.size;
+    // The vendor asks for a whole block, but kernels that run on the device do without.
+    Place place(step, base, dst, AccessMode::read, size);
     const Targets targets(step, place, index, step.mask(mask, element.stride()), element.lanes(),
                           size, size);
     Data result;

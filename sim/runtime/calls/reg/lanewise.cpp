@@ -75,6 +75,25 @@ void multiply_and_cast(void* result, const void* a, const void* b, const void* /
   find_lanes(Opcode::cast, DataType::f16, DataType::f32)(result, products, b, b, lanes, mode);
 }
 
+// Merging keeps the other slots of a lane too, so that two casts can fill one register.
+void write_narrow(Step& step, Register* dst, const View& units, shuffle::Slot slot,
+                  const Mask& mask) {
+  const int lanes = kBytes / slot.wide;
+  Data spread;
+  spread.rearrange(
+      [&](std::byte* to, const std::byte* from) { shuffle::spread(to, from, slot, lanes); }, units);
+  if (step.form.merge != MaskMergeMode::MERGING) return step.write(dst, spread, mask);
+  Data chosen;
+  chosen.rearrange(
+      [&](std::byte* to, const std::byte* flags) {
+        std::memset(to, 0, kBytes);
+        for (int at = 0; at < kBytes; at += slot.wide)
+          to[at + slot.position * slot.narrow] = flags[at];
+      },
+      mask.flags);
+  step.write(dst, spread, {chosen, slot.narrow, 0, -1}, step.read(dst));
+}
+
 // One side of a call. A unit is an element or, in a cast of 4-bit elements, two of them.
 struct Side {
   int size;    // of a unit
@@ -139,13 +158,7 @@ void apply(Step& step, Register* dst, Register* a, Register* b, const std::byte*
     }
   }
   if (out.stride == wide) return step.write(dst, form.result, result, mask);
-  Data spread;
-  spread.rearrange(
-      [&](std::byte* to, const std::byte* from) {
-        shuffle::spread(to, from, {out.size, wide, position}, units);
-      },
-      View(result));
-  step.write(dst, spread, mask);
+  write_narrow(step, dst, result, {out.size, wide, position}, mask);
 }
 
 void require_apart(const Step& step, const Register* dst, const Register* a, const Register* b) {

@@ -47,8 +47,8 @@ void require_form(const Operation& op, const Form& form) {
   const CallRow& row = row_of(form.call);
   const DataType source = form.source.type;
   const DataType result = form.result.type;
-  const bool of_masks = result == DataType::boolean || source == DataType::boolean;
-  const bool converts = result != source && !(of_masks && !row.types.empty());
+  const bool makes_mask = row.opcode == Opcode::compare || row.opcode == Opcode::mask_shuffle;
+  const bool converts = result != source && !makes_mask;
   if (converts ? find_conversion(form.call, result, source) == nullptr
                : !row.types.contains(source)) {
     stop_for_types(op, form, converts);

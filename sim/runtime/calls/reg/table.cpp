@@ -61,7 +61,7 @@ constexpr CallRow kCallRows[] = {
     {CALL(MulAddDst),            Opcode::mul_add,       kWords | kInt64},
     {CALL(MulDstAdd),            Opcode::mul_add,       kAllFloats, "FusedMulDstAdd"},
     {CALL(MulsCast),             Opcode::mul_cast,      kNone, "FusedMulsCast"},
-    {CALL(Cast),                 Opcode::cast,          kNone},
+    {CALL(Cast),                 Opcode::cast,          kNone, "", kMerges},
     {CALL(Compare),              Opcode::compare,       kNumbers},
     {CALL(Compares),             Opcode::compare,       kNumbers, "CompareScalar"},
     {CALL(Mull),                 Opcode::mul_wide,      kInt32},
