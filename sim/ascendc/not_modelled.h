@@ -57,17 +57,17 @@ ASCSIM_UNMODELLED_ALONG_AXIS(ReduceMin)
 #define ASCSIM_UNAVAILABLE(what) __attribute__((deprecated("ascsim does not model " what)))
 #endif
 
-struct ASCSIM_UNAVAILABLE("Mmad, or any of the cube") MmadParams;
-struct ASCSIM_UNAVAILABLE("LoadData, or any of the cube") LoadData2DParams;
-struct ASCSIM_UNAVAILABLE("LoadData, or any of the cube") LoadData2DParamsV2;
-struct ASCSIM_UNAVAILABLE("Fixpipe, or any of the cube") FixpipeParamsV220;
-struct ASCSIM_UNAVAILABLE("TopK") TopKInfo;
+struct ASCSIM_UNAVAILABLE("Mmad, or any of the cube") MmadParams {};
+struct ASCSIM_UNAVAILABLE("LoadData, or any of the cube") LoadData2DParams {};
+struct ASCSIM_UNAVAILABLE("LoadData, or any of the cube") LoadData2DParamsV2 {};
+struct ASCSIM_UNAVAILABLE("Fixpipe, or any of the cube") FixpipeParamsV220 {};
+struct ASCSIM_UNAVAILABLE("TopK") TopKInfo {};
 
-struct ASCSIM_UNAVAILABLE("Matmul, or any of the cube") Matmul;
-struct ASCSIM_UNAVAILABLE("Matmul, or any of the cube") MatmulType;
+struct ASCSIM_UNAVAILABLE("Matmul, or any of the cube") Matmul {};
+struct ASCSIM_UNAVAILABLE("Matmul, or any of the cube") MatmulType {};
 
 namespace tiling {
-struct ASCSIM_UNAVAILABLE("Matmul, or any of the cube") TCubeTiling;
+struct ASCSIM_UNAVAILABLE("Matmul, or any of the cube") TCubeTiling {};
 }
 #undef ASCSIM_UNAVAILABLE
 
