@@ -33,9 +33,9 @@ inline Launch QuickestLaunch(const SortRequest& request, const Platform& platfor
 }
 
 // Follows HardwareSort level by level.
-inline double CyclesToSortInHardware(int64_t length, int64_t keep) {
+inline double CyclesToSortInHardware(const Platform& platform, int64_t length, int64_t keep) {
   constexpr double kCyclesACall = 20;
-  double cycles = length / 2.0;
+  double cycles = length * (platform.hasRegisters ? 0.5 : 2.5);  // Sort32
   for (int64_t run = sorting::kGroup; run < length; run *= sorting::kWays) {
     const int64_t records = length / run * std::min(run, keep) + std::min(length % run, keep);
     const int64_t calls = keep < run ? CeilDiv(length, sorting::kWays * run) : 1;
@@ -44,10 +44,11 @@ inline double CyclesToSortInHardware(int64_t length, int64_t keep) {
   return cycles;
 }
 
-inline double CyclesToSortASegment(const SortRequest& request, const sorting::SortTiling& tiling) {
+inline double CyclesToSortASegment(const SortRequest& request, const Platform& platform,
+                                   const sorting::SortTiling& tiling) {
   const double write = 20 + tiling.keep * kCyclesToWriteARecord;
   if (request.Sorter() == kSortMerge) {
-    return CyclesToSortInHardware(tiling.pitch, tiling.keep) + write;
+    return CyclesToSortInHardware(platform, tiling.pitch, tiling.keep) + write;
   }
   if (request.Sorter() == kSortReduce) {
     return 120 + tiling.pitch / 6.0;

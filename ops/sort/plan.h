@@ -20,13 +20,6 @@ struct SortPlan {
   double cycles;     // of all launches
 };
 
-// ReduceMax is quicker by the element than Sort32, but has more to pay for each row, and more again
-// beyond one vector. Merge needs only Sort32 up to 32 elements, and one more call up to 128.
-inline int64_t QuickestStableAlgorithm(int64_t n, int64_t k) {
-  const bool reduces = k == 1 && (n > 128 || (n > 32 && n <= 64));
-  return reduces ? kSortReduce : kSortMerge;
-}
-
 // The largest tile that both kernels have room for.
 inline int64_t LargestSortTile(int64_t elementBytes, int64_t buffers, const Platform& platform) {
   constexpr int64_t kReserved = 8192 + kRepeatBytes;  // for Select and GatherMask; for rounding
@@ -37,7 +30,7 @@ inline int64_t LargestSortTile(int64_t elementBytes, int64_t buffers, const Plat
   const double toMerge = 2 * buffers * kRecord + kRecord + sizeof(float);
   const auto fits =
       static_cast<int64_t>((platform.ubBytes - kReserved) / std::max(toSort, toMerge));
-  return RoundDown(std::min<int64_t>(fits, kMaxRepeats * sorting::kGroup), 64);
+  return RoundDown(std::min<int64_t>(fits, kMaxRepeats * sorting::kGroup), kTileUnit);
 }
 
 inline int64_t ChooseSortTile(const SortRequest& request, const Platform& platform) {
@@ -45,7 +38,7 @@ inline int64_t ChooseSortTile(const SortRequest& request, const Platform& platfo
   const int64_t largest = LargestSortTile(request.elementBytes, buffers, platform);
   int64_t tile = request.tiling.tile;
   if (tile == 0) {
-    tile = std::max<int64_t>(PowerOfTwoFrom(largest + 1) / 2, 128);
+    tile = std::max<int64_t>(PowerOfTwoFrom(largest + 1) / 2, kSmallestNetworkTile);
   }
   Require(tile <= largest, "tile must be at most %lld to fit UB with buffers=%lld, not %lld",
           largest, buffers, tile);
@@ -113,7 +106,8 @@ inline SortPlan PlanLaunches(const SortRequest& request, const Platform& platfor
     return plan;
   }
   const int64_t segments = request.rows * tiling.pieces;
-  plan.launch = QuickestLaunch(request, platform, segments, CyclesToSortASegment(request, tiling));
+  plan.launch =
+      QuickestLaunch(request, platform, segments, CyclesToSortASegment(request, platform, tiling));
   plan.runBytes = segments * tiling.keep * sorting::kRecordBytes;
   plan.cycles = plan.launch.cycles;
   for (int64_t covered = tiling.pitch; covered < tiling.n; covered *= sorting::kWays) {
@@ -135,10 +129,11 @@ inline SortPlan PlanSort(const SortRequest& request, const Platform& platform) {
     return planFor(request.block != 0 ? request.block : usual);
   }
   SortPlan best = planFor(tile);
-  if (request.algorithm == kSortMerge && request.tiling.tile == 0) {
-    // Shorter segments spread a few rows over more cores, but may add a round of merging.
-    for (int64_t limit = tile / 2; limit >= kShortSegment; limit /= 2) {
-      const SortPlan plan = planFor(limit);
+  if (request.algorithm == kSortMerge && request.tiling.tile == 0 && best.launch.blocks > 0) {
+    // Shorter segments spread a few rows better over the cores, but may add a round of merging.
+    const int64_t balanced = BalancedPiece(request.rows, request.n, tile, platform.cores);
+    for (const int64_t limit : {balanced, tile / 2, tile / 4}) {
+      const SortPlan plan = planFor(std::clamp(limit, std::min(kShortSegment, tile), tile));
       best = plan.cycles < best.cycles ? plan : best;
     }
   }

@@ -9,6 +9,8 @@ namespace vector_ops::host {
 
 constexpr int64_t kMaxRowLength = 1 << 20;
 constexpr int64_t kMaxPackedLength = 1 << 16;
+constexpr int64_t kTileUnit = 64;              // a vector of floats
+constexpr int64_t kSmallestNetworkTile = 128;  // the stages take two vectors at a time
 
 struct SortRequest {
   int64_t elementBytes;
@@ -16,7 +18,7 @@ struct SortRequest {
   int64_t n;
   int64_t k;
   bool largest;
-  int64_t algorithm;  // never kSortAuto
+  int64_t algorithm;
   int64_t inner;
   int64_t block;
   TilingRequest tiling;
@@ -27,6 +29,8 @@ struct SortRequest {
   int64_t Sorter() const { return IsBlockwise() ? inner : algorithm; }
   bool UsesNetwork() const { return Sorter() != kSortMerge && Sorter() != kSortReduce; }
 };
+
+inline bool IsPowerOfTwo(int64_t n) { return n > 0 && (n & (n - 1)) == 0; }
 
 inline int64_t PowerOfTwoFrom(int64_t n) {
   int64_t power = 1;
@@ -57,7 +61,7 @@ inline void CheckSize(const SortRequest& request, const std::string& name, int64
     return;
   }
   if (request.UsesNetwork()) {
-    Require(size >= least && size == PowerOfTwoFrom(size),
+    Require(size >= least && IsPowerOfTwo(size),
             (name + " must be a power of two from %lld for a bitonic network, not %lld").c_str(),
             least, size);
   }
@@ -75,10 +79,9 @@ inline void CheckSortRequest(const SortRequest& request) {
   CheckRequest(request.tiling);
   Require(request.block == 0 || request.IsBlockwise() || request.algorithm == kSortHybrid,
           "block is only for the algorithms hybrid and blockwise");
-  Require(request.block <= kMaxRowLength, "block must be at most a tile, not %lld", request.block);
   CheckSize(request, "block", request.block, sorting::kGroup);
-  // A tile is whole vectors, and a network takes two at a time.
-  CheckSize(request, "tile", request.tiling.tile, request.UsesNetwork() ? 128 : 64);
+  CheckSize(request, "tile", request.tiling.tile,
+            request.UsesNetwork() ? kSmallestNetworkTile : kTileUnit);
 }
 
 }  // namespace vector_ops::host

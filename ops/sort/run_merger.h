@@ -68,7 +68,6 @@ class RunMerger {
     LocalTensor<float> windows = windows_.template AllocTensor<float>();
     MergeLists lists;
     uint32_t runOfList[kWays];
-    uint16_t taken[kWays] = {};
     bool partial = false;  // whether a record beyond a window could be wanted
     for (uint32_t run = 0; run < kWays; ++run) {
       const uint32_t useful = Smaller(runs.left[run], wanted);
@@ -78,7 +77,6 @@ class RunMerger {
         LoadRows(list, records_[runs.next[run] * kRecordWords], 1, length * kRecordWords);
         partial = partial || useful > window;
         runOfList[lists.Count()] = run;
-        taken[lists.Count()] = length;
         lists.Add(list, length);
       }
     }
@@ -87,14 +85,11 @@ class RunMerger {
     lists.MergeInto(merged_.template Get<float>(), partial);
     AscendC::PipeBarrier<PIPE_V>();
     windows_.FreeTensor(windows);
-    if (partial && lists.Count() > 1) {
-      AscendC::GetMrgSortResult(taken[0], taken[1], taken[2], taken[3]);
-    }
 
-    uint32_t count = 0;
+    uint16_t taken[kWays] = {};
+    const uint32_t count = lists.Taken(taken);
     for (uint32_t list = 0; list < lists.Count(); ++list) {
       runs.Take(runOfList[list], taken[list]);
-      count += taken[list];
     }
     return Smaller(count, wanted);
   }

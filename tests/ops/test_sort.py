@@ -165,14 +165,23 @@ def test_the_last_stage_is_the_whole_sort():
     assert ops.sort_stages(x, timing=False)[0].cycles is None
 
 
-AUTO_SHAPES = [(4000, 16), (2000, 100), (500, 256), (400, 400), (100, 1000), (48, 4096), (2, 30000)]
+AUTO_SHAPES = [
+    (1, 8),
+    (4000, 16),
+    (2500, 64),
+    (1000, 100),
+    (500, 256),
+    (1, 4096),
+    (48, 4096),
+    (2, 30000),
+]
 
 
 @pytest.mark.parametrize("chip", CHIPS)
 @pytest.mark.parametrize("shape", AUTO_SHAPES, ids=str)
 def test_auto_is_within_a_tenth_of_the_fastest_stable_algorithm(shape, chip):
     x = np.random.default_rng(9).standard_normal(shape).astype(np.float16)
-    for k in (1, 10, shape[1]):
+    for k in (1, min(100, shape[1] // 4), shape[1]):
         rivals = ["merge", "packed", "blockwise"] + ["reduce"] * (k == 1)
         times = {
             name: ops.topk(x, k, algorithm=name, chip=chip, checks=False).report.task_us
@@ -181,6 +190,12 @@ def test_auto_is_within_a_tenth_of_the_fastest_stable_algorithm(shape, chip):
         auto = ops.topk(x, k, chip=chip, checks=False)
         assert auto.report.task_us == times[auto.algorithm]
         assert auto.report.task_us <= 1.1 * min(times.values()), (k, times)
+
+
+def test_auto_takes_a_tile_that_its_first_choice_cannot():
+    x = np.random.default_rng(13).standard_normal((300, 4)).astype(np.float16)
+    for tile in (None, 64, 192):
+        assert_top(ops.topk(x, 2, tile=tile), x, 2, largest=True, stable=True)
 
 
 def test_any_rank_layout_or_list():

@@ -1,5 +1,6 @@
 """Describes a kernel's launch, or an op's call, as a bundle."""
 
+import ctypes
 import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -124,7 +125,9 @@ def op_bundle(op: Callable[..., object], /, *values: object, **keywords: object)
                 Buffer(name, array.nbytes, None if is_output else _bytes_of(array), is_output)
             )
     for name, value in call.integers.items():
-        if isinstance(value, Sequence):
+        if isinstance(value, ctypes.c_int64):
+            statements.append(f"int64_t {name}[1] = {{}};")
+        elif isinstance(value, Sequence):
             statements.append(f"const int64_t {name}[] = {{{', '.join(map(str, value)) or 0}}};")
         else:
             statements.append(f"const int64_t {name} = {int(value)};")

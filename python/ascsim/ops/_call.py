@@ -46,14 +46,14 @@ class HostCall:
     """function(stream, *inputs, *outputs, *integers), by the parameters' names and in their order.
 
     Arrays are contiguous and become GM; None is a null pointer. A sequence among the integers is
-    a host array of int64_t.
+    a host array of int64_t, and a ctypes integer is passed by address, for the function to set.
     """
 
     source: str  # relative to sources_folder()
     function: str
     inputs: Mapping[str, NDArray[Any] | None]
     outputs: Mapping[str, NDArray[Any]]
-    integers: Mapping[str, int | Sequence[int]]
+    integers: Mapping[str, int | Sequence[int] | ctypes.c_int64]
     defines: Mapping[str, str | int] = field(default_factory=dict)
 
 
@@ -83,7 +83,9 @@ def _options(keywords: Mapping[str, Any]) -> Options:
     return Options(**{name: value for name, value in keywords.items() if name in known})
 
 
-def _integer_argument(value: int | Sequence[int]) -> object:
+def _integer_argument(value: int | Sequence[int] | ctypes.c_int64) -> object:
+    if isinstance(value, ctypes.c_int64):
+        return ctypes.byref(value)
     if isinstance(value, Sequence):
         return (ctypes.c_int64 * len(value))(*value)
     return ctypes.c_int64(value)
@@ -92,11 +94,6 @@ def _integer_argument(value: int | Sequence[int]) -> object:
 def _program_for(call: HostCall, chip: Chip, keywords: LaunchKeywords) -> Program:
     auto_sync = bool(keywords.get("auto_sync", True))
     return _program(call.source, chip.arch, tuple(call.defines.items()), auto_sync)
-
-
-def host_function(call: HostCall, name: str, chip: Chip, keywords: LaunchKeywords) -> Any:
-    """A ctypes function from the build of the source that serves `call`."""
-    return getattr(_program_for(call, chip, keywords)._library, name)
 
 
 class _Captured(Exception):
@@ -124,7 +121,7 @@ def run(call: HostCall, chip: Chip, keywords: LaunchKeywords) -> Report:
     options = _options(keywords)
     if _capturing.get():
         raise _Captured(call, chip, keywords)
-    function = host_function(call, call.function, chip, keywords)
+    function = getattr(_program_for(call, chip, keywords)._library, call.function)
     function.restype = ctypes.c_char_p
     arrays = {**call.inputs, **call.outputs}
     present = {name: array for name, array in arrays.items() if array is not None}

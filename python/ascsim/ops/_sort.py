@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ascsim._chip import Chip, ChipLike
 from ascsim._report import Report
-from ascsim.ops._call import HostCall, LaunchKeywords, host_function, run
+from ascsim.ops._call import HostCall, LaunchKeywords, run
 from ascsim.ops._inputs import FLOATS, as_array, flag, integer, tiling
 
 SOURCE = "sort/sort.asc"
@@ -18,7 +18,7 @@ SOURCE = "sort/sort.asc"
 # In the order of SortAlgorithm in ops/sort/sort.h.
 ALGORITHMS = ("bitonic", "hybrid", "merge", "packed", "reduce", "blockwise", "auto")
 _INNER = ALGORITHMS[:4]
-_CANDIDATES = ("merge", "reduce")  # among which "auto" chooses
+_CANDIDATES = ("merge", "packed", "reduce")  # among which "auto" chooses
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,6 +93,7 @@ def topk(
 
     sorter = inner if algorithm == "blockwise" else algorithm
     results = empty_results(rows, k)
+    chosen = ctypes.c_int64()
     call = HostCall(
         SOURCE,
         "TopK",
@@ -106,16 +107,12 @@ def topk(
             "algorithm": ALGORITHMS.index(algorithm),
             "inner": ALGORITHMS.index(inner),
             **tiling(block=block, blocks=blocks, tile=tile, buffers=buffers),
+            "chosen": chosen,
         },
-        defines=defines_for(rows, *(_CANDIDATES if sorter in ("auto", *_CANDIDATES) else [sorter])),
+        defines=defines_for(rows, *(_CANDIDATES if sorter == "auto" else [sorter])),
     )
-    device = Chip(chip)
-    report = run(call, device, launch)
-    if algorithm == "auto":
-        choose = host_function(call, "ChooseSortAlgorithm", device, launch)
-        choose.restype = ctypes.c_int64
-        algorithm = ALGORITHMS[choose(ctypes.c_int64(n), ctypes.c_int64(k))]
-    return SortResult(results["values"], results["indices"], report, algorithm)
+    report = run(call, Chip(chip), launch)
+    return SortResult(results["values"], results["indices"], report, ALGORITHMS[chosen.value])
 
 
 def sort(
