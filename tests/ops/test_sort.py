@@ -1,5 +1,7 @@
 """sort and topk against NumPy."""
 
+import re
+
 import numpy as np
 import pytest
 from ascsim import ops
@@ -121,6 +123,17 @@ def test_cores_share_one_merge(chip):
     for n, k in [(40_000, 40_000), (65_537, 65_537), (90_001, 33_000)] * 2:
         x = random_rows(rng, (1, n), np.float32)
         assert_top(ops.topk(x, k, chip=chip, blocks=7), x, k, largest=True, stable=True)
+
+
+@pytest.mark.parametrize("k", [64, 300, 1024, 2000])
+def test_merge_is_right_when_the_best_are_not_spread_evenly(k):
+    """It first tries an even share of each run. These rows range from shuffled to sorted."""
+    rng = np.random.default_rng(14)
+    slopes = np.concatenate([[0], np.geomspace(0.03, 100, 12), -np.geomspace(0.03, 100, 12)])
+    for n in (2100, 4096):
+        x = rng.standard_normal((len(slopes), n)) + np.outer(slopes, np.linspace(0, 1, n))
+        x = x.round(1).astype(np.float32)
+        assert_top(ops.topk(x, k, algorithm="merge", tile=4096), x, k, largest=True, stable=True)
 
 
 def test_one_row_of_the_greatest_length_uses_many_cores():
@@ -271,3 +284,10 @@ def test_a_build_of_only_what_the_call_needs(algorithm, monkeypatch):
     monkeypatch.undo()
     x = np.random.default_rng(12).standard_normal((2, 2000)).astype(np.float32)
     assert_top(ops.topk(x, 1, algorithm=algorithm), x, 1, largest=True, stable=True)
+
+
+def test_the_sorting_page(repository):
+    page = (repository / "docs" / "sorting.md").read_text()
+    examples = re.findall(r"^```python\n(.*?)^```$", page, re.DOTALL | re.MULTILINE)
+    assert examples
+    exec("".join(examples), {})
