@@ -144,6 +144,21 @@ def test_one_row_of_the_greatest_length_uses_many_cores():
     assert alone.report.task_us > 10 * result.report.task_us
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("chip", CHIPS)
+@pytest.mark.parametrize(("algorithm", "dtype"), cases([*SORTERS, "blockwise", "auto"]))
+def test_random_long_rows_with_default_tilings(algorithm, dtype, chip):
+    rng = np.random.default_rng(list(f"{algorithm}{np.dtype(dtype)}{chip}".encode()))
+    longest = 2**16 if algorithm == "packed" else 2**20
+    for n in [longest, *(2 ** rng.uniform(9, 16, 6)).astype(int)]:
+        k = 1 if algorithm == "reduce" else rng.choice([n, int(n ** rng.random())])
+        largest = bool(rng.integers(2))
+        x = random_rows(rng, (rng.integers(1, 2 + 100_000 // n), n), dtype)
+        print(f"{x.shape}, k={k}, largest={largest}")
+        result = ops.topk(x, k, largest, algorithm, chip)
+        assert_top(result, x, k, largest, algorithm not in UNSTABLE)
+
+
 def test_double_buffering_saves_time():
     x = np.random.default_rng(6).standard_normal((16, 4096)).astype(np.float32)
     single, double = (ops.topk(x, 8, blocks=1, tile=4096, buffers=b).report for b in (1, 2))
@@ -168,6 +183,7 @@ def test_each_stage_is_the_textbook_networks(algorithm, n, descending, chip):
         np.testing.assert_array_equal(stage.indices, np.where(origin < n, origin, -1))
         assert_same_floats(stage.values, np.take_along_axis(padded, origin, -1))
         assert stage.cycles > 0
+    assert stages[-1].report.cycles - stages[0].report.cycles < sum(s.cycles for s in stages)
 
 
 def test_the_last_stage_is_the_whole_sort():
