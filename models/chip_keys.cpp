@@ -33,6 +33,7 @@ constexpr Domain kNs{"ns", 0, 1e6};
 constexpr Domain kMhz{"MHz", 1, 1e5};
 constexpr Domain kGbPerS{"GB/s", 1, 1e7};
 constexpr Domain kBytesPerCycle{"bytes/cycle", 0.125, 65536};
+constexpr Domain kSwitch{"0 or 1", 0, 1, true};
 constexpr Domain kShare{"ratio", 0.01, 1};
 constexpr Domain count(double least, double most) { return {"count", least, most, true}; }
 constexpr Domain bytes(double least, double most) { return {"bytes", least, most, true}; }
@@ -46,7 +47,7 @@ constexpr Key<P> kKeys[] = {
     {"core.count", &P::core_count, count(1, 1024)},
     {"core.clock_mhz", &P::clock_mhz, kMhz},
     {"core.system_counter_mhz", &P::system_counter_mhz, kMhz},
-    {"core.saturates_float16", &P::saturates_float16, {"0 or 1", 0, 1, true}},
+    {"core.saturates_float16", &P::saturates_float16, kSwitch},
     {"core.queue_depth", &P::queue_depth, count(1, 1024)},
     {"core.flag_cycles", &P::flag_cycles, kCycles},
     {"core.barrier_cycles", &P::barrier_cycles, kCycles},
@@ -54,6 +55,7 @@ constexpr Key<P> kKeys[] = {
     {"launch.overhead_ns", &P::launch_overhead_ns, kNs},
     {"launch.core_interval_ns", &P::launch_core_interval_ns, kNs},
     {"launch.block_ns", &P::launch_block_ns, kNs},
+    {"launch.cold_ns", &P::launch_cold_ns, kNs},
     {"scalar.call_cycles", &P::scalar_call_cycles, {"cycles", 0.125, 1e4}},
     {"scalar.queue_cycles", &P::scalar_queue_cycles, kCycles},
     {"scalar.setup_cycles", &P::scalar_setup_cycles, kCycles},
@@ -88,10 +90,12 @@ constexpr Key<P> kKeys[] = {
     {"gm.shared_line_ns", &P::gm_shared_line_ns, kNs},
     {"vector.issue_cycles", &P::vector_issue_cycles, kCycles, k2201},
     {"vector.count_form_cycles", &P::vector_count_form_cycles, kCycles, k2201},
+    {"vf.fusion", &P::vf_fusion, kSwitch, k3510},
     {"vf.launch_cycles", &P::vf_launch_cycles, kCycles, k3510},
     {"vf.loop_cycles", &P::vf_loop_cycles, {"cycles", 0, 1000}, k3510},
     {"vf.dispatch_width", &P::vf_dispatch_width, count(1, 16), k3510},
     {"vf.window", &P::vf_window, count(1, 1024), k3510},
+    {"vf.in_flight", &P::vf_in_flight, count(1, 255), k3510},
     {"vf.registers", &P::vf_registers, count(4, 1024), k3510},
     {"vf.physical_registers", &P::vf_physical_registers, count(4, 1024), k3510},
     {"vf.mask_registers", &P::vf_mask_registers, count(2, 1024), k3510},

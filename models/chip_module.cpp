@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 #include <string>
+#include <utility>
 
 #include "models/hbm.h"
 
@@ -12,10 +13,13 @@ ChipModule::ChipModule(const sc_core::sc_module_name& name, const Parameters& pa
                        ChipState& state, const MemoryFactory& make_gm, Workload& workload,
                        std::span<Listener* const> listeners)
     : sc_module(name),
-      run_{parameters, workload, listeners,
+      run_{parameters,
+           workload,
+           listeners,
            CrossCoreFlags(workload.block_count(), parameters.cycles_of_ns(parameters.cross_core_ns),
                           [this](int block) { wake(block); }),
-           workload.block_count()},
+           workload.block_count(),
+           std::exchange(state.cold, false)},
       gm_(make_gm ? make_gm() : std::make_unique<Hbm>("gm", parameters)),
       l2_("l2", parameters, state.l2_tags, run_.traffic) {
   l2_.gm.socket.bind(gm_->socket);

@@ -13,6 +13,7 @@ struct ChipState {
         banks(parameters),
         vf_costs(parameters, banks) {}
 
+  bool cold = true;
   L2Tags l2_tags;
   BankLayout banks;
   VfCosts vf_costs;

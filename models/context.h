@@ -18,6 +18,7 @@ struct RunContext {
   std::span<Listener* const> listeners;
   CrossCoreFlags cross_core;
   int blocks = 0;
+  bool cold = false;  // no launch has run on this chip yet
   int blocks_begun = 0;
   int blocks_ended = 0;
   Traffic traffic{};

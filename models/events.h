@@ -25,7 +25,8 @@ inline constexpr int kStallCount = sizeof(kStallNames) / sizeof(kStallNames[0]);
 
 constexpr const char* name_of(Stall stall) { return kStallNames[static_cast<int>(stall)]; }
 
-// The `call` of each block's first scalar event, the chip's own set-up. It has no site.
+// The `call` of the chip's own set-up, which has no site: each block's first scalar event, and the
+// wait before a cold core's first copy.
 inline constexpr const char* kBlockStartCall = "(block start)";
 
 // The `serial`th event, from 0, of a pipe of a core in this launch.

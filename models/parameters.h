@@ -41,7 +41,7 @@ struct Parameters {
   Number core_count, clock_mhz, system_counter_mhz, saturates_float16;
   Number queue_depth, flag_cycles, barrier_cycles, cross_core_ns;
 
-  Number launch_overhead_ns, launch_core_interval_ns, launch_block_ns;
+  Number launch_overhead_ns, launch_core_interval_ns, launch_block_ns, launch_cold_ns;
 
   Number scalar_call_cycles, scalar_queue_cycles, scalar_setup_cycles, scalar_sync_cycles;
   Number scalar_copy_cycles, scalar_vector_cycles, scalar_count_form_cycles;
@@ -59,10 +59,10 @@ struct Parameters {
 
   Number vector_issue_cycles, vector_count_form_cycles;
 
-  Number vf_launch_cycles, vf_loop_cycles, vf_dispatch_width, vf_window;
+  Number vf_launch_cycles, vf_loop_cycles, vf_dispatch_width, vf_window, vf_in_flight;
   Number vf_registers, vf_physical_registers, vf_mask_registers, vf_physical_mask_registers;
   Number vf_release_cycles, vf_bypass_cycles, vf_slow_bypass_cycles, vf_store_bypass_cycles;
-  Number vf_scatter_conflict_cycles;
+  Number vf_scatter_conflict_cycles, vf_fusion;
 
   std::array<std::array<OpTiming, kOpVariantNames.size()>, kOpcodeCount> ops{};
 

@@ -27,7 +27,7 @@ void PipeUnit::push(const Instruction& instruction, Moment issued, PipeUnit* awa
   Entry& entry = queue_[tail_];
   entry.instruction = instruction;
   entry.issued = issued;
-  entry.cost = price(instruction);
+  entry.cost = price(entry);
   if (auto* function = std::get_if<VectorFunction>(&entry.instruction.work)) function->ops = {};
   entry.awaited = Moment();
   if (awaited != nullptr) awaited->watch(std::get<Await>(instruction.work).count, entry.awaited);

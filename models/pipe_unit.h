@@ -40,7 +40,7 @@ class PipeUnit : public sc_core::sc_module {
   };
 
   // Called at issue, while a vector function's ops still exist.
-  virtual VectorCost price(const Instruction& /*instruction*/) { return {}; }
+  virtual VectorCost price(const Entry& /*entry*/) { return {}; }
   // Runs the pipe's own kind of work. Sets the execution's end and returns when the next
   // instruction may start; or returns nothing, to be called again when the clock has moved on.
   // By default it charges the entry's cost.

@@ -10,7 +10,8 @@ ScalarUnit::ScalarUnit(const sc_core::sc_module_name& name, CoreContext& core,
       core_(core),
       parameters_(core.run.parameters),
       pipes_(pipes),
-      cache_(parameters_.scalar_cache_bytes.whole()) {
+      cache_(parameters_.scalar_cache_bytes.whole()),
+      cold_(core.run.cold && parameters_.launch_cold_ns > 0) {
   l2.access.core = core.index;
 }
 
@@ -23,6 +24,16 @@ void ScalarUnit::begin_block(Moment start) {
                            ScalarCycles{static_cast<std::uint32_t>(cycles)}};
   Execution execution{{now_}};
   retire(set_up, execution, {cycles, ns.assumed});
+}
+
+// The wait before a cold core's first copy. The profiler counts it as no pipe's time.
+void ScalarUnit::warm_up() {
+  cold_ = false;
+  const EventId id{core_.index, Pipe::scalar, serial_++};
+  const Execution execution{{now_},
+                            now_.time + parameters_.cycles_of_ns(parameters_.launch_cold_ns)};
+  record(core_, {kBlockStartCall, Site(), Pipe::scalar, ScalarCycles{}}, id, execution, now_.time);
+  now_ = {execution.end, id};
 }
 
 bool ScalarUnit::advance() {
@@ -87,6 +98,7 @@ Number ScalarUnit::issue_cycles(const Instruction::Work& work) const {
 bool ScalarUnit::issue(const Instruction& instruction) {
   PipeUnit& pipe = *pipes_[instruction.pipe];
   if (pipe.full()) return false;
+  if (cold_ && std::holds_alternative<Transfer>(instruction.work)) warm_up();
   Execution execution{{now_}};
   execution.start.wait_for(pipe.room(), Stall::queue_full);
   const Moment issued = retire(instruction, execution, issue_cycles(instruction.work));

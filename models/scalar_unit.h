@@ -26,6 +26,7 @@ class ScalarUnit : public sc_core::sc_module {
 
  private:
   std::optional<Moment> all_pipes_done() const;
+  void warm_up();
   bool fetch();
   bool issue(const Instruction& instruction);
   bool execute(const Instruction& instruction);
@@ -44,6 +45,7 @@ class ScalarUnit : public sc_core::sc_module {
   Batch batch_;
   Moment now_;
   std::uint64_t serial_ = 0;
+  bool cold_;
   bool awaiting_ = false;
   std::optional<Moment> awaited_;
 };

@@ -12,8 +12,8 @@ class VectorUnit : public PipeUnit {
       : PipeUnit(name, core, Pipe::vector), ub_(ub), auto_sync_(core.run.workload.auto_sync()) {}
 
  private:
-  VectorCost price(const Instruction& instruction) override {
-    const auto* op = std::get_if<VectorOp>(&instruction.work);
+  VectorCost price(const Entry& entry) override {
+    const auto* op = std::get_if<VectorOp>(&entry.instruction.work);
     if (op == nullptr) return {};
     VectorCost cost = ub_.stream(*op);
     // The compiler's barrier makes the pipeline drain between instructions.

@@ -2,9 +2,7 @@
 
 #include <algorithm>
 #include <bit>
-#include <vector>
 
-#include "models/vf_op_class.h"
 #include "models/vf_schedule.h"
 
 namespace ascsim::models {
@@ -23,58 +21,6 @@ std::uint64_t code_of(Opcode opcode, DataType source, DataType result) {
   return static_cast<std::uint64_t>(opcode) | static_cast<std::uint64_t>(source) << 8 |
          static_cast<std::uint64_t>(result) << 16;
 }
-
-bool reads_its_result(Opcode opcode) {
-  return opcode == Opcode::mul_add || opcode == Opcode::mul_add_relu || opcode == Opcode::axpy;
-}
-
-// Writes out the vector function behind a memory-based call.
-class LoopWriter {
- public:
-  explicit LoopWriter(const VectorOp& call) : call_(call) {}
-
-  std::vector<RegisterOp> write(std::uint32_t repeats) && {
-    for (repeat_ = 0; repeat_ < repeats; ++repeat_) write_iteration();
-    return std::move(ops_);
-  }
-
- private:
-  void write_iteration() {
-    first_ = ops_.size();
-    if (call_.count_form) add(Opcode::mask_update, 0);
-    for (const VectorOperand& source : call_.sources) access(source, false, 0);
-    if (reads_its_result(call_.opcode)) access(call_.result, false, 0);
-    const bool copies = call_.opcode == Opcode::move && ops_.size() > first_;
-    if (!copies) {
-      const auto degree = std::clamp<std::uint32_t>(call_.conflicts / call_.repeats, 1, UINT8_MAX);
-      add(call_.opcode, ops_.size() - first_).conflicts = degree;
-    }
-    if (!class_of(call_.opcode).stores()) access(call_.result, true, 1);
-  }
-
-  // The new op reads the results of the last `inputs` ops.
-  RegisterOp& add(Opcode opcode, std::size_t inputs) {
-    RegisterOp op{opcode, call_.source_type, call_.result_type};
-    for (std::size_t i = 0; i < std::min(inputs, op.inputs.size()); ++i) op.inputs[i] = i + 1;
-    op.site = ops_.size() - first_;
-    return ops_.emplace_back(op);
-  }
-
-  void access(const VectorOperand& operand, bool write, std::size_t inputs) {
-    if (operand.blocks == 0) return;
-    const bool strided = operand.blocks > 1 && operand.block_stride > 1;
-    const Opcode load = strided ? Opcode::load_blocks : Opcode::load;
-    const Opcode store = strided ? Opcode::store_blocks : Opcode::store;
-    RegisterOp& op = add(write ? store : load, inputs);
-    op.block = operand.address / kBlockBytes + repeat_ * operand.repeat_stride;
-    op.block_stride = operand.block_stride;
-  }
-
-  const VectorOp& call_;
-  std::vector<RegisterOp> ops_;
-  std::size_t first_ = 0;
-  std::uint32_t repeat_ = 0;
-};
 
 }  // namespace
 
@@ -97,18 +43,25 @@ VectorCost VfCosts::of(std::span<const RegisterOp> ops) {
   return remembered(key, [&] { return schedule_function(ops, parameters_, banks_); });
 }
 
-VectorCost VfCosts::of(const VectorOp& op) {
-  std::uint64_t key = mix(code_of(op.opcode, op.source_type, op.result_type) | op.count_form << 24,
-                          std::uint64_t{op.repeats} << 32 | op.conflicts);
-  for (const VectorOperand& operand : {op.result, op.sources[0], op.sources[1]}) {
-    const std::uint64_t phase = (operand.address / kBlockBytes) & banks_.phase_mask();
-    key = mix(key, phase << 40 | std::uint64_t{operand.blocks} << 32 |
-                       std::uint64_t{operand.block_stride} << 16 | operand.repeat_stride);
+VectorCost VfCosts::of(const CallLoop& loop) {
+  std::uint64_t key = 0;
+  for (const CallLoop::Call& call : loop.calls()) {
+    const VectorOp& op = call.op;
+    key = mix(key + (code_of(op.opcode, op.source_type, op.result_type) | op.count_form << 24),
+              std::uint64_t{op.repeats} << 32 | op.conflicts);
+    for (std::size_t i = 0; i < call.operands.size(); ++i) {
+      const VectorOperand& operand = call.operands[i];
+      const std::uint64_t phase = (operand.address / kBlockBytes) & banks_.phase_mask();
+      key = mix(key + call.producers[i], phase << 40 | std::uint64_t{operand.blocks} << 32 |
+                                             std::uint64_t{operand.block_stride} << 16 |
+                                             operand.repeat_stride);
+    }
   }
   return remembered(key, [&] {
-    VectorCost cost = schedule_function(LoopWriter(op).write(std::min(op.repeats, kLongestLoop)),
-                                        parameters_, banks_);
-    const double scale = std::max(1.0, static_cast<double>(op.repeats) / kLongestLoop);
+    const std::uint32_t repeats = loop.calls().front().op.repeats;
+    VectorCost cost =
+        schedule_function(loop.write(std::min(repeats, kLongestLoop)), parameters_, banks_);
+    const double scale = std::max(1.0, static_cast<double>(repeats) / kLongestLoop);
     cost.hold_cycles = cost.cycles *= scale;
     cost.conflict_cycles *= scale;
     return cost;

@@ -5,6 +5,7 @@
 #include <span>
 
 #include "models/bank_layout.h"
+#include "models/call_loop.h"
 #include "models/moment.h"
 
 namespace ascsim::models {
@@ -15,8 +16,7 @@ class VfCosts {
       : parameters_(parameters), banks_(banks) {}
 
   VectorCost of(std::span<const RegisterOp> ops);
-  // A memory-based call runs as a loop of loads, the operation and a store.
-  VectorCost of(const VectorOp& op);
+  VectorCost of(const CallLoop& loop);
 
  private:
   template <class Compute>

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <functional>
 #include <queue>
+#include <span>
 #include <vector>
 
 #include "models/vf_op_class.h"
@@ -17,6 +19,8 @@ using Cycle = std::int64_t;
 // `ready` on, and returns it.
 class VfCalendar {
  public:
+  explicit VfCalendar(int most_in_flight) : most_in_flight_(most_in_flight) {}
+
   // Nothing will be booked before `cycle` any more.
   void forget_before(Cycle cycle) {
     const auto dead = std::min<Cycle>(cycle - first_, std::ssize(slots_));
@@ -25,20 +29,28 @@ class VfCalendar {
     first_ = cycle;
   }
 
-  Cycle book_arithmetic(Cycle ready, VfUnit unit, int ports, int interval) {
+  Cycle book_arithmetic(Cycle ready, VfUnit unit, int ports, int interval, int latency) {
     for (Cycle cycle = ready;; ++cycle) {
+      at(cycle + latency);
       // Port 0 comes last, since some ops can use no other.
       for (int port = ports - 1; port >= 0; --port) {
         const unsigned busy = kFirstUnit << (port * kUnitsPerPort + static_cast<int>(unit));
-        if (try_book(cycle, kFirstPort << port, 1, busy, interval)) return cycle;
+        const auto stay = [&] { return std::span(slots_).subspan(cycle - first_, latency); };
+        const auto full = [&](const Slot& slot) { return slot.in_flight[port] == most_in_flight_; };
+        if (std::ranges::any_of(stay(), full)) continue;
+        if (!try_book(cycle, kFirstPort << port, 1, busy, interval)) continue;
+        for (Slot& slot : stay()) ++slot.in_flight[port];
+        return cycle;
       }
     }
   }
 
-  // A load and a store share a cycle unless they want the same banks.
+  // A load and a store share a cycle unless they want the same banks. Stores start in any order,
+  // so one that is in a load's way changes places with the next, if that helps.
   Cycle book_contiguous(Cycle ready, bool write, std::uint64_t banks, int interval) {
     for (Cycle cycle = ready;; ++cycle) {
-      if (at(cycle).banks == banks || !try_book(cycle, 0, 0, side(write), interval)) continue;
+      const bool collides = at(cycle).banks == banks && (write || at(cycle + 1).banks == banks);
+      if (collides || !try_book(cycle, 0, 0, side(write), interval)) continue;
       at(cycle).banks = banks;
       return cycle;
     }
@@ -56,6 +68,7 @@ class VfCalendar {
 
   struct Slot {
     unsigned taken = 0;
+    std::array<std::uint8_t, 2> in_flight{};  // on each port
     std::uint64_t banks = 0;
   };
 
@@ -79,6 +92,7 @@ class VfCalendar {
     return true;
   }
 
+  int most_in_flight_;
   std::vector<Slot> slots_;
   Cycle first_ = 0;
 };

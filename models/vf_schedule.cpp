@@ -22,6 +22,7 @@ class Scheduler {
         banks_(banks),
         values_(ops.size()),
         dispatcher_(parameters),
+        calendar_(parameters.vf_in_flight.whole()),
         window_(parameters.vf_window.whole()),
         files_{RegisterFile{parameters.vf_registers.whole(),
                             VfPool(parameters.vf_physical_registers.whole())},
@@ -81,8 +82,10 @@ class Scheduler {
     Value& value = values_[i];
     value.latency = timing.latency_cycles.whole();
     if (kind.computes()) {
+      // Cross-lane ops reach their documented rates only if they do not count as in flight.
+      const int stay = timing.ports > 1 ? value.latency : 0;
       value.start = calendar_.book_arithmetic(ready, kind.unit, timing.ports.whole(),
-                                              whole_interval(op.opcode, timing));
+                                              whole_interval(op.opcode, timing), stay);
     } else if (kind.unit == VfUnit::barrier) {
       value.start = pass_barrier(op.opcode, value.latency);
     } else {

@@ -97,6 +97,13 @@ TEST(Launch, BlocksQueueOnTheCoreThatIsFreeFirst) {
   EXPECT_EQ(timing.cores[0].cycles, 1100);
 }
 
+TEST(Launch, OnlyTheFirstCopyOfAColdChipWaitsForIt) {
+  Simulator simulator(plain_chip().replace({{"launch.cold_ns", 3000}}));
+  Script script({store(0, 6400), on(kS, Barrier{}), store(0, 6400)});
+  EXPECT_NEAR(ns_of(simulator.run(script)), 3000 + 2 * 180, 0.1);
+  EXPECT_NEAR(ns_of(simulator.run(script)), 2 * 180, 0.1);
+}
+
 TEST(Launch, CrossCoreFlagsJoinTheirGroup) {
   for (const auto& [group, first_end] : {std::pair{CoreGroup::all, 400}, {CoreGroup::pair, 200}}) {
     const CoreGroup joined = group;

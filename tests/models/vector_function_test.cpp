@@ -54,7 +54,8 @@ TEST(VectorFunction, LoopsRunAtTheirBottleneck) {
       {"two ports", {sum, sum, sum, sum, sum, sum}, 3},
       {"a dependent add", {op(Opcode::add, 1)}, 3},
       {"two accumulators", {op(Opcode::add, 2), op(Opcode::add, 2)}, 3},
-      {"exp beside adds", {op(Opcode::exp), sum, sum}, 2},
+      {"exp beside adds", {op(Opcode::exp), sum}, 2},
+      {"seven in flight on each port", {op(Opcode::exp), sum, sum, sum, sum}, (16 + 4 * 7) / 14.0},
       {"one port reduces", {op(Opcode::sum_vector), op(Opcode::sum_vector)}, 2},
       {"a load beside a store", {op(Opcode::load), out}, 1},
       {"two loads, then a store",
@@ -122,6 +123,27 @@ TEST(VectorFunction, AMemoryBasedCallCostsWhatItsFunctionWould) {
   const Ops body = {op(Opcode::load), at(Opcode::load, 8), op(Opcode::add, 1, 2),
                     at(Opcode::store, 0, 1)};
   EXPECT_EQ(ns_of(engine(), {add(32)}), cycles(loop(32, body)));
+}
+
+TEST(VectorFunction, NeighbouringCallsFuseUnlessSomethingStandsBetween) {
+  const auto call = [](Site site, std::uint32_t from, std::uint32_t to) {
+    VectorOp relu{.opcode = Opcode::relu, .count_form = true, .repeats = 100};
+    relu.result = vectors_at(to);
+    relu.sources[0] = vectors_at(from);
+    return Instruction{"test", site, Pipe::vector, relu};
+  };
+  const Chip chip = engine().replace({{"scalar.count_form_cycles", 0}});
+  const Instruction first = call(Site::here(), 0, 0x10000);
+  const Instruction second = call(Site::here(), 0x10000, 0x20000);
+  const double apart = ns_of(chip, {first}) + ns_of(chip, {second});
+  const Ops fused = {op(Opcode::mask_update), op(Opcode::load),       op(Opcode::relu, 1, 2),
+                     op(Opcode::store, 1),    op(Opcode::relu, 2, 4), op(Opcode::store, 1)};
+  EXPECT_EQ(ns_of(chip, {first, second}), cycles(loop(100, fused)));
+  EXPECT_LT(ns_of(chip, {first, second}), apart);
+  EXPECT_EQ(ns_of(chip, {first, on(Pipe::vector, Barrier{}), second}), apart);
+  EXPECT_EQ(ns_of(chip.replace({{"vf.fusion", 0}}), {first, second}), apart);
+  EXPECT_EQ(ns_of(chip, {first, first}), 2 * ns_of(chip, {first}));
+  EXPECT_EQ(ns_of(chip, {first, call(Site::here(), 0x10200, 0x20000)}), apart);
 }
 
 TEST(VectorFunction, ReusesAScheduleOnlyForTheSameShape) {

@@ -55,7 +55,41 @@ STAGES = {
         Stage((Unknown("gm.unaligned_efficiency", 0.7, 0.3, 1),), {"task": "datacopy_ub4"}),
         Stage((Unknown("gm.shared_line_ns", 200, 1, 2000),), {"task": "datacopy_ub7"}),
     ),
-    "dav-3510": (),
+    "dav-3510": (
+        Stage(
+            (Unknown("vf.launch_cycles", 30, 1, 100),),
+            {"vector": "add_c1 add_c3 gelu_c0 softmax128_c0 softmax2048_c0"},
+        ),
+        Stage(
+            (Unknown("vf.loop_cycles", 8, 1, 30),),
+            {"vector": "softmax128_c2 softmax128_c3 softmax2048_c1 softmax2048_c3"},
+        ),
+        Stage(
+            (Unknown("op.barrier_all.latency_cycles", 16, 1, 60, whole=True),),
+            {"vector": "softmax128_c1"},
+        ),
+        Stage(
+            (Unknown("op.load_prime.interval_cycles op.store_flush.interval_cycles", 4, 1, 20),),
+            {"vector": "add_capi_bypass"},
+        ),
+        Stage(
+            (Unknown("scalar.vector_cycles scalar.count_form_cycles", 10, 1, 100),),
+            {"scalar": "gelu_c0"},
+        ),
+        Stage((Unknown("scalar.queue_cycles", 20, 1, 100),), {"scalar": "rmsnorm_s0 rmsnorm_s2"}),
+        Stage((Unknown("mte2.issue_cycles", 40, 1, 100),), {"task": "read_s1"}),
+        Stage((Unknown("gm.latency_ns", 250, 50, 500),), {"task": "add_c1"}),
+        Stage(
+            (Unknown("launch.cold_ns", 3000, 100, 10000),),
+            {"task": "softmax2048_c0 softmax2048_c1 softmax2048_c3 softmax2048_c5"},
+        ),
+        Stage(
+            (Unknown("gm.efficiency", 0.95, 0.5, 1), Unknown("gm.write_cost", 1.5, 1, 4)),
+            {"task": "read_s3 add_c3 add_c5 gelu_c0 nd2nz_conflict"},
+        ),
+        Stage((Unknown("mte2.requests", 72, 16, 256, whole=True),), {"task": "read_s2 read_s8"}),
+        Stage((Unknown("gm.shared_line_ns", 10, 1, 2000),), {"task": "read_s7"}),
+    ),
 }
 
 _STEP = 0.04  # of a value, for derivatives: wide enough to span the model's whole cycles

@@ -2,7 +2,7 @@
 
 import tomllib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 
@@ -35,7 +35,7 @@ class Row:
     measured_us: Times
     source: str
     note: str = ""
-    clock_mhz: float | None = None  # where the device did not run at its SKU's clock
+    changes: Mapping[str, float] = field(default_factory=dict)  # how the device was set up
     per_block: bool = False  # the times are those of one block on core 0
     slow: bool = False  # takes about a minute to simulate
 
@@ -53,13 +53,13 @@ def program_of(arch: str) -> "ascsim.Program":
 
 def predict(row: Row, changes: Mapping[str, float] | None = None) -> Times:
     """Runs the row's kernel from a cold L2, on its chip with `changes`."""
-    clock = {"core.clock_mhz": row.clock_mhz} if row.clock_mhz else {}
     report = program_of(row.arch).launch(
         row.kernel,
         *(np.zeros(size, np.uint8) for size in row.buffers),  # no row's time depends on its data
         *row.arguments.values(),
         blocks=row.blocks,
-        chip=ascsim.Chip(row.chip).replace({**clock, **(changes or {})}),
+        chip=ascsim.Chip(row.chip).replace({**row.changes, **(changes or {})}),
+        profile=False,
         checks=False,  # some measured kernels race on purpose
     )
     if row.per_block:

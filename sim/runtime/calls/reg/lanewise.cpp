@@ -134,6 +134,8 @@ void apply(Step& step, Register* dst, Register* a, Register* b, const std::byte*
   const Mask mask = step.mask(mask_register, wide, in.stride < wide ? position * in.size : 0);
   const LaneMode mode = mode_of(step);
   if (form.source.size == 8 && form.call != Call::Cast) step.guess(1, opcode);
+  // The hardware only zeroes; a merging move follows, whatever the mask turns out to be.
+  if (form.merge == MaskMergeMode::MERGING) step.then(Opcode::move);
 
   for (int i = 0; i < (b != nullptr ? 2 : 1) && in.stride < wide; ++i) {
     const auto pick = [&](std::byte* to, const std::byte* from) {
