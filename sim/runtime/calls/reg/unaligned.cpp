@@ -132,11 +132,14 @@ void abi::reg::store_unaligned(const Form& form, void* to, Register* src, Unalig
 
 void abi::reg::flush_unaligned(const Form& form, void* to, Unaligned* state, Site site) {
   perform_step(form, site, [&](Step& step) {
-    const Place place(step, to, state, AccessMode::write, 1);
+    // The bytes to flush lie before the pointer, which may be at the end of their buffer.
+    const bool behind =
+        state->id > step.function.before && form.mode<Addressing>() == Addressing::pointer;
+    const Place place(step, static_cast<std::byte*>(to) - (behind ? 1 : 0), state,
+                      AccessMode::write, 1);
     place.check_step(0);
     if (is_unflushed(step, *state)) {
-      if (form.mode<Addressing>() == Addressing::pointer)
-        check_goes_on(step, *state, place.address());
+      if (behind) check_goes_on(step, *state, place.address() + 1);
       mark_flushed(step.function, *state);
     }
     *state = {step.id()};
