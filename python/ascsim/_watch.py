@@ -92,7 +92,8 @@ def watched_element(watch: object) -> NDArray[Any]:
         raise ValueError(f"index {index} is not an element of an array of shape {array.shape}")
     if not isinstance(index, tuple):
         places = [int(place) for place in np.unravel_index(places[0] % array.size, array.shape)]
-    return np.asarray(array[(*places, ...)])
+    element: Any = (*places, ...)  # the ellipsis makes it a view
+    return np.asarray(array[element])
 
 
 def _operand(fields: dict[str, Any], dtype: np.dtype[Any] | None = None) -> Operand:

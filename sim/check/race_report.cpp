@@ -25,7 +25,7 @@ std::string sync_between(Pipe from, Pipe to) {
 std::string fix_within_block(const Race& race) {
   const Pipe from = race.earlier.pipe;
   const Pipe to = race.later.pipe;
-  const std::string fix = fmt::format("add {} between the two", sync_between(from, to));
+  std::string fix = fmt::format("add {} between the two", sync_between(from, to));
   if (from == to && from == Pipe::vector) return fix + ", since automatic sync is off";
   if (from == to) return fix + ": copies on one pipe may finish in any order";
   if (from == Pipe::scalar) return fix;

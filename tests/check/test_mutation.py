@@ -35,7 +35,7 @@ RUNS = {
     ],
 }
 
-# Flags that others imply, by file and kind, with the reason.
+# A flag that others imply goes here, by file and kind, with the reason. There is none so far.
 REDUNDANT = {}
 
 WAITS = ("WaitFlag", "DeQue", "AllocTensor", "CrossCoreWaitFlag", "SyncAll")

@@ -41,6 +41,14 @@ BODIES = {
         PipeBarrier<PIPE_ALL>();
         DataCopy(y, b, 136);""",
     "raw": "((__gm__ float*)out)[3] = 2.5f;",
+    "heavy": """
+        TBuf<> wide;
+        pipe.InitBuffer(wide, 65536);
+        LocalTensor<float> sum = wide.Get<float>();
+        Duplicate(sum, 0.0f, 16384);
+        for (int i = 0; i < 4000; ++i) Adds(sum, sum, 1.0f, 16384);
+        PipeBarrier<PIPE_ALL>();
+        DataCopy(y, sum, 8);""",
     "long": """
         for (int i = 0; i < 50000; ++i) Adds(a, a, 1.0f, 8);
         PipeBarrier<PIPE_ALL>();
@@ -127,6 +135,13 @@ def test_a_long_history_keeps_its_end(watch):
     history = watch("long", -999)
     assert not history.complete
     assert [step.result.values[0] for step in history.steps[-3:]] == [50000, 50001, 50001]
+
+
+def test_a_history_over_the_memory_budget_keeps_its_end(watch):
+    history = watch("heavy", 0, timing=False)
+    assert not history.complete
+    assert len(history.steps) < 1000
+    assert [step.result.values[0] for step in history.steps[-3:]] == [3999, 4000, 4000]
 
 
 def test_bad_requests_are_refused(suite):

@@ -111,7 +111,7 @@ void Watch::read(Core* core, Range range, std::vector<watch::Source>& sources) c
 // Most results are never read again, so the oldest lose their history first.
 void Watch::forget_old_results() {
   static const watch::StepRef forgotten = [] {
-    const auto step = std::make_shared<watch::Step>();
+    auto step = std::make_shared<watch::Step>();
     step->forgotten = true;
     return step;
   }();
