@@ -1,6 +1,8 @@
 import json
+import os
 import re
 import shutil
+import sysconfig
 
 import ascsim
 import numpy as np
@@ -184,3 +186,13 @@ def test_each_op_goes_to_a_board_and_back(cli, run_on_board, tmp_path, chip, cal
     assert comparison.passed, str(comparison)
     assert comparison.values
     assert comparison.times
+
+
+@pytest.mark.slow
+def test_the_cross_check_page(code_blocks, run_command, cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    exec("".join(code_blocks("cross-check.md", "python")), {})
+    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
+    places = {"PATH": path, "CMAKE_PREFIX_PATH": cli("cmake-dir").stdout.strip()}
+    done = run_command("bash", "-ec", "".join(code_blocks("cross-check.md", "sh")), env=places)
+    assert done.stdout.endswith("passed\n"), done.stdout + done.stderr

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import ascsim
-from ascsim._cli import chips, cmake_dir, cross_check, run, sweep, validate
+from ascsim._cli import chips, cmake_dir, cross_check, demo, run, sweep, validate
 from ascsim._toolchain.errors import CompileError
 
 USAGE_STATUS = 2
@@ -17,6 +17,7 @@ app.command("sweep", cls=run.Command)(sweep.sweep)
 app.command("export", context_settings={"ignore_unknown_options": True})(cross_check.export)
 app.command("compare")(cross_check.compare)
 app.command("calibrate")(cross_check.calibrate)
+app.command("demo")(demo.demo)
 app.command("chips")(chips.chips)
 app.command("validate")(validate.validate)
 app.command("cmake-dir")(cmake_dir.cmake_dir)

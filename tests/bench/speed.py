@@ -1,0 +1,126 @@
+"""Measures the simulator's speed beside NumPy's, and prints the table of docs/performance.md.
+
+usage: python tests/bench/speed.py [WORD]   WORD picks the rows that have it in their name
+"""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import ascsim
+import numpy as np
+from ascsim import ops
+
+RANDOM = np.random.default_rng(0)
+VALUES_ONLY = {"timing": False, "checks": False}
+SMALL_KERNEL = """
+#include "kernel_operator.h"
+using namespace AscendC;
+__global__ __vector__ void twice(__gm__ float* data) {
+  GlobalTensor<float> gm;
+  gm.SetGlobalBuffer(data);
+  LocalTensor<float> ub(TPosition::VECCALC, 0, 4096);
+  DataCopy(ub, gm, 4096);
+  PipeBarrier<PIPE_ALL>();
+  Add(ub, ub, ub, 4096);
+  PipeBarrier<PIPE_ALL>();
+  DataCopy(gm, ub, 4096);
+}
+"""
+
+
+def seconds(job):
+    start = time.perf_counter()
+    job()
+    return time.perf_counter() - start
+
+
+def best_seconds(*jobs, rounds=5):
+    """The least time of each. They take turns, so that all meet the same machine."""
+    return np.min([[seconds(job) for job in jobs] for _ in range(rounds + 1)], axis=0)
+
+
+def gather(rows, row_bytes):
+    table = RANDOM.random((rows, row_bytes // 4), np.float32)
+    index = RANDOM.integers(rows, size=rows, dtype=np.int32)
+    return lambda: np.take(table, index, 0), lambda **k: ops.index_select(table, 0, index, **k)
+
+
+def exp_sub(count, chip):
+    a, b = RANDOM.random((2, count), np.float32)
+    return lambda: np.exp(a - b), lambda **k: ops.exp_sub(a, b, chip=chip, **k)
+
+
+def top_k():
+    x = RANDOM.random((512, 4096), np.float32)
+    return lambda: np.argsort(x, kind="stable"), lambda **k: ops.topk(x, 1024, **k)
+
+
+def bitonic_sort():
+    x = RANDOM.random((64, 4096), np.float32)
+    return None, lambda **k: ops.sort(x, algorithm="bitonic", **k)
+
+
+def against_numpy(numpy, simulate):
+    base, full, values = best_seconds(numpy, simulate, lambda: simulate(**VALUES_ONLY))
+    return f"{full / base:.2f} times NumPy's {1e3 * base:.0f} ms; values only, {values / base:.2f}"
+
+
+def rate(_, simulate):
+    count = simulate().report.instructions
+    return f"{count / best_seconds(simulate, rounds=3)[0] / 1e6:.2f} million of {count:,} a second"
+
+
+def small_kernel():
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["ASCSIM_CACHE_DIR"] = f"{folder}/cache"
+        source = Path(folder, "twice.asc")
+        source.write_text(SMALL_KERNEL)
+        cold = seconds(lambda: ascsim.compile(source))
+        program, data = ascsim.compile(source), np.zeros(4096, np.float32)
+        jobs = lambda: ascsim.compile(source), lambda: program.launch("twice", data)
+        cached, launch = best_seconds(*jobs, rounds=50)
+        del os.environ["ASCSIM_CACHE_DIR"]
+    return f"compile {cold:.2f} s cold, {1e3 * cached:.1f} ms cached; launch {1e3 * launch:.2f} ms"
+
+
+def one_size(rows):
+    """Prints the time, and the peak memory beyond the arrays, of a process of its own."""
+    simulate = gather(rows, 256)[1]
+    ops.index_select(np.zeros((1, 64), np.float32), 0, np.zeros(1, np.int32))
+    (took,) = best_seconds(simulate, rounds=2)
+    arrays = rows * (2 * 256 + 4)
+    peak_kib = re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]
+    print(took, (1024 * int(peak_kib) - arrays) / 1e6)
+
+
+def scaling():
+    (small, small_mb), (large, large_mb) = (
+        map(float, subprocess.check_output([sys.executable, __file__, "--rows", rows]).split())
+        for rows in ("200000", "2000000")
+    )
+    return f"{large / small:.1f} times the time; {small_mb:.0f} and {large_mb:.0f} MB"
+
+
+ROWS = {
+    "Gather of 32,768 rows of 4 KiB": lambda: against_numpy(*gather(32768, 4096)),
+    "exp_sub of 2^25 floats on A2": lambda: against_numpy(*exp_sub(1 << 25, "A2")),
+    "exp_sub of 2^25 floats on the 950": lambda: against_numpy(*exp_sub(1 << 25, "950")),
+    "Top 1,024 of 512 x 4,096": lambda: against_numpy(*top_k()),
+    "Instructions: gather of a million 64-byte rows": lambda: rate(*gather(1_000_000, 64)),
+    "Instructions: bitonic sort of 64 x 4,096": lambda: rate(*bitonic_sort()),
+    "A kernel of 4,096 elements": small_kernel,
+    "Ten times the work: gather of 200,000 and 2,000,000 rows": scaling,
+}
+
+if __name__ == "__main__":
+    if sys.argv[1:2] == ["--rows"]:
+        one_size(int(sys.argv[2]))
+    else:
+        for name, measure in ROWS.items():
+            if "".join(sys.argv[1:]) in name:
+                print(f"| {name} | {measure()} |", flush=True)
