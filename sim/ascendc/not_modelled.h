@@ -68,7 +68,7 @@ struct ASCSIM_UNAVAILABLE("Matmul, or any of the cube") MatmulType {};
 
 namespace tiling {
 struct ASCSIM_UNAVAILABLE("Matmul, or any of the cube") TCubeTiling {};
-}
+}  // namespace tiling
 #undef ASCSIM_UNAVAILABLE
 
 }  // namespace AscendC
