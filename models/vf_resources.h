@@ -29,38 +29,46 @@ class VfCalendar {
     first_ = cycle;
   }
 
-  Cycle book_arithmetic(Cycle ready, VfUnit unit, int ports, int interval, int latency) {
-    for (Cycle cycle = ready;; ++cycle) {
-      at(cycle + latency);
+  // The op counts as in flight on its port for `stay` cycles.
+  Cycle book_arithmetic(Cycle ready, VfUnit unit, int ports, int interval, int stay) {
+    return search(unit, {ports, interval, stay}, ready, [&](Cycle cycle) {
+      const std::span<Slot> slots = from(cycle, std::max(interval, stay));
       // Port 0 comes last, since some ops can use no other.
       for (int port = ports - 1; port >= 0; --port) {
+        const unsigned issue = kFirstPort << port;
         const unsigned busy = kFirstUnit << (port * kUnitsPerPort + static_cast<int>(unit));
-        const auto stay = [&] { return std::span(slots_).subspan(cycle - first_, latency); };
         const auto full = [&](const Slot& slot) { return slot.in_flight[port] == most_in_flight_; };
-        if (std::ranges::any_of(stay(), full)) continue;
-        if (!try_book(cycle, kFirstPort << port, 1, busy, interval)) continue;
-        for (Slot& slot : stay()) ++slot.in_flight[port];
-        return cycle;
+        if ((slots[0].taken & (issue | busy)) != 0 ||
+            std::ranges::any_of(slots.first(stay), full) ||
+            !try_book(slots, issue, 1, busy, interval)) {
+          continue;
+        }
+        for (Slot& slot : slots.first(stay)) ++slot.in_flight[port];
+        return true;
       }
-    }
+      return false;
+    });
   }
 
   // A load and a store share a cycle unless they want the same banks. Stores start in any order,
   // so one that is in a load's way changes places with the next, if that helps.
   Cycle book_contiguous(Cycle ready, bool write, std::uint64_t banks, int interval) {
     for (Cycle cycle = ready;; ++cycle) {
-      const bool collides = at(cycle).banks == banks && (write || at(cycle + 1).banks == banks);
-      if (collides || !try_book(cycle, 0, 0, side(write), interval)) continue;
-      at(cycle).banks = banks;
+      const std::span<Slot> slots = from(cycle, interval + 1);
+      const bool collides = slots[0].banks == banks && (write || slots[1].banks == banks);
+      if (collides || !try_book(slots, 0, 0, side(write), interval)) continue;
+      slots[0].banks = banks;
       return cycle;
     }
   }
 
   // Holds all of UB for `hold` cycles, and the load or store side for `interval`.
   Cycle book_wide(Cycle ready, bool write, int hold, int interval) {
-    Cycle cycle = ready;
-    while (!try_book(cycle, kLoad | kStore, hold, side(write), interval)) ++cycle;
-    return cycle;
+    const VfUnit unit = write ? VfUnit::wide_store : VfUnit::wide_load;
+    return search(unit, {hold, interval}, ready, [&](Cycle cycle) {
+      return try_book(from(cycle, std::max(hold, interval)), kLoad | kStore, hold, side(write),
+                      interval);
+    });
   }
 
  private:
@@ -72,18 +80,31 @@ class VfCalendar {
     std::uint64_t banks = 0;
   };
 
+  // No cycle in [begin, end) had room for an op with these needs, so none ever will.
+  struct Search {
+    std::array<int, 3> needs{};
+    Cycle begin = 0;
+    Cycle end = 0;
+  };
+
   static unsigned side(bool write) { return write ? kStore : kLoad; }
 
-  Slot& at(Cycle cycle) {
-    if (cycle - first_ >= std::ssize(slots_)) slots_.resize(cycle - first_ + 64);
-    return slots_[cycle - first_];
+  std::span<Slot> from(Cycle cycle, int length) {
+    if (cycle + length - first_ > std::ssize(slots_)) slots_.resize(cycle + length - first_ + 64);
+    return std::span(slots_).subspan(cycle - first_, length);
+  }
+
+  template <class Book>
+  Cycle search(VfUnit unit, std::array<int, 3> needs, Cycle ready, Book book) {
+    Search& last = searches_[static_cast<int>(unit)];
+    if (last.needs != needs || ready < last.begin || ready > last.end) last = {needs, ready, ready};
+    while (!book(last.end)) ++last.end;
+    return last.end;
   }
 
   // Takes `a` for `a_cycles` and `b` for `b_cycles`, if both are free that long.
-  bool try_book(Cycle start, unsigned a, int a_cycles, unsigned b, int b_cycles) {
+  static bool try_book(std::span<Slot> slots, unsigned a, int a_cycles, unsigned b, int b_cycles) {
     const int length = std::max(a_cycles, b_cycles);
-    at(start + length);
-    Slot* slots = &slots_[start - first_];
     const auto wanted = [&](int i) { return (i < a_cycles ? a : 0) | (i < b_cycles ? b : 0); };
     for (int i = 0; i < length; ++i) {
       if ((slots[i].taken & wanted(i)) != 0) return false;
@@ -95,6 +116,7 @@ class VfCalendar {
   int most_in_flight_;
   std::vector<Slot> slots_;
   Cycle first_ = 0;
+  std::array<Search, static_cast<int>(VfUnit::barrier)> searches_{};  // the last of each unit
 };
 
 // Entries that are taken in program order and given back in any order.

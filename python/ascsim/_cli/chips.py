@@ -14,7 +14,7 @@ def chips(
 ) -> None:
     """List the chips, or print one as TOML."""
     if chip is not None:
-        print(ascsim.Chip(chip).to_toml(), end="")
+        typer.echo(ascsim.Chip(chip).to_toml().encode(), nl=False)  # TOML is UTF-8 in any locale
         return
     rows: list[tuple[str, ...]] = [
         ("chip", "architecture", "cores", "MHz", "UB KiB", "GM GB/s", "aliases")
