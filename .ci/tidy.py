@@ -10,6 +10,7 @@ import subprocess
 import sys
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -30,8 +31,7 @@ def units(build: Path) -> dict[tuple[Path, tuple[str, ...]], list[Path]]:
     return grouped
 
 
-def check(unit: Path, sources: list[Path], flags: tuple[str, ...]) -> bool:
-    unit.write_text("".join(f'#include "{source}"  // NOLINT\n' for source in sources))
+def tidy(unit: Path, flags: tuple[str, ...]) -> bool:
     options = ["--quiet", f"--config-file={ROOT / '.clang-tidy'}", f"--header-filter={HEADERS}"]
     result = subprocess.run(
         ["clang-tidy", *options, unit, "--", *flags], capture_output=True, text=True
@@ -41,17 +41,34 @@ def check(unit: Path, sources: list[Path], flags: tuple[str, ...]) -> bool:
     return result.returncode == 0
 
 
+def check_folder(unit: Path, sources: list[Path], flags: tuple[str, ...]) -> bool:
+    unit.write_text("".join(f'#include "{source}"  // NOLINT\n' for source in sorted(sources)))
+    return tidy(unit, flags)
+
+
+def check_op(unit: Path, source: Path, arch: str) -> bool:
+    """Ascend C is checked as the C++ that it is rewritten into."""
+    translate = [sys.executable, "-B", "-m", "_toolchain.translate", "clang++", ROOT, arch]
+    subprocess.run([*translate, source, unit], cwd=ROOT / "python" / "ascsim", check=True)
+    return tidy(unit, ("-std=c++17", "-w"))
+
+
 def main(build: Path, folders: list[str]) -> int:
-    (build / "tidy").mkdir(exist_ok=True)
-    chosen = {Path(folder).resolve() for folder in folders}
+    scratch = build / "tidy"
+    scratch.mkdir(exist_ok=True)
     jobs = [
-        (build / "tidy" / f"{folder.name}_{number}.cpp", sorted(sources), flags)
+        (folder, partial(check_folder, scratch / f"{folder.name}_{number}.cpp", sources, flags))
         for number, ((folder, flags), sources) in enumerate(units(build).items())
-        if not chosen or folder in chosen
     ]
+    jobs += [
+        (op.parent, partial(check_op, scratch / f"{op.parent.name}_{arch}.cpp", op, arch))
+        for op in sorted(ROOT.glob("ops/*/main.asc"))
+        for arch in ("2201", "3510")
+    ]
+    chosen = {Path(folder).resolve() for folder in folders}
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        passed = list(pool.map(lambda job: check(*job), jobs))
-    return 0 if passed and all(passed) else 1
+        runs = [pool.submit(job) for folder, job in jobs if not chosen or folder in chosen]
+    return 0 if runs and all(run.result() for run in runs) else 1
 
 
 if __name__ == "__main__":
