@@ -6,6 +6,7 @@
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <cstdint>
 #include <list>
+#include <utility>
 
 #include "models/memory_sizes.h"
 
@@ -23,6 +24,7 @@ class L2Tags {
     Sectors dirty = 0;
     std::uint64_t filled_ps = 0;  // when its latest data arrives from GM, if that was in this run
     std::uint64_t run = 0;
+    std::uint64_t last_use = 0;
     bool persistent = false;
   };
 
@@ -45,7 +47,11 @@ class L2Tags {
       *place->second = {.index = index};
     }
     Segment& segment = *place->second;
-    order.splice(order.end(), added ? spare_ : orders_[segment.persistent ? 1 : 0], place->second);
+    if (added || ordered_ || segment.persistent != persistent) {
+      order.splice(order.end(), added ? spare_ : orders_[segment.persistent ? 1 : 0],
+                   place->second);
+    }
+    segment.last_use = ++uses_;
     segment.persistent = persistent;
     return refreshed(segment);
   }
@@ -58,6 +64,11 @@ class L2Tags {
   bool over_capacity() const { return free_lines_ < 0; }
 
   Segment evict() {
+    if (!std::exchange(ordered_, true)) {
+      for (auto& order : orders_) {
+        order.sort([](const Segment& a, const Segment& b) { return a.last_use < b.last_use; });
+      }
+    }
     auto& order = orders_[orders_[0].empty() ? 1 : 0];
     const Segment victim = order.front();
     spare_.splice(spare_.begin(), order, order.begin());
@@ -81,6 +92,8 @@ class L2Tags {
 
   std::int64_t free_lines_;
   std::uint64_t run_ = 0;
+  std::uint64_t uses_ = 0;
+  bool ordered_ = false;  // keeping order is dear, and needless until L2 first fills
   std::array<std::list<Segment>, 2> orders_;  // normal and persistent, oldest first
   std::list<Segment> spare_;
   boost::unordered_flat_map<std::int64_t, std::list<Segment>::iterator> places_;

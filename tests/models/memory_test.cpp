@@ -72,6 +72,14 @@ TEST(L2, HoldsWhatFitsAndWritesBackOnlyWhatItEvicts) {
   EXPECT_EQ(traffic(stream(load, 0, kMiB)).l2_hit_bytes, kMiB);
 }
 
+TEST(L2, EvictsTheLeastRecentlyUsed) {
+  const auto segment = [](int index) { return load(index * 8192, 8192); };
+  const Program program = {segment(0), segment(1), segment(0), segment(2),
+                           segment(0), segment(1), segment(0)};
+  const Timing timing = run(plain_chip().replace({{"l2.bytes", 2 * 8192}}), Script(program));
+  EXPECT_EQ(timing.traffic.l2_hit_bytes, 3 * 8192);
+}
+
 TEST(L2, AStridedTileDoesNotBringItsNeighbour) {
   const auto tile = [](std::int64_t column) {
     return on(Pipe::mte2,
