@@ -8,6 +8,12 @@
 #include "reflection.h"
 #include "sim/runtime/abi/assigned.h"
 
+// The host compiler leaves these calls unchecked, and makes them for copies of structs too.
+__asm__(
+    ".set memcpy, ascsim_memcpy\n"
+    ".set memmove, ascsim_memmove\n"
+    ".set memset, ascsim_memset");
+
 // Marks that survive preprocessing, for python/ascsim/_toolchain/rewriter.py. It removes them, and
 // moves the statement in parentheses to the start of the function's body.
 #undef __global__

@@ -2,6 +2,8 @@
 // host compiler calls these hooks before each one.
 #include <fmt/core.h>
 
+#include <cstring>
+
 #include "sim/runtime/loaded_objects.h"
 #include "sim/runtime/operation.h"
 
@@ -86,7 +88,32 @@ void check_raw_gm(Operation& op, const void* pointer, std::int64_t bytes, Access
   check_raw(*core, pointer, bytes, mode, __builtin_return_address(0));
 }
 
+// A launch copies its arguments from host memory in this way too, so only UB and GM are checked.
+[[gnu::always_inline]] inline void on_bulk_access(const void* pointer, std::size_t bytes,
+                                                  AccessMode mode) {
+  Core* core = Core::current();
+  if (core == nullptr || core->fiber().reserves(pointer)) return;
+  if (core->ub().reserves(pointer) || core->launch().memory.find(pointer) != nullptr) {
+    check_raw(*core, pointer, std::min<std::size_t>(bytes, kMaxGmBytes), mode,
+              __builtin_return_address(0));
+  }
+}
+
 }  // namespace
+
+// sim/ascendc/prelude.h sends the C library's functions here.
+#define ASCSIM_COPY_HOOK(name)                                                    \
+  extern "C" void* ascsim_##name(void* to, const void* from, std::size_t bytes) { \
+    on_bulk_access(from, bytes, AccessMode::read);                                \
+    on_bulk_access(to, bytes, AccessMode::write);                                 \
+    return std::name(to, from, bytes);                                            \
+  }
+ASCSIM_COPY_HOOK(memcpy)
+ASCSIM_COPY_HOOK(memmove)
+extern "C" void* ascsim_memset(void* to, int value, std::size_t bytes) {
+  on_bulk_access(to, bytes, AccessMode::write);
+  return std::memset(to, value, bytes);
+}
 
 // Under the real sanitizer, the names are taken.
 #ifndef __SANITIZE_ADDRESS__
