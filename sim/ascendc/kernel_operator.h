@@ -27,6 +27,7 @@
 #include "sim/ascendc/high_level/rows.h"
 #include "sim/ascendc/high_level/sort.h"
 #include "sim/ascendc/not_modelled.h"
+#include "sim/ascendc/old_spellings.h"
 #include "sim/ascendc/reg/arithmetic.h"
 #include "sim/ascendc/reg/function.h"
 #include "sim/ascendc/reg/masks.h"

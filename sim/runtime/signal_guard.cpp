@@ -181,7 +181,7 @@ bool SignalGuard::triggered() const { return guarded.signal != 0; }
 Finding SignalGuard::finding(Core& core) const {
   const int signal = guarded.signal;
   Site site = core.last_site();
-  if (core.operation() == nullptr) {
+  if (core.operation() == nullptr || site.line == 0) {  // printf has no line of its own
     site = core.launch().code_sites.site_of({guarded.frames, guarded.frames + guarded.frame_count},
                                             site);
   }

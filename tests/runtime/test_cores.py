@@ -84,7 +84,7 @@ def test_buffers_follow_each_other_in_whole_blocks(program):
 def test_printf_keeps_each_arguments_type(program):
     assert program.launch("scalars", blocks=1).stdout.splitlines() == [
         *("plain", f"{-(2**40)} 7 ffffffff   0.5 text %"),
-        *("56 8 63 55", f"65504.000000 {2**-10:f}"),
+        *("56 8 63 55", f"65504.000000 {2**-10:f}", "  7 2.0 1"),
     ]
 
 

@@ -63,12 +63,7 @@ int printf(const char* format, First first, Rest... rest) {
                : ::ascsim::fail_assertion(::ascsim::Site::here(), #condition, ##__VA_ARGS__))
 #define ASCENDC_ASSERT(condition, ...) ((void)0)  // acts only in the vendor's CPU mode
 
-#undef assert
-#ifdef NDEBUG
-#define assert(...) ((void)0)
-#else
-#define assert(...) ascendc_assert(__VA_ARGS__)
-#endif
+#include <assert.h>  // ours, which now makes assert the above
 
 namespace AscendC {
 

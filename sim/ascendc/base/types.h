@@ -37,6 +37,16 @@ class Float16 {
   }
 
   constexpr Float16 operator-() const { return -static_cast<float>(*this); }
+  constexpr Float16& operator++() { return *this += 1; }
+  constexpr Float16& operator--() { return *this -= 1; }
+  constexpr Float16 operator++(int) {
+    const Float16 old = *this;
+    return ++*this, old;
+  }
+  constexpr Float16 operator--(int) {
+    const Float16 old = *this;
+    return --*this, old;
+  }
 
 #define ASCSIM_ARITHMETIC(op)                                              \
   template <class T>                                                       \

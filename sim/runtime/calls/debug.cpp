@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
@@ -62,10 +63,17 @@ std::string format_message(const Message& message) {
       at += *at == '%' ? 2 : 1;
       continue;
     }
-    const char* flags_end = at + 1 + std::strspn(at + 1, "-+ #0123456789.");
+    const char* flags_end = at + 1 + std::strspn(at + 1, "-+ #0123456789.*");
     const char* conversion = flags_end + std::strspn(flags_end, "hlLzjt");
-    if (*conversion == '\0' || used == message.count) return text + at;
-    text += format_argument({at, flags_end}, *conversion, message.arguments[used++]);
+    if (*conversion == '\0' || used + std::count(at, flags_end, '*') >= message.count) {
+      return text + at;
+    }
+    std::string flags;
+    for (; at != flags_end; ++at) {
+      flags += *at == '*' ? std::to_string(static_cast<int>(message.arguments[used++].bits))
+                          : std::string(1, *at);
+    }
+    text += format_argument(flags, *conversion, message.arguments[used++]);
     at = conversion + 1;
   }
   return text;
