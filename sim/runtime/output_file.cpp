@@ -6,13 +6,27 @@
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
+#include <fstream>
 #include <stdexcept>
 #include <utility>
 
 namespace ascsim {
 
-std::string absolute_path(const std::string& path) {
+std::string output_path(const std::string& path) {
   std::error_code error;
+  if (std::filesystem::is_regular_file(path, error)) {
+    for (const char* stream : {"/dev/stdout", "/dev/stderr"}) {
+      if (!std::filesystem::equivalent(path, stream, error)) continue;
+      throw std::invalid_argument(fmt::format("{} already takes the program's output", path));
+    }
+    constexpr std::string_view kOurStart = R"({"format":)";
+    std::string start(kOurStart.size(), '\0');
+    start.resize(std::ifstream(path).read(start.data(), std::ssize(start)).gcount());
+    if (!start.empty() && start != kOurStart && !path.ends_with(".json")) {
+      throw std::invalid_argument(fmt::format(
+          "{} exists and was not written by ascsim; remove it, or name another file", path));
+    }
+  }
   const auto resolved = std::filesystem::weakly_canonical(std::filesystem::absolute(path), error);
   return error ? path : resolved.string();
 }

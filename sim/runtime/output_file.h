@@ -7,8 +7,10 @@
 
 namespace ascsim {
 
-// With links followed. It stays right if the program changes its directory.
-std::string absolute_path(const std::string& path);
+// With links followed. It stays right if the program changes its directory. Throws
+// std::invalid_argument for a file that is likely to be named by mistake: one with other contents
+// than ours and no .json suffix, or the one that takes the program's own output.
+std::string output_path(const std::string& path);
 
 // Replaces a file atomically, at commit(). Throws std::runtime_error, also where the path names
 // something other than a regular file.

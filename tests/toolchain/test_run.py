@@ -93,6 +93,20 @@ def test_bad_usage_and_a_failed_build_give_status_2(run, tmp_path, arguments, wo
     assert words in done.stderr and "Traceback" not in done.stderr
 
 
+@pytest.mark.parametrize("option", ["--json", "--trace"])
+def test_a_report_replaces_an_earlier_one_but_not_a_users_file(run, tmp_path, option):
+    (tmp_path / "tiling.h").write_text("struct Tiling;")
+    done = run(option, "tiling.h", cwd=tmp_path)
+    assert (done.returncode, (tmp_path / "tiling.h").read_text()) == (2, "struct Tiling;")
+    assert "not written by ascsim" in done.stderr
+    assert [run(option, "result", cwd=tmp_path).returncode for _ in range(2)] == [0, 0]
+
+
+def test_an_array_too_large_for_the_host_gets_a_message(cli, tmp_path):
+    done = cli("export", tmp_path / "out", "softmax", f"zeros:float32:{2**50}")
+    assert done.returncode == 2 and "Traceback" not in done.stderr
+
+
 def test_a_file_without_main_gets_advice(cli, source_file):
     done = cli("run", source_file("__global__ __vector__ void nothing() {}"))
     assert done.returncode == 2

@@ -42,6 +42,6 @@ def main() -> None:
     """Bad input and a failed build end with their message and status 2, from any subcommand."""
     try:
         app(prog_name="ascsim")
-    except (CompileError, ValueError, OSError) as error:
+    except (CompileError, ValueError, OSError, MemoryError) as error:
         print(error if isinstance(error, CompileError) else f"ascsim: {error}", file=sys.stderr)
         sys.exit(USAGE_STATUS)

@@ -82,6 +82,8 @@ def compare_times(
     notes: list[str],
 ) -> tuple[list[TimeComparison], list[ProfileRecord]]:
     """A kernel that one round launches several times is summed. Also gives the rows used."""
+    if not launches:
+        raise ValueError("the report has no launch to compare")
     groups: dict[str, list[Launch]] = {}
     for launch in launches:
         if launch.task_us is None:
