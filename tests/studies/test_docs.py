@@ -35,7 +35,7 @@ def test_exp_sub_gains_from_bandwidth(study):
 
 @pytest.mark.slow
 def test_the_page(code_blocks, run_command, tmp_path):
-    (tmp_path / "add.asc").write_text(*code_blocks("kernels.md", "cpp"))
+    (tmp_path / "add.asc").write_text(code_blocks("kernels.md", "cpp")[0])
     (tmp_path / "page.py").write_text("".join(code_blocks("studies.md", "python")))
     done = run_command(sys.executable, "page.py", cwd=tmp_path)
     assert done.returncode == 0, done.stderr
