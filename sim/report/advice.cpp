@@ -69,7 +69,8 @@ Advice on_fixed_cost(const Analysis& a) {
 
 Advice on_idle_cores(const Analysis& a) {
   const int all = a.chip.core_count();
-  const double start = a.chip_value("launch.block_ns") * a.report.clock_mhz / 1000;
+  const double start_ns = a.chip_value("launch.block_ns") + a.chip_value("launch.cold_ns");
+  const double start = start_ns * a.report.clock_mhz / 1000;
   const double interval = a.chip_value("launch.core_interval_ns") * a.report.clock_mhz / 1000;
   // The gain from twice the cores, which take longer to start.
   const auto gain = [&](const LaunchProfile& launch) {

@@ -80,6 +80,11 @@ def test_fewer_blocks_are_not_advised_where_they_would_be_slower(bump):
     assert "Launching" in advice(many) and "fewer than" not in advice(many)
 
 
+def test_a_cold_start_is_not_work_for_more_cores(bump):
+    report = bump(count=4096, chip=ascsim.Chip("A2").replace({"launch.cold_ns": 20000}))
+    assert "Launching" in advice(report) and "more blocks" not in advice(report)
+
+
 def test_a_full_hbm_gets_no_advice_about_the_cores(bump):
     chip = ascsim.Chip("A2").replace({"gm.bandwidth_gb_s": 10})
     report = bump(count=1 << 20, blocks=8, chip=chip)
