@@ -88,7 +88,6 @@ STAGES = {
             {"task": "read_s3 add_c3 add_c5 gelu_c0 nd2nz_conflict"},
         ),
         Stage((Unknown("mte2.requests", 72, 16, 256, whole=True),), {"task": "read_s2 read_s8"}),
-        Stage((Unknown("gm.shared_line_ns", 10, 1, 2000),), {"task": "read_s7"}),
     ),
 }
 
