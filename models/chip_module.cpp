@@ -56,6 +56,8 @@ Timing ChipModule::run() {
     end = std::max(end, core->end());
   }
   timing.task_us = parameters.launch_overhead_ns / 1000 + end / parameters.clock_mhz;
+  const bool copied = run_.traffic.read_bytes + run_.traffic.written_bytes > 0;
+  if (run_.cold && copied) timing.cold_us = parameters.launch_cold_ns / 1000;
   timing.assumed_share = busy > 0 ? std::min(1.0, run_.assumed_cycles / busy) : 0;
   return timing;
 }

@@ -37,6 +37,7 @@ void add_timing(Timing& sum, const Timing& next) {
   }
   sum.task_us += next.task_us;
   sum.hbm_busy_us += next.hbm_busy_us;
+  sum.cold_us += next.cold_us;
   sum.cores.resize(std::max(sum.cores.size(), next.cores.size()));
   for (std::size_t index = 0; index < next.cores.size(); ++index) {
     CoreTiming& core = sum.cores[index];
@@ -80,7 +81,7 @@ double Report::pipe_us(Pipe pipe) const {
 
 std::string Report::bottleneck() const {
   const Pipe busiest = std::ranges::max(kPipes, {}, [&](Pipe pipe) { return pipe_us(pipe); });
-  const double running_us = static_cast<double>(cycles()) / clock_mhz;
+  const double running_us = static_cast<double>(cycles()) / clock_mhz - timing.value().cold_us;
   if (task_us() - running_us > pipe_us(busiest)) return "launch";
   const bool moves_data = busiest == Pipe::mte2 || busiest == Pipe::mte3;
   if (moves_data && timing.value().hbm_busy_us >= kHbmBoundShare * core_us()) return "hbm";

@@ -100,7 +100,9 @@ TEST(Launch, BlocksQueueOnTheCoreThatIsFreeFirst) {
 TEST(Launch, OnlyTheFirstCopyOfAColdChipWaitsForIt) {
   Simulator simulator(plain_chip().replace({{"launch.cold_ns", 3000}}));
   Script script({store(0, 6400), on(kS, Barrier{}), store(0, 6400)});
-  EXPECT_NEAR(ns_of(simulator.run(script)), 3000 + 2 * 180, 0.1);
+  const Timing cold = simulator.run(script);
+  EXPECT_NEAR(ns_of(cold), 3000 + 2 * 180, 0.1);
+  EXPECT_EQ(cold.cold_us, 3);
   EXPECT_NEAR(ns_of(simulator.run(script)), 2 * 180, 0.1);
 }
 
