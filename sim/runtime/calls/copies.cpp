@@ -5,6 +5,7 @@
 
 #include <cstring>
 
+#include "sim/check/overlap.h"
 #include "sim/runtime/calls/transfer.h"
 #include "sim/runtime/calls/type_check.h"
 
@@ -122,6 +123,17 @@ void for_each_pass(const Operation& op, bool to_ub, BurstShape& shape, Step step
   }
 }
 
+// A copy towards higher addresses may read what it has written. Here it never does.
+void warn_of_overlap(const Operation& op, const Footprint& to, const Footprint& from) {
+  const Range shared = check::first_overlap(to, from);
+  if (shared.empty()) return;
+  const auto message = [&] {
+    return fmt::format("DataCopy: dst and src share {}, which a device may write before it reads",
+                       op.core.describe(shared));
+  };
+  op.report(FindingKind::operand_overlap, message, {}, Severity::warning);
+}
+
 }  // namespace
 
 void copy(const UbRef& to, const GmRef& from, const Bursts& given, const Padding& padding,
@@ -157,6 +169,10 @@ void copy(const UbRef& to, const UbRef& from, const Bursts& given, Site site) {
     op.on(Pipe::vector);
     const std::byte* source = op.read("src", from, {0, bursts.length, reads});
     std::byte* destination = op.write("dst", to, {0, bursts.length, writes});
+    if (to.address > from.address) {
+      warn_of_overlap(op, {to.address, bursts.length, writes},
+                      {from.address, bursts.length, reads});
+    }
     op.flow([&](Flow& flow) {
       for (std::int64_t i = 0; i < bursts.count; ++i) {
         flow.copy(to.address + i * writes.stride, from.address + i * reads.stride, bursts.length);

@@ -35,6 +35,17 @@ void fill_with(std::byte* to, std::int64_t bytes, std::uint64_t element, int ele
   }
 }
 
+// The device adds in the type that CTRL names, whatever the tensor's is.
+void check_atomic_type(const Operation& op, DataType held) {
+  const DataType type = kAtomicTypes[op.core.control().get(ControlRegister::kAtomicType)];
+  if (type == held || (!is_float(type) && !is_float(held))) return;
+  const auto message = [&] {
+    return fmt::format("{} moves {}, but atomics are on for {}; set them again, or turn them off",
+                       op.call, name_of(held), name_of(type));
+  };
+  op.report(FindingKind::invalid_argument, message, {}, Severity::warning);
+}
+
 void store_atomically(const Operation& op, const GmOperand& gm, std::int64_t offset,
                       const std::byte* from, std::int64_t bytes) {
   const ControlRegister& control = op.core.control();
@@ -106,6 +117,7 @@ void transfer_in(Operation& op, const abi::UbRef& to, const abi::GmRef& from,
 void transfer_out(Operation& op, const abi::GmRef& to, const abi::UbRef& from,
                   const BurstShape& shape) {
   const bool atomic = op.core.control().get(ControlRegister::kAtomicType) != 0;
+  if (atomic) check_atomic_type(op, from.type);
   // A lone block may be a signal that another core polls for.
   if (atomic || shape.count * shape.bytes <= kBlockBytes) op.core.wait_for_turn();
 
