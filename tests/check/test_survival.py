@@ -53,7 +53,7 @@ FAULTS = [
     (6, "trap", "crash"),
     (7, "Trap", "assertion"),
     (8, "abort", "crash"),
-    (9, "", "crash"),
+    (9, "", "crash out-of-bounds"),  # it writes the heap, which may lie near the array
     (SPIN, "spin", "timeout"),
     (BUSY, "busy", "timeout"),
     (12, "hang", "deadlock"),
