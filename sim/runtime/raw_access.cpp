@@ -25,6 +25,11 @@ bool is_program_data(const void* pointer) {
   return !segment.empty();
 }
 
+// The bytes of a read that must have been written. A wide one copies a struct, padding and all.
+Range significant(std::int64_t address, std::int64_t bytes) {
+  return {address, address + (bytes > 8 ? 1 : bytes)};
+}
+
 void check_raw_ub(Operation& op, const void* pointer, std::int64_t bytes, AccessMode mode) {
   const abi::UbRef ref = op.ref_at("the pointer", pointer);
   if (ref.region == abi::UbRef::kNoRegion && op.core.layout().used_bytes() > 0 &&
@@ -41,7 +46,7 @@ void check_raw_ub(Operation& op, const void* pointer, std::int64_t bytes, Access
     op.write("the pointer", ref, {.bytes = bytes}, 1);
   } else {
     op.read("the pointer", ref, {.bytes = bytes}, 1);
-    op.require_written({ref.address, ref.address + bytes});
+    op.require_written(significant(ref.address, bytes));
   }
 }
 
@@ -63,7 +68,7 @@ void check_raw_gm(Operation& op, const void* pointer, std::int64_t bytes, Access
   }
   const GmOperand gm = op.use("the pointer", {.base = buffer->data, .offset = offset},
                               {.bytes = bytes}, mode, 1, /*cached=*/true);
-  if (mode == AccessMode::read) op.require_written({gm.address(), gm.address() + bytes});
+  if (mode == AccessMode::read) op.require_written(significant(gm.address(), bytes));
 }
 
 [[gnu::noinline]] void check_raw(Core& core, const void* pointer, std::size_t size, AccessMode mode,
