@@ -3,6 +3,45 @@
 #include <bit>
 
 namespace ascsim {
+namespace {
+
+void raise_stamps(std::vector<std::uint64_t>& stamps, Range indices, std::uint64_t instruction) {
+  if (indices.empty()) return;
+  if (std::ssize(stamps) < indices.end) stamps.resize(indices.end);
+  for (std::int64_t i = indices.begin; i < indices.end; ++i) {
+    stamps[i] = std::max(stamps[i], instruction);
+  }
+}
+
+// Each stamp stands for `unit` bytes.
+inline std::uint64_t latest_stamp(const std::vector<std::uint64_t>& stamps, Range bytes,
+                                  std::int64_t unit) {
+  std::uint64_t latest = 0;
+  const std::int64_t end = std::min(ceil_div(bytes.end, unit), std::ssize(stamps));
+  for (std::int64_t i = bytes.begin / unit; i < end; ++i) latest = std::max(latest, stamps[i]);
+  return latest;
+}
+
+}  // namespace
+
+void AutoSync::BlockStamps::clear() {
+  blocks_.clear();
+  groups_.clear();
+}
+
+void AutoSync::BlockStamps::stamp(const Use& use) {
+  const Range groups{ceil_div(use.begin, kGroupBlocks), use.end / kGroupBlocks};
+  if (groups.empty()) return raise_stamps(blocks_, {use.begin, use.end}, use.instruction);
+  raise_stamps(blocks_, {use.begin, groups.begin * kGroupBlocks}, use.instruction);
+  raise_stamps(groups_, groups, use.instruction);
+  raise_stamps(blocks_, {groups.end * kGroupBlocks, use.end}, use.instruction);
+}
+
+inline std::uint64_t AutoSync::BlockStamps::latest(Range bytes) const {
+  if (blocks_.empty() && groups_.empty()) return 0;
+  return std::max(latest_stamp(blocks_, bytes, kBlockBytes),
+                  latest_stamp(groups_, bytes, kGroupBlocks * kBlockBytes));
+}
 
 void AutoSync::reset() {
   recent_slots_ = 0;
@@ -10,14 +49,6 @@ void AutoSync::reset() {
     for (auto& stamps : pipe) stamps.clear();
   }
   gm_buffers_.clear();
-}
-
-void AutoSync::stamp(const Use& use) {
-  std::vector<std::uint64_t>& stamps = blocks_[use.pipe][use.write];
-  if (stamps.size() < static_cast<std::size_t>(use.end)) stamps.resize(use.end);
-  for (std::int32_t block = use.begin; block < use.end; ++block) {
-    stamps[block] = std::max(stamps[block], use.instruction);
-  }
 }
 
 void AutoSync::note_ub(Pipe pipe, bool write, Range bytes, std::uint64_t instruction) {
@@ -51,12 +82,7 @@ PerPipe<std::uint64_t> AutoSync::needs_in_ub(bool write, Range bytes) {
   PerPipe<std::uint64_t> needs{};
   for (const Pipe pipe : {Pipe::vector, Pipe::mte2, Pipe::mte3}) {
     for (int wrote = write ? 0 : 1; wrote < 2; ++wrote) {
-      const std::vector<std::uint64_t>& stamps = blocks_[pipe][wrote];
-      const std::size_t end =
-          std::min<std::size_t>(ceil_div(bytes.end, kBlockBytes), stamps.size());
-      for (std::size_t block = bytes.begin / kBlockBytes; block < end; ++block) {
-        needs[pipe] = std::max(needs[pipe], stamps[block]);
-      }
+      needs[pipe] = std::max(needs[pipe], blocks_[pipe][wrote].latest(bytes));
     }
   }
   return needs;

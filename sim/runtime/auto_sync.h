@@ -40,12 +40,26 @@ class AutoSync {
   };
   static constexpr int kRecentUses = 64;
 
-  void stamp(const Use& use);
+  // The latest instruction to use each block. A long use stamps whole groups of blocks.
+  class BlockStamps {
+   public:
+    void clear();
+    void stamp(const Use& use);
+    std::uint64_t latest(Range bytes) const;
+
+   private:
+    static constexpr std::int64_t kGroupBlocks = 16;
+
+    std::vector<std::uint64_t> blocks_;
+    std::vector<std::uint64_t> groups_;
+  };
+
+  void stamp(const Use& use) { blocks_[use.pipe][use.write].stamp(use); }
 
   // Loops repeat the same few ranges, so uses wait here until a scalar access or a clash.
   std::array<Use, kRecentUses> recent_{};
   std::uint64_t recent_slots_ = 0;  // a bit for each that is filled
-  PerPipe<std::array<std::vector<std::uint64_t>, 2>> blocks_;
+  PerPipe<std::array<BlockStamps, 2>> blocks_;
   std::vector<std::pair<std::int64_t, Stamps>> gm_buffers_;
 };
 
