@@ -30,6 +30,17 @@ void interleave(std::byte* to, const std::byte* even, const std::byte* odd, int 
 void blend(std::byte* to, const std::byte* on, const std::byte* off, const std::byte* flags,
            int size, int offset = 0);
 
+// Copies the `chosen` bytes of each of `count` vectors. Those of `from` lie side by side.
+void copy_chosen(std::byte* to, std::int64_t to_stride, const std::byte* from, std::int64_t count,
+                 const ByteMask& chosen);
+
+struct OffsetBounds {
+  std::uint32_t least = UINT32_MAX;
+  std::uint32_t most = 0;
+  std::uint32_t any_bits = 0;
+};
+OffsetBounds bounds_of(const std::uint32_t* offsets, std::size_t count);
+
 // For one vector: lane i is the lane of `from` that lane i of `indices` names, modulo their number.
 void permute(std::byte* to, const std::byte* from, const std::byte* indices, int size);
 

@@ -1,5 +1,7 @@
 #include "sim/isa/shuffle.h"
 
+#include <algorithm>
+
 #include "sim/isa/arch.h"
 #include "sim/isa/lanes/loop.h"
 
@@ -19,6 +21,28 @@ void with_slot(Slot slot, Visit visit) {
       if constexpr (sizeof(Narrow) <= sizeof(Wide)) visit(narrow, wide);
     });
   });
+}
+
+void copy_chosen_loop(void* to, const void* from, const void* flags, const void* /*c*/,
+                      std::size_t count, const LaneMode& /*mode*/) {
+  using Byte = std::uint8_t;
+  for (std::size_t at = 0; at < count * kVectorBytes; at += kVectorBytes) {
+    Byte* const vector = static_cast<Byte*>(to) + at;
+    lanes::each_lane<Byte, Byte, Byte>(
+        vector, vector, static_cast<const Byte*>(from) + at, flags, kVectorBytes,
+        [](Byte old, Byte x, Byte flag) { return flag != 0 ? x : old; });
+  }
+}
+
+void bounds_loop(void* result, const void* offsets, const void* /*b*/, const void* /*c*/,
+                 std::size_t count, const LaneMode& /*mode*/) {
+  OffsetBounds bounds;
+  for (std::size_t i = 0; i < count; ++i) {
+    const auto offset = load<std::uint32_t>(offsets, i);
+    bounds = {std::min(bounds.least, offset), std::max(bounds.most, offset),
+              bounds.any_bits | offset};
+  }
+  store(result, 0, bounds);
 }
 
 }  // namespace
@@ -64,6 +88,24 @@ void blend(std::byte* to, const std::byte* on, const std::byte* off, const std::
       return static_cast<T>((a & keep) | (b & ~keep));
     });
   });
+}
+
+void copy_chosen(std::byte* to, std::int64_t to_stride, const std::byte* from, std::int64_t count,
+                 const ByteMask& chosen) {
+  static const LaneFunction loop = lanes::Compiled<copy_chosen_loop>::at(host_simd());
+  alignas(64) std::byte flags[kVectorBytes];
+  unpack_flags(flags, chosen);
+  const std::int64_t step = to_stride == kVectorBytes ? count : 1;
+  for (std::int64_t i = 0; i < count; i += step) {
+    loop(to + i * to_stride, from + i * kVectorBytes, flags, nullptr, step, {});
+  }
+}
+
+OffsetBounds bounds_of(const std::uint32_t* offsets, std::size_t count) {
+  static const LaneFunction loop = lanes::Compiled<bounds_loop>::at(host_simd());
+  OffsetBounds bounds;
+  loop(&bounds, offsets, nullptr, nullptr, count, {});
+  return bounds;
 }
 
 void permute(std::byte* to, const std::byte* from, const std::byte* indices, int size) {

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "sim/isa/shuffle.h"
 #include "sim/isa/sub_banks.h"
 #include "sim/runtime/abi/vector_move.h"
 #include "sim/runtime/calls/vector/lane_job.h"
@@ -27,22 +28,19 @@ class Offsets {
     const std::int64_t bytes = footprint.hull().end;
     const std::byte* const given = op.read(role, tensor, footprint);
     data_ = static_cast<const std::uint32_t*>(std::memcpy(scratch(0, bytes), given, bytes));
-    repeats.for_each_run(repeats.lanes, [&](std::int64_t repeat, int lane, int count) {
-      const std::int64_t first = repeat * repeats.lanes + lane;
-      op.require_written(bytes_from(tensor.address + 4 * first, 4 * count));
-      std::uint32_t least = UINT32_MAX;
-      std::uint32_t most = 0;
-      std::uint32_t any_bits = 0;
-      for (const std::uint32_t offset : std::span(data_ + first, count)) {
-        least = std::min(least, offset);
-        most = std::max(most, offset);
-        any_bits |= offset;
-      }
-      const Range run{base + least, base + most + size};
+    const auto take_in = [&](std::int64_t first, std::int64_t count) {
+      const shuffle::OffsetBounds bounds = shuffle::bounds_of(data_ + first, count);
+      const Range run{base + bounds.least, base + bounds.most + size};
       reach_ = reach_.empty()
                    ? run
                    : Range{std::min(reach_.begin, run.begin), std::max(reach_.end, run.end)};
-      any_bits_ |= any_bits;
+      any_bits_ |= bounds.any_bits;
+    };
+    if (repeats.consecutive() && lanes > 0) take_in(0, lanes);
+    repeats.for_each_run(repeats.lanes, [&](std::int64_t repeat, int lane, int count) {
+      const std::int64_t first = repeat * repeats.lanes + lane;
+      op.require_written(bytes_from(tensor.address + 4 * first, 4 * count));
+      if (!repeats.consecutive()) take_in(first, count);
     });
   }
 

@@ -24,6 +24,20 @@ ByteMask doubled(const ByteMask& mask) {
   return wide;
 }
 
+// From a bit for each lane to a bit for each byte. A call's operands mostly ask the same.
+ByteMask bytes_of_lanes(const ByteMask& lanes, int lane_bits) {
+  static thread_local struct {
+    ByteMask lanes;
+    int lane_bits;
+    ByteMask bytes;
+  } last{};
+  if (last.lanes != lanes || last.lane_bits != lane_bits) {
+    last = {lanes, lane_bits, lanes};
+    for (int bits = 8; bits < lane_bits; bits *= 2) last.bytes = doubled(last.bytes);
+  }
+  return last.bytes;
+}
+
 std::int64_t narrow_stride(const Operation& op, const char* role, const char* kind,
                            std::int64_t stride, int bits) {
   if (stride >> bits == 0) return stride;
@@ -87,7 +101,7 @@ Stream Stream::in_register(void* bytes, const Repeats& repeats) {
 
 ByteMask Stream::active_bytes(std::int64_t repeat) const {
   if (repeats_->consecutive()) return ByteMask::first(active_end(repeat));
-  ByteMask mask = repeats_->mask;
+  const ByteMask& mask = repeats_->mask;
   if (bits_ < 8) {
     ByteMask bytes{};
     for (int lane = mask.find(true, 0); lane < repeats_->lanes; lane = mask.find(true, lane + 1)) {
@@ -95,8 +109,7 @@ ByteMask Stream::active_bytes(std::int64_t repeat) const {
     }
     return bytes;
   }
-  for (int bits = 8; bits < bits_; bits *= 2) mask = doubled(mask);
-  return mask;
+  return bytes_of_lanes(mask, bits_);
 }
 
 // For repeats that have the same active lanes.
@@ -202,12 +215,7 @@ void Stream::load(std::byte* buffer, std::int64_t first, std::int64_t count) con
 void Stream::store(const std::byte* buffer, std::int64_t first, std::int64_t count) const {
   ByteMask active = active_bytes(first);
   if (!repeats_->consecutive() && contiguous() && bytes_ == kVectorBytes && whole_in_ub_) {
-    std::byte flags[kVectorBytes];
-    shuffle::unpack_flags(flags, active);
-    for (std::int64_t repeat = first; repeat < first + count; ++repeat, buffer += bytes_) {
-      shuffle::blend(at(repeat, 0), buffer, at(repeat, 0), flags, bits_ / 8);
-    }
-    return;
+    return shuffle::copy_chosen(at(first, 0), repeat_stride_, buffer, count, active);
   }
   for (std::int64_t repeat = first; repeat < first + count; ++repeat, buffer += bytes_) {
     if (repeat == repeats_->count - 1) active = active_bytes(repeat);
