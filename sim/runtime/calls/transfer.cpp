@@ -14,6 +14,9 @@ struct LastRead {
   std::uintptr_t address = 0;
 };
 
+constexpr std::int64_t kHostLineBytes = 64;
+constexpr std::int64_t kPrefetchBytes = 8 * kHostLineBytes;
+
 constexpr const char* kPitchAdvice =
     "Each burst starts on a 32-byte block in UB; if the rows are packed there, use one burst";
 
@@ -70,6 +73,12 @@ void transfer_in(Operation& op, const abi::UbRef& to, const abi::GmRef& from,
                  const BurstShape& shape, const BurstFill& fill) {
   const std::uintptr_t source = reinterpret_cast<std::uintptr_t>(from.base) + from.offset;
   if (std::exchange(op.core.state<LastRead>().address, source) == source) op.core.wait_for_turn();
+
+  // The host fetches the first bytes while the operands are checked. Any address is safe here.
+  for (std::int64_t at = 0; at < std::min(shape.bytes + kHostLineBytes - 1, kPrefetchBytes);
+       at += kHostLineBytes) {
+    __builtin_prefetch(reinterpret_cast<const void*>(source + at));
+  }
 
   op.on(Pipe::mte2);
   const GmOperand gm = op.use("src", from, {0, shape.bytes, {shape.count, shape.gm_stride}},
