@@ -29,6 +29,8 @@ struct Access {
   // A GM access that is known to send or poll a signal, as in IBSet and IBWait. It does not race
   // with the other side, and a read orders its block after what came before the write it sees.
   bool signal = false;
+  // A read of GM that no block can write, so that nothing races with it.
+  bool constant = false;
 };
 
 }  // namespace ascsim

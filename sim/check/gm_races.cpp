@@ -61,7 +61,9 @@ void GmRaces::access(const Access& access, const Moment& moment) {
     current.read->writes.clear();
   }
 
-  access.footprint.for_each_range([&](Range range) { check_range(current, range); });
+  if (!access.constant) {
+    access.footprint.for_each_range([&](Range range) { check_range(current, range); });
+  }
 
   if (current.read != nullptr && (scalar || access.signal)) take_value(*current.read, moment);
   if (cached && line->time == moment.time) line->clock = *moment.clock;  // with what it acquired

@@ -110,8 +110,8 @@ GmOperand Operation::use(const char* role, const abi::GmRef& ref, const Footprin
   const bool has_garbage = !buffer->unwritten.empty();
   footprint.address += buffer->address;
   if (core.checks()) {
-    core.launch().checker->access(
-        core.index(), {call, site, pipe_, Space::gm, mode, footprint, cached, nullptr, signals_});
+    core.launch().checker->access(core.index(), {call, site, pipe_, Space::gm, mode, footprint,
+                                                 cached, nullptr, signals_, !buffer->writable});
     if (core.launch().watch != nullptr) show_to_watch(role, ref.type, footprint, mode);
     if (mode != AccessMode::write) {
       reads_garbage_ |= hull.end > buffer->bytes;

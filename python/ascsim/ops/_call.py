@@ -116,6 +116,15 @@ def captured_call(op: Callable[[], object]) -> tuple[HostCall, Program, Chip]:
     raise ValueError("with these arguments the op launches nothing")
 
 
+def _read_only(array: NDArray[Any] | None) -> NDArray[Any] | None:
+    """A view that the kernel cannot write, so that its reads need no record for races."""
+    if array is None:
+        return None
+    view = array.view()
+    view.flags.writeable = False
+    return view
+
+
 def run(call: HostCall, chip: Chip, keywords: LaunchKeywords) -> Report:
     """Fills the call's outputs. What the host function refuses is a ValueError."""
     options = _options(keywords)
@@ -123,7 +132,7 @@ def run(call: HostCall, chip: Chip, keywords: LaunchKeywords) -> Report:
         raise _Captured(call, chip, keywords)
     function = getattr(_program_for(call, chip, keywords)._library, call.function)
     function.restype = ctypes.c_char_p
-    arrays = {**call.inputs, **call.outputs}
+    arrays = {name: _read_only(array) for name, array in call.inputs.items()} | call.outputs
     present = {name: array for name, array in arrays.items() if array is not None}
     with Session(chip, options) as session:
         addresses = dict(zip(present, session.attach(list(present.items())), strict=True))
