@@ -1,0 +1,46 @@
+#include "sim/runtime/auto_sync.h"
+
+#include <gtest/gtest.h>
+
+#include <random>
+
+namespace ascsim {
+namespace {
+
+TEST(AutoSync, AScalarAccessWaitsForTheLatestUseOfItsBlocks) {
+  struct Use {
+    Pipe pipe;
+    bool write;
+    Range blocks;
+  };
+  std::mt19937 random(1);
+  const auto draw = [&](std::int64_t longest) {
+    const auto begin = static_cast<std::int64_t>(random() % 20000);
+    return Range{begin, begin + 1 + static_cast<std::int64_t>(random() % longest)};
+  };
+  const auto blocks_of = [](Range bytes) {
+    return Range{bytes.begin / kBlockBytes, ceil_div(bytes.end, kBlockBytes)};
+  };
+  AutoSync sync;
+  std::vector<Use> uses;
+  for (int step = 0; step < 2000; ++step) {
+    const Range bytes = draw(step % 2 == 0 ? 100 : 3000);
+    const Use& use =
+        uses.emplace_back(Use{kPipes[1 + random() % 3], random() % 2 == 0, blocks_of(bytes)});
+    sync.note_ub(use.pipe, use.write, bytes, uses.size());
+    if (random() % 4 != 0) continue;
+
+    const Range scalar = draw(8);
+    const bool write = random() % 2 == 0;
+    PerPipe<std::uint64_t> expected{};
+    for (std::size_t i = 0; i < uses.size(); ++i) {
+      if ((write || uses[i].write) && uses[i].blocks.overlaps(blocks_of(scalar))) {
+        expected[uses[i].pipe] = i + 1;
+      }
+    }
+    ASSERT_EQ(sync.needs_in_ub(write, scalar), expected) << "at step " << step;
+  }
+}
+
+}  // namespace
+}  // namespace ascsim
