@@ -33,17 +33,26 @@ class RangeLog {
 
   // Calls visit(Entry&), newest first, for the entries whose hulls overlap `range`. Stops when
   // that returns false, or at an entry for which too_old(entry) holds.
+  // Returns a gap: bytes from range.begin on that only too old entries touch. It may be empty.
   template <class TooOld, class Visit>
-  void search(Range range, TooOld&& too_old, Visit&& visit) {
-    if (empty() || too_old(back())) return;
+  Range search(Range range, TooOld&& too_old, Visit&& visit) {
+    Range gap{range.begin, INT32_MAX};
+    if (empty() || too_old(back())) return gap;
     index();
+    const auto exclude = [&](Range touched) {
+      if (touched.end > gap.begin) gap.end = std::min(gap.end, touched.begin);
+    };
     for (std::size_t n = size(); n > 0 && !too_old(entries_[n - 1]);) {
-      if (hulls_[n - 1].end <= range.begin || range.end <= hulls_[n - 1].begin) {
+      if (const Range hull{hulls_[n - 1].begin, hulls_[n - 1].end}; !hull.overlaps(range)) {
+        exclude(hull);
         n &= n - 1;
-      } else if (Entry& entry = entries_[--n]; entry.range().overlaps(range) && !visit(entry)) {
-        return;
+        continue;
       }
+      Entry& entry = entries_[--n];
+      exclude(entry.range());
+      if (entry.range().overlaps(range) && !visit(entry)) return {};
     }
+    return gap;
   }
 
   // Whether thinning is due. Waiting for the log to double keeps its cost constant per entry.

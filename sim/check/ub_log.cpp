@@ -12,6 +12,9 @@ constexpr std::size_t kLongUbLog = 16384;
 
 void UbLog::append(const Footprint& footprint, Range hull, Time time, OriginId origin) {
   if (log_.has_doubled(kShortUbLog)) drop_superseded();
+  for (Gap& gap : gaps_) {
+    if (hull.overlaps(gap.bytes)) gap.bytes.begin = hull.end;
+  }
   std::int32_t shape = kDense;
   if (!footprint.dense()) {
     shape = static_cast<std::int32_t>(shapes_.size());
@@ -29,7 +32,10 @@ void UbLog::clear() {
 std::optional<UbLog::Hit> UbLog::newest(const Footprint& footprint, Range hull, Time after,
                                         Time before) {
   std::optional<Hit> hit;
-  log_.search(
+  for (const Gap& gap : gaps_) {
+    if (after >= gap.after && gap.bytes.contains(hull)) return hit;
+  }
+  const Range gap = log_.search(
       hull, [&](const Entry& entry) { return entry.time <= after; },
       [&](const Entry& entry) {
         if (entry.time >= before) return true;
@@ -37,6 +43,7 @@ std::optional<UbLog::Hit> UbLog::newest(const Footprint& footprint, Range hull, 
         if (!bytes.empty()) hit = Hit{entry.time, entry.origin, bytes};
         return !hit;
       });
+  if (!gap.empty()) gaps_ = {Gap{after, gap}, gaps_[0]};
   return hit;
 }
 

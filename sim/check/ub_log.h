@@ -1,6 +1,7 @@
 // Accesses to UB in the order of their times, each with its exact footprint.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <vector>
 
@@ -40,11 +41,20 @@ class UbLog {
     Range range() const { return {begin, end}; }
   };
 
+  // No access after this time touches these bytes.
+  struct Gap {
+    Time after = 0;
+    Range bytes{};
+  };
+
   Footprint footprint_of(const Entry& entry) const;
   void drop_superseded();
 
   RangeLog<Entry> log_;
   std::vector<Footprint> shapes_;
+  // From the latest searches, so that a walk up through UB needs only one. A copy's walk often
+  // takes turns with that of the scalar unit through its indices.
+  std::array<Gap, 2> gaps_{};
 };
 
 }  // namespace ascsim::check
