@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "sim/runtime/abi/system.h"
+#include "sim/runtime/prefetch.h"
 
 std::int64_t block_idx = 0;
 std::int64_t block_num = 1;
@@ -97,7 +98,10 @@ void Core::issue(const Instruction& instruction) {
   ++issued_[instruction.pipe];
   ++batch_weight_;
   ++launch_->report.instructions;
-  if (timed_) batch_.push_back(instruction);
+  if (timed_) {
+    batch_.push_back(instruction);
+    prefetch(&batch_.back(), 4 * sizeof(Instruction), sizeof(Instruction));
+  }
   Checker& checker = *launch_->checker;
   checker.instruction(index_, instruction);
   if (checker.stuck(index_)) throw Fault{checker.deadlock()};

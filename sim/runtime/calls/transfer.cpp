@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "sim/isa/lanes.h"
+#include "sim/runtime/prefetch.h"
 
 namespace ascsim {
 namespace {
@@ -14,8 +15,7 @@ struct LastRead {
   std::uintptr_t address = 0;
 };
 
-constexpr std::int64_t kHostLineBytes = 64;
-constexpr std::int64_t kPrefetchBytes = 8 * kHostLineBytes;
+constexpr std::int64_t kPrefetchBytes = 512;
 
 constexpr const char* kPitchAdvice =
     "Each burst starts on a 32-byte block in UB; if the rows are packed there, use one burst";
@@ -74,11 +74,8 @@ void transfer_in(Operation& op, const abi::UbRef& to, const abi::GmRef& from,
   const std::uintptr_t source = reinterpret_cast<std::uintptr_t>(from.base) + from.offset;
   if (std::exchange(op.core.state<LastRead>().address, source) == source) op.core.wait_for_turn();
 
-  // The host fetches the first bytes while the operands are checked. Any address is safe here.
-  for (std::int64_t at = 0; at < std::min(shape.bytes + kHostLineBytes - 1, kPrefetchBytes);
-       at += kHostLineBytes) {
-    __builtin_prefetch(reinterpret_cast<const void*>(source + at));
-  }
+  // The host fetches the first bytes while the operands are checked.
+  prefetch(from.base, from.offset, std::min(shape.bytes, kPrefetchBytes));
 
   op.on(Pipe::mte2);
   const GmOperand gm = op.use("src", from, {0, shape.bytes, {shape.count, shape.gm_stride}},

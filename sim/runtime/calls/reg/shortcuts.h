@@ -6,6 +6,7 @@
 
 #include "sim/isa/lanes.h"
 #include "sim/runtime/calls/reg/step.h"
+#include "sim/runtime/prefetch.h"
 
 namespace ascsim::vf {
 
@@ -105,6 +106,10 @@ class Shortcut {
   ASCSIM_HOT void advance(Run& run) {
     run.address = run.next.begin;
     function_->accesses.advance(run);
+    // The other cores' turns have pushed this UB out of the host's cache.
+    constexpr std::int64_t kStepsAhead = 4;
+    prefetch(core_->ub().data(), run.address + kStepsAhead * (run.next.begin - run.address),
+             kBytes);
   }
 
   ASCSIM_HOT RegisterOp& record(Opcode opcode, Inputs inputs) {
