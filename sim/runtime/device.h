@@ -39,7 +39,9 @@ struct LaunchOptions {
   std::shared_ptr<TraceFile> trace{};
   std::span<const std::byte> watch{};  // host bytes in GM, whose history the report then gives
   std::vector<Listener*> listeners{};
-  std::size_t batch_size = 256;  // instructions a kernel runs ahead; it changes no result
+  // Instructions that a kernel runs ahead. It matters only where blocks race or poll GM by hand:
+  // their reads then see other blocks' writes sooner or later.
+  std::size_t batch_size = 256;
   std::function<bool(const Instruction&)> disregards{};  // see CheckerOptions
 };
 
