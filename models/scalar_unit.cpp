@@ -40,6 +40,12 @@ bool ScalarUnit::advance() {
   bool moved = false;
   while (!batch_.instructions.empty() || fetch()) {
     const Instruction& instruction = batch_.instructions.front();
+    // The host cannot follow the batches of all cores at once by itself.
+    constexpr std::size_t kAhead = 4;
+    if (batch_.instructions.size() > kAhead) {
+      __builtin_prefetch(&batch_.instructions[kAhead]);
+      __builtin_prefetch(&batch_.instructions[kAhead].work);
+    }
     if (!(instruction.pipe == Pipe::scalar ? execute(instruction) : issue(instruction))) break;
     batch_.instructions = batch_.instructions.subspan(1);
     moved = true;
