@@ -213,6 +213,17 @@ void Stream::load(std::byte* buffer, std::int64_t first, std::int64_t count) con
 }
 
 void Stream::store(const std::byte* buffer, std::int64_t first, std::int64_t count) const {
+  if (repeats_->consecutive() && repeats_->last_lanes == repeats_->lanes &&
+      bytes_ == kVectorBytes) {
+    const std::int64_t step = block_stride_;
+    for (std::int64_t repeat = first; repeat < first + count; ++repeat) {
+      std::byte* to = data_ + repeat * repeat_stride_;
+      for (int block = 0; block < kBlocksPerVector; ++block, to += step, buffer += kBlockBytes) {
+        std::memcpy(to, buffer, kBlockBytes);
+      }
+    }
+    return;
+  }
   ByteMask active = active_bytes(first);
   if (!repeats_->consecutive() && contiguous() && bytes_ == kVectorBytes && whole_in_ub_) {
     return shuffle::copy_chosen(at(first, 0), repeat_stride_, buffer, count, active);
