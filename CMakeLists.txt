@@ -42,6 +42,17 @@ target_link_libraries(ascsim PRIVATE fmt::fmt)
 add_subdirectory(sim)
 add_subdirectory(models)
 
+# The sanitized build is rarely incremental, and takes half as long with one unit for each folder.
+if(ASCSIM_SANITIZE)
+  set_target_properties(ascsim PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  get_target_property(library_sources ascsim SOURCES)
+  foreach(source IN LISTS library_sources)
+    get_filename_component(folder "${source}" DIRECTORY)
+    get_filename_component(group "${folder}" NAME)
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${group}")
+  endforeach()
+endif()
+
 if(ASCSIM_PYTHON)
   add_subdirectory(python)
 endif()

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import re
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -22,6 +23,8 @@ def kept_folder(pytestconfig, tmp_path_factory):
 @pytest.fixture(scope="session", autouse=True)
 def _environment(kept_folder):
     """One compile cache for the run, and none of the user's settings but the compiler."""
+    # A run that was started in the background ignores Ctrl-C, and so would its children.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
             if name.startswith("ASCSIM_") and name != "ASCSIM_CXX":

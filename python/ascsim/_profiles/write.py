@@ -102,12 +102,13 @@ def _vector_cells(
 def _write_launch(folder: Path, suffix: str, launch: Launch) -> None:
     clock = f"{launch.clock_mhz:g}"
     task: _Row = {
-
-            "Op Name": launch.kernel,
-            "Op Type": "vector",
-            "Task Duration(us)": launch.task_us or 0.0
-        ,
-        "Block Dim": launch.blocks, "Device Id": 0, "Current Freq": clock, "Rated Freq": clock,
+        "Op Name": launch.kernel,
+        "Op Type": "vector",
+        "Task Duration(us)": launch.task_us or 0.0,
+        "Block Dim": launch.blocks,
+        "Device Id": 0,
+        "Current Freq": clock,
+        "Rated Freq": clock,
     }
     _write_table(folder / f"OpBasicInfo{suffix}.csv", _TASK_COLUMNS, [task], "NA")
     cores = []
@@ -126,9 +127,13 @@ def _summary_rows(launches: Sequence[Launch]) -> Iterable[_Row]:
         yield {
             **dict.fromkeys([*_CUBE_SUMMARY, "Device_id", "Stream ID", "Mix Block Dim"], 0),
             **dict.fromkeys(["Task Wait Time(us)", "cube_utilization(%)"], 0),
-            "Task ID": number, "Op Name": launch.kernel, "OP Type": launch.kernel,
-            "Task Type": "AI_VECTOR_CORE", "Block Dim": launch.blocks,
-            "Task Start Time(us)": start, "Task Duration(us)": launch.task_us or 0.0,
+            "Task ID": number,
+            "Op Name": launch.kernel,
+            "OP Type": launch.kernel,
+            "Task Type": "AI_VECTOR_CORE",
+            "Block Dim": launch.blocks,
+            "Task Start Time(us)": start,
+            "Task Duration(us)": launch.task_us or 0.0,
             **_vector_cells(core_us, cycles, launch.pipe_us, core_us),
         }
         start += launch.task_us or 0

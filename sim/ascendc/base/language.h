@@ -74,6 +74,8 @@ inline constexpr uint8_t ONE_FOURTH_DEFAULT_REPEAT_STRIDE = 2;
 inline constexpr int32_t DEFAULT_C0_SIZE = 32;
 inline constexpr int32_t B16_DATA_NUM_PER_BLOCK = 16;
 inline constexpr int32_t B32_DATA_NUM_PER_BLOCK = 8;
+inline constexpr int32_t ONE_BLK_HALF_NUM = 16;
+inline constexpr int32_t ONE_BLK_FLOAT_NUM = 8;
 inline constexpr int32_t B16_DATA_NUM_PER_REPEAT = 128;
 inline constexpr int32_t B32_DATA_NUM_PER_REPEAT = 64;
 inline constexpr uint32_t TOTAL_UB_SIZE = (__NPU_ARCH__ == 2201 ? 192 : 248) * 1024;
