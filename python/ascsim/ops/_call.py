@@ -132,7 +132,8 @@ def run(call: HostCall, chip: Chip, keywords: LaunchKeywords) -> Report:
         raise _Captured(call, chip, keywords)
     function = getattr(_program_for(call, chip, keywords)._library, call.function)
     function.restype = ctypes.c_char_p
-    arrays = {name: _read_only(array) for name, array in call.inputs.items()} | call.outputs
+    inputs = {name: _read_only(array) for name, array in call.inputs.items()}
+    arrays = {**inputs, **call.outputs}
     present = {name: array for name, array in arrays.items() if array is not None}
     with Session(chip, options) as session:
         addresses = dict(zip(present, session.attach(list(present.items())), strict=True))
