@@ -20,7 +20,7 @@ constexpr std::int64_t kWord = 1 << 21;
 // Block k runs on core k.
 class Launch {
  public:
-  explicit Launch(CheckerOptions options = {.cores = 2, .blocks = 2, .describe = {}})
+  explicit Launch(const CheckerOptions& options = {.cores = 2, .blocks = 2, .describe = {}})
       : checker(options, findings_), cores_(options.cores) {
     for (int core = 0; core < cores_; ++core) checker.begin_block(core, core);
   }

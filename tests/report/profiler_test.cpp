@@ -81,8 +81,8 @@ TEST(CriticalPath, ChargesEachLinkOfAChain) {
                            at(6, idle(50))};
   auto cycles = path_by_line(profiled(plain_chip(), Script(program)));
   EXPECT_NEAR(cycles[1], 1000, 0.1);
-  EXPECT_NEAR(cycles[2], 100 + 200 + 12800 / 128, 0.1);
-  EXPECT_NEAR(cycles[5], 80 + 6400 / 64, 0.1);
+  EXPECT_NEAR(cycles[2], 100 + 200 + 12800.0 / 128, 0.1);
+  EXPECT_NEAR(cycles[5], 80 + 6400.0 / 64, 0.1);
   EXPECT_EQ(cycles[6], 0);
 }
 
@@ -92,7 +92,7 @@ TEST(CriticalPath, OutlastsAnyAmountOfWorkBesideIt) {
   program.insert(program.end(), 50'000, at(3, idle(1)));
   auto cycles = path_by_line(profiled(plain_chip(), Script(program)));
   EXPECT_NEAR(cycles[1], 500, 0.1);
-  EXPECT_NEAR(cycles[2], 100 + 200 + kBytes / 128, 1);
+  EXPECT_NEAR(cycles[2], 100 + 200 + kBytes / 128.0, 1);
   EXPECT_EQ(cycles[3], 0);
 }
 
