@@ -111,6 +111,8 @@ def test_the_command_line_is_read_as_the_device_compiler_reads_it():
         ("k.asc --frobnicate", "unknown option"),
         ("k.asc -o", "-o needs a value"),
         ("k.asc -o ./k.asc --npu-arch=dav-2201", "would overwrite"),
+        ("k.asc -o no/demo --npu-arch=dav-2201", "there is no folder no"),
+        ("@options", "error: options: No such file"),
         ("--npu-arch=dav-2201", "no input files"),
         ("k.asc --npu-arch=dav-2201", "k.asc:2:"),
     ],
@@ -120,6 +122,50 @@ def test_bad_usage_and_a_failed_build_give_status_2(cc, tmp_path, arguments, wor
     done = cc(*arguments.split(), cwd=tmp_path)
     assert done.returncode == 2
     assert words in done.stderr and "Traceback" not in done.stderr
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "k.asc -o tiling.h",
+        "k.asc -c -o link.h",
+        "k.asc -E -o tiling.h",
+        "k.asc -lib -o tiling.h",
+        "-o k.asc host.cpp",
+        "k.asc -c -MD -MF tiling.h",
+        "k.asc -c -MD -MF host.cpp",
+        "-lib host.o -o host.o",
+    ],
+)
+def test_no_output_replaces_a_source_a_header_or_an_input(cc, tmp_path, arguments):
+    files = {
+        "k.asc": b'#include "tiling.h"\nint main() {}\n',
+        "tiling.h": b"// Note: tiles\nstruct Tiling;\n",
+        "host.cpp": b"struct Host : Base {};\n",
+        "host.o": b"\x7fELF\0",
+    }
+    for name, content in files.items():
+        (tmp_path / name).write_bytes(content)
+    (tmp_path / "link.h").hardlink_to(tmp_path / "tiling.h")
+    done = cc(*arguments.split(), "--npu-arch=dav-2201", cwd=tmp_path)
+    assert done.returncode == 2 and "would overwrite" in done.stderr
+    assert {name: (tmp_path / name).read_bytes() for name in files} == files
+
+
+@pytest.mark.parametrize(
+    "arguments", ["-o demo", "-c -o a.o -MD -MF a.dep", "-lib -o a.a", "-E -o a.c", "-o /dev/null"]
+)
+def test_an_earlier_output_is_replaced(cc, tmp_path, arguments):
+    (tmp_path / "host.c").write_text("int main() {}\n")
+    for _ in range(2):
+        done = cc("host.c", *arguments.split(), cwd=tmp_path)
+        assert (done.returncode, done.stderr) == (0, "")
+
+
+def test_a_program_without_main_gets_advice(cc, tmp_path):
+    (tmp_path / "host.c").write_text("int other;\n")
+    done = cc("host.c", cwd=tmp_path)
+    assert done.returncode == 2 and "there is no main()" in done.stderr
 
 
 def test_a_shared_library_runs_from_another_programs_process(cc, run_command, repository, tmp_path):

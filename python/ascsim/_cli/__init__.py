@@ -7,7 +7,7 @@ import typer
 
 import ascsim
 from ascsim._cli import chips, cmake_dir, cross_check, demo, run, sweep, validate
-from ascsim._toolchain.errors import CompileError
+from ascsim._toolchain.errors import CompileError, message_of
 
 USAGE_STATUS = 2
 
@@ -43,5 +43,6 @@ def main() -> None:
     try:
         app(prog_name="ascsim")
     except (CompileError, ValueError, OSError, MemoryError) as error:
-        print(error if isinstance(error, CompileError) else f"ascsim: {error}", file=sys.stderr)
+        prefix = "" if isinstance(error, CompileError) else "ascsim: "
+        print(f"{prefix}{message_of(error)}", file=sys.stderr)
         sys.exit(USAGE_STATUS)

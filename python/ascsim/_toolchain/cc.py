@@ -9,9 +9,11 @@ from pathlib import Path
 
 from . import installation, launch_stubs
 from .command_line import CommandLine, Input, parse
-from .errors import CompileError
+from .errors import CompileError, message_of
+from .executable import lacks_main
 from .frontend import frontend, write_text
 from .host_compiler import HostCompiler, find_compiler, with_clang_if_needed
+from .outputs import check_outputs
 from .rewriter import rewrite
 
 _USAGE = """\
@@ -114,7 +116,14 @@ def _link(line: CommandLine, words: list[str], output: Path) -> None:
             raise CompileError(f"ascsim-cc: error: ar could not make {output}")
         return
     flags = [*["-shared"] * (line.mode == "shared"), *line.code, *installation.link_flags()]
-    sys.stderr.write(find_compiler().run([*words, *flags, "-pthread", "-o", output]))
+    try:
+        sys.stderr.write(find_compiler().run([*words, *flags, "-pthread", "-o", output]))
+    except CompileError as error:
+        if not lacks_main(error):
+            raise
+        raise ValueError(
+            "there is no main(); add the host program's file, or give -c or -shared"
+        ) from None
 
 
 def run(line: CommandLine) -> None:
@@ -122,8 +131,7 @@ def run(line: CommandLine) -> None:
     stops_early = line.mode in ("object", "text")
     if not (sources if stops_early else line.operands):
         raise ValueError("no input files")
-    if output and any(source.path.resolve() == output.resolve() for source in sources):
-        raise ValueError(f"the output would overwrite the source {output}")
+    check_outputs(line)
     if stops_early and output and len(sources) > 1:
         raise ValueError("-o cannot name the outputs of several files with -c or -E")
     with tempfile.TemporaryDirectory(prefix="ascsim-") as folder:
@@ -153,7 +161,7 @@ def main() -> None:
             run(parse(arguments))
     except (CompileError, ValueError, OSError) as error:
         prefix = "" if isinstance(error, CompileError) else "ascsim-cc: error: "
-        print(f"{prefix}{error}", file=sys.stderr)
+        print(f"{prefix}{message_of(error)}", file=sys.stderr)
         sys.exit(_USAGE_STATUS)
 
 

@@ -19,6 +19,10 @@ def _may_hold_kernels(file: Path) -> bool:
     return file.suffix == ".asc" or re.search(marks, file.read_bytes()) is not None
 
 
+def lacks_main(error: CompileError) -> bool:
+    return bool(re.search(r"undefined (reference to|symbol:)( symbol)? .?main\b", str(error)))
+
+
 @contextmanager
 def executable(sources: Sequence[Source]) -> Iterator[Path]:
     """Prints the compiler's warnings. The file may be evicted after the context ends."""
@@ -37,9 +41,7 @@ def executable(sources: Sequence[Source]) -> Iterator[Path]:
             try:
                 find_compiler().run([*objects, *flags])
             except CompileError as error:
-                if not re.search(
-                    r"undefined (reference to|symbol:)( symbol)? .?main\b", str(error)
-                ):
+                if not lacks_main(error):
                     raise
                 raise CompileError(
                     f"{sources[0].path}: error: there is no main(); add the host program's file, "
