@@ -83,6 +83,9 @@ def test_macros_and_switches_reach_the_build_and_the_checks(run):
         (["--chip", "910X"], "910X"),
         (["--ignore", "races"], "'races' is not a kind"),
         (["--json", "missing/r.json"], "cannot write"),
+        (["--json", "-"], "needs a file"),
+        (["--timeout", "-1"], "--timeout must be a positive"),
+        (["--msprof", __file__], "--msprof takes a folder"),
         (["missing.asc"], "missing.asc"),
         (["-D", "STEP=?"], "program.asc:21:"),
     ],
@@ -100,6 +103,29 @@ def test_a_report_replaces_an_earlier_one_but_not_a_users_file(run, tmp_path, op
     assert (done.returncode, (tmp_path / "tiling.h").read_text()) == (2, "struct Tiling;")
     assert "not written by ascsim" in done.stderr
     assert [run(option, "result", cwd=tmp_path).returncode for _ in range(2)] == [0, 0]
+
+
+@pytest.mark.parametrize(
+    ("option", "content"),
+    [
+        ("--json", '{"tile": 2048}'),
+        ("--trace", '{"tile": 2048}'),
+        ("--json", '{"format": 1, "kind": "ascsim-sweep", "parameters": []}'),
+        ("--json", '{"format":1,"displayTimeUnit":"ns","traceEvents":[]}'),
+        ("--trace", '{"format":1,"chip":"910B1","launches":[]}'),
+    ],
+)
+def test_no_other_json_file_is_replaced(run, tmp_path, option, content):
+    (tmp_path / "mine.json").write_text(content)
+    done = run(option, "mine.json", cwd=tmp_path)
+    assert (done.returncode, (tmp_path / "mine.json").read_text()) == (2, content)
+
+
+def test_a_report_that_was_indented_is_still_replaced(run, tmp_path):
+    report = tmp_path / "r.json"
+    report.write_text(json.dumps({"format": 1, "chip": "A2", "launches": []}, indent=2))
+    assert run("--json", report).returncode == 0
+    assert len(json.loads(report.read_text())["launches"]) == 2
 
 
 def test_an_array_too_large_for_the_host_gets_a_message(cli, tmp_path):

@@ -1,6 +1,7 @@
 """`ascsim run`"""
 
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -63,9 +64,12 @@ def run(
         describe_source(source, device, parse_defines(defines), include_dirs, auto_sync)
         for source in sources
     ]
-    for option, file in (("--json", json), ("--trace", trace)):
-        if file and file.exists() and any(file.samefile(source) for source in sources):
-            raise ValueError(f"{option} would overwrite the source {file}")
+    if json and trace and json.resolve() == trace.resolve():
+        raise ValueError("--json and --trace need different files")
+    if timeout is not None and not timeout > 0:
+        raise ValueError(f"--timeout must be a positive number of seconds, not {timeout:g}")
+    if msprof and msprof.exists() and not msprof.is_dir():
+        raise ValueError(f"--msprof takes a folder, and {msprof} is a file")
     if trace_cores and not trace:
         raise ValueError("--trace-cores needs --trace")
     if msprof and not timing:
@@ -83,6 +87,8 @@ def run(
         "ASCSIM_TIMEOUT_S": "" if timeout is None else str(timeout),
     }
     environment = os.environ | {name: value for name, value in settings.items() if value}
+    _check_output(environment.get("ASCSIM_JSON"), "report", second_key="chip")
+    _check_output(environment.get("ASCSIM_TRACE"), "trace", second_key="displayTimeUnit")
     with executable(described) as program, tempfile.TemporaryDirectory() as scratch:
         if msprof:
             msprof.mkdir(parents=True, exist_ok=True)
@@ -91,6 +97,21 @@ def run(
         if msprof:
             _write_profile(Path(environment["ASCSIM_JSON"]), msprof, program_failed=status != 0)
     raise typer.Exit(status)
+
+
+def _check_output(name: str | None, kind: str, *, second_key: str) -> None:
+    """A file is replaced only if it is empty, or begins as an earlier one of its kind does."""
+    if name == "-":
+        raise ValueError(f"the {kind} needs a file: standard output is the program's")
+    if not name or not Path(name).is_file():
+        return
+    with Path(name).open("rb") as file:
+        start = file.read(256).decode("utf-8-sig", "replace")
+    if start and not re.match(rf'\s*{{\s*"format"\s*:\s*\d+\s*,\s*"{second_key}"', start):
+        raise FileExistsError(
+            f"{name} exists and was not written by ascsim as a {kind}; "
+            "remove it, or name another file"
+        )
 
 
 def _write_profile(report: Path, folder: Path, *, program_failed: bool) -> None:
