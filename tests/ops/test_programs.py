@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import sys
 
 import pytest
 
@@ -32,6 +33,13 @@ def test_the_ops_name_nothing_of_the_simulator(repository):
     files = [file for file in (repository / "ops").rglob("*") if file.is_file()]
     assert files
     assert [file for file in files if "ascsim" in file.read_text().lower()] == []
+
+
+def test_an_op_imports_no_heavy_package_that_it_does_not_need(run_command):
+    script = "import sys, ascsim; ascsim.ops.softmax([1.0, 2.0]); print(*sys.modules)"
+    loaded = set(run_command(sys.executable, "-c", script).stdout.split())
+    assert "ascsim.ops" in loaded
+    assert not loaded & {"matplotlib", "ml_dtypes", "pandas", "scipy"}
 
 
 def test_the_ops_page(repository):

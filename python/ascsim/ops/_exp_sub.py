@@ -61,7 +61,7 @@ def exp_sub(
     minuend = as_array(a, "a", FLOATS)
     subtrahend = _subtrahend(b, minuend.dtype)
     layout = _layout(minuend.shape, subtrahend.shape)
-    kept = None if mask is None else as_array(mask, "mask", [np.bool_])
+    kept = None if mask is None else as_array(mask, "mask", ["bool"])
     if kept is not None and kept.shape != minuend.shape:
         raise ValueError(f"mask must have the shape of a, {minuend.shape}, not {kept.shape}")
     fuse = device.arch == "dav-3510" if fused is None else flag(fused, "fused")
@@ -77,7 +77,10 @@ def exp_sub(
             "fused": int(fuse),
             **tiling(blocks=blocks, tile=tile, buffers=buffers),
         },
-        defines={"EXP_SUB_A": FLOATS[minuend.dtype], "EXP_SUB_B": FLOATS[subtrahend.dtype]},
+        defines={
+            "EXP_SUB_A": FLOATS[minuend.dtype.name],
+            "EXP_SUB_B": FLOATS[subtrahend.dtype.name],
+        },
     )
     return Result(output, run(call, device, launch))
 
@@ -109,6 +112,6 @@ def softmax(
             "columns": source.shape[-1],
             **tiling(blocks=blocks, tile=tile, buffers=buffers),
         },
-        defines={"SOFTMAX_TYPE": FLOATS[source.dtype]},
+        defines={"SOFTMAX_TYPE": FLOATS[source.dtype.name]},
     )
     return Result(output, run(call, Chip(chip), launch))

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Unpack
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import NDArray
 
 from ascsim._chip import Chip, ChipLike
 from ascsim.ops._call import HostCall, LaunchKeywords, Result, run
 from ascsim.ops._inputs import FLOATS, as_array, flag, integer, tiling
 
-_ELEMENTS: list[DTypeLike] = [np.int8, np.uint8, np.int16, np.int32, np.int64, *FLOATS, np.bool_]
+_ELEMENTS = ("int8", "uint8", "int16", "int32", "int64", *FLOATS, "bool")
 
 
 def _axis(dim: object, rank: int) -> int:
@@ -85,7 +85,7 @@ def index_select(
     wait and store, one index at a time.
     """
     source = as_array(src, "src", _ELEMENTS)
-    indices = as_array(index, "index", [np.int32, np.int64])
+    indices = as_array(index, "index", ["int32", "int64"])
     axis = _axis(dim, source.ndim)
     offsets, extents = _window(source.shape, axis, src_offset, read_shape)
     _check_indices(indices, axis, source.shape[axis])

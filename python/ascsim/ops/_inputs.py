@@ -4,22 +4,19 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import NDArray
 
 from ascsim._arguments import whole_number
-from ascsim._dtypes import bfloat16, view_as_array
+from ascsim._dtypes import view_as_array
 
 # The floating-point types, each with its name in a kernel.
-FLOATS: dict[np.dtype[Any], str] = {
-    np.dtype(np.float16): "half",
-    bfloat16(): "bfloat16_t",
-    np.dtype(np.float32): "float",
-}
+# Types go by NumPy's names, since bfloat16 itself takes half a second to import.
+FLOATS = {"float16": "half", "bfloat16": "bfloat16_t", "float32": "float"}
 
 _MAX_TILING = 2**31 - 1
 
 
-def _from_python(value: Any, name: str, allowed: Sequence[np.dtype[Any]]) -> NDArray[Any]:
+def _from_python(value: Any, name: str, allowed: Sequence[str]) -> NDArray[Any]:
     """Python's numbers have no width, so they take one that the op accepts."""
     try:
         array = np.asarray(value)
@@ -29,17 +26,17 @@ def _from_python(value: Any, name: str, allowed: Sequence[np.dtype[Any]]) -> NDA
         raise TypeError(
             f"{name} must be an array, a tensor or a list of numbers, not {value!r:.60}"
         )
-    if array.dtype in allowed or isinstance(value, np.generic):
+    if array.dtype.name in allowed or isinstance(value, np.generic):
         return array
-    if array.dtype in (np.float64, np.int64) and np.dtype(np.float32) in allowed:
+    if array.dtype in (np.float64, np.int64) and "float32" in allowed:
         with np.errstate(over="ignore"):
             return array.astype(np.float32)
     return array.astype(allowed[-1]) if array.size == 0 else array
 
 
-def as_array(value: object, name: str, dtypes: Iterable[DTypeLike]) -> NDArray[Any]:
+def as_array(value: object, name: str, dtypes: Iterable[str]) -> NDArray[Any]:
     """A contiguous array of one of `dtypes`, which is `value`'s own memory wherever possible."""
-    allowed = [np.dtype(dtype) for dtype in dtypes]
+    allowed = list(dtypes)
     try:
         array = view_as_array(value)
     except (TypeError, ValueError) as error:
@@ -47,8 +44,8 @@ def as_array(value: object, name: str, dtypes: Iterable[DTypeLike]) -> NDArray[A
     if array is None:
         array = _from_python(value, name, allowed)
     native = array.dtype if array.dtype.isnative else array.dtype.newbyteorder()
-    if native not in allowed:
-        *others, final = map(str, allowed)
+    if native.name not in allowed:
+        *others, final = allowed
         names = f"{', '.join(others)} or {final}" if others else final
         raise TypeError(f"{name} must hold {names}, not {native}")
     return np.require(array, native, ["C_CONTIGUOUS", "ALIGNED", "ENSUREARRAY"])

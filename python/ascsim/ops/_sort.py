@@ -49,7 +49,7 @@ def check_choice(value: object, name: str, choices: tuple[str, ...]) -> None:
 def defines_for(x: NDArray[Any], *sorters: str) -> dict[str, str | int]:
     """They leave out all but these sorters, so that a first call compiles quickly."""
     wanted = sum(1 << ALGORITHMS.index(sorter) for sorter in sorters)
-    return {"SORT_TYPE": FLOATS[x.dtype], "SORT_ALGORITHMS": wanted}
+    return {"SORT_TYPE": FLOATS[x.dtype.name], "SORT_ALGORITHMS": wanted}
 
 
 def empty_results(x: NDArray[Any], length: int) -> dict[str, NDArray[Any]]:
