@@ -3,6 +3,8 @@
 import os
 from pathlib import Path
 
+_PICTURES = ("png", "svg", "pdf")
+
 
 def check_replaceable(
     path: str | os.PathLike[str], *, overwrite: bool, option: str = "overwrite=True"
@@ -14,6 +16,14 @@ def check_replaceable(
         raise FileExistsError(f"{path} {advice}")
     if not file.parent.is_dir():
         raise FileNotFoundError(f"cannot write {path}: there is no folder {file.parent}")
+
+
+def picture_format(plot: Path, *, overwrite: bool) -> str:
+    """Of the file that --plot names. Raises before any work is done if it cannot be written."""
+    if (suffix := plot.suffix[1:].lower()) not in _PICTURES:
+        raise ValueError(f"--plot must end in .png, .svg or .pdf, not {plot.name}")
+    check_replaceable(plot, overwrite=overwrite, option="--overwrite")
+    return suffix
 
 
 def write_atomically(path: str | os.PathLike[str], content: bytes, *, overwrite: bool) -> None:

@@ -5,6 +5,7 @@ import shutil
 import sysconfig
 
 import ascsim
+import ml_dtypes
 import numpy as np
 import pytest
 
@@ -126,6 +127,7 @@ def test_another_sku_and_clock_are_simulated_again(copied):
     [
         ("export.json", '{"format": 2}', "upgrade"),
         ("export.json", '{"format": 1}', "damaged"),
+        ("results/1/board.txt", "format = 1\nevent_us = 2.5 nan", "nan is neither a time"),
         ("results/1/x.bin", "short", "cut short"),
         ("results/1/board.txt", "soc = Ascend910B1", "format = 1"),
         ("results/1/board.txt", "format = 1\nsoc = Ascend950PR_9589", "not a dav-2201"),
@@ -137,10 +139,49 @@ def test_a_damaged_folder_names_the_cause(copied, name, content, cause):
         ascsim.compare(copied)
 
 
+@pytest.mark.parametrize(
+    ("key", "value"), [("dtype", "flot"), ("shape", [-1]), ("offset", "0"), ("rule", "near")]
+)
+def test_a_damaged_output_is_named(copied, key, value):
+    manifest = json.loads((copied / "export.json").read_text())
+    manifest["outputs"][1][key] = value
+    (copied / "export.json").write_text(json.dumps(manifest))
+    with pytest.raises(ValueError, match=rf"export.json is damaged: outputs\[1\].{key}"):
+        ascsim.compare(copied)
+
+
+def test_a_key_from_a_later_release_is_passed_over(copied):
+    manifest = copied / "export.json"
+    manifest.write_text(manifest.read_text().replace('"rule"', '"unit": "m", "rule"'))
+    assert ascsim.compare(copied / "results").passed
+
+
+def test_a_file_that_was_not_copied_back_is_named(copied):
+    (copied / "results/1/x.bin").unlink()
+    with pytest.raises(ValueError, match=r"results/1/x\.bin is missing; copy the whole folder"):
+        ascsim.compare(copied)
+
+
+def test_a_bad_call_is_explained_in_the_users_terms(program, cli, source_file, tmp_path):
+    with pytest.raises(TypeError, match="kernel's name must follow"):
+        ascsim.export(tmp_path, program)
+    with pytest.raises(TypeError, match="'timing'; the export of a kernel takes blocks"):
+        ascsim.export(tmp_path, program, "scale<half>", timing=False)
+    done = cli("export", tmp_path, source_file("__global__ void idle(int n) {}"), "n=3")
+    assert done.returncode == 2 and "go by position" in done.stderr
+
+
+def test_a_type_that_numpy_lacks_is_compared_as_bytes(compile_text, tmp_path):
+    program = compile_text("__global__ void idle(GM_ADDR x) {}")
+    ascsim.export(tmp_path, program, "idle", np.ones((2, 3), ml_dtypes.float8_e5m2))
+    (output,) = json.loads((tmp_path / "export.json").read_text())["outputs"]
+    assert (output["dtype"], output["shape"]) == ("uint8", [6])
+
+
 def test_nothing_is_overwritten_and_a_failed_export_leaves_nothing(exported, program, tmp_path):
     with pytest.raises(FileExistsError):
         export(exported, program)
-    with pytest.raises(ValueError, match="out-of-bounds"):
+    with pytest.raises(ValueError, match=r"(?m)^src/op/scale.asc:\d+: error: .*out-of-bounds"):
         export(tmp_path / "out", program, count=4096)
     assert list(tmp_path.iterdir()) == []
 

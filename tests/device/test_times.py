@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 
 import ascsim
 import pytest
@@ -73,6 +74,69 @@ def test_a_prediction_reads_back_in_order_and_no_name_is_a_formula(tmp_path):
         cells = [cell for row in csv.reader(file.read_text().splitlines()) for cell in row]
         assert not any(cell.startswith(("=", "+", "-", "@")) for cell in cells)
     assert ascsim.write_profile(tmp_path / "report.json", tmp_path / "profile") != written
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        (
+            '"task_us": 5.0',
+            '"task_us": NaN',
+            "launches[0].task_us must be a number from 0, not NaN",
+        ),
+        ('"clock_mhz": 1800', '"clock_mhz": 0', "launches[0].clock_mhz must be a number from 1"),
+        ('"kernel": "k"', '"kernel": null', "launches[0].kernel must be text, not null"),
+        ('"blocks": 2', '"blocks": Infinity', "launches[0].blocks must be a number"),
+        ('"scalar": 1.0,', "", "it lacks launches[0].pipe_us.scalar"),
+        ('"cycles": 9000', '"cycles": "a"', "launches[0].cores[0].cycles must be a number"),
+        ('"format": 1', '"format": "1"', 'format must be a number from 1, not "1"'),
+        ('"launches"', '"traceEvents"', "is a trace"),
+    ],
+)
+def test_a_damaged_report_is_refused_with_the_place(tmp_path, old, new, cause):
+    report, profile = report_file(tmp_path, ("k", 5.0)), profile_file(tmp_path, ("k", 4))
+    report.write_text(report.read_text().replace(old, new))
+    with pytest.raises(ValueError, match=re.escape(cause)):
+        ascsim.compare(report, profile)
+
+
+def test_a_report_that_another_tool_saved_reads_the_same(tmp_path):
+    report, profile = report_file(tmp_path, ("k", 5.0)), profile_file(tmp_path, ("k", 4))
+    content = json.loads(report.read_text(), parse_int=float) | {"added later": 1}
+    report.write_text(json.dumps(content, indent=2), "utf-16", newline="\r\n")
+    assert ascsim.compare(report, profile).times[0].error_percent == 25
+
+
+def test_an_error_that_rounds_to_zero_has_no_minus_sign(tmp_path):
+    report, profile = report_file(tmp_path, ("k", 5.0)), profile_file(tmp_path, ("k", 5.0001))
+    assert "+0.0%" in str(ascsim.compare(report, profile))
+
+
+def test_an_ops_result_is_not_taken_for_a_path(tmp_path):
+    result = ascsim.ops.Result(output=None, report=None)
+    for function in (ascsim.compare, ascsim.write_profile):
+        with pytest.raises(TypeError, match=r"pass its \.report"):
+            function(result, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("compare chekc", "there is no exported folder or report chekc"),
+        ("compare report.json", "needs a profile"),
+        ("compare report.json op_summary.csv --chip A2", "takes no chip"),
+        ("compare report.json op_summary.csv --plot times.txt", "--plot must end in .png"),
+        ("compare report.json nothing.csv", "ascsim: nothing.csv: No such file"),
+        ("export out softmax random:float32:8,64", "not of a form such as zeros:float32:64x128"),
+        ("export out softmax random:float32:8:0", "must be at least 1"),
+    ],
+)
+def test_bad_usage_is_named_before_any_output(cli, tmp_path, words, cause):
+    report_file(tmp_path, ("k", 5.0))
+    profile_file(tmp_path, ("k", 4))
+    done = cli(*words.split(), cwd=tmp_path)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert cause in done.stderr
 
 
 def test_run_writes_a_profile_that_matches_its_report(cli, source_file, tmp_path):

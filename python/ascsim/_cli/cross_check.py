@@ -10,7 +10,7 @@ import typer
 
 import ascsim
 from ascsim._cli.options import AutoSync, ChipOption, Defines, IncludeDirs, parse_defines
-from ascsim._files import check_replaceable, write_atomically
+from ascsim._files import check_replaceable, picture_format, write_atomically
 
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace the file if it exists.")]
 
@@ -62,6 +62,8 @@ def export(
             if word.startswith("--"):
                 raise ValueError(f"there is no option {word}")
             if named := re.fullmatch(r"(\w+)=(.*)", word):
+                if program is not None:
+                    raise ValueError(f"{word}: a kernel's arguments go by position, without names")
                 keywords[named[1]] = parse_value(named[2], seed, program)
             else:
                 values.append(parse_value(word, seed, program))
@@ -88,12 +90,13 @@ def compare(
     ulp: Annotated[float | None, typer.Option(help="For floats; 4, or 2 for 16 bits.")] = None,
     rtol: Annotated[float, typer.Option(help="Or this relative difference.")] = 0,
     atol: Annotated[float, typer.Option(help="Plus this absolute one.")] = 0,
-    plot: Annotated[Path | None, typer.Option(metavar="FILE", help="Draw the times.")] = None,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Draw the times: PNG, SVG or PDF.")
+    ] = None,
     overwrite: Overwrite = False,
 ) -> None:
     """Compare a board's values and times with the simulator's. Status 1 if they disagree."""
-    if plot:
-        check_replaceable(plot, overwrite=overwrite, option="--overwrite")
+    kind = picture_format(plot, overwrite=overwrite) if plot else ""
     comparison = ascsim.compare(
         simulated,
         profile,
@@ -108,7 +111,7 @@ def compare(
     print(comparison)
     if plot:
         picture = io.BytesIO()
-        comparison.plot().savefig(picture, format=plot.suffix[1:] or "png", dpi=120)
+        comparison.plot().savefig(picture, format=kind, dpi=120)
         write_atomically(plot, picture.getvalue(), overwrite=overwrite)
     raise typer.Exit(0 if comparison.passed else 1)
 

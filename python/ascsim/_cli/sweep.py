@@ -9,7 +9,7 @@ import typer
 
 from ascsim._cli.options import AutoSync, IncludeDirs
 from ascsim._cli.run import PROGRAM_ARGUMENTS
-from ascsim._files import check_replaceable, write_atomically
+from ascsim._files import check_replaceable, picture_format, write_atomically
 
 NO_POINT_RAN_STATUS = 1
 
@@ -61,10 +61,9 @@ def sweep(
     files = [file.resolve() for file in (*sources, csv, plot, checkpoint) if file]
     if len(set(files)) < len(files):
         raise ValueError("the sources, --csv, --plot and --checkpoint must be different files")
-    for file in filter(None, (csv, plot)):
-        check_replaceable(file, overwrite=overwrite, option="--overwrite")
-    if plot and plot.suffix not in (".png", ".svg", ".pdf"):
-        raise ValueError(f"--plot must end in .png, .svg or .pdf, not {plot.name}")
+    if csv:
+        check_replaceable(csv, overwrite=overwrite, option="--overwrite")
+    kind = picture_format(plot, overwrite=overwrite) if plot else ""
     programs = ProgramSweep(
         sources,
         parse_ranges(defines or []),
@@ -99,5 +98,5 @@ def sweep(
 
         figure, picture = Figure(layout="constrained"), io.BytesIO()
         plot_sweep(table, max(space, key=lambda name: len(space[name])), ax=figure.subplots())
-        figure.savefig(picture, format=plot.suffix[1:])
+        figure.savefig(picture, format=kind)
         write_atomically(plot, picture.getvalue(), overwrite=overwrite)

@@ -7,18 +7,7 @@ from typing import Annotated
 
 import typer
 
-from ascsim._files import write_atomically
-
-_PICTURES = (".png", ".svg", ".pdf")
-
-
-def _check_picture(plot: Path, overwrite: bool) -> None:
-    if plot.suffix.lower() not in _PICTURES:
-        raise ValueError(f"--plot needs a name that ends in {', '.join(_PICTURES)}")
-    if not plot.parent.is_dir():
-        raise ValueError(f"{plot.parent} is not a folder")
-    if plot.exists() and not overwrite:
-        raise ValueError(f"{plot} exists; --overwrite replaces it")
+from ascsim._files import picture_format, write_atomically
 
 
 def validate(
@@ -41,8 +30,7 @@ def validate(
     from ascsim._validation import tables
     from ascsim._validation.rows import ARCHITECTURES, predict, rows_of
 
-    if plot is not None:
-        _check_picture(plot, overwrite)
+    kind = picture_format(plot, overwrite=overwrite) if plot else ""
     known = [row for arch in ARCHITECTURES for row in rows_of(arch)]
     wanted = set()
     for pattern in patterns or ["*"]:
@@ -61,4 +49,4 @@ def validate(
     if plot is not None:
         from ascsim._validation.scatter import scatter
 
-        write_atomically(plot, scatter(predictions, plot.suffix[1:].lower()), overwrite=overwrite)
+        write_atomically(plot, scatter(predictions, kind), overwrite=overwrite)

@@ -20,6 +20,8 @@ def _made_array(kind: str, type_name: str, extents: str, below: str | None, seed
         raise ValueError(
             f"'{type_name}' is not a type such as float32, bfloat16 or int32"
         ) from None
+    if below is not None and int(below) < 1:
+        raise ValueError(f"no random integer is below {below}; the last field must be at least 1")
     shape = [int(extent) for extent in extents.split("x")]
     random = np.random.default_rng(seed)
     if kind == "zeros":
@@ -44,6 +46,11 @@ def parse_value(word: str, seed: int, program: "ascsim.Program | None") -> objec
         return _made_array(array[1], array[2], array[3], array[4], seed)
     if size := re.fullmatch(r"workspace:(\d+)", word):
         return ascsim.workspace(int(size[1]))
+    if word.startswith(("zeros:", "random:", "workspace:")):
+        raise ValueError(
+            f"'{word}' is not of a form such as zeros:float32:64x128, random:int32:100:50 "
+            "or workspace:4096"
+        )
     try:
         if program is not None and (struct := re.fullmatch(r"([\w:]+)(\(.*\))", word)):
             call = ast.parse(f"f{struct[2]}", mode="eval").body

@@ -1,5 +1,6 @@
 """What run.sh brought back from a board."""
 
+import math
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,6 +24,8 @@ class Measurements:
 def open_results(path: Path) -> tuple[Folder, Path | None]:
     """`path` is an exported folder, whose latest results count, or one of its results."""
     place = path.resolve()
+    if place.name == "results" and (place.parent / MANIFEST).is_file():
+        place = place.parent
     if (place / _FACTS).is_file() and (place.parent.parent / MANIFEST).is_file():
         return Folder(place.parent.parent), place
     runs = [run for run in place.glob("results/[!.]*") if (run / _FACTS).is_file()]
@@ -64,6 +67,8 @@ def measurements_for(
     try:
         event_us = [float(time) for time in facts.get("event_us", "").split()]
         rated_mhz = float(facts.get("clock_mhz") or 0)
+        if wrong := [number for number in (*event_us, rated_mhz) if not 0 <= number < math.inf]:
+            raise ValueError(f"{wrong[0]} is neither a time nor a clock")
     except ValueError as error:
         raise ValueError(f"{results}/{_FACTS} is damaged: {error}") from None
     clock = next((record.clock_mhz for record in records if record.clock_mhz), rated_mhz)

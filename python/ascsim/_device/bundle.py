@@ -13,6 +13,10 @@ from ascsim._toolchain.sources import Source
 
 _INCLUDE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*["<]([^">\r\n]+)[">]', re.MULTILINE)
 
+Rule = Literal["computed", "moved", "sort-indices"]
+# Arrays of any other type are compared as bytes.
+COMPARED_TYPES = re.compile(r"bool|bfloat16|u?int(8|16|32|64)|float(16|32|64)")
+
 
 @dataclass(frozen=True)
 class Buffer:
@@ -34,7 +38,7 @@ class Output:
     dtype: str
     shape: Sequence[int]
     # "moved": no arithmetic touched it. "sort-indices": positions in the rows of `keys`.
-    rule: Literal["computed", "moved", "sort-indices"] = "computed"
+    rule: Rule = "computed"
     keys: "Output | None" = None
 
 

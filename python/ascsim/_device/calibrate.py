@@ -130,11 +130,18 @@ def calibrate(
     The fit starts from `chip`, or else from the board's SKU, at the board's clock.
     """
     suite, results = open_results(Path(folder))
-    try:
-        benchmarks = [Benchmark(**fields) for fields in suite.manifest["benchmarks"]]
-        data = np.zeros(suite.manifest["data_bytes"], np.uint8)
-    except (KeyError, TypeError):
-        raise ValueError(f"{folder} is an export, but not the calibration suite") from None
+    if "benchmarks" not in suite.manifest:
+        raise ValueError(f"{folder} is an export, but not the calibration suite")
+    benchmarks = [
+        Benchmark(
+            one["group"].text(),
+            one["kernel"].text(),
+            one["blocks"].whole(1),
+            tuple(argument.whole() for argument in one["arguments"].elements()),
+        )
+        for one in suite.manifest["benchmarks"].elements()
+    ]
+    data = np.zeros(suite.manifest["data_bytes"].whole(), np.uint8)
     notes: list[str] = []
     board = measurements_for(
         suite, results, None if profile is None else Path(profile), chip, notes

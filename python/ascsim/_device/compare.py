@@ -10,7 +10,7 @@ from ascsim._device.board import measurements_for, open_results
 from ascsim._device.comparison import Comparison
 from ascsim._device.times import TimeComparison, compare_times
 from ascsim._device.values import Tolerance, compare_values, load
-from ascsim._profiles.launches import Launch, launches_of, read_report_file
+from ascsim._profiles.launches import Launch, check_report_or_path, launches_of, read_report_file
 from ascsim._profiles.read import read_profile
 from ascsim._profiles.record import ProfileRecord
 from ascsim._report import Report
@@ -55,15 +55,18 @@ def compare(
     for name, limit in limits.items():
         if limit is not None and not limit >= 0:
             raise ValueError(f"{name} must not be negative, and is {limit}")
+    check_report_or_path(simulated)
+    if not isinstance(simulated, Report) and not Path(simulated).exists():
+        raise FileNotFoundError(f"there is no exported folder or report {simulated}")
     profile_path = None if profile is None else Path(profile)
     if not isinstance(simulated, Report) and Path(simulated).is_dir():
         found = _compare_folder(
             Path(simulated), profile_path, kernel, chip, Tolerance(ulp, rtol, atol)
         )
-    elif profile_path is None or chip is not None:
-        raise ValueError(
-            "a report needs a profile, and takes no chip; only an exported folder can be run again"
-        )
+    elif profile_path is None:
+        raise ValueError("a report needs a profile to be compared with; give that second")
+    elif chip is not None:
+        raise ValueError("a report takes no chip; only an exported folder can be run again")
     elif isinstance(simulated, Report) and simulated.launches > 1:
         raise ValueError(
             f"this report totals {simulated.launches} launches, and a profile has a row for each; "

@@ -88,7 +88,7 @@ def _time_lines(times: list[TimeComparison]) -> list[str]:
     width = max(len(time.kernel) for time in times)
     lines = [f"  {'':{width}}  {'':6} {'predicted':>10} {'measured':>10} {'error':>8}  spread"]
     for time in times:
-        error = "" if time.error_percent is None else f"{time.error_percent:+.1f}%"
+        error = "" if time.error_percent is None else f"{time.error_percent:+z.1f}%"
         title = time.kernel if time.quantity in ("task", "events") else ""
         samples = time.samples_us
         spread = f"{min(samples):.2f} to {max(samples):.2f} in {len(samples)} runs"

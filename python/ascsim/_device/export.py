@@ -13,6 +13,7 @@ from ascsim._program import Program
 from ascsim._source import StrPath
 
 OPS = ("index_select", "sort", "topk", "exp_sub", "softmax")
+_LAUNCH_KEYWORDS = ("blocks", "chip", "tiling_key")
 _REPEATS = 10
 
 
@@ -31,6 +32,13 @@ def export(
     The arguments are those of `Program.launch`, or of the op. Arrays are left unchanged.
     """
     if isinstance(what, Program):
+        if not arguments:
+            raise TypeError("the kernel's name must follow the program")
+        if unknown := sorted(keywords.keys() - _LAUNCH_KEYWORDS):
+            raise TypeError(
+                f"unexpected keyword argument '{unknown[0]}'; "
+                f"the export of a kernel takes {', '.join(_LAUNCH_KEYWORDS)}"
+            )
         bundle = kernel_bundle(what, *arguments, **keywords)
     else:
         name = what if isinstance(what, str) else getattr(what, "__name__", "")

@@ -6,14 +6,15 @@ import shutil
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import cast, get_args
 
 from ascsim._chip import Chip
 from ascsim._device.build_files import write_build_files
-from ascsim._device.bundle import Bundle, Output
-from ascsim._profiles.launches import Launch, read_report_file, read_versioned
+from ascsim._device.bundle import COMPARED_TYPES, Bundle, Output, Rule
+from ascsim._json import Json, read_versioned
+from ascsim._profiles.launches import Launch, read_report_file
 from ascsim._source import StrPath, describe_source
 from ascsim._toolchain.executable import executable
 
@@ -27,12 +28,9 @@ class Folder:
         if not (path / MANIFEST).is_file():
             raise ValueError(f"{path} is not an exported folder: it has no {MANIFEST}")
         self.manifest = read_versioned(path / MANIFEST, FORMAT)
-        try:
-            self.outputs = [_output_from(fields) for fields in self.manifest["outputs"]]
-            self._includes = [path / include for include in self.manifest["include_dirs"]]
-            self._auto_sync = bool(self.manifest["auto_sync"])
-        except (KeyError, TypeError) as error:
-            raise ValueError(f"{path / MANIFEST} is damaged: {error!r}") from None
+        self.outputs = [_output_from(fields) for fields in self.manifest["outputs"].elements()]
+        self._includes = [path / one.text() for one in self.manifest["include_dirs"].elements()]
+        self._auto_sync = self.manifest["auto_sync"].flag()
         self.chip = Chip(path / "chip.toml")
 
     def simulate(self, chip: Chip, results: Path) -> list[Launch]:
@@ -61,7 +59,8 @@ class Folder:
                 check=False,
             )
         if not (results / "board.txt").exists():
-            raise ValueError(f"it does not run to its end on {chip}:\n{os.fsdecode(done.stderr)}")
+            messages = os.fsdecode(done.stderr).replace(f"{self.path}/", "").rstrip()
+            raise ValueError(f"the launch does not run to its end on {chip}:\n{messages}")
         for name in ("board.txt", "chip.toml"):
             (results / name).unlink()
         for output in results.glob("*.bin"):
@@ -71,8 +70,18 @@ class Folder:
         return read_report_file(results / "report.json")[1]
 
 
-def _output_from(fields: dict[str, Any]) -> Output:
-    return replace(Output(**fields), keys=fields["keys"] and _output_from(fields["keys"]))
+def _output_from(fields: Json) -> Output:
+    if not COMPARED_TYPES.fullmatch(dtype := fields["dtype"].text()):
+        fields["dtype"].refuse('a type such as "float32"')
+    return Output(
+        fields["name"].text(),
+        fields["buffer"].text(),
+        fields["offset"].whole(),
+        dtype,
+        [extent.whole() for extent in fields["shape"].elements()],
+        cast(Rule, fields["rule"].text(get_args(Rule))),
+        None if fields["keys"].value is None else _output_from(fields["keys"]),
+    )
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ascsim._arguments import Argument, Workspace, whole_number
 from ascsim._chip import Chip, ChipLike
-from ascsim._device.bundle import Buffer, Bundle, Output, files_of
+from ascsim._device.bundle import COMPARED_TYPES, Buffer, Bundle, Output, files_of
 from ascsim._program import Program
 from ascsim._reflection import CType, Kind
 from ascsim._session import allocations
@@ -39,7 +39,7 @@ def _bytes_of(array: NDArray[Any]) -> memoryview:
 
 
 def _output(name: str, buffer: str, offset: int, array: NDArray[Any], **more: Any) -> Output:
-    if array.dtype.kind not in "biuf" and array.dtype.name != "bfloat16":
+    if not COMPARED_TYPES.fullmatch(array.dtype.name):
         array = array.reshape(-1).view(np.uint8)
     return Output(name, buffer, offset, array.dtype.name, array.shape, **more)
 

@@ -43,7 +43,9 @@ class ValueComparison:
 def load(output: Output, *folders: Path) -> NDArray[Any]:
     """From the first folder that has the output's buffer."""
     files = [folder / f"{output.buffer}.bin" for folder in folders]
-    file = next((file for file in files if file.exists()), files[0])
+    file = next((file for file in files if file.exists()), None)
+    if file is None:
+        raise ValueError(f"{' or '.join(map(str, files))} is missing; copy the whole folder")
     dtype = bfloat16() if output.dtype == "bfloat16" else np.dtype(output.dtype)
     count = math.prod(output.shape)
     if file.stat().st_size < output.offset + count * dtype.itemsize:

@@ -1,11 +1,11 @@
 """Simulated launches, from a report or its JSON file, in the terms of a profile."""
 
-import json
 import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
+from ascsim._json import Json, read_versioned
+from ascsim._line_profile import PIPES
 from ascsim._report import Report
 
 _REPORT_FORMAT = 1
@@ -23,46 +23,43 @@ class Launch:
     errors: list[str]
 
 
-def read_versioned(path: Path, newest: int) -> dict[str, Any]:
-    """A JSON object that ascsim wrote."""
-    try:
-        content = json.loads(path.read_bytes())
-    except ValueError as error:
-        raise ValueError(f"{path} is not valid JSON: {error}") from None
-    version = content.get("format") if isinstance(content, dict) else None
-    if not isinstance(version, int) or version < 1:
-        raise ValueError(f"{path} was not written by ascsim: it has no format number")
-    if version > newest:
-        raise ValueError(
-            f"{path} has format {version}; this ascsim reads up to {newest}, so upgrade it"
-        )
-    return dict(content)
+def _by_pipe(fields: Json) -> dict[str, float]:
+    return {pipe: fields[pipe].number() for pipe in PIPES}
 
 
-def _launch_from(fields: dict[str, Any]) -> Launch:
+def _launch_from(fields: Json) -> Launch:
+    timed = fields["task_us"].value is not None
+    cores = fields["cores"].elements() if "cores" in fields else []
+    findings = fields["findings"].elements()
     return Launch(
-        str(fields["kernel"]),
-        int(fields["blocks"]),
-        int(fields["instructions"]),
-        float(fields["clock_mhz"]),
-        None if fields["task_us"] is None else float(fields["task_us"]),
-        {pipe: float(time) for pipe, time in (fields["pipe_us"] or {}).items()},
-        [(core["cycles"], core["pipe_cycles"]) for core in fields.get("cores", [])],
-        [finding["text"] for finding in fields["findings"] if finding["severity"] == "error"],
+        fields["kernel"].text(),
+        fields["blocks"].whole(),
+        fields["instructions"].whole(),
+        fields["clock_mhz"].number(1 if timed else 0),
+        fields["task_us"].number() if timed else None,
+        _by_pipe(fields["pipe_us"]) if timed else {},
+        [(core["cycles"].number(), _by_pipe(core["pipe_cycles"])) for core in cores],
+        [one["text"].text() for one in findings if one["severity"].text() == "error"],
     )
 
 
 def read_report_file(path: Path) -> tuple[str, list[Launch]]:
     """The chip's name, and the launches."""
     content = read_versioned(path, _REPORT_FORMAT)
-    try:
-        return str(content["chip"]), [_launch_from(fields) for fields in content["launches"]]
-    except (AttributeError, KeyError, TypeError, ValueError) as error:
-        raise ValueError(f"{path} is not a whole report: {error!r}") from None
+    if "traceEvents" in content:
+        raise ValueError(f"{path} is a trace; --json writes the report")
+    return content["chip"].text(), list(map(_launch_from, content["launches"].elements()))
+
+
+def check_report_or_path(report: object) -> None:
+    if not isinstance(report, Report | str | os.PathLike):
+        advice = "; pass its .report" * hasattr(report, "report")
+        raise TypeError(f"a report is a Report or a path, not {type(report).__name__}{advice}")
 
 
 def launches_of(report: Report | str | os.PathLike[str]) -> tuple[str, list[Launch]]:
     """An op's report, which totals its launches, counts as one."""
+    check_report_or_path(report)
     if not isinstance(report, Report):
         return read_report_file(Path(report))
     cores = [(core.cycles, core.busy_cycles) for core in report.cores]
