@@ -1,7 +1,7 @@
 """Checks a launch's arguments against the kernel's parameters, and converts them."""
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -33,6 +33,12 @@ def whole_number(value: Any, what: str, low: int, high: int) -> int:
     if not low <= number <= high:
         raise ValueError(f"{what} must be from {low} to {high}, not {number}")
     return number
+
+
+def core_numbers(cores: Iterable[int], last: int) -> list[int]:
+    if not isinstance(cores, Iterable) or isinstance(cores, str):
+        raise TypeError(f"cores must be a list of numbers, such as [0, 1], not {cores!r}")
+    return [whole_number(core, "a core", 0, last) for core in cores]
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from difflib import get_close_matches
 from functools import cache, cached_property
 from numbers import Real
 from types import MappingProxyType
@@ -96,6 +97,10 @@ class Chip:
         return MappingProxyType({k: ChipValue(*row) for k, row in self._native.values().items()})
 
     def __getitem__(self, key: str) -> float:
+        if key not in self.values:
+            near = get_close_matches(str(key), list(self.values), 1)
+            advice = f" (did you mean '{near[0]}'?)" if near else ""
+            raise KeyError(f"{self} has no value for {key!r}{advice}")
         return self.values[key].value
 
     def replace(self, changes: Mapping[str, float]) -> "Chip":

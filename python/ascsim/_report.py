@@ -175,7 +175,9 @@ class KernelError(Exception):
         self.report = report
 
     def __str__(self) -> str:
-        return "\n".join(map(str, self.report.errors))
+        """The errors, and then the warnings, one of which is often their cause."""
+        findings = sorted(self.report.findings, key=lambda finding: finding.severity != "error")
+        return "\n".join(map(str, findings))
 
 
 def _finding(fields: dict[str, Any]) -> Finding:

@@ -23,7 +23,7 @@ from ascsim._watch import history_from, watched_element
 
 
 def _kinds(kinds: str | Iterable[str]) -> list[str]:
-    names = [kinds] if isinstance(kinds, str) else list(kinds)
+    names = list(kinds) if isinstance(kinds, Iterable) and not isinstance(kinds, str) else [kinds]
     if not all(isinstance(name, str) for name in names):
         raise TypeError(f"kinds of finding are given by name, not as {kinds!r}")
     return names

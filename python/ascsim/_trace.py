@@ -7,7 +7,7 @@ from contextvars import ContextVar
 from pathlib import Path
 
 from ascsim import _core
-from ascsim._arguments import whole_number
+from ascsim._arguments import core_numbers
 from ascsim._files import check_replaceable
 
 open_trace: ContextVar[_core.TraceFile | None] = ContextVar("open_trace", default=None)
@@ -29,7 +29,7 @@ def trace(
 
     `cores` limits it to those. The file appears when the block ends, even if a kernel has failed.
     """
-    wanted = {whole_number(core, "a core", 0, 2**16) for core in (() if cores is None else cores)}
+    wanted = set() if cores is None else set(core_numbers(cores, 2**16))
     if cores is not None and not wanted:
         raise ValueError("cores is empty; None traces them all")
     check_replaceable(path, overwrite=overwrite)

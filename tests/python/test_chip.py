@@ -6,6 +6,7 @@ import ascsim
 import numpy as np
 import pytest
 from ascsim import Chip
+from ascsim._toolchain.target import architecture_of
 
 
 @pytest.mark.parametrize("name", ["910B1", "910b1", "Ascend910B1", "ASCEND910b1", "a2"])
@@ -45,6 +46,16 @@ def test_replace_makes_a_new_chip_that_pickles_and_saves(tmp_path):
 def test_bad_input_is_refused(make, error):
     with pytest.raises(error):
         make()
+
+
+def test_a_misspelt_key_gets_a_suggestion():
+    with pytest.raises(KeyError, match=r"did you mean 'core\.count'"):
+        Chip("A2")["core.cuont"]
+
+
+def test_ascsim_cc_knows_the_architecture_of_every_built_in_chip():
+    for name in [*Chip.names(), *Chip.aliases()]:
+        assert f"dav-{architecture_of(name)}" == Chip(name).arch, name
 
 
 def test_the_command_lists_every_chip_and_prints_one(cli):

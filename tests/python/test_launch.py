@@ -99,6 +99,30 @@ def test_an_error_raises_with_its_report(program, kernels):
     assert program.launch("add", short, whole, whole, COUNT, raise_on_error=False) == report
 
 
+def test_an_error_also_shows_the_warning_that_causes_it(compile_text):
+    program = compile_text("""
+        __global__ __vector__ void tail(__gm__ float* data) {
+          AscendC::GlobalTensor<float> gm;
+          gm.SetGlobalBuffer(data);
+          AscendC::LocalTensor<float> tile(AscendC::TPosition::VECCALC, 0, 16);
+          DataCopy(tile, gm, 13);
+          AscendC::PipeBarrier<PIPE_ALL>();
+          DataCopy(gm, tile, 16);
+        }""")
+    with pytest.raises(ascsim.KernelError, match=r"(?s)\[uninitialized\].*\[copy-rounds-down\]"):
+        program.launch("tail", np.zeros(16, np.float32))
+
+
+def test_a_number_in_place_of_a_list_is_named(program, tmp_path):
+    x = np.zeros(16, np.float32)
+    with pytest.raises(TypeError, match="kinds of finding are given by name"):
+        program.launch("short_copy", x, ignore=3)
+    with pytest.raises(TypeError, match="cores must be a list"):
+        program.launch("short_copy", x).plot_timeline(cores=0)
+    with pytest.raises(TypeError, match="cores must be a list"), ascsim.trace(tmp_path / "t", 0):
+        pass
+
+
 def test_a_raw_pointers_overrun_is_found_at_its_line(program, kernels):
     with pytest.raises(ascsim.KernelError) as raised:
         program.launch("store", np.zeros(8, np.uint16)[:4], 4)

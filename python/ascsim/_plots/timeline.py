@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 
-from ascsim._arguments import whole_number
+from ascsim._arguments import core_numbers
 from ascsim._plots.axes import PIPE_COLOURS, axes_or_new
 from ascsim._report import Report
 
@@ -19,8 +19,7 @@ _MOST_CORES_WITH_PIPE_NAMES = 8
 def plot_timeline(report: Report, cores: Iterable[int] | None, ax: Axes | None) -> Axes:
     profile = report._profile.require()
     last = len(report.cores) - 1
-    chosen = sorted({0, last // 2, last}) if cores is None else list(cores)
-    chosen = [whole_number(core, "a core", 0, last) for core in chosen]
+    chosen = sorted({0, last // 2, last}) if cores is None else core_numbers(cores, last)
     if not chosen:
         raise ValueError("cores is empty")
     ax = axes_or_new(ax, 9, min(1.3 + 0.85 * len(chosen), 14))
