@@ -6,6 +6,7 @@ import re
 import signal
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 import ascsim
@@ -83,6 +84,20 @@ def cli(run_command):
     return lambda *words, **keywords: run_command(
         sys.executable, "-m", "ascsim", *words, **keywords
     )
+
+
+@pytest.fixture(scope="session")
+def shell(run_command):
+    """shell(script, cwd, env=) runs a page's commands, each of which must succeed."""
+
+    def run(script, cwd, env=None):
+        env = {"PATH": os.environ["PATH"]} | (env or {})
+        env["PATH"] = os.pathsep.join([sysconfig.get_path("scripts"), env["PATH"]])
+        done = run_command("bash", "-ec", script, env=env, cwd=cwd)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done
+
+    return run
 
 
 @pytest.fixture(scope="session")

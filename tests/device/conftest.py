@@ -17,17 +17,23 @@ with tempfile.TemporaryDirectory() as scratch:
 
 
 @pytest.fixture(scope="session")
-def run_on_board(run_command, cli, tmp_path_factory):
-    """Runs an exported folder's run.sh, with ascsim's CMake package in the place of CANN."""
+def board(cli, tmp_path_factory):
+    """A board's environment, with ascsim's CMake package in the place of CANN."""
     tools = tmp_path_factory.mktemp("tools")
     (tools / "msprof").write_text(FAKE_PROFILER)
     (tools / "msprof").chmod(0o755)
     toolkit = cli("cmake-dir").stdout.strip()
+    path = f"{tools}:{os.environ['PATH']}"
+    return {"PATH": path, "CMAKE_PREFIX_PATH": toolkit, "ASCEND_HOME_PATH": toolkit, "REPEATS": 2}
+
+
+@pytest.fixture(scope="session")
+def run_on_board(run_command, board):
+    """Runs an exported folder's run.sh."""
 
     def run(folder, *, profiler=True, **settings):
-        path = f"{tools}:" * profiler + os.environ["PATH"]
-        places = {"PATH": path, "CMAKE_PREFIX_PATH": toolkit, "ASCEND_HOME_PATH": toolkit}
-        done = run_command(folder / "run.sh", "0", env=places | {"REPEATS": 2} | settings)
+        places = board if profiler else board | {"PATH": os.environ["PATH"]}
+        done = run_command(folder / "run.sh", "0", env=places | settings)
         assert done.returncode == 0, done.stdout + done.stderr
 
     return run

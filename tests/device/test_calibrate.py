@@ -68,12 +68,11 @@ def test_a_suite_without_results_or_with_missing_rows_says_so(tmp_path):
         ascsim.calibrate(folder, tmp_path / "few.csv")
 
 
-@pytest.mark.slow
-def test_the_three_commands_find_a_board_that_is_as_modelled(cli, run_on_board, tmp_path):
-    assert cli("calibrate", tmp_path / "suite", "--chip", "910B4").returncode == 0
-    run_on_board(tmp_path / "suite", REPEATS=1)
-    done = cli("calibrate", tmp_path / "suite")
-    assert "came from the simulator" in done.stdout, done.stderr
-    fitted, chip = ascsim.Chip(tmp_path / "suite" / "calibrated.toml"), ascsim.Chip("910B4")
+def test_the_pages_commands_find_a_board_that_is_as_modelled(
+    cli, code_blocks, shell, board, tmp_path
+):
+    done = shell(code_blocks("cross-check.md", "sh")[-1], tmp_path, board | {"REPEATS": 1})
+    assert "came from the simulator" in done.stdout
+    fitted, chip = ascsim.Chip(tmp_path / "suite" / "calibrated.toml"), ascsim.Chip("910B1")
     assert [fitted[key] for key in CHANGES] == pytest.approx([chip[k] for k in CHANGES], rel=0.02)
     assert cli("calibrate", tmp_path / "suite").returncode == 2

@@ -1,8 +1,6 @@
 import json
-import os
 import re
 import shutil
-import sysconfig
 
 import ascsim
 import ml_dtypes
@@ -229,11 +227,16 @@ def test_each_op_goes_to_a_board_and_back(cli, run_on_board, tmp_path, chip, cal
     assert comparison.times
 
 
-@pytest.mark.slow
-def test_the_cross_check_page(code_blocks, run_command, cli, tmp_path, monkeypatch):
+def test_the_cross_check_page(code_blocks, shell, board, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    (tmp_path / "add.asc").write_text(code_blocks("kernels.md", "cpp")[0])
+    three_commands, own_kernel, _ = code_blocks("cross-check.md", "sh")
+    assert shell(three_commands, tmp_path, board).stdout.endswith("passed\n")
+    shell(own_kernel, tmp_path)
     exec("".join(code_blocks("cross-check.md", "python")), {})
-    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
-    places = {"PATH": path, "CMAKE_PREFIX_PATH": cli("cmake-dir").stdout.strip()}
-    done = run_command("bash", "-ec", "".join(code_blocks("cross-check.md", "sh")), env=places)
-    assert done.stdout.endswith("passed\n"), done.stdout + done.stderr
+    for folder, addend in (("add_check", "y"), ("double_check", "x")):
+        x, y, z = (
+            np.fromfile(tmp_path / folder / f"{name}.bin", np.float32)
+            for name in ("inputs/x", f"inputs/{addend}", "simulated/z")
+        )
+        np.testing.assert_array_equal(z, x + y)

@@ -113,6 +113,13 @@ def test_the_model_page_names_every_key_and_its_chip_file_loads(repository):
     assert (chip.name, chip.core_count, chip.clock_mhz) == ("half-a2", 24, 1850)
 
 
+def test_the_accuracy_pages_command(code_blocks, shell, tmp_path):
+    rows = re.findall(
+        r"repeat_(\w+) +\|", shell(*code_blocks("accuracy.md", "sh"), tmp_path).stdout
+    )
+    assert rows == ["add", "mul", "max", "min", "transcendental"]
+
+
 def test_validate_prints_a_table_and_draws_a_plot(cli, tmp_path):
     plot = tmp_path / "plot.png"
     done = cli("validate", "repeat_m*", "--plot", plot)

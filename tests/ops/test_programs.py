@@ -47,3 +47,8 @@ def test_the_ops_page(repository):
     examples = re.findall(r"^```python\n(.*?)^```$", page, re.DOTALL | re.MULTILINE)
     assert examples
     exec("".join(examples), {})
+
+
+def test_the_ops_pages_cmake_commands(repository, code_blocks, shell, tmp_path):
+    (tmp_path / "ops").symlink_to(repository / "ops")
+    assert shell(code_blocks("ops.md", "sh")[-1], tmp_path).stdout.endswith(": passed\n")

@@ -3,6 +3,7 @@
 import runpy
 import sys
 
+import pandas as pd
 import pytest
 
 
@@ -33,10 +34,17 @@ def test_exp_sub_gains_from_bandwidth(study):
     assert times["twice the bandwidth"] < times["as built"]
 
 
-@pytest.mark.slow
 def test_the_page(code_blocks, run_command, tmp_path):
     (tmp_path / "add.asc").write_text(code_blocks("kernels.md", "cpp")[0])
     (tmp_path / "page.py").write_text("".join(code_blocks("studies.md", "python")))
     done = run_command(sys.executable, "page.py", cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     assert "Critical path" in done.stdout and "best of 18 points" in done.stdout
+
+
+def test_the_pages_sweep_command(code_blocks, shell, tmp_path):
+    (tmp_path / "main.asc").write_text(*code_blocks("toolchain.md", "cpp"))
+    shell(*code_blocks("studies.md", "sh"), tmp_path)
+    table = pd.read_csv(tmp_path / "times.csv")
+    assert len(table) == 3 * 2 * 2 and table["error"].isna().all()
+    assert (tmp_path / "times.png").read_bytes().startswith(b"\x89PNG")

@@ -1,11 +1,11 @@
-"""The examples of docs/kernels.md and docs/toolchain.md, run as written."""
+"""The examples of docs/kernels.md, docs/toolchain.md and docs/reports.md, run as written."""
 
-import os
+import json
 import re
 import shutil
-import sysconfig
 
-import pytest
+import ascsim
+import numpy as np
 
 
 def test_the_kernels_page(code_blocks, source_file, monkeypatch):
@@ -16,14 +16,49 @@ def test_the_kernels_page(code_blocks, source_file, monkeypatch):
     exec("".join(code_blocks(page, "python")), {})
 
 
-@pytest.mark.slow
-def test_the_toolchain_page(code_blocks, run_command, tmp_path):
+def test_the_wrapper_of_a_registered_operator(code_blocks, tmp_path):
+    files = {
+        "add.asc": code_blocks("kernels.md", "text")[0],
+        "op_host/add_tiling.h": """
+            #include "register/tilingdata_base.h"
+            namespace optiling {
+            BEGIN_TILING_DATA_DEF(AddTilingData)
+            TILING_DATA_FIELD_DEF(uint32_t, count);
+            END_TILING_DATA_DEF;
+            }""",
+        "op_kernel/add.cpp": """
+            extern "C" __global__ __aicore__ void add(__gm__ uint32_t* out, GM_ADDR tiling) {
+              GET_TILING_DATA(data, tiling);
+              *out = data.count + 1;
+            }""",
+    }
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+    program, out = ascsim.compile(tmp_path / "add.asc"), np.zeros(1, np.uint32)
+    program.launch("add", out, program.struct("AddTilingData")(count=41))
+    assert out[0] == 42
+
+
+def test_the_toolchain_page(code_blocks, shell, tmp_path):
     page = "toolchain.md"
     (tmp_path / "main.asc").write_text(*code_blocks(page, "cpp"))
     (tmp_path / "CMakeLists.txt").write_text(*code_blocks(page, "cmake"))
-    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
-    done = run_command(
-        "bash", "-ec", "".join(code_blocks(page, "sh")), env={"PATH": path}, cwd=tmp_path
-    )
-    assert done.returncode == 0, done.stderr
+    done = shell("".join(code_blocks(page, "sh")), tmp_path)
     assert re.findall(r"fill on (\w+)", done.stderr) == ["910B1", "950DT_9581", "910B1"]
+
+
+def test_the_report_page_lists_the_keys_of_a_report(cli, repository, program_source, tmp_path):
+    tables = re.split(r"(?m)^\| Key.*", (repository / "docs" / "reports.md").read_text())[1:]
+    of_report, of_launch, of_finding = (
+        set(re.findall(r"`(\w+)`", " ".join(re.findall(r"(?m)^\| (.*?) \|", table))))
+        for table in tables
+    )
+    reports = {}
+    for mode in ("plain", "overrun"):
+        cli("run", program_source, "--json", tmp_path / mode, "--", mode)
+        reports[mode] = json.loads((tmp_path / mode).read_text())
+    assert set(reports["plain"]) == of_report
+    assert set(reports["plain"]["launches"][0]) == of_launch
+    findings = [one for launch in reports["overrun"]["launches"] for one in launch["findings"]]
+    assert set(findings[0]) == of_finding
