@@ -3,7 +3,7 @@
 import os
 from collections.abc import Mapping
 from difflib import get_close_matches
-from functools import cache, cached_property
+from functools import cached_property
 from numbers import Real
 from types import MappingProxyType
 from typing import NamedTuple
@@ -19,16 +19,6 @@ class ChipValue(NamedTuple):
     evidence: str  # "documented", "measured", "fitted" or "assumed"
 
 
-@cache
-def _built_in_names() -> frozenset[str]:
-    return frozenset(name.lower() for name in [*_core.Chip.names(), *_core.Chip.aliases()])
-
-
-@cache
-def _built_in(name: str) -> _core.Chip:
-    return _core.Chip(name)
-
-
 class Chip:
     """Every number that the model uses. A chip never changes; `replace` makes another.
 
@@ -41,8 +31,6 @@ class Chip:
     def __init__(self, chip: "ChipLike" = "910B1") -> None:
         if isinstance(chip, Chip):
             self._native = chip._native
-        elif isinstance(chip, str) and chip.lower().removeprefix("ascend") in _built_in_names():
-            self._native = _built_in(chip)
         elif isinstance(chip, str | os.PathLike):
             self._native = _core.Chip(os.fsencode(chip))
         else:

@@ -4,15 +4,13 @@
 """
 
 import os
-import re
 from collections.abc import Iterable, Mapping
 from contextvars import ContextVar
 from pathlib import Path
 from typing import NamedTuple
 
 from ascsim._source import StrPath, folder_list
-
-_INCLUDE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*["<]([^">\r\n]+)[">]', re.MULTILINE)
+from ascsim._toolchain.sources import included_names
 
 
 class Request(NamedTuple):
@@ -66,6 +64,6 @@ def pack(request: Request) -> Parcel | None:
         if str(file) in files or not file.is_file():
             continue
         content = files[str(file)] = file.read_bytes()
-        for name in map(os.fsdecode, _INCLUDE.findall(content.removeprefix(b"\xef\xbb\xbf"))):
+        for name in included_names(content):
             waiting += [Path(os.path.normpath(where / name)) for where in (file.parent, *folders)]
     return Parcel(source, folders, files)

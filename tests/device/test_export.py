@@ -85,6 +85,30 @@ def test_the_built_folder_computes_what_numpy_does(returned):
         np.testing.assert_array_equal(np.fromfile(returned / place / "x.bin", np.float16), expected)
 
 
+def test_a_folder_that_was_built_elsewhere_runs(returned, run_on_board, tmp_path):
+    moved = shutil.copytree(returned, tmp_path / "moved")
+    assert (moved / "build/CMakeCache.txt").exists()
+    run_on_board(moved, profiler=False)
+    assert (moved / "results/2/x.bin").read_bytes() == (returned / "results/1/x.bin").read_bytes()
+
+
+def test_a_header_after_a_byte_order_mark_is_found(tmp_path):
+    (tmp_path / "k.asc").write_text(
+        '#ifndef __ASCSIM__\n#include "a.h"\n#endif\n__global__ void idle() {}'
+    )
+    (tmp_path / "a.h").write_text('#include "b.h"\n', "utf-8-sig")
+    (tmp_path / "b.h").write_text("// Only the device's compiler gets here.\n")
+    folder = ascsim.export(tmp_path / "out", ascsim.compile(tmp_path / "k.asc"), "idle")
+    assert {file.name for file in (folder / "src").iterdir()} == {"k.asc", "a.h", "b.h"}
+
+
+def test_only_macros_that_configure_the_headers_precede_them(compile_text, tmp_path):
+    defines = {"NDEBUG": 1, "NDEBUG_LEVEL": 2, "K_MAX_SHAPE_DIMS": 3}
+    ascsim.export(tmp_path, compile_text("__global__ void idle() {}", defines=defines), "idle")
+    before = (tmp_path / "launch.asc").read_text().partition('#include "kernel_operator.h"')[0]
+    assert re.findall(r"#define (\w+)", before) == ["NDEBUG"]
+
+
 def test_compare_agrees_and_says_that_the_device_was_the_simulator(returned, cli, tmp_path):
     done = cli("compare", returned, "--max-error", 0.01, "--plot", tmp_path / "times.png")
     assert done.returncode == 0, done.stdout + done.stderr
@@ -107,9 +131,10 @@ def test_a_wrong_value_is_shown_by_position_and_sets_the_status(copied, cli):
     assert ascsim.compare(copied, rtol=0.002).passed
 
 
-def test_another_sku_and_clock_are_simulated_again(copied):
+@pytest.mark.parametrize("soc", ["Ascend910B3", "Ascend 910b3"])
+def test_another_sku_and_clock_are_simulated_again(copied, soc):
     facts = copied / "results/1/board.txt"
-    facts.write_text(facts.read_text().replace("910B1", "910B3"))
+    facts.write_text(facts.read_text().replace("Ascend910B1", soc))
     for file in copied.rglob("OpBasicInfo*.csv"):
         file.write_text(file.read_text().replace("1850", "925"))
     comparison = ascsim.compare(copied, max_error=1)

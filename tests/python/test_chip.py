@@ -55,7 +55,8 @@ def test_a_misspelt_key_gets_a_suggestion():
 
 def test_ascsim_cc_knows_the_architecture_of_every_built_in_chip():
     for name in [*Chip.names(), *Chip.aliases()]:
-        assert f"dav-{architecture_of(name)}" == Chip(name).arch, name
+        for spelling in (name, f"Ascend{name}", f"ascend_{name}", f"ASCEND {name}"):
+            assert f"dav-{architecture_of(spelling)}" == Chip(spelling).arch, spelling
 
 
 def test_the_command_lists_every_chip_and_prints_one(cli):

@@ -9,6 +9,7 @@ from ascsim._device.build_files import sku_of
 from ascsim._device.folder import MANIFEST, Folder
 from ascsim._profiles.read import read_profile
 from ascsim._profiles.record import ProfileRecord
+from ascsim._toolchain.target import canonical_name
 
 _FACTS = "board.txt"
 
@@ -41,7 +42,7 @@ def _read_facts(file: Path) -> dict[str, str]:
 
 
 def _board_chip(soc: str, exported: Chip, notes: list[str]) -> Chip:
-    if soc.lower().removeprefix("ascend") in map(str.lower, Chip.names()):
+    if canonical_name(soc) in map(str.lower, Chip.names()):
         return exported if Chip(soc).name == sku_of(exported) else Chip(soc)
     if sku_of(exported) not in soc:
         notes.append(

@@ -7,6 +7,8 @@ from pathlib import Path
 from ascsim._chip import Chip
 from ascsim._device.bundle import Bundle
 from ascsim._toolchain import installation
+from ascsim._toolchain.frontend import EARLY_MACRO
+from ascsim._toolchain.target import DEFAULT_CHIPS
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _OPERATOR_MACROS = re.compile(rb"GET_TILING_DATA|TILING_KEY_IS|GetUserWorkspace")
@@ -48,7 +50,7 @@ extern "C" int cross_check_is_simulated() {{
 def sku_of(chip: Chip) -> str:
     """The built-in SKU that a chip is, or was derived from; failing that, one of its kind."""
     names = [name for name in Chip.names() if chip.name.startswith(name)]
-    return max(names, key=len, default=Chip("A2" if chip.arch == "dav-2201" else "950").name)
+    return max(names, key=len, default=Chip(DEFAULT_CHIPS[chip.arch]).name)
 
 
 def _defines(bundle: Bundle, *, early: bool) -> str:
@@ -56,7 +58,7 @@ def _defines(bundle: Bundle, *, early: bool) -> str:
     return "".join(
         f"#undef {name.partition('(')[0]}\n#define {name} {value}\n"
         for name, value in bundle.source.defines
-        if name.startswith(("_", "ASCENDC_", "NDEBUG", "K_MAX_SHAPE_DIM")) == early
+        if bool(EARLY_MACRO.match(name)) == early
     )
 
 

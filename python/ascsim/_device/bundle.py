@@ -9,9 +9,7 @@ from typing import Literal
 
 from ascsim._chip import Chip
 from ascsim._program import Program
-from ascsim._toolchain.sources import Source
-
-_INCLUDE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*["<]([^">\r\n]+)[">]', re.MULTILINE)
+from ascsim._toolchain.sources import Source, included_names
 
 Rule = Literal["computed", "moved", "sort-indices"]
 # Arrays of any other type are compared as bytes.
@@ -66,7 +64,7 @@ def files_of(program: Program) -> dict[Path, bytes]:
     unread = list(files)
     while unread:
         file = unread.pop()
-        for name in map(os.fsdecode, _INCLUDE.findall(files[file])):
+        for name in included_names(files[file]):
             if Path(name).is_absolute() and Path(os.path.normpath(name)) in files:
                 raise ValueError(
                     f"{file} includes {name}, which a board will lack; make it relative"

@@ -23,7 +23,7 @@ class Comparison:
     values: list[ValueComparison]
     times: list[TimeComparison]
     notes: list[str]
-    failures: list[str]  # one for each threshold that is passed
+    failures: list[str]  # one for each threshold that is exceeded
 
     @property
     def passed(self) -> bool:

@@ -17,7 +17,7 @@ DEFAULT_FLAGS = ("-std=c++17", "-O1", "-g1")  # -g1 gives findings their lines
 
 # These configure ascsim's headers or the system's. Other macros are defined after the prelude, so
 # that a name like T or N cannot break it and one precompiled header serves them all.
-_EARLY_MACRO = re.compile(r"_|ASCENDC_|ASCSIM_|NDEBUG\b|K_MAX_SHAPE_DIM\b")
+EARLY_MACRO = re.compile(r"_|ASCENDC_|ASCSIM_|NDEBUG\b|K_MAX_SHAPE_DIM\b")
 _UNDECLARED = re.compile(r"error: \W([A-Z]\w*)\W was not declared in this scope")
 
 
@@ -106,7 +106,7 @@ def frontend(
     `host_only` leaves out the kernels' declarations, whose names host code may use otherwise.
     """
     root = installation.include_root()
-    early = [option for option in macros if _EARLY_MACRO.match(option, 2)]
+    early = [option for option in macros if EARLY_MACRO.match(option, 2)]
     late = "".join(_directive(option) for option in macros if option not in early)
     common = (
         *compiler.kernel_flags(),

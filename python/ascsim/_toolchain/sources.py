@@ -1,6 +1,8 @@
 """A source with everything that decides what it compiles to."""
 
+import codecs
 import os
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,6 +10,8 @@ from pathlib import Path
 from .target import Target
 
 Files = Mapping[str, bytes | None]  # by absolute path; None for a file that must not exist
+
+_INCLUDE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*["<]([^">\r\n]+)[">]', re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,11 @@ def _read(path: str) -> bytes | None:
 
 def read_files(paths: Iterable[str]) -> dict[str, bytes | None]:
     return {path: _read(path) for path in paths}
+
+
+def included_names(content: bytes) -> list[str]:
+    """What a file names in its #include lines, whichever #if they are under."""
+    return [os.fsdecode(name) for name in _INCLUDE.findall(content.removeprefix(codecs.BOM_UTF8))]
 
 
 def with_rivals(files: list[str], include_dirs: Iterable[Path]) -> list[str]:

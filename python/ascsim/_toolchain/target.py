@@ -4,13 +4,18 @@ import re
 from dataclasses import dataclass
 
 _AICORE_VERSIONS = {2201: 220, 3510: 310}
-_DEFAULT_CHIPS = {2201: "A2", 3510: "950"}
 ARCHITECTURES = {f"dav-{arch}": arch for arch in _AICORE_VERSIONS}
+DEFAULT_CHIPS = {"dav-2201": "A2", "dav-3510": "950"}
+
+
+def canonical_name(soc: str) -> str:
+    """In lower case and without "Ascend", as models/chip.cpp compares the names of chips."""
+    return re.sub(r"^ascend[ _-]*", "", soc.lower())
 
 
 def architecture_of(soc: str) -> int:
     """From a name such as Ascend910B1. The program checks the whole name when it starts."""
-    name = soc.lower().removeprefix("ascend")
+    name = canonical_name(soc)
     if re.fullmatch(r"(950|910_95)[\w-]*", name):
         return 3510
     if re.fullmatch(r"(910b|910_93)[\w-]*|a[23]", name):
@@ -38,7 +43,7 @@ class Target:
 
     def declaration(self) -> str:
         """C++ that tells a stand-alone program's runtime, ahead of the program's own statics."""
-        chip = self.chip or _DEFAULT_CHIPS[self.arch]
+        chip = self.chip or DEFAULT_CHIPS[f"dav-{self.arch}"]
         return (
             "__attribute__((constructor(101))) static void ascsim_declare_target() {\n"
             f'  ::ascsim::abi::declare_target(::ascsim::Arch::dav_{self.arch}, "{chip}");\n'

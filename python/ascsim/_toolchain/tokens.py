@@ -113,14 +113,12 @@ class Unit:
             at += step
         return at
 
-    def top_level(self, start: int, *, angles: bool = False) -> Iterator[int]:
+    def top_level(self, start: int) -> Iterator[int]:
         """Indices from `start` on, skipping from each opening bracket to after its partner."""
         index = start
         while index < len(self.words):
             yield index
-            word = self.words[index]
-            opens = word in _CLOSERS or (angles and word == "<")
-            index = (self.partner(index) if opens else index) + 1
+            index = (self.partner(index) if self.words[index] in _CLOSERS else index) + 1
 
     def place(self, index: int) -> str:
         """As file:line."""

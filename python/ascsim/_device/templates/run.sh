@@ -37,6 +37,8 @@ clock_mhz() {
 }
 
 soc=${SOC_VERSION:-$(python3 -c 'import acl; print(acl.get_soc_name() or "")' 2>/dev/null || true)}
+# CMake remembers the folder's path and the toolkit, and either may have changed.
+rm -rf build
 cmake -S . -B build -DCMAKE_BUILD_TYPE=Release -DCMAKE_ASC_ARCHITECTURES="$ARCHITECTURE" \
   -DSOC_VERSION="${soc:-$EXPORTED_SOC}" -DUSE_ASCENDC_LIBRARY="${USE_ASCENDC_LIBRARY:-OFF}"
 cmake --build build
