@@ -15,6 +15,7 @@ from ascsim._program import Program, compile
 from ascsim._report import Report
 from ascsim._session import Options, Session
 from ascsim._toolchain.installation import prefix
+from ascsim._toolchain.target import DEFAULT_CHIPS
 
 
 class LaunchKeywords(TypedDict, total=False):
@@ -61,15 +62,12 @@ def sources_folder() -> Path:
     return prefix() / "share" / "ascsim" / "ops"
 
 
-_CHIP_OF_ARCH = {"dav-2201": "A2", "dav-3510": "950"}
-
-
 @cache
 def _program(
     source: str, arch: str, defines: tuple[tuple[str, str | int], ...], auto_sync: bool
 ) -> Program:
     path = sources_folder() / source
-    return compile(path, _CHIP_OF_ARCH[arch], defines=dict(defines), auto_sync=auto_sync)
+    return compile(path, DEFAULT_CHIPS[arch], defines=dict(defines), auto_sync=auto_sync)
 
 
 def _options(keywords: Mapping[str, Any]) -> Options:
@@ -139,6 +137,8 @@ def run(call: HostCall, chip: Chip, keywords: LaunchKeywords) -> Report:
         addresses = dict(zip(present, session.attach(list(present.items())), strict=True))
         pointers = [ctypes.c_void_p(addresses.get(name)) for name in arrays]
         refusal = function(None, *pointers, *map(_integer_argument, call.integers.values()))
-        if refusal is not None:
-            raise ValueError(refusal.decode())
-        return session.finish()
+        report = session.finish()
+    # After a launch that was stopped, the host function only tells that it could not go on.
+    if refusal is not None and not report.errors:
+        raise ValueError(refusal.decode())
+    return report
