@@ -83,3 +83,11 @@ def test_sensitivity_finds_what_limits_a_kernel(bump, thread):
     assert "ub-overflow" in table["error"]["ub.bytes"] and np.isnan(table["lower_us"]["ub.bytes"])
     with pytest.raises(ValueError, match=r"gm\.latency_ns"):
         ascsim.sensitivity(bump, keys=["gm.latncy_ns"])
+
+
+@pytest.mark.parametrize("chip", ["A2", "A3", "950PR", "950DT"])
+def test_sensitivity_tries_only_values_that_a_chip_can_have(program, thread, chip):
+    report = program.launch("scalar_loop", 1, 0, False, profile=False)
+    table = ascsim.sensitivity(lambda chip: report, chip, executor=thread)
+    assert table["error"].dropna().tolist() == []
+    assert "gm.unaligned_efficiency" in set(table["key"])

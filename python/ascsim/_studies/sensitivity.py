@@ -16,13 +16,15 @@ from ascsim._studies.study import Study, StudyKeywords
 
 _OP_PATTERNS = ("op.*.latency_cycles", "op.*.interval_cycles")
 # These are no amounts, or (gm.efficiency) only repeat another key.
-_LEFT_OUT = ("op.*", "ub.bank*", "core.saturates_*", "core.system_counter_mhz", "gm.efficiency")
+_LEFT_OUT = ("op.*", "ub.bank*", "core.system_counter_mhz", "gm.efficiency")
+_SWITCH_UNIT = "0 or 1"
 _BYTES_STEP = 1024
 
 
 def _default_keys(chip: Chip) -> list[str]:
     plain = (key for key in chip.values if not any(fnmatchcase(key, out) for out in _LEFT_OUT))
-    return [*(key for key in plain if chip[key] != 0), *_OP_PATTERNS]
+    amounts = (key for key in plain if chip[key] != 0 and chip.values[key].unit != _SWITCH_UNIT)
+    return [*amounts, *_OP_PATTERNS]
 
 
 def _matching(chip: Chip, pattern: str) -> list[str]:
@@ -34,7 +36,9 @@ def _matching(chip: Chip, pattern: str) -> list[str]:
 
 
 def _scaled(chip: Chip, key: str, factor: float) -> float:
-    value, unit = chip.values[key][:2]
+    value, unit = chip[key], chip.values[key].unit
+    if key.endswith("efficiency"):
+        return min(value * factor, 1)
     if unit not in ("count", "bytes"):
         return value * factor
     step = _BYTES_STEP if unit == "bytes" and value > 8 * _BYTES_STEP else 1
