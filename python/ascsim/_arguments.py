@@ -1,13 +1,13 @@
 """Checks a launch's arguments against the kernel's parameters, and converts them."""
 
-import operator
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ascsim._basics import whole_number
 from ascsim._dtypes import view_as_array
 from ascsim._reflection import CType, Kind
 from ascsim._structs import Struct, pack
@@ -23,22 +23,6 @@ class Workspace:
 def workspace(size: int) -> Workspace:
     """Scratch GM of `size` bytes, for a pointer parameter."""
     return Workspace(whole_number(size, "a workspace's size", 0, 2**63 - 1))
-
-
-def whole_number(value: Any, what: str, low: int, high: int) -> int:
-    try:
-        number = operator.index(value)
-    except TypeError:
-        raise TypeError(f"{what} must be an integer, not {type(value).__name__}") from None
-    if not low <= number <= high:
-        raise ValueError(f"{what} must be from {low} to {high}, not {number}")
-    return number
-
-
-def core_numbers(cores: Iterable[int], last: int) -> list[int]:
-    if not isinstance(cores, Iterable) or isinstance(cores, str):
-        raise TypeError(f"cores must be a list of numbers, such as [0, 1], not {cores!r}")
-    return [whole_number(core, "a core", 0, last) for core in cores]
 
 
 @dataclass(frozen=True, eq=False)

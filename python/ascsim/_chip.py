@@ -9,6 +9,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from ascsim import _core
+from ascsim._basics import StrPath
 from ascsim._files import write_atomically
 
 
@@ -104,7 +105,7 @@ class Chip:
         """A complete chip file, which inherits from nothing."""
         return self._native.to_toml()
 
-    def save(self, path: str | os.PathLike[str], *, overwrite: bool = False) -> None:
+    def save(self, path: StrPath, *, overwrite: bool = False) -> None:
         """Writes the chip file, which `Chip(path)` loads."""
         write_atomically(path, self.to_toml().encode(), overwrite=overwrite)
 
@@ -127,4 +128,4 @@ class Chip:
         return f"<Chip {self.name}: {self.arch}, {self.core_count} cores, {self.clock_mhz:g} MHz>"
 
 
-ChipLike = Chip | str | os.PathLike[str]
+ChipLike = Chip | StrPath

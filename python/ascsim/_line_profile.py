@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-PIPES = ("scalar", "vector", "mte2", "mte3")
+from ascsim._basics import PIPES
 
 # The fields of a row of Profile.calls. Times are in core cycles.
 CALL_FIELDS = (

@@ -2,7 +2,8 @@
 
 import pandas as pd
 
-from ascsim._line_profile import CALL_FIELDS, PIPES
+from ascsim._basics import PIPES
+from ascsim._line_profile import CALL_FIELDS
 from ascsim._report import Report
 
 

@@ -9,7 +9,8 @@ from contextvars import ContextVar
 from pathlib import Path
 from typing import NamedTuple
 
-from ascsim._source import StrPath, folder_list
+from ascsim._basics import StrPath
+from ascsim._source import folder_list
 from ascsim._toolchain.sources import included_names
 
 

@@ -8,13 +8,14 @@ from pathlib import Path
 
 import numpy as np
 
-from ascsim._arguments import Argument, Workspace, convert, whole_number
+from ascsim._arguments import Argument, Workspace, convert
+from ascsim._basics import StrPath, block_count
 from ascsim._chip import Chip, ChipLike
 from ascsim._parcels import parcel_for
 from ascsim._reflection import Entry, read_entry, read_layouts
 from ascsim._report import Report
 from ascsim._session import Options, Session
-from ascsim._source import StrPath, describe_source
+from ascsim._source import describe_source
 from ascsim._structs import StructType
 from ascsim._toolchain.build import Built, Product, build
 from ascsim._toolchain.declarations import KernelDefinition
@@ -22,7 +23,6 @@ from ascsim._toolchain.errors import CompileError
 from ascsim._toolchain.exports import plain_kernels
 from ascsim._toolchain.sources import Files, Source
 
-_MAX_BLOCKS = 65535
 _TYPE_OR_INSTANCE = re.compile(r"\s*(?:::)?([\w:]+)\s*(<[^;\n]*>)?\s*")
 
 
@@ -143,7 +143,7 @@ class Program:
         `watch=(array, index)` puts the instructions that produced that element in `report.watch`.
         """
         device = self._device(chip)
-        blocks = whole_number(blocks, "blocks", 1, _MAX_BLOCKS)
+        blocks = block_count(blocks)
         converted = self._convert(kernel, arguments)
         options = Options(
             timing,

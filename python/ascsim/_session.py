@@ -15,7 +15,8 @@ from typing import Any, Self
 from numpy.typing import NDArray
 
 from ascsim import _core
-from ascsim._arguments import check_buffer, whole_number
+from ascsim._arguments import check_buffer
+from ascsim._basics import tiling_key_from
 from ascsim._chip import Chip
 from ascsim._report import KernelError, Report, report_from
 from ascsim._trace import open_trace
@@ -51,11 +52,11 @@ class Options:
         options.timing, options.checks = bool(self.timing), bool(self.checks)
         options.profile = bool(self.profile)
         options.warm_l2 = self.l2 == "warm"
-        options.tiling_key = whole_number(self.tiling_key, "tiling_key", 0, 2**64 - 1)
+        options.tiling_key = tiling_key_from(self.tiling_key)
         options.set_policy(_kinds(self.ignore), _kinds(self.fatal))
         if self.watch is not None:
             element = watched_element(self.watch)
-            options.set_watch(element.__array_interface__["data"][0], element.nbytes)
+            options.set_watch(address_of(element), element.nbytes)
         if self.timeout_s is not None:
             if not isinstance(self.timeout_s, Real):
                 raise TypeError(f"timeout_s must be a number, not {self.timeout_s!r}")
@@ -72,8 +73,13 @@ class Allocation:
     members: list[int]  # positions in the list of arrays
 
 
-def allocations(spans: Sequence[tuple[int, int]]) -> list[Allocation]:
-    """Merges spans that overlap. The order is that of the arguments, never that of addresses."""
+def address_of(array: NDArray[Any]) -> int:
+    return int(array.__array_interface__["data"][0])
+
+
+def allocations(arrays: Iterable[NDArray[Any]]) -> list[Allocation]:
+    """Merges arrays that overlap. The order is that of the arguments, never that of addresses."""
+    spans = [(start := address_of(array), start + array.nbytes) for array in arrays]
     merged: list[Allocation] = []
     for position in sorted(range(len(spans)), key=spans.__getitem__):
         start, end = spans[position]
@@ -109,9 +115,7 @@ class Session:
         for name, array in arrays:
             check_buffer(array, f"argument '{name}'")
             self._arrays.append(array)
-        starts = [array.__array_interface__["data"][0] for _, array in arrays]
-        spans = [(at, at + array.nbytes) for at, (_, array) in zip(starts, arrays, strict=True)]
-        for allocation in allocations(spans):
+        for allocation in allocations(array for _, array in arrays):
             members = [arrays[position] for position in sorted(allocation.members)]
             names = " and ".join(f"'{name}'" for name, _ in members)
             self._native.attach(
@@ -122,8 +126,10 @@ class Session:
             )
         # An empty array's address may lie inside another's memory, so it gets a place of its own.
         return [
-            start if array.nbytes else self._native.allocate_scratch(0, f"argument '{name}'")
-            for start, (name, array) in zip(starts, arrays, strict=True)
+            address_of(array)
+            if array.nbytes
+            else self._native.allocate_scratch(0, f"argument '{name}'")
+            for name, array in arrays
         ]
 
     def workspace(self, size: int, name: str) -> int:

@@ -7,12 +7,11 @@ from collections.abc import Iterable, Mapping
 from numbers import Integral, Real
 from pathlib import Path
 
+from ascsim._basics import StrPath
 from ascsim._chip import Chip
 from ascsim._toolchain.errors import CompileError
 from ascsim._toolchain.sources import Source
 from ascsim._toolchain.target import ARCHITECTURES, Target
-
-StrPath = str | os.PathLike[str]
 
 _MACRO = re.compile(r"[A-Za-z_]\w*(\([\w\s,.]*\))?")
 _CONSTANT = re.compile(r"(::)?[A-Za-z_]\w*(::[A-Za-z_]\w*)*")

@@ -7,7 +7,7 @@ from contextvars import ContextVar
 from pathlib import Path
 
 from ascsim import _core
-from ascsim._arguments import core_numbers
+from ascsim._basics import StrPath, core_numbers
 from ascsim._files import check_replaceable
 
 open_trace: ContextVar[_core.TraceFile | None] = ContextVar("open_trace", default=None)
@@ -23,7 +23,7 @@ def _as_os_error() -> Iterator[None]:
 
 @contextmanager
 def trace(
-    path: str | os.PathLike[str], cores: Iterable[int] | None = None, *, overwrite: bool = False
+    path: StrPath, cores: Iterable[int] | None = None, *, overwrite: bool = False
 ) -> Iterator[None]:
     """Writes the launches and ops of a `with` block to a Chrome trace, one after another.
 

@@ -6,9 +6,10 @@ from dataclasses import replace
 
 import ascsim
 import pytest
+from ascsim._toolchain.target import ARCHITECTURES
 from ascsim._validation import fit, tables, typical_error
 from ascsim._validation.record import recorded
-from ascsim._validation.rows import ARCHITECTURES, predict, rows_of
+from ascsim._validation.rows import predict, rows_of
 from ascsim._validation.scores import pairs_of, scores_of
 
 ROWS = [row for arch in ARCHITECTURES for row in rows_of(arch)]

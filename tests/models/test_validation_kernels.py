@@ -2,7 +2,8 @@
 
 import numpy as np
 import pytest
-from ascsim._validation.rows import ARCHITECTURES, program_of, rows_of
+from ascsim._toolchain.target import ARCHITECTURES
+from ascsim._validation.rows import program_of, rows_of
 from scipy.special import softmax
 
 

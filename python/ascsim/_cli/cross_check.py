@@ -1,6 +1,5 @@
 """`ascsim export`, `ascsim compare` and `ascsim calibrate`"""
 
-import io
 import re
 import shlex
 from pathlib import Path
@@ -10,7 +9,7 @@ import typer
 
 import ascsim
 from ascsim._cli.options import AutoSync, ChipOption, Defines, IncludeDirs, parse_defines
-from ascsim._files import check_replaceable, picture_format, write_atomically
+from ascsim._files import check_picture, check_replaceable, save_figure
 
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace the file if it exists.")]
 
@@ -96,7 +95,8 @@ def compare(
     overwrite: Overwrite = False,
 ) -> None:
     """Compare a board's values and times with the simulator's. Status 1 if they disagree."""
-    kind = picture_format(plot, overwrite=overwrite) if plot else ""
+    if plot:
+        check_picture(plot, overwrite=overwrite)
     comparison = ascsim.compare(
         simulated,
         profile,
@@ -110,9 +110,7 @@ def compare(
     )
     print(comparison)
     if plot:
-        picture = io.BytesIO()
-        comparison.plot().savefig(picture, format=kind, dpi=120)
-        write_atomically(plot, picture.getvalue(), overwrite=overwrite)
+        save_figure(comparison.plot(), plot, overwrite=overwrite, dpi=120)
     raise typer.Exit(0 if comparison.passed else 1)
 
 

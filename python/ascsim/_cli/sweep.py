@@ -1,6 +1,5 @@
 """`ascsim sweep`"""
 
-import io
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -9,7 +8,7 @@ import typer
 
 from ascsim._cli.options import AutoSync, IncludeDirs
 from ascsim._cli.run import PROGRAM_ARGUMENTS
-from ascsim._files import check_replaceable, picture_format, write_atomically
+from ascsim._files import check_picture, check_replaceable, save_figure, write_atomically
 
 NO_POINT_RAN_STATUS = 1
 
@@ -63,7 +62,8 @@ def sweep(
         raise ValueError("the sources, --csv, --plot and --checkpoint must be different files")
     if csv:
         check_replaceable(csv, overwrite=overwrite, option="--overwrite")
-    kind = picture_format(plot, overwrite=overwrite) if plot else ""
+    if plot:
+        check_picture(plot, overwrite=overwrite)
     programs = ProgramSweep(
         sources,
         parse_ranges(defines or []),
@@ -96,7 +96,6 @@ def sweep(
 
         from ascsim._plots.sweeps import plot_sweep
 
-        figure, picture = Figure(layout="constrained"), io.BytesIO()
+        figure = Figure(layout="constrained")
         plot_sweep(table, max(space, key=lambda name: len(space[name])), ax=figure.subplots())
-        figure.savefig(picture, format=kind)
-        write_atomically(plot, picture.getvalue(), overwrite=overwrite)
+        save_figure(figure, plot, overwrite=overwrite)

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from ascsim._files import picture_format, write_atomically
+from ascsim._files import check_picture
 
 
 def validate(
@@ -27,10 +27,12 @@ def validate(
     from rich.console import Console
     from rich.progress import track
 
+    from ascsim._toolchain.target import ARCHITECTURES
     from ascsim._validation import tables
-    from ascsim._validation.rows import ARCHITECTURES, predict, rows_of
+    from ascsim._validation.rows import predict, rows_of
 
-    kind = picture_format(plot, overwrite=overwrite) if plot else ""
+    if plot:
+        check_picture(plot, overwrite=overwrite)
     known = [row for arch in ARCHITECTURES for row in rows_of(arch)]
     wanted = set()
     for pattern in patterns or ["*"]:
@@ -47,6 +49,6 @@ def validate(
     predictions = {row: predict(row) for row in progress}
     print(tables.details(predictions), tables.summary(predictions), sep="\n", end="")
     if plot is not None:
-        from ascsim._validation.scatter import scatter
+        from ascsim._validation.scatter import save_scatter
 
-        write_atomically(plot, scatter(predictions, kind), overwrite=overwrite)
+        save_scatter(predictions, plot, overwrite=overwrite)

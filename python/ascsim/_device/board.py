@@ -33,6 +33,11 @@ def open_results(path: Path) -> tuple[Folder, Path | None]:
     return Folder(place), max(runs, key=lambda run: (len(run.name), run.name), default=None)
 
 
+def clocks_differ(board_mhz: float, simulated_mhz: float) -> bool:
+    """By more than the rounding in a profile's figures."""
+    return abs(board_mhz / simulated_mhz - 1) > 0.002
+
+
 def _read_facts(file: Path) -> dict[str, str]:
     lines = (line.partition("=") for line in file.read_text("utf-8-sig", "replace").splitlines())
     facts = {key.strip().lower(): value.strip() for key, _, value in lines}
@@ -84,7 +89,7 @@ def measurements_for(
             device = _board_chip(facts.get("soc", ""), folder.chip, notes)
     if device.arch != folder.chip.arch:
         raise ValueError(f"{device} is not a {folder.chip.arch}, for which the folder was exported")
-    if clock and abs(clock / device.clock_mhz - 1) > 0.002:
+    if clock and clocks_differ(clock, device.clock_mhz):
         device = device.replace({"core.clock_mhz": clock})
     simulated = facts.get("simulated") == "1" or any(record.simulated for record in records)
     return Measurements(device, simulated, event_us, records)

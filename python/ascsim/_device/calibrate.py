@@ -10,6 +10,7 @@ from statistics import median
 import numpy as np
 from numpy.typing import NDArray
 
+from ascsim._basics import StrPath
 from ascsim._chip import Chip, ChipLike
 from ascsim._device.board import measurements_for, open_results
 from ascsim._device.comparison import SIMULATED
@@ -17,7 +18,6 @@ from ascsim._device.suite import GROUPS, SOURCE, Benchmark
 from ascsim._device.times import rows_of
 from ascsim._profiles.record import ProfileRecord
 from ascsim._program import compile
-from ascsim._source import StrPath
 
 Vector = NDArray[np.float64]
 

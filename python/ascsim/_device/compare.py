@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from ascsim._basics import StrPath
 from ascsim._chip import ChipLike
-from ascsim._device.board import measurements_for, open_results
+from ascsim._device.board import clocks_differ, measurements_for, open_results
 from ascsim._device.comparison import Comparison
 from ascsim._device.times import TimeComparison, compare_times
 from ascsim._device.values import Tolerance, compare_values, load
@@ -14,7 +15,6 @@ from ascsim._profiles.launches import Launch, check_report_or_path, launches_of,
 from ascsim._profiles.read import read_profile
 from ascsim._profiles.record import ProfileRecord
 from ascsim._report import Report
-from ascsim._source import StrPath
 
 _L2_CLEARED = "L2 is taken to be empty before each launch, as `msprof op` leaves it."
 _L2_AS_REPORTED = (
@@ -92,7 +92,7 @@ def _compare_report(
     notes = [_L2_AS_REPORTED]
     times, rows = compare_times(launches, records, kernel, notes)
     clock = next((row.clock_mhz for row in rows if row.clock_mhz), None)
-    if clock and abs(clock / launches[0].clock_mhz - 1) > 0.002:
+    if clock and clocks_differ(clock, launches[0].clock_mhz):
         notes.append(
             f"The board ran at {clock:g} MHz and the report at {launches[0].clock_mhz:g}. Launch "
             f"again on chip.replace({{'core.clock_mhz': {clock:g}}}), or compare an export."

@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from ascsim import ops
+from ascsim._basics import StrPath
 from ascsim._device.build_files import write_run_settings
 from ascsim._device.folder import new_folder
 from ascsim._device.launches import kernel_bundle, op_bundle
 from ascsim._program import Program
-from ascsim._source import StrPath
 
 OPS = ("index_select", "sort", "topk", "exp_sub", "softmax")
 _LAUNCH_KEYWORDS = ("blocks", "chip", "tiling_key")

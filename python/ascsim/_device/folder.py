@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,12 +9,14 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import cast, get_args
 
+from ascsim._basics import StrPath
 from ascsim._chip import Chip
 from ascsim._device.build_files import write_build_files
 from ascsim._device.bundle import COMPARED_TYPES, Bundle, Output, Rule
+from ascsim._files import draft_folder
 from ascsim._json import Json, read_versioned
 from ascsim._profiles.launches import Launch, read_report_file
-from ascsim._source import StrPath, describe_source
+from ascsim._source import describe_source
 from ascsim._toolchain.executable import executable
 
 FORMAT = 1
@@ -90,9 +91,8 @@ def new_folder(path: StrPath, bundle: Bundle, **manifest: object) -> Iterator[Fo
     target = Path(path).resolve()
     if target.exists() and (not target.is_dir() or any(target.iterdir())):
         raise FileExistsError(f"{path} exists and is not an empty folder; choose another name")
-    draft = target.with_name(f".{target.name}.{os.urandom(4).hex()}.tmp")
-    (draft / "inputs").mkdir(parents=True)
-    try:
+    with draft_folder(target) as draft:
+        (draft / "inputs").mkdir()
         for buffer in bundle.buffers:
             if buffer.data is not None:
                 (draft / "inputs" / f"{buffer.name}.bin").write_bytes(buffer.data)
@@ -110,6 +110,3 @@ def new_folder(path: StrPath, bundle: Bundle, **manifest: object) -> Iterator[Fo
         # Findings name files where they were when they ran.
         for report in draft.glob("simulated/report.json"):
             report.write_bytes(report.read_bytes().replace(os.fsencode(draft) + b"/", b""))
-        draft.replace(target)
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)

@@ -8,12 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ascsim._arguments import Argument, Workspace, whole_number
+from ascsim._arguments import Argument, Workspace
+from ascsim._basics import block_count, tiling_key_from
 from ascsim._chip import Chip, ChipLike
 from ascsim._device.bundle import COMPARED_TYPES, Buffer, Bundle, Output, files_of
 from ascsim._program import Program
 from ascsim._reflection import CType, Kind
-from ascsim._session import allocations
+from ascsim._session import address_of, allocations
 from ascsim.ops._call import captured_call
 
 # Their outputs are their inputs, rearranged.
@@ -47,14 +48,13 @@ def _output(name: str, buffer: str, offset: int, array: NDArray[Any], **more: An
 def _share_buffers(arrays: Mapping[str, NDArray[Any]]) -> tuple[list[Buffer], dict[str, Output]]:
     """Arrays that overlap on the host overlap on the device."""
     names = list(arrays)
-    starts = [array.__array_interface__["data"][0] for array in arrays.values()]
-    spans = [(at, at + array.nbytes) for at, array in zip(starts, arrays.values(), strict=True)]
     buffers, places = [], {}
-    for allocation in allocations(spans):
+    for allocation in allocations(arrays.values()):
         owner = names[min(allocation.members)]
         data = np.empty(allocation.end - allocation.start, np.uint8)
         for member in allocation.members:
-            name, offset = names[member], starts[member] - allocation.start
+            name = names[member]
+            offset = address_of(arrays[name]) - allocation.start
             data[offset : offset + arrays[name].nbytes] = _bytes_of(arrays[name])
             places[name] = _output(name, owner, offset, arrays[name])
         writable = any(arrays[names[member]].flags.writeable for member in allocation.members)
@@ -97,7 +97,7 @@ def kernel_bundle(
     name, bracket, instance = kernel.strip().partition("<")
     code = (
         f"{program._definition(name.strip().lstrip(':')).name}{bracket}{instance}"
-        f"<<<{whole_number(blocks, 'blocks', 1, 65535)}, nullptr, cross_check_stream>>>(\n      "
+        f"<<<{block_count(blocks)}, nullptr, cross_check_stream>>>(\n      "
         + ",\n      ".join(map(spelled, arguments))
         + ");\n  return nullptr;"
     )
@@ -109,7 +109,7 @@ def kernel_bundle(
         code,
         buffers,
         [places[name] for name in arrays if name in places and places[name].buffer in written],
-        whole_number(tiling_key, "tiling_key", 0, 2**64 - 1),
+        tiling_key_from(tiling_key),
     )
 
 

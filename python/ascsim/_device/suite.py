@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
+from ascsim._basics import StrPath
 from ascsim._chip import Chip, ChipLike
 from ascsim._device.build_files import write_run_settings
 from ascsim._device.bundle import Buffer, Bundle, files_of
 from ascsim._device.folder import new_folder
 from ascsim._program import compile
-from ascsim._source import StrPath
 
 SOURCE = "benchmarks.asc"
 _BYTES_PER_CORE = 512 * 1024

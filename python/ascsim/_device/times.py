@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median
 
+from ascsim._basics import PIPES
 from ascsim._profiles.launches import Launch
 from ascsim._profiles.record import ProfileRecord
-
-PIPES = ("scalar", "vector", "mte2", "mte3")
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 
-from ascsim._arguments import core_numbers
+from ascsim._basics import core_numbers
 from ascsim._plots.axes import PIPE_COLOURS, axes_or_new
 from ascsim._report import Report
 

@@ -4,8 +4,8 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from ascsim._basics import PIPES, StrPath
 from ascsim._json import Json, read_versioned
-from ascsim._line_profile import PIPES
 from ascsim._report import Report
 
 _REPORT_FORMAT = 1
@@ -57,7 +57,7 @@ def check_report_or_path(report: object) -> None:
         raise TypeError(f"a report is a Report or a path, not {type(report).__name__}{advice}")
 
 
-def launches_of(report: Report | str | os.PathLike[str]) -> tuple[str, list[Launch]]:
+def launches_of(report: Report | StrPath) -> tuple[str, list[Launch]]:
     """An op's report, which totals its launches, counts as one."""
     check_report_or_path(report)
     if not isinstance(report, Report):

@@ -1,12 +1,12 @@
 """`ascsim.read_profile`"""
 
-import os
 import re
 import statistics
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from pathlib import Path
 
+from ascsim._basics import StrPath
 from ascsim._profiles.record import ProfileRecord
 from ascsim._profiles.table import Row, Table
 
@@ -15,12 +15,7 @@ _DURATION = ("taskdurationus", "durationus")
 _BLOCKS = ("blockdim", "blocknum")
 _CORE_TIME = "aivtimeus"
 _CUBE_TIME = ("aicoretimeus", "aictimeus")
-_PIPE_TIMES = {
-    "scalar": "aivscalartimeus",
-    "vector": "aivvectimeus",
-    "mte2": "aivmte2timeus",
-    "mte3": "aivmte3timeus",
-}
+PIPE_STEMS = {"scalar": "scalar", "vector": "vec", "mte2": "mte2", "mte3": "mte3"}  # in titles
 SIMULATION_MARK = "predicted_by_ascsim.json"  # at the top of a profile that we wrote
 _TASKS = "OpBasicInfo"
 _CORES = "PipeUtilization"
@@ -28,7 +23,7 @@ _CORES = "PipeUtilization"
 _FILE_KINDS = (_TASKS, "kernel_details", "op_summary")
 
 
-def read_profile(path: str | os.PathLike[str]) -> list[ProfileRecord]:
+def read_profile(path: StrPath) -> list[ProfileRecord]:
     """A record for each task in a profiler's CSV file, or in the files under its folder.
 
     It reads op_summary_*.csv, kernel_details.csv, and the OpBasicInfo.csv and PipeUtilization.csv
@@ -110,7 +105,7 @@ def _record(task: Row, cores: list[Row]) -> ProfileRecord:
     task_us = task.number(*_DURATION)
     core_us = _mean(cores, _CORE_TIME)
     op_type = _label(task.text("optype", "type"))
-    pipe_us = {pipe: _mean(cores, key) for pipe, key in _PIPE_TIMES.items()}
+    pipe_us = {pipe: _mean(cores, f"aiv{stem}timeus") for pipe, stem in PIPE_STEMS.items()}
     # The first rows of a capture can give a core time far above the task's. That value is wrong.
     plausible = core_us is None or task_us is None or core_us <= 1.1 * task_us
     return ProfileRecord(

@@ -4,17 +4,16 @@ import csv
 import json
 import os
 import re
-import shutil
 import time
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
+from ascsim._basics import StrPath
+from ascsim._files import draft_folder
 from ascsim._profiles.launches import Launch, launches_of
-from ascsim._profiles.read import SIMULATION_MARK
+from ascsim._profiles.read import PIPE_STEMS, SIMULATION_MARK
 from ascsim._report import Report
-
-_PIPE_STEMS = {"vector": "vec", "scalar": "scalar", "mte2": "mte2", "mte3": "mte3"}
 
 
 def _times(unit: str, stems: str) -> list[str]:
@@ -93,7 +92,7 @@ def _vector_cells(
     core_us: float, cycles: float, pipe_us: Mapping[str, float], whole_us: float
 ) -> _Row:
     cells = {"aiv_time(us)": float(core_us), "aiv_total_cycles": round(cycles)}
-    for pipe, stem in _PIPE_STEMS.items():
+    for pipe, stem in PIPE_STEMS.items():
         cells[f"aiv_{stem}_time(us)"] = float(pipe_us[pipe])
         cells[f"aiv_{stem}_ratio"] = pipe_us[pipe] / whole_us if whole_us else 0.0
     return cells
@@ -145,9 +144,8 @@ def write_launches(launches: Sequence[Launch], folder: Path) -> Path:
         raise ValueError("there is no timed launch to write as a profile")
     stamp = time.strftime("%Y%m%d%H%M%S")
     target = folder / f"OPPROF_{stamp}_ASCSIM{os.urandom(4).hex().upper()}"
-    draft = folder / f".{target.name}.tmp"
     seen: Counter[str] = Counter()
-    try:
+    with draft_folder(target) as draft:
         _write_table(
             draft / f"op_summary_{stamp}.csv", _SUMMARY_COLUMNS, _summary_rows(timed), "N/A"
         )
@@ -160,12 +158,10 @@ def write_launches(launches: Sequence[Launch], folder: Path) -> Path:
             seen[name] += 1
         mark = {"format": 1, "note": "These times are predictions by ascsim, not measurements."}
         (draft / SIMULATION_MARK).write_text(json.dumps(mark) + "\n")
-        return draft.rename(target)
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
+    return target
 
 
-def write_profile(report: Report | str | os.PathLike[str], folder: str | os.PathLike[str]) -> Path:
+def write_profile(report: Report | StrPath, folder: StrPath) -> Path:
     """Writes a report, or a report file, as the profiler would have measured it.
 
     Like `msprof op`, it adds a new OPPROF_* folder inside `folder`, and returns that.

@@ -10,6 +10,7 @@ from pathlib import Path
 import cloudpickle
 import numpy as np
 
+from ascsim._basics import StrPath
 from ascsim._chip import Chip
 from ascsim._studies.outcome import FIGURES, Outcome
 from ascsim._studies.space import Point
@@ -57,7 +58,7 @@ def _outcome_in(row: dict[str, object]) -> Outcome:
 class Checkpoint:
     """Rows are found by their values, so a space may grow; its parameters' names may not change."""
 
-    def __init__(self, path: str | os.PathLike[str], names: list[str]) -> None:
+    def __init__(self, path: StrPath, names: list[str]) -> None:
         self._path = Path(path)
         if self._path.exists() and not self._path.is_file():
             raise ValueError(f"the checkpoint {path} is not a regular file")

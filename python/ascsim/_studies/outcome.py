@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from ascsim._line_profile import PIPES
+from ascsim._basics import PIPES
 
 if TYPE_CHECKING:
     from ascsim._report import Report

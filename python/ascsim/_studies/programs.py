@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ascsim._basics import PIPES
 from ascsim._chip import Chip
-from ascsim._line_profile import PIPES
 from ascsim._source import describe_source
 from ascsim._studies.outcome import Outcome
 from ascsim._studies.ranges import Values

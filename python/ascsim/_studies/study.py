@@ -1,6 +1,5 @@
 """Runs points on workers, with a checkpoint and progress, and keeps their table."""
 
-import os
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
 from contextlib import ExitStack
@@ -11,7 +10,7 @@ import cloudpickle
 import numpy as np
 import pandas as pd
 
-from ascsim._arguments import whole_number
+from ascsim._basics import StrPath, whole_number
 from ascsim._report import Report
 from ascsim._studies.checkpoint import Checkpoint
 from ascsim._studies.job import Job, pack
@@ -27,7 +26,7 @@ class StudyKeywords(TypedDict, total=False):
     """What `sweep`, `tune` and `sensitivity` share; `sweep` documents them."""
 
     workers: int | None
-    checkpoint: str | os.PathLike[str] | None
+    checkpoint: StrPath | None
     progress: bool | None
 
 
@@ -60,7 +59,7 @@ class Study:
         *,
         wrapped: Iterable[object] = (),
         workers: int | None = None,
-        checkpoint: str | os.PathLike[str] | None = None,
+        checkpoint: StrPath | None = None,
         progress: bool | None = None,
     ) -> None:
         check_accepts(job.run, "run", names)

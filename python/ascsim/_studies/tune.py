@@ -9,7 +9,7 @@ from typing import Any, Unpack
 
 import pandas as pd
 
-from ascsim._arguments import whole_number
+from ascsim._basics import whole_number
 from ascsim._report import Report
 from ascsim._studies.job import Job
 from ascsim._studies.space import Space, SpaceLike

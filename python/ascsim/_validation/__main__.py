@@ -6,11 +6,12 @@ from pathlib import Path
 import typer
 
 from ascsim._files import write_atomically
+from ascsim._toolchain.target import ARCHITECTURES
 from ascsim._validation import fit as fitting
 from ascsim._validation import record as records
 from ascsim._validation import tables
-from ascsim._validation.rows import ARCHITECTURES, predict, rows_of
-from ascsim._validation.scatter import scatter
+from ascsim._validation.rows import predict, rows_of
+from ascsim._validation.scatter import save_scatter
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, help=__doc__)
 
@@ -40,7 +41,7 @@ def record(slow: bool = True) -> None:
         marked = rf"(?s)(?<=<!-- {name} -->\n).*(?=<!-- end of {name} -->)"
         text = re.sub(marked, f"\n{table(predictions)}\n", text)
     write_atomically(page, text.encode(), overwrite=True)
-    write_atomically(page.with_suffix(".svg"), scatter(predictions, "svg"), overwrite=True)
+    save_scatter(predictions, page.with_suffix(".svg"), overwrite=True)
 
 
 if __name__ == "__main__":

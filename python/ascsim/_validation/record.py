@@ -5,7 +5,8 @@ from functools import cache
 from statistics import fmean
 
 from ascsim._files import write_atomically
-from ascsim._validation.rows import ARCHITECTURES, FOLDER, rows_of
+from ascsim._toolchain.target import ARCHITECTURES
+from ascsim._validation.rows import FOLDER, rows_of
 from ascsim._validation.scores import Predictions, error_of
 
 _FILE = FOLDER / "predicted.json"

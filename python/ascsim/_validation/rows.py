@@ -11,7 +11,6 @@ import numpy as np
 import ascsim
 
 FOLDER = Path(__file__).parent
-ARCHITECTURES = ("dav-2201", "dav-3510")
 
 # Microseconds by metric: "task", "core" (mean over the cores) and each pipe's busy time.
 Times = Mapping[str, float]

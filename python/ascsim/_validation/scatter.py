@@ -1,18 +1,19 @@
 """Predicted against measured, as a picture."""
 
-import io
+from pathlib import Path
 
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
-from ascsim._validation.rows import ARCHITECTURES
+from ascsim._files import save_figure
+from ascsim._toolchain.target import ARCHITECTURES
 from ascsim._validation.scores import Predictions
 
 _BAND = 0.15
 
 
-def scatter(predictions: Predictions, file_type: str) -> bytes:
-    """A panel for task time and one for vector time. `file_type` is "png", "svg" or the like."""
+def save_scatter(predictions: Predictions, path: Path, *, overwrite: bool) -> None:
+    """A panel for task time and one for vector time."""
     figure = Figure(figsize=(10, 4.8), layout="constrained")
     for axes, metric in zip(figure.subplots(1, 2), ("task", "vector"), strict=True):
         rows = [row for row in predictions if metric in row.measured_us]
@@ -29,9 +30,6 @@ def scatter(predictions: Predictions, file_type: str) -> bytes:
         axes.set(xscale="log", yscale="log", xlim=ends, ylim=ends, title=f"{metric} time")
         axes.set(xlabel="measured (µs)", ylabel="predicted (µs)")
         axes.legend(loc="upper left")
-    buffer = io.BytesIO()
+    metadata = {"Date": None} if path.suffix.lower() == ".svg" else None
     with rc_context({"svg.hashsalt": "ascsim", "svg.fonttype": "none"}):  # the same bytes each time
-        figure.savefig(
-            buffer, format=file_type, metadata={"Date": None} if file_type == "svg" else None
-        )
-    return buffer.getvalue()
+        save_figure(figure, path, overwrite=overwrite, metadata=metadata)

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from ascsim._validation.rows import ARCHITECTURES, METRICS, Row, Times
+from ascsim._toolchain.target import ARCHITECTURES
+from ascsim._validation.rows import METRICS, Row, Times
 from ascsim._validation.scores import Predictions, Score, error_of, pairs_of, scores_of
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ascsim._arguments import whole_number
+from ascsim._basics import whole_number
 from ascsim._dtypes import view_as_array
 
 # The floating-point types, each with its name in a kernel.
