@@ -14,7 +14,8 @@ def report_file(folder, *launches):
     def launch(kernel, task_us):
         core = {"blocks": 1, "cycles": 9000, "pipe_cycles": {p: 1800 * t for p, t in PIPES.items()}}
         work = {"kernel": kernel, "blocks": 2, "instructions": int(task_us), "clock_mhz": 1800}
-        return work | {"task_us": task_us, "pipe_us": PIPES, "cores": [core] * 2, "findings": []}
+        times = {"task_us": task_us, "cycles": 9000, "pipe_us": PIPES, "bottleneck": "mte2"}
+        return work | times | {"cores": [core] * 2, "findings": []}
 
     content = {"format": 1, "chip": "910B3", "launches": [launch(*one) for one in launches]}
     (folder / "report.json").write_text(json.dumps(content))

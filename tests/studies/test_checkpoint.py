@@ -72,3 +72,14 @@ def test_rows_are_found_by_value_when_the_space_grows(bump, thread, tmp_path):
     assert (tmp_path / "calls").read_text() == "...."
     assert second[2:].reset_index(drop=True).equals(first)
     assert second["task_us"][0] > second["task_us"][2]
+
+
+def test_a_point_that_timed_out_is_tried_again(program, thread, tmp_path):
+    def sweep(timeout_s):
+        def run(steps):
+            return program.launch("scalar_loop", steps, 0, False, timeout_s=timeout_s)
+
+        return ascsim.sweep(run, {"steps": [300_000]}, thread, checkpoint=tmp_path / "rows.jsonl")
+
+    assert "[timeout]" in sweep(1e-4)["error"][0]
+    assert sweep(None)["error"][0] is None

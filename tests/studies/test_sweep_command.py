@@ -54,3 +54,26 @@ def test_it_writes_a_row_for_each_point(cli, source_file, tmp_path):
 
     again = cli(*words, cwd=tmp_path)
     assert again.returncode == 2 and "--overwrite" in again.stderr
+
+
+SLOW_PROGRAM = """
+#include <cstdlib>
+#include "kernel_operator.h"
+__global__ __vector__ void idle(bool forever) {
+  do { ASCSIM_SCALAR_CYCLES(1); } while (forever);
+}
+int main() { idle<<<1>>>(std::getenv("FOREVER") != nullptr); }
+"""
+
+
+@pytest.mark.parametrize(
+    ("words", "variables", "error"),
+    [(["--timeout", 0.2], {}, "more than 0.2 s"), ([], {"ASCSIM_TIMEOUT_S": 0.1}, "[timeout]")],
+)
+def test_a_resume_tries_a_timeout_again(cli, source_file, tmp_path, words, variables, error):
+    sweep = ["sweep", source_file(SLOW_PROGRAM), "--checkpoint", tmp_path / "rows.jsonl"]
+    assert error in cli(*sweep, *words, env={"FOREVER": 1, **variables}).stdout
+    # Neither of these can apply to the points of a sweep.
+    resumed = cli(*sweep, env={"ASCSIM_TIMING": 0, "ASCSIM_TRACE": tmp_path / "trace.json"})
+    assert resumed.returncode == 0, resumed.stderr
+    assert not (tmp_path / "trace.json").exists()

@@ -155,3 +155,18 @@ def test_a_host_file_may_use_the_kernels_names_for_its_own_things(cli, source_fi
     sources = source_file(kernel, "kernel.cpp"), source_file(host, "main.cpp")
     assert cli("run", *sources).returncode == 12
     assert "kernel.cpp:1: error: " in cli("run", *sources, "--", "pass a host pointer").stderr
+
+
+@pytest.mark.parametrize(
+    ("variable", "flags", "timed"),
+    [("0", [], False), ("0", ["--timing"], True), ("1", ["--no-timing"], False)],
+)
+def test_a_variable_counts_unless_a_flag_says_otherwise(run, tmp_path, variable, flags, timed):
+    run("--json", tmp_path / "r.json", *flags, env={"ASCSIM_TIMING": variable})
+    launch = json.loads((tmp_path / "r.json").read_text())["launches"][0]
+    assert (launch["task_us"] is not None) == timed
+
+
+def test_the_checks_flag_beats_its_variable(run):
+    words = ["-D", "STEP=2", "--no-auto-sync", "--checks", "--", "unordered"]
+    assert "[race]" in run(*words, env={"ASCSIM_CHECKS": 0}).stderr

@@ -1,6 +1,5 @@
 """`ascsim run`"""
 
-import os
 import re
 import signal
 import subprocess
@@ -14,10 +13,12 @@ from typer.core import TyperCommand
 
 import ascsim
 from ascsim._cli.options import AutoSync, ChipOption, Defines, IncludeDirs, parse_defines
+from ascsim._environment import program_environment
 
 PROGRAM_ARGUMENTS = "ascsim.program_arguments"
 
 Kinds = list[str] | None
+Switch = bool | None  # None leaves it to the program's variable
 
 
 class Command(TyperCommand):
@@ -47,8 +48,10 @@ def run(
         Path | None, typer.Option(metavar="DIR", help="Write the times as the profiler would.")
     ] = None,
     auto_sync: AutoSync = True,
-    timing: Annotated[bool, typer.Option(help="Estimate each launch's time.")] = True,
-    checks: Annotated[bool, typer.Option(help="Look for hazards.")] = True,
+    timing: Annotated[
+        Switch, typer.Option(help="Estimate each launch's time; on by default.")
+    ] = None,
+    checks: Annotated[Switch, typer.Option(help="Look for hazards; on by default.")] = None,
     ignore: Annotated[Kinds, typer.Option(metavar="KIND", help="Drop these findings.")] = None,
     fatal: Annotated[Kinds, typer.Option(metavar="KIND", help="Make these errors.")] = None,
     timeout: Annotated[
@@ -72,27 +75,26 @@ def run(
         raise ValueError(f"--msprof takes a folder, and {msprof} is a file")
     if trace_cores and not trace:
         raise ValueError("--trace-cores needs --trace")
-    if msprof and not timing:
+    if msprof and timing is False:
         raise ValueError("--msprof needs timing")
-    settings = {
-        "ASCSIM_CHIP": str(Path(chip).absolute()) if Path(chip).is_file() else chip,
-        "ASCSIM_JSON": str(json or ""),
-        "ASCSIM_EXPLAIN": "1" if explain else "",
-        "ASCSIM_TRACE": str(trace or ""),
-        "ASCSIM_TRACE_CORES": trace_cores or "",
-        "ASCSIM_TIMING": "" if timing else "0",
-        "ASCSIM_CHECKS": "" if checks else "0",
-        "ASCSIM_IGNORE": ",".join(ignore or []),
-        "ASCSIM_FATAL": ",".join(fatal or []),
-        "ASCSIM_TIMEOUT_S": "" if timeout is None else str(timeout),
-    }
-    environment = os.environ | {name: value for name, value in settings.items() if value}
+    environment = program_environment(
+        chip,
+        json=json,
+        explain=explain or None,
+        trace=trace,
+        trace_cores=trace_cores or None,
+        timing=True if msprof else timing,
+        checks=checks,
+        ignore=",".join(ignore or []) or None,
+        fatal=",".join(fatal or []) or None,
+        timeout_s=timeout,
+    )
     _check_output(environment.get("ASCSIM_JSON"), "report", second_key="chip")
     _check_output(environment.get("ASCSIM_TRACE"), "trace", second_key="displayTimeUnit")
     with executable(described) as program, tempfile.TemporaryDirectory() as scratch:
         if msprof:
             msprof.mkdir(parents=True, exist_ok=True)
-            environment.setdefault("ASCSIM_JSON", f"{scratch}/report.json")
+            environment["ASCSIM_JSON"] = environment.get("ASCSIM_JSON") or f"{scratch}/report.json"
         status = _execute(program, [sources[0].stem, *context.meta[PROGRAM_ARGUMENTS]], environment)
         if msprof:
             _write_profile(Path(environment["ASCSIM_JSON"]), msprof, program_failed=status != 0)

@@ -13,6 +13,7 @@ from ascsim._basics import StrPath
 from ascsim._chip import Chip
 from ascsim._device.build_files import write_build_files
 from ascsim._device.bundle import COMPARED_TYPES, Bundle, Output, Rule
+from ascsim._environment import program_environment
 from ascsim._files import draft_folder
 from ascsim._json import Json, read_versioned
 from ascsim._profiles.launches import Launch, read_report_file
@@ -45,16 +46,13 @@ class Folder:
             describe_source(self.path / name, chip, None, self._includes, self._auto_sync)
             for name in ("launch.asc", "main.asc")
         ]
-        settings = {
-            "ASCSIM_CHIP": results / "chip.toml",
-            "ASCSIM_JSON": results / "report.json",
-            "ASCSIM_L2": "cleared",
-        }
-        kept = {k: v for k, v in os.environ.items() if not k.startswith("ASCSIM_")}
+        environment = program_environment(
+            results / "chip.toml", inherit=False, json=results / "report.json", l2="cleared"
+        )
         with executable(sources) as program:
             done = subprocess.run(
                 [program, "0", "1", self.path / "inputs", results],
-                env=kept | {name: str(value) for name, value in settings.items()},
+                env=environment,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.PIPE,
                 check=False,

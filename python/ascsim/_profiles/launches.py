@@ -21,6 +21,9 @@ class Launch:
     pipe_us: dict[str, float]
     cores: list[tuple[float, dict[str, float]]]  # each one's cycles, and busy cycles by pipe
     errors: list[str]
+    error_kinds: set[str]
+    cycles: int | None
+    bottleneck: str | None
 
 
 def _by_pipe(fields: Json) -> dict[str, float]:
@@ -30,7 +33,7 @@ def _by_pipe(fields: Json) -> dict[str, float]:
 def _launch_from(fields: Json) -> Launch:
     timed = fields["task_us"].value is not None
     cores = fields["cores"].elements() if "cores" in fields else []
-    findings = fields["findings"].elements()
+    errors = [one for one in fields["findings"].elements() if one["severity"].text() == "error"]
     return Launch(
         fields["kernel"].text(),
         fields["blocks"].whole(),
@@ -39,7 +42,10 @@ def _launch_from(fields: Json) -> Launch:
         fields["task_us"].number() if timed else None,
         _by_pipe(fields["pipe_us"]) if timed else {},
         [(core["cycles"].number(), _by_pipe(core["pipe_cycles"])) for core in cores],
-        [one["text"].text() for one in findings if one["severity"].text() == "error"],
+        [error["text"].text() for error in errors],
+        {error["kind"].text() for error in errors},
+        fields["cycles"].whole() if timed else None,
+        fields["bottleneck"].text() if timed else None,
     )
 
 
@@ -62,7 +68,17 @@ def launches_of(report: Report | StrPath) -> tuple[str, list[Launch]]:
     check_report_or_path(report)
     if not isinstance(report, Report):
         return read_report_file(Path(report))
-    cores = [(core.cycles, core.busy_cycles) for core in report.cores]
-    work = report.kernel, report.blocks, report.instructions, report.clock_mhz
-    errors = list(map(str, report.errors))
-    return report.chip, [Launch(*work, report.task_us, report.pipe_us, cores, errors)]
+    launch = Launch(
+        report.kernel,
+        report.blocks,
+        report.instructions,
+        report.clock_mhz,
+        report.task_us,
+        report.pipe_us,
+        [(core.cycles, core.busy_cycles) for core in report.cores],
+        [str(error) for error in report.errors],
+        {error.kind for error in report.errors},
+        report.cycles,
+        report.bottleneck,
+    )
+    return report.chip, [launch]

@@ -123,6 +123,8 @@ def evaluate(packed: bytes, point: bytes, parcels: Parcels | None = None) -> Out
         return _outcome(job, job.run(**pickle.loads(point)))
     except SourceNeeded as need:
         return need.request
+    except KernelError as error:
+        return Outcome.failed(message_of(error), (one.kind for one in error.report.errors))
     except (Exception, SystemExit) as error:
         return Outcome(error=message_of(error))
     finally:

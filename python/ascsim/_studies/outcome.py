@@ -1,5 +1,6 @@
 """What became of one point."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -11,13 +12,15 @@ if TYPE_CHECKING:
 FIGURES = ("task_us", *(f"{pipe}_us" for pipe in PIPES), "cycles")
 COLUMNS = (*FIGURES, "bottleneck", "error")
 
+_TRANSIENT_KINDS = frozenset({"timeout", "interrupted"})
+
 
 @dataclass(frozen=True)
 class Outcome:
     figures: dict[str, float] = field(default_factory=dict)  # each of FIGURES, unless it failed
     bottleneck: str | None = None
     error: str | None = None
-    lost: bool = False  # its worker failed, so another try may end otherwise
+    transient: bool = False  # it was stopped from outside, so another try may end otherwise
     report: "Report | None" = None  # only if it was asked for
 
     @classmethod
@@ -26,6 +29,11 @@ class Outcome:
     ) -> "Outcome":
         pipes = {f"{pipe}_us": pipe_us[pipe] for pipe in PIPES}
         return cls({"task_us": task_us, **pipes, "cycles": cycles}, **rest)
+
+    @classmethod
+    def failed(cls, error: str, kinds: Iterable[str]) -> "Outcome":
+        """For a launch whose errors were of these kinds."""
+        return cls(error=error, transient=not _TRANSIENT_KINDS.isdisjoint(kinds))
 
     @property
     def task_us(self) -> float:

@@ -1,47 +1,44 @@
 """Runs a stand-alone program as the points of a sweep."""
 
-import json
 import os
 import signal
 import subprocess
 import tempfile
-from collections import Counter
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from ascsim._basics import PIPES
 from ascsim._chip import Chip
+from ascsim._environment import program_environment
+from ascsim._profiles.launches import Launch, read_report_file
 from ascsim._source import describe_source
 from ascsim._studies.outcome import Outcome
 from ascsim._studies.ranges import Values
 from ascsim._toolchain.executable import executable
 from ascsim._toolchain.sources import Source
 
-# Each point would write the same file, or could not be timed.
-_SETTINGS_DROPPED = ("ASCSIM_TRACE", "ASCSIM_EXPLAIN", "ASCSIM_TIMING")
 
-
-def _total(launches: list[dict[str, Any]]) -> Outcome:
+def _total(launches: list[Launch]) -> Outcome:
     """Each figure is the sum of the launches'; the bottleneck is that of the most time."""
-    bottlenecks: Counter[str] = Counter()
+    bottlenecks: dict[str | None, float] = defaultdict(float)
     for launch in launches:
-        bottlenecks[launch["bottleneck"]] += launch["task_us"]
+        bottlenecks[launch.bottleneck] += launch.task_us or 0
     return Outcome.timed(
-        sum(launch["task_us"] for launch in launches),
-        sum(launch["cycles"] for launch in launches),
-        {pipe: sum(launch["pipe_us"][pipe] for launch in launches) for pipe in PIPES},
-        bottleneck=bottlenecks.most_common(1)[0][0],
+        sum(launch.task_us or 0 for launch in launches),
+        sum(launch.cycles or 0 for launch in launches),
+        {pipe: sum(launch.pipe_us[pipe] for launch in launches) for pipe in PIPES},
+        bottleneck=max(bottlenecks, key=bottlenecks.__getitem__),
     )
 
 
-def _outcome(status: int, launches: list[dict[str, Any]]) -> Outcome:
-    findings = (finding for launch in launches for finding in launch["findings"])
-    if errors := [finding["text"] for finding in findings if finding["severity"] == "error"]:
-        return Outcome(error=errors[0].partition("\n")[0])
+def _outcome(status: int, launches: list[Launch]) -> Outcome:
+    if failed := next((launch for launch in launches if launch.errors), None):
+        return Outcome.failed(failed.errors[0].partition("\n")[0], failed.error_kinds)
     if status < 0:
         stopped = -status in (signal.SIGINT, signal.SIGTERM, signal.SIGKILL, signal.SIGHUP)
-        return Outcome(error=f"the program ended: {signal.strsignal(-status)}", lost=stopped)
+        return Outcome(error=f"the program ended: {signal.strsignal(-status)}", transient=stopped)
     if status > 0:
         return Outcome(error=f"the program ended with status {status}")
     return _total(launches) if launches else Outcome(error="the program launched no kernel")
@@ -72,13 +69,11 @@ class ProgramSweep:
         return space
 
     def run(self, /, **point: Any) -> Outcome:
-        chip = point["chip"]
         with executable(self._described(point)) as program, tempfile.TemporaryDirectory() as folder:
             report = Path(folder) / "report.json"
-            environment = {n: v for n, v in os.environ.items() if n not in _SETTINGS_DROPPED}
-            environment["ASCSIM_JSON"] = str(report)
-            environment["ASCSIM_CHIP"] = (
-                str(Path(chip).absolute()) if Path(chip).is_file() else chip
+            # Each point must be timed, and all would write the same trace.
+            environment = program_environment(
+                point["chip"], json=report, timing=True, trace="", explain=False
             )
             try:
                 status = subprocess.run(
@@ -92,8 +87,10 @@ class ProgramSweep:
                     check=False,
                 ).returncode
             except subprocess.TimeoutExpired:
-                return Outcome(error=f"the program ran for more than {self.timeout_s:g} s")
-            launches = json.loads(report.read_bytes())["launches"] if report.exists() else []
+                return Outcome(
+                    error=f"the program ran for more than {self.timeout_s:g} s", transient=True
+                )
+            launches = read_report_file(report)[1] if report.exists() else []
         return _outcome(status, launches)
 
     def _described(self, point: dict[str, Any]) -> list[Source]:

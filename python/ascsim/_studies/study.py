@@ -98,7 +98,7 @@ class Study:
             (n, cloudpickle.dumps(point)) for n, point in enumerate(points) if n not in outcomes
         ]
         for number, outcome in self.workers.run(tasks):
-            if self._checkpoint and not outcome.lost:
+            if self._checkpoint and not outcome.transient:
                 self._checkpoint.add(points[number], outcome)
             self._progress.count(failed=outcome.error is not None, resumed=False)
             rank = outcome.task_us, len(self.rows) + number

@@ -53,8 +53,8 @@ def _evaluate_locally(point: bytes) -> Outcome | Request:
 def _loss(error: BaseException) -> Outcome:
     if isinstance(error, TerminatedWorkerError):
         status = str(error).partition("{")[2].partition("}")[0]
-        return Outcome(error="the worker died" + (f": {status}" if status else ""), lost=True)
-    return Outcome(error=f"the worker failed: {message_of(error)}", lost=True)
+        return Outcome(error="the worker died" + (f": {status}" if status else ""), transient=True)
+    return Outcome(error=f"the worker failed: {message_of(error)}", transient=True)
 
 
 class LocalWorkers:
