@@ -6,8 +6,9 @@ from dataclasses import replace
 
 import ascsim
 import pytest
+from accuracy import fit
 from ascsim._toolchain.target import ARCHITECTURES
-from ascsim._validation import fit, tables, typical_error
+from ascsim._validation import tables, typical_error
 from ascsim._validation.record import recorded
 from ascsim._validation.rows import predict, rows_of
 from ascsim._validation.scores import pairs_of, scores_of
@@ -30,7 +31,7 @@ def test_the_record_is_what_the_model_predicts(row):
     times = predict(row)
     for metric in {"task", "vector"} & set(row.measured_us):
         assert times[metric] == pytest.approx(recorded()[row][metric], rel=0.002), (
-            "timing has changed; run: python -m ascsim._validation record"
+            "timing has changed; run: python tests/accuracy/record.py"
         )
 
 

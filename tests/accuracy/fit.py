@@ -4,12 +4,14 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
 import numpy as np
+import typer
+from ascsim._files import write_atomically
+from ascsim._validation.rows import Times, predict, rows_of
 from numpy.typing import NDArray
 from scipy.optimize import least_squares
-
-from ascsim._validation.rows import Times, predict, rows_of
 
 
 @dataclass(frozen=True)
@@ -91,6 +93,7 @@ STAGES = {
     ),
 }
 
+_CHIP_FILES = Path(__file__).resolve().parents[2] / "models/chips/arch"
 _STEP = 0.04  # of a value, for derivatives: wide enough to span the model's whole cycles
 _MOST_STEPS = 6
 
@@ -156,3 +159,16 @@ def with_values(chip_file: str, values: Mapping[str, float]) -> str:
         if count != 1:
             raise ValueError(f"the chip file has no fitted '{key}'")
     return chip_file
+
+
+def main(architectures: list[str]) -> None:
+    """Fit the parameters of dav-2201 or dav-3510, and write them to models/chips/arch."""
+    for arch in architectures:
+        file = _CHIP_FILES / f"{arch}.toml"
+        text = with_values(file.read_text(encoding="utf-8"), fit(arch, show=print))
+        write_atomically(file, text.encode(), overwrite=True)
+    print("Rebuild, then run record.py.")
+
+
+if __name__ == "__main__":
+    typer.run(main)
