@@ -15,24 +15,10 @@ CALL_FIELDS = (
 )
 
 
-class Explanation(str):
-    """Text that a prompt or a notebook shows as it would be printed."""
-
-    def __repr__(self) -> str:
-        return str(self)
-
-
 @dataclass(frozen=True, repr=False)
 class Profile:
-    """From python/bindings/profile.cpp."""
+    """From python/bindings/profile.cpp. Empty for launches not timed, or with profile=False."""
 
-    explanation: str
-    arch: str
-    chip_cores: int
-    hbm_gb_s: float
-    l2_gb_s: float
-
-    # The rest is empty if the launches were not timed, or had profile=False.
     calls: list[tuple[Any, ...]] = field(default_factory=list)
     stall_names: list[str] = field(default_factory=list)
     launch_us: float = 0

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ascsim._dtypes import dtype_named
-from ascsim._line_profile import Explanation, Profile
+from ascsim._line_profile import Profile
 from ascsim._watch import History
 
 if TYPE_CHECKING:
@@ -93,12 +93,29 @@ class Traffic:
     hbm_written_bytes: int
 
 
+@dataclass(frozen=True)
+class _Limits:
+    """The chip's, for a roofline."""
+
+    cores: int
+    hbm_gb_s: float
+    l2_gb_s: float
+
+
+class _Explanation(str):
+    """Text that a prompt or a notebook shows as it would be printed."""
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
 @dataclass(frozen=True, repr=False)
 class Report:
     """The outcome of a launch, or the total of an op's launches. str() is a summary."""
 
     kernel: str
     chip: str
+    arch: str  # as Chip.arch
     clock_mhz: float
     blocks: int
     launches: int
@@ -110,6 +127,8 @@ class Report:
     ub_bytes: int  # that the chip has
     ub_buffers: list[UbBuffer]  # of the block that used most
     _summary: str
+    _explanation: str = field(compare=False)
+    _limits: _Limits = field(compare=False)
     _profile: Profile = field(compare=False)
     watch: History | None = None  # of the element that the launch was asked to watch
 
@@ -130,7 +149,7 @@ class Report:
 
     def explain(self) -> str:
         """Why it took its time, as a page of text: limits, critical path, stalls and advice."""
-        return Explanation(self._profile.explanation.rstrip("\n"))
+        return _Explanation(self._explanation.rstrip("\n"))
 
     def profile(self) -> "pd.DataFrame":
         """A row for each source line. Times are means over the cores used, as in `pipe_us`."""
@@ -197,7 +216,10 @@ def report_from(fields: dict[str, Any]) -> Report:
     fields["findings"] = [_finding(finding) for finding in fields["findings"]]
     fields["dumps"] = [_dump(dump) for dump in fields["dumps"]]
     fields["ub_buffers"] = [UbBuffer(**buffer) for buffer in fields["ub_buffers"]]
-    fields["_profile"] = Profile(**fields["_profile"])
+    profile = fields["_profile"]
+    fields["arch"], fields["_explanation"] = profile.pop("arch"), profile.pop("explanation")
+    fields["_limits"] = _Limits(*map(profile.pop, ("chip_cores", "hbm_gb_s", "l2_gb_s")))
+    fields["_profile"] = Profile(**profile)
     if "traffic" in fields:
         fields["cores"] = [CoreTiming(**core) for core in fields["cores"]]
         fields["traffic"] = Traffic(**fields["traffic"])

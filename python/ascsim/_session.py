@@ -2,7 +2,7 @@
 
 with Session(chip, Options(timing=False)) as session:
     x_at, y_at = session.attach([("x", x), ("y", y)])
-    program._library.host_function(c_void_p(x_at), c_void_p(y_at), c_int64(len(x)))
+    compiled.library.host_function(c_void_p(x_at), c_void_p(y_at), c_int64(len(x)))
     return session.finish()
 """
 
@@ -10,7 +10,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from numbers import Real
-from typing import Any, Self
+from typing import Any, Self, TypedDict
 
 from numpy.typing import NDArray
 
@@ -30,7 +30,7 @@ def _kinds(kinds: str | Iterable[str]) -> list[str]:
     return names
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Options:
     """The keywords that every launch takes. Program.launch documents them."""
 
@@ -64,6 +64,20 @@ class Options:
                 raise ValueError(f"timeout_s must be positive, not {self.timeout_s}")
             options.timeout_s = None if math.isinf(self.timeout_s) else float(self.timeout_s)
         return options
+
+
+class LaunchKeywords(TypedDict, total=False):
+    """Those that an op takes: auto_sync as for `compile`, and the rest for Options."""
+
+    auto_sync: bool
+    timing: bool
+    checks: bool
+    l2: str
+    timeout_s: float | None
+    raise_on_error: bool
+    ignore: str | Iterable[str]
+    fatal: str | Iterable[str]
+    profile: bool
 
 
 @dataclass

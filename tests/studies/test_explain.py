@@ -18,7 +18,7 @@ def advice(report):
 @pytest.fixture(scope="module")
 def two_launches(program):
     with Session(program.chip, Options()) as session:
-        call = program._entry("scalar_loop")[0].call
+        call = program._compiled.entry("scalar_loop")[0].call
         values = np.array([3000, 3000, 0], np.uint64)
         table = values.ctypes.data + 8 * np.arange(3, dtype=np.uint64)
         for name, blocks in (("first", 1), ("second", 4)):

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from ascsim._chip import Chip
-from ascsim._program import Program
+from ascsim._compiled import Compiled
 from ascsim._toolchain.sources import Source, included_names
 
 Rule = Literal["computed", "moved", "sort-indices"]
@@ -51,15 +51,15 @@ class Bundle:
     tiling_key: int = 0
 
 
-def files_of(program: Program) -> dict[Path, bytes]:
+def files_of(compiled: Compiled) -> dict[Path, bytes]:
     """As they were compiled, and with the headers that only another compiler's #if reaches."""
-    source = program._source
+    source = compiled.source
     if source.constants:
         raise ValueError(
             "an export holds the source byte for byte, so it cannot carry constants=; "
             "put those values in the source, or make them defines"
         )
-    inputs = program._built.inputs.items()
+    inputs = compiled.built.inputs.items()
     files = {Path(os.path.normpath(path)): text for path, text in inputs if text is not None}
     unread = list(files)
     while unread:

@@ -39,7 +39,7 @@ def export(
                 f"unexpected keyword argument '{unknown[0]}'; "
                 f"the export of a kernel takes {', '.join(_LAUNCH_KEYWORDS)}"
             )
-        bundle = kernel_bundle(what, *arguments, **keywords)
+        bundle = kernel_bundle(what._compiled, *arguments, **keywords)
     else:
         name = what if isinstance(what, str) else getattr(what, "__name__", "")
         if name not in OPS or what not in (name, getattr(ops, name)):

@@ -10,15 +10,12 @@ from numpy.typing import NDArray
 
 from ascsim._arguments import Argument, Workspace
 from ascsim._basics import block_count, tiling_key_from
-from ascsim._chip import Chip, ChipLike
+from ascsim._chip import ChipLike
+from ascsim._compiled import Compiled
 from ascsim._device.bundle import COMPARED_TYPES, Buffer, Bundle, Output, files_of
-from ascsim._program import Program
 from ascsim._reflection import CType, Kind
 from ascsim._session import address_of, allocations
 from ascsim.ops._call import captured_call
-
-# Their outputs are their inputs, rearranged.
-_MOVING_FUNCTIONS = ("IndexSelect", "TopK")
 
 
 def _type_name(ctype: CType) -> str:
@@ -63,7 +60,7 @@ def _share_buffers(arrays: Mapping[str, NDArray[Any]]) -> tuple[list[Buffer], di
 
 
 def kernel_bundle(
-    program: Program,
+    compiled: Compiled,
     kernel: str,
     /,
     *values: object,
@@ -71,7 +68,7 @@ def kernel_bundle(
     tiling_key: int = 0,
     chip: ChipLike | None = None,
 ) -> Bundle:
-    arguments = program._convert(kernel, values)
+    arguments = compiled.convert(kernel, values)
     arrays = {a.name: a.value for a in arguments if isinstance(a.value, np.ndarray)}
     buffers, places = _share_buffers(arrays)
     scratch: dict[object, int] = {}
@@ -96,16 +93,16 @@ def kernel_bundle(
 
     name, bracket, instance = kernel.strip().partition("<")
     code = (
-        f"{program._definition(name.strip().lstrip(':')).name}{bracket}{instance}"
+        f"{compiled.definition(name.strip().lstrip(':')).name}{bracket}{instance}"
         f"<<<{block_count(blocks)}, nullptr, cross_check_stream>>>(\n      "
         + ",\n      ".join(map(spelled, arguments))
         + ");\n  return nullptr;"
     )
     written = {buffer.name for buffer in buffers if buffer.is_output}
     return Bundle(
-        program._source,
-        files_of(program),
-        program._device(chip),
+        compiled.source,
+        files_of(compiled),
+        compiled.device(chip),
         code,
         buffers,
         [places[name] for name in arrays if name in places and places[name].buffer in written],
@@ -114,7 +111,7 @@ def kernel_bundle(
 
 
 def op_bundle(op: Callable[..., object], /, *values: object, **keywords: object) -> Bundle:
-    call, program, chip = captured_call(lambda: op(*values, **keywords))
+    call, compiled, chip = captured_call(lambda: op(*values, **keywords))
     buffers: list[Buffer] = []
     arguments, statements = ["cross_check_stream"], []
     for name, array in {**call.inputs, **call.outputs}.items():
@@ -136,9 +133,9 @@ def op_bundle(op: Callable[..., object], /, *values: object, **keywords: object)
 
     outputs = []
     for name, array in call.outputs.items():
-        rule: dict[str, Any] = {"rule": "moved"} if call.function in _MOVING_FUNCTIONS else {}
-        if name == "indices" and (keys := call.inputs.get("x")) is not None:
-            rule = {"rule": "sort-indices", "keys": _output("x", "x", 0, keys)}
+        rule: dict[str, Any] = {"rule": "moved"} if call.only_moves else {}
+        if (source := call.sort_keys.get(name)) and (keys := call.inputs[source]) is not None:
+            rule = {"rule": "sort-indices", "keys": _output(source, source, 0, keys)}
         outputs.append(_output(name, name, 0, array, **rule))
     code = "\n  ".join(statements)
-    return Bundle(program._source, files_of(program), Chip(chip), code, buffers, outputs)
+    return Bundle(compiled.source, files_of(compiled), chip, code, buffers, outputs)

@@ -67,7 +67,7 @@ def _benchmarks(cores: int) -> Iterator[Benchmark]:
 def export_calibration(folder: StrPath, chip: ChipLike = "910B1") -> Path:
     """Writes a new folder of micro-benchmarks. Run its run.sh on a board, then `calibrate` it."""
     device = Chip(chip)
-    program = compile(Path(__file__).with_name(SOURCE), device)
+    compiled = compile(Path(__file__).with_name(SOURCE), device)._compiled
     benchmarks = list(_benchmarks(device.core_count))
     launches = [
         f"{one.kernel}<<<{one.blocks}, nullptr, cross_check_stream>>>"
@@ -76,7 +76,7 @@ def export_calibration(folder: StrPath, chip: ChipLike = "910B1") -> Path:
     ]
     data = Buffer("data", device.core_count * _BYTES_PER_CORE)
     code = "\n  ".join([*launches, "return nullptr;"])
-    bundle = Bundle(program._source, files_of(program), device, code, [data])
+    bundle = Bundle(compiled.source, files_of(compiled), device, code, [data])
     listed = [asdict(one) for one in benchmarks]
     with new_folder(folder, bundle, benchmarks=listed, data_bytes=data.size) as draft:
         write_run_settings(draft.path, device, len(benchmarks), _REPEATS)

@@ -31,8 +31,8 @@ def _point(label: str, report: Report) -> tuple[float, float]:
 
 
 def _roof(report: Report) -> _Roof:
-    limits = report._profile
-    peak = limits.chip_cores * report.clock_mhz / 1e3
+    limits = report._limits
+    peak = limits.cores * report.clock_mhz / 1e3
     return _Roof(report.chip, peak, limits.hbm_gb_s, limits.l2_gb_s)
 
 

@@ -85,6 +85,6 @@ def tune(
         report, table = study.report_of(best), study.table()
 
     if tolerance is None:
-        tolerance = typical_error(report._profile.arch)
+        tolerance = typical_error(report.arch)
     close = table[table["task_us"] <= outcome.task_us * (1 + tolerance)].drop(index=best)
     return Tuning(params, report, close.sort_values("task_us", kind="stable"), tolerance, table)

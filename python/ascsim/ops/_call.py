@@ -1,35 +1,22 @@
 """Runs an op's host function, which ops/common/host.h describes, on a simulated device."""
 
 import ctypes
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextvars import ContextVar
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any
 
 from numpy.typing import NDArray
 
 from ascsim._chip import Chip
-from ascsim._program import Program, compile
+from ascsim._compiled import Compiled
 from ascsim._report import Report
-from ascsim._session import Options, Session
+from ascsim._session import LaunchKeywords, Options, Session
+from ascsim._source import describe_source
 from ascsim._toolchain.installation import prefix
 from ascsim._toolchain.target import DEFAULT_CHIPS
-
-
-class LaunchKeywords(TypedDict, total=False):
-    """As for `compile` (auto_sync) and `Program.launch` (the rest)."""
-
-    auto_sync: bool
-    timing: bool
-    checks: bool
-    l2: str
-    timeout_s: float | None
-    raise_on_error: bool
-    ignore: str | Iterable[str]
-    fatal: str | Iterable[str]
-    profile: bool
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +43,9 @@ class HostCall:
     outputs: Mapping[str, NDArray[Any]]
     integers: Mapping[str, int | Sequence[int] | ctypes.c_int64]
     defines: Mapping[str, str | int] = field(default_factory=dict)
+    # How a board's outputs are compared with ours.
+    only_moves: bool = False  # no arithmetic touches the values
+    sort_keys: Mapping[str, str] = field(default_factory=dict)  # an output of indices: its input
 
 
 def sources_folder() -> Path:
@@ -65,20 +55,21 @@ def sources_folder() -> Path:
 @cache
 def _program(
     source: str, arch: str, defines: tuple[tuple[str, str | int], ...], auto_sync: bool
-) -> Program:
-    path = sources_folder() / source
-    return compile(path, DEFAULT_CHIPS[arch], defines=dict(defines), auto_sync=auto_sync)
+) -> Compiled:
+    chip = Chip(DEFAULT_CHIPS[arch])
+    described = describe_source(sources_folder() / source, chip, dict(defines), (), auto_sync)
+    return Compiled(described, chip)
 
 
 def _options(keywords: Mapping[str, Any]) -> Options:
-    known = {option.name for option in fields(Options)} - {"tiling_key", "watch"}
+    known = LaunchKeywords.__annotations__
     for name in keywords:
-        if name not in known | {"auto_sync"}:
+        if name not in known:
             raise TypeError(
                 f"unexpected keyword argument '{name}'; beside its own, an op takes "
-                f"auto_sync, {', '.join(sorted(known))}"
+                f"{', '.join(sorted(known))}"
             )
-    return Options(**{name: value for name, value in keywords.items() if name in known})
+    return Options(**{name: value for name, value in keywords.items() if name != "auto_sync"})
 
 
 def _integer_argument(value: int | Sequence[int] | ctypes.c_int64) -> object:
@@ -89,7 +80,7 @@ def _integer_argument(value: int | Sequence[int] | ctypes.c_int64) -> object:
     return ctypes.c_int64(value)
 
 
-def _program_for(call: HostCall, chip: Chip, keywords: LaunchKeywords) -> Program:
+def _program_for(call: HostCall, chip: Chip, keywords: LaunchKeywords) -> Compiled:
     auto_sync = bool(keywords.get("auto_sync", True))
     return _program(call.source, chip.arch, tuple(call.defines.items()), auto_sync)
 
@@ -101,7 +92,7 @@ class _Captured(Exception):
 _capturing = ContextVar("capturing", default=False)
 
 
-def captured_call(op: Callable[[], object]) -> tuple[HostCall, Program, Chip]:
+def captured_call(op: Callable[[], object]) -> tuple[HostCall, Compiled, Chip]:
     """What `op` would run."""
     token = _capturing.set(True)
     try:
@@ -128,7 +119,7 @@ def run(call: HostCall, chip: Chip, keywords: LaunchKeywords) -> Report:
     options = _options(keywords)
     if _capturing.get():
         raise _Captured(call, chip, keywords)
-    function = getattr(_program_for(call, chip, keywords)._library, call.function)
+    function = getattr(_program_for(call, chip, keywords).library, call.function)
     function.restype = ctypes.c_char_p
     inputs = {name: _read_only(array) for name, array in call.inputs.items()}
     arrays = {**inputs, **call.outputs}

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ascsim._chip import Chip, ChipLike
-from ascsim.ops._call import HostCall, LaunchKeywords, Result, run
+from ascsim._session import LaunchKeywords
+from ascsim.ops._call import HostCall, Result, run
 from ascsim.ops._inputs import FLOATS, as_array, flag, integer, tiling
 
 _ELEMENTS = ("int8", "uint8", "int16", "int32", "int64", *FLOATS, "bool")
@@ -113,5 +114,6 @@ def index_select(
             "readShape": extents,
             **tiles,
         },
+        only_moves=True,
     )
     return Result(output, run(call, Chip(chip), launch))

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 
 from ascsim._chip import Chip, ChipLike
 from ascsim._report import Report
-from ascsim.ops._call import HostCall, LaunchKeywords, run
+from ascsim._session import LaunchKeywords
+from ascsim.ops._call import HostCall, run
 from ascsim.ops._inputs import FLOATS, as_array, flag, integer, tiling
 
 SOURCE = "sort/sort.asc"
@@ -110,6 +111,8 @@ def topk(
             "chosen": chosen,
         },
         defines=defines_for(rows, *(_CANDIDATES if sorter == "auto" else [sorter])),
+        only_moves=True,
+        sort_keys={"indices": "x"},
     )
     report = run(call, Chip(chip), launch)
     return SortResult(results["values"], results["indices"], report, ALGORITHMS[chosen.value])

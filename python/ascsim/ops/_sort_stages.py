@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from ascsim._chip import Chip, ChipLike
 from ascsim._report import Report
-from ascsim.ops._call import HostCall, LaunchKeywords, run
+from ascsim._session import LaunchKeywords
+from ascsim.ops._call import HostCall, run
 from ascsim.ops._inputs import flag, tiling
 from ascsim.ops._sort import ALGORITHMS, SOURCE, as_rows, check_choice, defines_for, empty_results
 
