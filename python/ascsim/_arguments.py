@@ -13,16 +13,18 @@ from ascsim._reflection import CType, Kind
 from ascsim._structs import Struct, pack
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Workspace:
     """GM that lives for one launch and starts unwritten."""
+
+    __module__ = "ascsim"
 
     size: int  # in bytes
 
 
 def workspace(size: int) -> Workspace:
     """Scratch GM of `size` bytes, for a pointer parameter."""
-    return Workspace(whole_number(size, "a workspace's size", 0, 2**63 - 1))
+    return Workspace(size=whole_number(size, "a workspace's size", 0, 2**63 - 1))
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,18 +2,23 @@
 
 import os
 from collections.abc import Mapping
+from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
 from numbers import Real
 from types import MappingProxyType
-from typing import NamedTuple
 
 from ascsim import _core
 from ascsim._basics import StrPath
 from ascsim._files import write_atomically
 
 
-class ChipValue(NamedTuple):
+@dataclass(frozen=True, kw_only=True)
+class ChipValue:
+    """One number of a chip, and where it comes from."""
+
+    __module__ = "ascsim"
+
     value: float
     unit: str
     source: str
@@ -83,7 +88,11 @@ class Chip:
     @cached_property
     def values(self) -> Mapping[str, ChipValue]:
         """By key, such as "core.count"."""
-        return MappingProxyType({k: ChipValue(*row) for k, row in self._native.values().items()})
+        values = {
+            key: ChipValue(value=value, unit=unit, source=source, evidence=evidence)
+            for key, (value, unit, source, evidence) in self._native.values().items()
+        }
+        return MappingProxyType(values)
 
     def __getitem__(self, key: str) -> float:
         if key not in self.values:

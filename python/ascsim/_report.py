@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ascsim._dtypes import dtype_named
 from ascsim._line_profile import Profile
-from ascsim._watch import History
+from ascsim._watch import WatchHistory
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -17,25 +17,29 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Note:
     """A further place that a finding involves or, where `line` is 0, advice."""
+
+    __module__ = "ascsim"
 
     file: str
     line: int
     message: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Finding:
     """A fault in a kernel. str() reads like a compiler's diagnostic."""
+
+    __module__ = "ascsim"
 
     severity: str  # "error" or "warning"
     kind: str
     message: str
     file: str
     line: int  # 0 where no line is to blame
-    notes: list[Note]
+    notes: tuple[Note, ...]
     block: int | None  # where it was first seen
     count: int  # how often it was seen, over all blocks
     _text: str = field(repr=False)
@@ -44,9 +48,11 @@ class Finding:
         return self._text
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Dump:
     """One DumpTensor call."""
+
+    __module__ = "ascsim"
 
     array: NDArray[Any]
     block: int  # GetBlockIdx() of the core that made it
@@ -62,9 +68,11 @@ class Dump:
         return isinstance(other, Dump) and self._identity() == other._identity()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class UbBuffer:
     """One line of the UB budget: `count` buffers of `bytes` each."""
+
+    __module__ = "ascsim"
 
     name: str
     address: int
@@ -74,9 +82,11 @@ class UbBuffer:
     line: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class CoreTiming:
     """In core cycles, summed over the core's blocks."""
+
+    __module__ = "ascsim"
 
     blocks: int
     cycles: float
@@ -84,8 +94,12 @@ class CoreTiming:
     conflict_cycles: float  # of the vector pipe's, lost to UB bank conflicts
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Traffic:
+    """The bytes that the cores moved, and those that HBM did."""
+
+    __module__ = "ascsim"
+
     read_bytes: int  # GM to UB
     written_bytes: int  # UB to GM
     l2_hit_bytes: int  # of read_bytes
@@ -109,9 +123,11 @@ class _Explanation(str):
         return str(self)
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, kw_only=True)
 class Report:
     """The outcome of a launch, or the total of an op's launches. str() is a summary."""
+
+    __module__ = "ascsim"
 
     kernel: str
     chip: str
@@ -130,7 +146,7 @@ class Report:
     _explanation: str = field(compare=False)
     _limits: _Limits = field(compare=False)
     _profile: Profile = field(compare=False)
-    watch: History | None = None  # of the element that the launch was asked to watch
+    watch: WatchHistory | None = None  # of the element that the launch was asked to watch
 
     # The rest is None or empty with timing off, and for a launch that a fault stopped.
     task_us: float | None = None  # the profiler's Task Duration, launch included
@@ -189,6 +205,8 @@ class KernelError(Exception):
 
     __module__ = "ascsim"
 
+    report: Report
+
     def __init__(self, report: Report) -> None:
         super().__init__(report)
         self.report = report
@@ -200,7 +218,7 @@ class KernelError(Exception):
 
 
 def _finding(fields: dict[str, Any]) -> Finding:
-    fields["notes"] = [Note(**note) for note in fields["notes"]]
+    fields["notes"] = tuple(Note(**note) for note in fields["notes"])
     fields["block"] = None if fields["block"] < 0 else fields["block"]
     return Finding(**fields)
 
@@ -208,7 +226,8 @@ def _finding(fields: dict[str, Any]) -> Finding:
 def _dump(fields: dict[str, Any]) -> Dump:
     array = np.frombuffer(fields.pop("bytes"), dtype_named(fields.pop("type"))).copy()
     shape = fields.pop("shape")
-    return Dump(array.reshape(shape) if shape and np.prod(shape) == array.size else array, **fields)
+    shaped = array.reshape(shape) if shape and np.prod(shape) == array.size else array
+    return Dump(array=shaped, **fields)
 
 
 def report_from(fields: dict[str, Any]) -> Report:

@@ -12,22 +12,26 @@ from ascsim._dtypes import view_as_array
 from ascsim._reflection import CType, Kind, Layout
 
 
-@dataclass(frozen=True, repr=False)
+@dataclass(frozen=True, repr=False, kw_only=True)
 class Struct:
     """A value of a kernel's struct. bytes() gives it as the compiler lays it out."""
 
-    type_name: str
-    data: bytes
+    __module__ = "ascsim"
+
+    _type_name: str
+    _data: bytes
 
     def __bytes__(self) -> bytes:
-        return self.data
+        return self._data
 
     def __repr__(self) -> str:
-        return f"<{self.type_name} of {len(self.data)} bytes>"
+        return f"<{self._type_name} of {len(self._data)} bytes>"
 
 
 class StructType:
     """Call it with fields by name. The others keep their initialisers, or are zero."""
+
+    __module__ = "ascsim"
 
     def __init__(self, layouts: Mapping[CType, Layout]) -> None:
         self._layouts = layouts
@@ -45,7 +49,7 @@ class StructType:
 
     def __call__(self, /, **fields: object) -> Struct:
         ctype = self._layout.type
-        return Struct(ctype.name, pack(ctype, fields, ctype.name, self._layouts))
+        return Struct(_type_name=ctype.name, _data=pack(ctype, fields, ctype.name, self._layouts))
 
     def __repr__(self) -> str:
         return f"<struct {self._layout.type.name}: {', '.join(self.offsets)}>"
@@ -103,8 +107,8 @@ def _pack_array(
 
 
 def _pack_record(ctype: CType, value: object, what: str, layouts: Mapping[CType, Layout]) -> bytes:
-    if isinstance(value, Struct) and value.type_name != ctype.name:
-        raise TypeError(f"{what} must be a {ctype.name}, not a {value.type_name}")
+    if isinstance(value, Struct) and value._type_name != ctype.name:
+        raise TypeError(f"{what} must be a {ctype.name}, not a {value._type_name}")
     if isinstance(value, Struct | bytes | bytearray):
         if len(data := bytes(value)) != ctype.size:
             raise ValueError(f"{what} has {len(data)} bytes, but a {ctype.name} has {ctype.size}")

@@ -13,9 +13,11 @@ _SHOWN_VALUES = 8
 _SHOWN_STEPS = 60
 
 
-@dataclass(frozen=True)
-class Operand:
+@dataclass(frozen=True, kw_only=True)
+class WatchOperand:
     """The elements of one operand that matter to the watched value."""
+
+    __module__ = "ascsim"
 
     role: str  # the parameter's name
     buffer: str | None  # None for a scalar
@@ -36,27 +38,31 @@ class Operand:
         return f"{self.buffer}[{place}] = {values}"
 
 
-@dataclass(frozen=True)
-class Step:
+@dataclass(frozen=True, kw_only=True)
+class WatchStep:
     """One instruction that the watched value depends on."""
+
+    __module__ = "ascsim"
 
     call: str
     file: str
     line: int
     block: int
-    result: Operand
-    sources: list[Operand]
+    result: WatchOperand
+    sources: list[WatchOperand]
 
     def __str__(self) -> str:
         head = f"{self.file}:{self.line}: {self.call} (block {self.block}) writes {self.result}"
         return head + "".join(f"\n    {source.role}: {source}" for source in self.sources)
 
 
-@dataclass(frozen=True)
-class History:
+@dataclass(frozen=True, kw_only=True)
+class WatchHistory:
     """How the watched element got its value. str() lists the steps."""
 
-    steps: list[Step]  # in the order they ran; empty if the kernel did not write the element
+    __module__ = "ascsim"
+
+    steps: list[WatchStep]  # in the order they ran; empty if the kernel did not write the element
     complete: bool  # false if the earliest steps were too many to keep
 
     def __str__(self) -> str:
@@ -96,19 +102,23 @@ def watched_element(watch: object) -> NDArray[Any]:
     return np.asarray(array[element])
 
 
-def _operand(fields: dict[str, Any], dtype: np.dtype[Any] | None = None) -> Operand:
+def _operand(fields: dict[str, Any], dtype: np.dtype[Any] | None = None) -> WatchOperand:
     offsets, data, buffer = fields["offsets"], fields["bytes"], fields["buffer"] or None
     untyped = dtype is None and fields["type"] == "this type"
     dtype = dtype_named(fields["type"]) if dtype is None else dtype
     indices = sorted({offset // dtype.itemsize for offset in offsets})
     if buffer and (untyped or len(indices) * dtype.itemsize != len(data)):
         dtype, indices, buffer = np.dtype(np.uint8), offsets, f"bytes of {buffer}"
-    return Operand(fields["role"], buffer, indices, dtype, data)
+    return WatchOperand(
+        role=fields["role"], buffer=buffer, indices=indices, dtype=dtype, _bytes=data
+    )
 
 
-def history_from(fields: dict[str, Any], dtype: np.dtype[Any]) -> History:
+def history_from(fields: dict[str, Any], dtype: np.dtype[Any]) -> WatchHistory:
     """`fields` come from python/bindings/report.cpp, and `dtype` is the watched array's."""
     for step in fields["steps"]:
         step["result"] = _operand(step["result"], dtype if step is fields["steps"][-1] else None)
         step["sources"] = [_operand(source) for source in step["sources"]]
-    return History([Step(**step) for step in fields["steps"]], fields["complete"])
+    return WatchHistory(
+        steps=[WatchStep(**step) for step in fields["steps"]], complete=fields["complete"]
+    )

@@ -6,6 +6,7 @@ import re
 
 import ascsim
 import pytest
+from matplotlib.figure import Figure
 
 PIPES = {"scalar": 1.0, "vector": 2.0, "mte2": 4.0, "mte3": 3.0}
 
@@ -42,6 +43,13 @@ def test_repeats_give_a_median_and_thresholds_give_the_verdict(tmp_path):
     assert "9.00 to 30.00 in 3 runs" in str(comparison)
     assert not ascsim.compare(report, profile, max_error=9).passed
     assert not ascsim.compare(report, profile, max_pipe_error=19).passed
+
+
+def test_the_plot_takes_axes_and_gives_them_back(tmp_path):
+    profile = profile_file(tmp_path, ("add", 10))
+    axes = Figure().subplots()
+    assert ascsim.compare(report_file(tmp_path, ("add", 11.0)), profile).plot(ax=axes) is axes
+    assert [bar.get_width() for bar in axes.patches] == [11, 2, 10, 2.5]
 
 
 def test_a_kernel_launched_twice_a_round_is_summed(tmp_path):

@@ -33,18 +33,36 @@ ROWS = [
 PIPES = ["scalar", "vector", "mte2", "mte3"]
 EXPECTED = [
     ascsim.ProfileRecord(
-        "加法",
-        1580.312,
-        dict(zip(PIPES, [3.5, 900.25, 1400.125, 0], strict=True)),
-        1500,
-        8,
-        1800,
-        "Add",
-        True,
+        name="加法",
+        task_us=1580.312,
+        pipe_us=dict(zip(PIPES, [3.5, 900.25, 1400.125, 0], strict=True)),
+        core_us=1500,
+        blocks=8,
+        clock_mhz=1800,
+        op_type="Add",
+        vector_only=True,
     ),
-    ascsim.ProfileRecord("random", 7.25, clock_mhz=1800),
-    ascsim.ProfileRecord("first", 2.125, dict.fromkeys(PIPES, 0.5), None, 2, 1800, "Mul", True),
-    ascsim.ProfileRecord("matmul", 30.5, dict.fromkeys(PIPES, 0), 0, 20, 1800, "MatMul", False),
+    ascsim.ProfileRecord(name="random", task_us=7.25, clock_mhz=1800),
+    ascsim.ProfileRecord(
+        name="first",
+        task_us=2.125,
+        pipe_us=dict.fromkeys(PIPES, 0.5),
+        core_us=None,
+        blocks=2,
+        clock_mhz=1800,
+        op_type="Mul",
+        vector_only=True,
+    ),
+    ascsim.ProfileRecord(
+        name="matmul",
+        task_us=30.5,
+        pipe_us=dict.fromkeys(PIPES, 0),
+        core_us=0,
+        blocks=20,
+        clock_mhz=1800,
+        op_type="MatMul",
+        vector_only=False,
+    ),
 ]
 
 
@@ -131,7 +149,16 @@ def test_an_op_profile_averages_its_vector_cores_and_orders_its_launches(tmp_pat
             "0,cube0,NA,NA,NA,NA,\n0,vector0,NA,4.0,1.0,NA,\n1,vector0,NA,6.0,2.0,NA,\n"
         )
     expected = [
-        ascsim.ProfileRecord("=add", time, {"vector": 1.5}, 5, 2, 1650, None, True)
+        ascsim.ProfileRecord(
+            name="=add",
+            task_us=time,
+            pipe_us={"vector": 1.5},
+            core_us=5,
+            blocks=2,
+            clock_mhz=1650,
+            op_type=None,
+            vector_only=True,
+        )
         for time in (9.5, 10.5)
     ]
     assert ascsim.read_profile(tmp_path) == expected

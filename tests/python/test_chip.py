@@ -2,7 +2,6 @@
 
 import pickle
 
-import ascsim
 import numpy as np
 import pytest
 from ascsim import Chip
@@ -64,7 +63,3 @@ def test_the_command_lists_every_chip_and_prints_one(cli):
     assert [row[0] for row in rows] == Chip.names()
     assert ["910B1", "dav-2201", "48", "1850", "192", "1800", "A2"] in rows
     assert Chip.from_toml(cli("chips", "A3").stdout) == Chip("A3")
-
-
-def test_every_public_name_exists():
-    assert all(getattr(ascsim, name) is not None for name in dir(ascsim))

@@ -110,7 +110,13 @@ def compare(
     )
     print(comparison)
     if plot:
-        save_figure(comparison.plot(), plot, overwrite=overwrite, dpi=120)
+        from matplotlib.figure import Figure
+
+        from ascsim._device.comparison import plot_size
+
+        figure = Figure(plot_size(comparison), layout="constrained")
+        comparison.plot(ax=figure.subplots())
+        save_figure(figure, plot, overwrite=overwrite, dpi=120)
     raise typer.Exit(0 if comparison.passed else 1)
 
 

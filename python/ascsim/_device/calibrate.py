@@ -28,7 +28,7 @@ _PULL = 0.005  # towards the starting value: far weaker than any measurement
 _LEAST_EFFECT = 0.1  # on the logarithms of the times, for a value to count as measured
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Calibration:
     """A chip fitted to one board. str() gives the changes and the errors."""
 
@@ -183,4 +183,6 @@ def calibrate(
         for group, places in (groups | {"all": everything}).items()
     }
     changes = {key: (board.chip[key], value) for key, value in fitted.items()}
-    return Calibration(result, changes, errors, board.simulated, notes)
+    return Calibration(
+        chip=result, changes=changes, errors=errors, simulated=board.simulated, notes=notes
+    )

@@ -97,7 +97,14 @@ def _compare_report(
             f"The board ran at {clock:g} MHz and the report at {launches[0].clock_mhz:g}. Launch "
             f"again on chip.replace({{'core.clock_mhz': {clock:g}}}), or compare an export."
         )
-    return Comparison(chip, any(row.simulated for row in rows), [], times, notes, [])
+    return Comparison(
+        chip=chip,
+        simulated=any(row.simulated for row in rows),
+        values=[],
+        times=times,
+        notes=notes,
+        failures=[],
+    )
 
 
 def _compare_folder(
@@ -138,5 +145,19 @@ def _compare_folder(
     elif board.event_us:
         notes.append(_EVENTS)
         predicted = sum(launch.task_us or 0 for launch in launches)
-        times = [TimeComparison("all launches", "events", predicted, board.event_us)]
-    return Comparison(device.name, board.simulated, values, times, notes, [])
+        times = [
+            TimeComparison(
+                kernel="all launches",
+                quantity="events",
+                predicted_us=predicted,
+                samples_us=board.event_us,
+            )
+        ]
+    return Comparison(
+        chip=device.name,
+        simulated=board.simulated,
+        values=values,
+        times=times,
+        notes=notes,
+        failures=[],
+    )

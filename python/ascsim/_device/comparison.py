@@ -7,12 +7,12 @@ from ascsim._device.times import TimeComparison
 from ascsim._device.values import ValueComparison
 
 if TYPE_CHECKING:
-    from matplotlib.figure import Figure
+    from matplotlib.axes import Axes
 
 SIMULATED = 'The "device" results came from the simulator, so they say nothing of a real chip.'
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Comparison:
     """Simulated against measured. str() gives the tables."""
 
@@ -43,14 +43,13 @@ class Comparison:
             [*lines, "", *([f"FAILED: {text}" for text in self.failures] or ["passed"])]
         )
 
-    def plot(self) -> "Figure":
+    def plot(self, *, ax: "Axes | None" = None) -> "Axes":
         """Predicted beside measured, with a dot for each repeat."""
-        from matplotlib.figure import Figure
+        from ascsim._plots.axes import axes_or_new
 
         if not self.times:
             raise ValueError("there are no times to plot")
-        figure = Figure(figsize=(7, 1.4 + 0.45 * len(self.times)), layout="constrained")
-        axes = figure.subplots()
+        axes = axes_or_new(ax, *plot_size(self))
         rows = range(len(self.times))
         axes.barh(
             [y - 0.2 for y in rows], [t.predicted_us for t in self.times], 0.4, label="predicted"
@@ -64,8 +63,13 @@ class Comparison:
         axes.invert_yaxis()
         axes.set_xlabel("microseconds")
         axes.set_title(self.chip + ' (the "device" was the simulator)' * self.simulated)
-        figure.legend(loc="outside lower center", ncols=2, frameon=False)
-        return figure
+        axes.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
+        return axes
+
+
+def plot_size(comparison: Comparison) -> tuple[float, float]:
+    """In inches."""
+    return 8, 1.2 + 0.45 * len(comparison.times)
 
 
 def _value_lines(value: ValueComparison) -> list[str]:

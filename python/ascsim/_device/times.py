@@ -10,8 +10,12 @@ from ascsim._profiles.launches import Launch
 from ascsim._profiles.record import ProfileRecord
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class TimeComparison:
+    """One predicted time beside the board's."""
+
+    __module__ = "ascsim"
+
     kernel: str
     quantity: str  # "task" or a pipe
     predicted_us: float
@@ -113,10 +117,21 @@ def compare_times(
         rounds = [rows[at : at + size] for at in range(0, len(rows) - size + 1, size)]
         label = name if size == 1 else f"{name} x {size}"
         tasks = [sum(row.task_us or 0 for row in one) for one in rounds]
-        times.append(TimeComparison(label, "task", sum(one.task_us or 0 for one in ours), tasks))
+        times.append(
+            TimeComparison(
+                kernel=label,
+                quantity="task",
+                predicted_us=sum(one.task_us or 0 for one in ours),
+                samples_us=tasks,
+            )
+        )
         for pipe in PIPES:
             known = [one for one in rounds if all(pipe in row.pipe_us for row in one)]
             if samples := [sum(row.pipe_us[pipe] for row in one) for one in known]:
                 predicted = sum(one.pipe_us[pipe] for one in ours)
-                times.append(TimeComparison(label, pipe, predicted, samples))
+                times.append(
+                    TimeComparison(
+                        kernel=label, quantity=pipe, predicted_us=predicted, samples_us=samples
+                    )
+                )
     return times, [row for rows in pairs.values() for row in rows]

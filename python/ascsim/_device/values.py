@@ -23,15 +23,23 @@ class Tolerance:
     atol: float = 0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Mismatch:
+    """An element on which the board disagrees."""
+
+    __module__ = "ascsim"
+
     position: tuple[int, ...]
     simulated: float
     device: float
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class ValueComparison:
+    """One output beside the board's."""
+
+    __module__ = "ascsim"
+
     name: str
     rule: str  # in words
     count: int
@@ -123,7 +131,16 @@ def compare_values(
             rule += f", or {tolerance.atol:g} + {tolerance.rtol:g} x |value|"
     wrong = np.flatnonzero(~agree)
     first = [
-        Mismatch(tuple(map(int, at)), simulated[at].item(), device[at].item())
+        Mismatch(
+            position=tuple(map(int, at)), simulated=simulated[at].item(), device=device[at].item()
+        )
         for at in (np.unravel_index(index, simulated.shape) for index in wrong[:_SHOWN])
     ]
-    return ValueComparison(output.name, rule, simulated.size, len(wrong), first, worst_ulp)
+    return ValueComparison(
+        name=output.name,
+        rule=rule,
+        count=simulated.size,
+        mismatches=len(wrong),
+        first_mismatches=first,
+        worst_ulp=worst_ulp,
+    )

@@ -19,7 +19,7 @@ from ascsim._validation import typical_error
 _RUNNERS_UP_SHOWN = 5
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Tuning:
     """What `tune` found."""
 
@@ -87,4 +87,10 @@ def tune(
     if tolerance is None:
         tolerance = typical_error(report.arch)
     close = table[table["task_us"] <= outcome.task_us * (1 + tolerance)].drop(index=best)
-    return Tuning(params, report, close.sort_values("task_us", kind="stable"), tolerance, table)
+    return Tuning(
+        params=params,
+        report=report,
+        runners_up=close.sort_values("task_us", kind="stable"),
+        tolerance=tolerance,
+        table=table,
+    )

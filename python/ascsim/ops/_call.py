@@ -19,7 +19,7 @@ from ascsim._toolchain.installation import prefix
 from ascsim._toolchain.target import DEFAULT_CHIPS
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Result:
     """An op's output, and the total of its launches."""
 

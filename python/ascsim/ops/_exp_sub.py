@@ -83,7 +83,7 @@ def exp_sub(
             "EXP_SUB_B": FLOATS[subtrahend.dtype.name],
         },
     )
-    return Result(output, run(call, device, launch))
+    return Result(output=output, report=run(call, device, launch))
 
 
 def softmax(
@@ -115,4 +115,4 @@ def softmax(
         },
         defines={"SOFTMAX_TYPE": FLOATS[source.dtype.name]},
     )
-    return Result(output, run(call, Chip(chip), launch))
+    return Result(output=output, report=run(call, Chip(chip), launch))

@@ -116,4 +116,4 @@ def index_select(
         },
         only_moves=True,
     )
-    return Result(output, run(call, Chip(chip), launch))
+    return Result(output=output, report=run(call, Chip(chip), launch))

@@ -22,7 +22,7 @@ _INNER = ALGORITHMS[:4]
 _CANDIDATES = ("merge", "packed", "reduce")  # among which "auto" chooses
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class SortResult:
     """Each row's values, best first; their int32 positions in the row; and how they were found."""
 
@@ -115,7 +115,12 @@ def topk(
         sort_keys={"indices": "x"},
     )
     report = run(call, Chip(chip), launch)
-    return SortResult(results["values"], results["indices"], report, ALGORITHMS[chosen.value])
+    return SortResult(
+        values=results["values"],
+        indices=results["indices"],
+        report=report,
+        algorithm=ALGORITHMS[chosen.value],
+    )
 
 
 def sort(

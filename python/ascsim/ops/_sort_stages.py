@@ -15,7 +15,7 @@ from ascsim.ops._inputs import flag, tiling
 from ascsim.ops._sort import ALGORITHMS, SOURCE, as_rows, check_choice, defines_for, empty_results
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class SortStage:
     """The rows after a stage, padded to a power of two. Padding has the index -1."""
 
@@ -76,6 +76,13 @@ def sort_stages(
             alone = None if idle is None else run_stages(number, number + 1)[1].cycles
             cycles = None if idle is None or alone is None else alone - idle
             stages.append(
-                SortStage(1 << phase, 1 << step, results["values"], indices, cycles, report)
+                SortStage(
+                    size=1 << phase,
+                    stride=1 << step,
+                    values=results["values"],
+                    indices=indices,
+                    cycles=cycles,
+                    report=report,
+                )
             )
     return stages
