@@ -23,6 +23,9 @@ ours = [Path(file) for file in mapped if "/libsystemc" in file or "/libfmt" in f
 assert ours and all(file.is_relative_to(package) for file in ours), ours
 
 scripts = Path(sys.prefix, "bin")
+assert "repeat_add" in subprocess.check_output(
+    [scripts / "ascsim", "validate", "repeat_add"], text=True
+)
 prefix = subprocess.check_output([scripts / "ascsim", "cmake-dir"], text=True).strip()
 build = Path(sys.prefix, "build")
 for command in (["-B", build, f"-DCMAKE_PREFIX_PATH={prefix}"], ["--build", build]):
