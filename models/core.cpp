@@ -21,8 +21,8 @@ Core::Core(const sc_core::sc_module_name& name, RunContext& run, int index, Chip
       context_{run, index},
       ub_("ub", run.parameters, state.banks),
       vector_(make_vector_pipe(context_, ub_, state.vf_costs)),
-      mte2_("mte2", context_, Pipe::mte2),
-      mte3_("mte3", context_, Pipe::mte3),
+      mte2_("mte2", context_, Pipe::mte2, state.l2_tags),
+      mte3_("mte3", context_, Pipe::mte3, state.l2_tags),
       scalar_("scalar", context_, {{nullptr, vector_.get(), &mte2_, &mte3_}}) {
   for (MemoryPort* port : {&scalar_.l2, &mte2_.l2, &mte3_.l2}) port->socket.bind(l2.socket);
   SC_METHOD(activate);

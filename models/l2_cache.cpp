@@ -114,7 +114,7 @@ Picoseconds L2Cache::access_gm(bool write, std::int64_t segment, L2Tags::Sectors
 Picoseconds L2Cache::make_room(Picoseconds delay) {
   Picoseconds done = delay;
   while (tags_.over_capacity()) {
-    const L2Tags::Segment victim = tags_.evict();
+    const L2Tags::Victim victim = tags_.evict();
     done = std::max(done, access_gm(true, victim.index, victim.dirty, delay));
   }
   return done;

@@ -4,14 +4,23 @@
 
 namespace ascsim::models {
 
-TransferEngine::TransferEngine(const sc_core::sc_module_name& name, CoreContext& core, Pipe pipe)
+TransferEngine::TransferEngine(const sc_core::sc_module_name& name, CoreContext& core, Pipe pipe,
+                               const L2Tags& tags)
     : PipeUnit(name, core, pipe),
+      tags_(tags),
       writes_(pipe == Pipe::mte3),
       issue_cycles_(writes_ ? parameters_.mte3_issue_cycles : parameters_.mte2_issue_cycles),
       cycles_per_byte_(
           1 / (writes_ ? parameters_.mte3_bytes_per_cycle : parameters_.mte2_bytes_per_cycle)),
       request_free_((writes_ ? parameters_.mte3_requests : parameters_.mte2_requests).whole()) {
   l2.access.core = core.index;
+}
+
+VectorCost TransferEngine::price(const Entry& entry) {
+  if (const auto* copy = std::get_if<Transfer>(&entry.instruction.work)) {
+    tags_.prefetch(copy->gm_address / kSegmentBytes);
+  }
+  return {};
 }
 
 std::optional<double> TransferEngine::execute(const Entry& entry, Execution& execution) {

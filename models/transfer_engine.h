@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "models/l2_tags.h"
 #include "models/memory_port.h"
 #include "models/pipe_unit.h"
 
@@ -12,7 +13,8 @@ class TransferEngine : public PipeUnit {
  public:
   MemoryPort l2;
 
-  TransferEngine(const sc_core::sc_module_name& name, CoreContext& core, Pipe pipe);
+  TransferEngine(const sc_core::sc_module_name& name, CoreContext& core, Pipe pipe,
+                 const L2Tags& tags);
 
  private:
   // How far the copy at the head of the queue has come.
@@ -22,10 +24,12 @@ class TransferEngine : public PipeUnit {
     std::int64_t hit_bytes = 0;
   };
 
+  VectorCost price(const Entry& entry) override;
   std::optional<double> execute(const Entry& entry, Execution& execution) override;
   // Sends bytes that lie in one segment, as one transaction.
   void send(std::int64_t address, std::int64_t bytes);
 
+  const L2Tags& tags_;  // only to prefetch them on the host
   bool writes_;
   Number issue_cycles_;
   double cycles_per_byte_;
