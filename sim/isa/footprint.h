@@ -20,9 +20,18 @@ struct Range {
   constexpr Range operator&(Range other) const {
     return {std::max(begin, other.begin), std::min(end, other.end)};
   }
+  // The smallest range that holds both; an empty one adds nothing.
+  constexpr Range operator|(Range other) const {
+    if (empty() || other.empty()) return empty() ? other : *this;
+    return {std::min(begin, other.begin), std::max(end, other.end)};
+  }
   constexpr bool overlaps(Range other) const { return !(*this & other).empty(); }
   constexpr bool operator==(const Range&) const = default;
 };
+
+constexpr Range bytes_from(std::int64_t address, std::int64_t bytes) {
+  return {address, address + bytes};
+}
 
 // `count` steps, `stride` bytes from start to start. The stride may be zero or negative.
 struct Steps {
@@ -53,10 +62,14 @@ struct Footprint {
   constexpr Range hull() const {
     if (empty()) return {address, address};
     if (mask.all()) return widen(widen({address, address + bytes}, inner), outer);
-    Range step{INT64_MAX, INT64_MIN};
-    for_each_masked_range(address, [&](Range range) {
-      step = {std::min(step.begin, range.begin), std::max(step.end, range.end)};
-    });
+    if (inner.stride == bytes) {
+      const std::int64_t limit = std::min(inner.count * bytes, kVectorBytes);
+      const ByteMask active = mask & ByteMask::first(limit);
+      if (active.none()) return {address, address};
+      return widen({address + active.find(true, 0), address + active.end()}, outer);
+    }
+    Range step;
+    for_each_masked_range(address, [&](Range range) { step = step | range; });
     return step.empty() ? Range{address, address} : widen(step, outer);
   }
 

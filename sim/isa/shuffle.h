@@ -4,7 +4,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 
+#include "sim/isa/arch.h"
 #include "sim/isa/byte_mask.h"
 
 namespace ascsim::shuffle {
@@ -15,6 +17,18 @@ struct Slot {
   int wide = 1;
   int position = 0;  // in narrow lanes
 };
+
+// As memcpy, whose string instruction is many times slower on some hosts when the two addresses
+// are a little apart modulo 4 KiB, as those of UB and of a NumPy array are.
+void copy(void* to, const void* from, std::int64_t bytes);
+
+// In bytes, from start to start.
+struct Strides {
+  std::int64_t block = kBlockBytes;
+  std::int64_t vector = kVectorBytes;
+};
+void copy_vectors(std::byte* to, Strides to_strides, const std::byte* from, Strides from_strides,
+                  std::int64_t count);
 
 void fill(std::byte* to, std::uint64_t element, int size, int lanes);
 
@@ -41,14 +55,26 @@ struct OffsetBounds {
 };
 OffsetBounds bounds_of(const std::uint32_t* offsets, std::size_t count);
 
+// Between lanes that lie side by side and lanes at byte offsets, one by one; they may overlap.
+void gather(std::byte* to, const std::byte* from, std::span<const std::uint32_t> offsets, int size);
+void scatter(std::byte* to, const std::byte* from, std::span<const std::uint32_t> offsets,
+             int size);
+
 // For one vector: lane i is the lane of `from` that lane i of `indices` names, modulo their number.
 void permute(std::byte* to, const std::byte* from, const std::byte* indices, int size);
 
 // Sets every flag of a lane of `to` if any of that lane of `from` is set, and keeps the others.
 void merge_flags(std::byte* to, int to_size, const std::byte* from, int from_size, int lanes);
 
-// Between 256 flags and as many bits.
-ByteMask pack_flags(const std::byte* flags);
-void unpack_flags(std::byte* flags, const ByteMask& bits);
+// Between `bytes` bytes of bits and eight times as many flags.
+void pack_flags(void* bits, const std::byte* flags, std::size_t bytes);
+void unpack_flags(std::byte* flags, const void* bits, std::size_t bytes);
+
+// Of one vector.
+inline ByteMask pack_flags(const std::byte* flags) {
+  ByteMask bits{};
+  pack_flags(&bits, flags, sizeof bits);
+  return bits;
+}
 
 }  // namespace ascsim::shuffle

@@ -3,19 +3,20 @@
 
 #include <cstring>
 
+#include "sim/isa/shuffle.h"
 #include "sim/runtime/operation.h"
 
 namespace ascsim {
 
 void GmOperand::load(void* to, std::int64_t offset, std::int64_t bytes) const {
   const std::int64_t real = std::clamp<std::int64_t>(buffer_->bytes - start_ - offset, 0, bytes);
-  if (real > 0) std::memcpy(to, buffer_->data + start_ + offset, real);
+  if (real > 0) shuffle::copy(to, buffer_->data + start_ + offset, real);
   if (real < bytes) std::memset(static_cast<std::byte*>(to) + real, kGarbageByte, bytes - real);
 }
 
 void GmOperand::store(std::int64_t offset, const void* from, std::int64_t bytes) const {
   const std::int64_t real = std::min(buffer_->bytes - start_ - offset, bytes);
-  if (real > 0) std::memcpy(buffer_->data + start_ + offset, from, real);
+  if (real > 0) shuffle::copy(buffer_->data + start_ + offset, from, real);
 }
 
 void Operation::await(const PerPipe<std::uint64_t>& counts) {
@@ -99,6 +100,9 @@ GmOperand Operation::use(const char* role, const abi::GmRef& ref, const Footprin
   footprint.address += operand.address() - buffer->address;
   const Range hull = footprint.hull();
   const bool write = mode != AccessMode::read;
+  if (timed_ && buffer->writable && hull.size() <= (write ? kLargestSignal : kLargestPoll)) {
+    core.before_possible_signal(site);
+  }
 
   if (core.launch().kernel.auto_sync) {
     if (pipe_ != Pipe::scalar) {

@@ -234,6 +234,20 @@ TEST(Lanes, ExpAndLnAreWithinOneUlp) {
   }
 }
 
+TEST(Lanes, ExpOfALaneDoesNotDependOnItsNeighbours) {
+  constexpr int kCount = 200001;
+  const LaneFunction exp = find_lanes(Opcode::exp, DataType::f32, DataType::f32);
+  Bits alone(kCount);
+  Bits beside_nan(2 * alone.size(), 0x7FC00000);
+  for (std::size_t i = 0; i < alone.size(); ++i) {
+    const float x = 87.0F * (2.0F * static_cast<float>(i) / (kCount - 1) - 1);
+    beside_nan[2 * i] = alone[i] = std::bit_cast<std::uint32_t>(x);
+  }
+  alone = run(exp, DataType::f32, DataType::f32, {alone});
+  beside_nan = run(exp, DataType::f32, DataType::f32, {beside_nan});
+  for (std::size_t i = 0; i < alone.size(); ++i) ASSERT_EQ(alone[i], beside_nan[2 * i]) << i;
+}
+
 TEST(Lanes, GivesKnownBits) {
   const auto one = [](Opcode opcode, DataType to, DataType from, std::uint64_t a,
                       std::uint64_t b = 0, const LaneMode& mode = {}) {

@@ -21,7 +21,7 @@ void cast_each(DataType to, DataType from, void* result, const void* source, std
     std::uint64_t element = 0;
     std::memcpy(&element, static_cast<const std::byte*>(source) + i * from_bits / 8, size_of(from));
     element = convert(element >> i * from_bits % 8, from, to, mode);
-    if (i * to_bits % 8 != 0) element = element << 4 | load<std::uint8_t>(result, i / 2);
+    if (i * to_bits % 8 != 0) element = element << 4 | load_as<std::uint8_t>(result, i / 2);
     std::memcpy(static_cast<std::byte*>(result) + i * to_bits / 8, &element, size_of(to));
   }
 }
@@ -50,7 +50,7 @@ ASCSIM_LANE void round_for(void* result, const void* a, const void* b, const voi
 
 bool all_exact_as_floats(const void* integers, std::size_t count) {
   std::uint32_t reach = 0;
-  for (std::size_t i = 0; i < count; ++i) reach |= load<std::uint32_t>(integers, i) + (1U << 24);
+  for (std::size_t i = 0; i < count; ++i) reach |= load_as<std::uint32_t>(integers, i) + (1U << 24);
   return reach < 1U << 25;
 }
 

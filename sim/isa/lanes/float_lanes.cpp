@@ -1,4 +1,5 @@
 // What each instruction computes on float, half and bfloat16_t.
+#include <algorithm>
 #include <initializer_list>
 #include <type_traits>
 
@@ -33,11 +34,27 @@ ASCSIM_LANE void float_loop(void* result, const void* a, const void* b, const vo
 template <int kSources>
 ASCSIM_LANE void exp_loop(void* result, const void* a, const void* b, const void* c,
                           std::size_t count, const LaneMode& mode) {
+  constexpr std::size_t kChunk = 256;
   const float least = mode.flush_subnormals ? 0x1p-126F : 0.0F;
-  each_lane_of<float, kSources>(result, a, b, c, count, [least](auto... x) {
-    const float power = exponential((... - x));
-    return device_bits(power < least ? 0.0F : power);
-  });
+  for (std::size_t done = 0; done < count; done += kChunk) {
+    const std::size_t lanes = std::min(kChunk, count - done);
+    alignas(64) float powers[kChunk];
+    std::uint32_t largest = 0;  // as bits, in which NaN is larger than any number
+    for (std::size_t i = 0; i < lanes; ++i) {
+      powers[i] = load_as<float>(a, done + i);
+      if constexpr (kSources == 2) powers[i] -= load_as<float>(b, done + i);
+      largest = std::max(largest, bits_of(__builtin_fabsf(powers[i])));
+    }
+    float* const out = static_cast<float*>(result) + done;
+    if (largest <= bits_of(kModerateExponent)) {
+      each_lane<float>(out, powers, b, c, lanes, [](float x) { return moderate_exponential(x); });
+    } else {
+      each_lane<float>(out, powers, b, c, lanes, [least](float x) {
+        const float value = exponential(x);
+        return device_bits(value < least ? 0.0F : value);
+      });
+    }
+  }
 }
 
 ASCSIM_LANE void round_loop(void* result, const void* a, const void* b, const void* c,

@@ -35,17 +35,19 @@ ASCSIM_LANE float minimum(float a, float b) {
 
 ASCSIM_LANE float rectify(float x) { return x <= 0 ? 0.0F : x; }
 
-// Within 1 ULP. With x = n ln 2 + r, it is 2^n times a Taylor series in r.
-ASCSIM_LANE float exponential(float x) {
+// With x = n ln 2 + r, e^x is 2^n times a Taylor series in r.
+struct ExponentialParts {
+  float series;
+  std::uint32_t n;  // in two's complement
+};
+
+ASCSIM_LANE ExponentialParts exponential_parts(float x) {
   constexpr float kShift = 0x1.8p23F;  // adding it leaves the nearest integer in the low bits
   constexpr float kLn2High = 0x1.62E430p-1F;
   constexpr float kLn2Low = -0x1.05C610p-29F;
-  const float capped = x > 89.0F ? 89.0F : x;
-  const bool vanishes = capped < -104.0F;
-  const float bounded = vanishes ? 0.0F : capped;
-  const float shifted = __builtin_fmaf(bounded, 0x1.715476p0F, kShift);
+  const float shifted = __builtin_fmaf(x, 0x1.715476p0F, kShift);
   const float n = shifted - kShift;
-  const float r = __builtin_fmaf(n, -kLn2Low, __builtin_fmaf(n, -kLn2High, bounded));
+  const float r = __builtin_fmaf(n, -kLn2Low, __builtin_fmaf(n, -kLn2High, x));
   float series = __builtin_fmaf(1.0F / 5040, r, 1.0F / 720);
   series = __builtin_fmaf(series, r, 1.0F / 120);
   series = __builtin_fmaf(series, r, 1.0F / 24);
@@ -53,11 +55,26 @@ ASCSIM_LANE float exponential(float x) {
   series = __builtin_fmaf(series, r, 0.5F);
   series = __builtin_fmaf(series, r, 1.0F);
   series = __builtin_fmaf(series, r, 1.0F);
+  return {series, bits_of(shifted) - bits_of(kShift)};
+}
+
+// Within 1 ULP.
+ASCSIM_LANE float exponential(float x) {
+  const float capped = x > 89.0F ? 89.0F : x;
+  const bool vanishes = capped < -104.0F;
+  const ExponentialParts parts = exponential_parts(vanishes ? 0.0F : capped);
   // 2^n goes in as two factors, each a normal number, so that subnormal results come out right.
-  const std::uint32_t biased = bits_of(shifted) - bits_of(kShift) + 2 * 127;
+  const std::uint32_t biased = parts.n + 2 * 127;
   const std::uint32_t first = biased >> 1;
-  const float scaled = series * float_from_bits(first << 23);
+  const float scaled = parts.series * float_from_bits(first << 23);
   return scaled * float_from_bits(vanishes ? 0 : (biased - first) << 23);
+}
+
+// The same bits, sooner, for |x| up to this, where every result is a normal number.
+inline constexpr float kModerateExponent = 87.0F;
+ASCSIM_LANE float moderate_exponential(float x) {
+  const ExponentialParts parts = exponential_parts(x);
+  return float_from_bits(bits_of(parts.series) + (parts.n << 23));
 }
 
 // To about 11 digits. With x = m 2^e, it is e ln 2 + 2 atanh((m - 1) / (m + 1)).

@@ -6,6 +6,7 @@
 #include <cstring>
 #include <utility>
 
+#include "sim/isa/bytes.h"
 #include "sim/isa/lanes.h"
 
 #if defined(__x86_64__)
@@ -25,27 +26,6 @@
 
 namespace ascsim::lanes {
 
-template <class T>
-ASCSIM_LANE T load(const void* array, std::size_t lane) {
-  T value;
-  std::memcpy(&value, static_cast<const std::byte*>(array) + lane * sizeof(T), sizeof(T));
-  return value;
-}
-
-template <class T>
-ASCSIM_LANE void store(void* array, std::size_t lane, T value) {
-  std::memcpy(static_cast<std::byte*>(array) + lane * sizeof(T), &value, sizeof(T));
-}
-
-// Calls visit with a value of the unsigned type that has `size` bytes.
-template <class Visit>
-auto with_unsigned(int size, Visit visit) {
-  if (size == 1) return visit(std::uint8_t{});
-  if (size == 2) return visit(std::uint16_t{});
-  if (size == 4) return visit(std::uint32_t{});
-  return visit(std::uint64_t{});
-}
-
 // result[i] = lane(a[i], ...), where `Sources` are the element types of the one to three sources.
 template <class... Sources, class Lane>
 ASCSIM_LANE void each_lane(void* result, const void* a, const void* b, const void* c,
@@ -54,11 +34,11 @@ ASCSIM_LANE void each_lane(void* result, const void* a, const void* b, const voi
     ASCSIM_INDEPENDENT
     for (std::size_t i = 0; i < count; ++i) {
       if constexpr (sizeof...(Sources) == 1) {
-        store(result, i, lane(load<A>(a, i)));
+        store_as(result, i, lane(load_as<A>(a, i)));
       } else if constexpr (sizeof...(Sources) == 2) {
-        store(result, i, lane(load<A>(a, i), load<B>(b, i)));
+        store_as(result, i, lane(load_as<A>(a, i), load_as<B>(b, i)));
       } else {
-        store(result, i, lane(load<A>(a, i), load<B>(b, i), load<C>(c, i)));
+        store_as(result, i, lane(load_as<A>(a, i), load_as<B>(b, i), load_as<C>(c, i)));
       }
     }
   }
@@ -75,13 +55,13 @@ ASCSIM_LANE void each_lane_of(void* result, const void* a, const void* b, const 
 }
 
 // `kLoop`, with all that it calls inlined, for each level.
-template <LaneFunction kLoop>
-struct Compiled {
-#define ASCSIM_COMPILED(name, ...)                                                           \
-  [[gnu::flatten, __VA_ARGS__]] static void name(void* result, const void* a, const void* b, \
-                                                 const void* c, std::size_t count,           \
-                                                 const LaneMode& mode) {                     \
-    kLoop(result, a, b, c, count, mode);                                                     \
+template <auto kLoop>
+struct Compiled;
+template <class Result, class... Arguments, Result (*kLoop)(Arguments...)>
+struct Compiled<kLoop> {
+#define ASCSIM_COMPILED(name, ...)                                           \
+  [[gnu::flatten, __VA_ARGS__]] static Result name(Arguments... arguments) { \
+    return kLoop(arguments...);                                              \
   }
   ASCSIM_COMPILED(portable, )
 #if defined(__x86_64__)
@@ -90,7 +70,7 @@ struct Compiled {
 #endif
 #undef ASCSIM_COMPILED
 
-  static constexpr LaneFunction at([[maybe_unused]] HostSimd level) {
+  static constexpr decltype(kLoop) at([[maybe_unused]] HostSimd level) {
 #if defined(__x86_64__)
     if (level == HostSimd::avx512) return avx512;
     if (level == HostSimd::avx2) return avx2;
@@ -98,6 +78,13 @@ struct Compiled {
     return portable;
   }
 };
+
+// Calls `kLoop` at the host's own level.
+template <auto kLoop, class... Arguments>
+auto on_this_host(Arguments... arguments) {
+  static const auto loop = Compiled<kLoop>::at(host_simd());
+  return loop(arguments...);
+}
 
 template <class T>
 ASCSIM_LANE void compare_lanes(void* result, const void* a, const void* b, const void* c,

@@ -7,9 +7,6 @@
 namespace ascsim {
 namespace {
 
-using lanes::load;
-using lanes::store;
-
 constexpr TypeSet kSignedIntegers(DataType::i8, DataType::i16, DataType::i32, DataType::i64);
 
 std::uint64_t infinity_bits(DataType type) {
@@ -38,10 +35,10 @@ void reduce_groups(Opcode opcode, DataType type, void* result, const void* value
     const std::size_t count = std::min(batch, groups - done);
     const void* in = static_cast<const std::byte*>(values) + done * width * size;
     for (std::size_t pairs = count * width / 2; pairs >= count; pairs /= 2) {
-      lanes::with_unsigned(size_of(type), [&]<class T>(T) {
+      with_unsigned(size_of(type), [&]<class T>(T) {
         for (std::size_t i = 0; i < pairs; ++i) {
-          store(even, i, load<T>(in, 2 * i));
-          store(odd, i, load<T>(in, 2 * i + 1));
+          store_as(even, i, load_as<T>(in, 2 * i));
+          store_as(odd, i, load_as<T>(in, 2 * i + 1));
         }
       });
       combine(level, even, odd, nullptr, pairs, mode);
@@ -53,7 +50,7 @@ void reduce_groups(Opcode opcode, DataType type, void* result, const void* value
 
 std::size_t first_extreme(Opcode opcode, DataType type, const void* values, std::size_t lanes,
                           const std::uint8_t* active) {
-  return lanes::with_unsigned(size_of(type), [&]<class T>(T) {
+  return with_unsigned(size_of(type), [&]<class T>(T) {
     constexpr T kSign = T{1} << (8 * sizeof(T) - 1);
     const bool floats = is_float(type);
     const T flip = floats || kSignedIntegers.contains(type) ? kSign : 0;
@@ -62,7 +59,7 @@ std::size_t first_extreme(Opcode opcode, DataType type, const void* values, std:
     T best = 0;
     for (std::size_t i = 0; i < lanes; ++i) {
       if (active != nullptr && active[i] == 0) continue;
-      const T bits = load<T>(values, i);
+      const T bits = load_as<T>(values, i);
       if (floats && T(bits & ~kSign) > infinity_bits(type)) return i;
       const T rank = (floats && bits >= kSign ? T(~bits) : T(bits ^ flip)) ^ direction;
       if (first == lanes || rank > best) {

@@ -8,10 +8,6 @@
 namespace ascsim::shuffle {
 namespace {
 
-using lanes::load;
-using lanes::store;
-using lanes::with_unsigned;
-
 constexpr std::uint64_t kFlagBits = 0x0101010101010101;
 
 template <class Visit>
@@ -23,33 +19,93 @@ void with_slot(Slot slot, Visit visit) {
   });
 }
 
-void copy_chosen_loop(void* to, const void* from, const void* flags, const void* /*c*/,
-                      std::size_t count, const LaneMode& /*mode*/) {
-  using Byte = std::uint8_t;
-  for (std::size_t at = 0; at < count * kVectorBytes; at += kVectorBytes) {
-    Byte* const vector = static_cast<Byte*>(to) + at;
-    lanes::each_lane<Byte, Byte, Byte>(
-        vector, vector, static_cast<const Byte*>(from) + at, flags, kVectorBytes,
-        [](Byte old, Byte x, Byte flag) { return flag != 0 ? x : old; });
+using Block [[gnu::vector_size(kBlockBytes)]] = char;
+
+ASCSIM_LANE void copy_block(void* to, const void* from, std::int64_t to_at, std::int64_t from_at) {
+  Block block;
+  std::memcpy(&block, static_cast<const std::byte*>(from) + from_at, sizeof block);
+  std::memcpy(static_cast<std::byte*>(to) + to_at, &block, sizeof block);
+}
+
+// `bytes` is at least two blocks. The last pair may overlap the one before it.
+void copy_loop(void* to, const void* from, std::int64_t bytes) {
+  const auto copy_pair = [&](std::int64_t at) {
+    copy_block(to, from, at, at);
+    copy_block(to, from, at + kBlockBytes, at + kBlockBytes);
+  };
+  const std::int64_t last = bytes - 2 * kBlockBytes;
+  for (std::int64_t at = 0; at < last; at += 2 * kBlockBytes) copy_pair(at);
+  copy_pair(last);
+}
+
+void copy_vectors_loop(std::byte* to, Strides to_strides, const std::byte* from,
+                       Strides from_strides, std::int64_t count) {
+  for (; count > 0; --count, to += to_strides.vector, from += from_strides.vector) {
+#pragma GCC unroll 8
+    for (int block = 0; block < kBlocksPerVector; ++block) {
+      copy_block(to, from, block * to_strides.block, block * from_strides.block);
+    }
   }
 }
 
-void bounds_loop(void* result, const void* offsets, const void* /*b*/, const void* /*c*/,
-                 std::size_t count, const LaneMode& /*mode*/) {
+void unpack_flags_loop(std::byte* flags, const void* bits, std::size_t bytes) {
+  // Each byte of a word keeps its own bit of the eight, and the sum carries that to the byte's top.
+  lanes::each_lane<std::uint8_t>(flags, bits, nullptr, nullptr, bytes, [](std::uint64_t copies) {
+    copies |= copies << 8;
+    copies |= copies << 16;
+    copies |= copies << 32;
+    return ((copies & 0x8040201008040201) + 0x7F * kFlagBits) >> 7 & kFlagBits;
+  });
+}
+
+void pack_flags_loop(void* bits, const std::byte* flags, std::size_t bytes) {
+  lanes::each_lane<std::uint64_t>(bits, flags, nullptr, nullptr, bytes, [](std::uint64_t word) {
+    word &= kFlagBits;
+    word |= word >> 7;
+    word |= word >> 14;
+    return static_cast<std::uint8_t>(word | word >> 28);
+  });
+}
+
+void copy_chosen_loop(std::byte* to, std::int64_t to_stride, const std::byte* from,
+                      std::int64_t count, const ByteMask* chosen) {
+  using Byte = std::uint8_t;
+  alignas(64) std::byte flags[kVectorBytes];
+  unpack_flags_loop(flags, chosen, sizeof(ByteMask));
+  for (; count > 0; --count, to += to_stride, from += kVectorBytes) {
+    lanes::each_lane<Byte, Byte, Byte>(to, to, from, flags, kVectorBytes,
+                                       [](Byte old, Byte x, Byte flag) {
+                                         const auto keep = static_cast<Byte>(flag - 1);
+                                         return static_cast<Byte>((old & keep) | (x & ~keep));
+                                       });
+  }
+}
+
+OffsetBounds bounds_loop(const std::uint32_t* offsets, std::size_t count) {
   OffsetBounds bounds;
   for (std::size_t i = 0; i < count; ++i) {
-    const auto offset = load<std::uint32_t>(offsets, i);
+    const auto offset = load_as<std::uint32_t>(offsets, i);
     bounds = {std::min(bounds.least, offset), std::max(bounds.most, offset),
               bounds.any_bits | offset};
   }
-  store(result, 0, bounds);
+  return bounds;
 }
 
 }  // namespace
 
+void copy(void* to, const void* from, std::int64_t bytes) {
+  if (bytes < 2 * kBlockBytes) return void(std::memcpy(to, from, bytes));
+  lanes::on_this_host<copy_loop>(to, from, bytes);
+}
+
+void copy_vectors(std::byte* to, Strides to_strides, const std::byte* from, Strides from_strides,
+                  std::int64_t count) {
+  lanes::on_this_host<copy_vectors_loop>(to, to_strides, from, from_strides, count);
+}
+
 void fill(std::byte* to, std::uint64_t element, int size, int lanes) {
   with_unsigned(size, [=]<class T>(T) {
-    for (int i = 0; i < lanes; ++i) store(to, i, static_cast<T>(element));
+    for (int i = 0; i < lanes; ++i) store_as(to, i, static_cast<T>(element));
   });
 }
 
@@ -73,8 +129,8 @@ void interleave(std::byte* to, const std::byte* even, const std::byte* odd, int 
   with_unsigned(size, [=]<class T>(T) {
     ASCSIM_INDEPENDENT
     for (std::size_t i = 0; i < static_cast<std::size_t>(lanes); ++i) {
-      store(to, 2 * i, load<T>(even, i));
-      store(to, 2 * i + 1, load<T>(odd, i));
+      store_as(to, 2 * i, load_as<T>(even, i));
+      store_as(to, 2 * i + 1, load_as<T>(odd, i));
     }
   });
 }
@@ -92,27 +148,35 @@ void blend(std::byte* to, const std::byte* on, const std::byte* off, const std::
 
 void copy_chosen(std::byte* to, std::int64_t to_stride, const std::byte* from, std::int64_t count,
                  const ByteMask& chosen) {
-  static const LaneFunction loop = lanes::Compiled<copy_chosen_loop>::at(host_simd());
-  alignas(64) std::byte flags[kVectorBytes];
-  unpack_flags(flags, chosen);
-  const std::int64_t step = to_stride == kVectorBytes ? count : 1;
-  for (std::int64_t i = 0; i < count; i += step) {
-    loop(to + i * to_stride, from + i * kVectorBytes, flags, nullptr, step, {});
-  }
+  lanes::on_this_host<copy_chosen_loop>(to, to_stride, from, count, &chosen);
 }
 
 OffsetBounds bounds_of(const std::uint32_t* offsets, std::size_t count) {
-  static const LaneFunction loop = lanes::Compiled<bounds_loop>::at(host_simd());
-  OffsetBounds bounds;
-  loop(&bounds, offsets, nullptr, nullptr, count, {});
-  return bounds;
+  return lanes::on_this_host<bounds_loop>(offsets, count);
+}
+
+void gather(std::byte* to, const std::byte* from, std::span<const std::uint32_t> offsets,
+            int size) {
+  with_unsigned(size, [=]<class T>(T) {
+    const std::size_t count = offsets.size();
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < count; ++i) store_as(to, i, load_as<T>(from + offsets[i]));
+  });
+}
+
+void scatter(std::byte* to, const std::byte* from, std::span<const std::uint32_t> offsets,
+             int size) {
+  with_unsigned(size, [=]<class T>(T) {
+    for (std::size_t i = 0; i < offsets.size(); ++i)
+      store_as(to + offsets[i], 0, load_as<T>(from, i));
+  });
 }
 
 void permute(std::byte* to, const std::byte* from, const std::byte* indices, int size) {
   with_unsigned(size, [=]<class T>(T) {
     constexpr std::size_t kLanes = kVectorBytes / sizeof(T);
     lanes::each_lane<T>(to, indices, nullptr, nullptr, kLanes,
-                        [=](T index) { return load<T>(from, index % kLanes); });
+                        [=](T index) { return load_as<T>(from, index % kLanes); });
   });
 }
 
@@ -126,22 +190,12 @@ void merge_flags(std::byte* to, int to_size, const std::byte* from, int from_siz
   });
 }
 
-// The product gathers the eight flags of a word in its top byte.
-ByteMask pack_flags(const std::byte* flags) {
-  ByteMask bits{};
-  for (std::size_t i = 0; i < sizeof bits; ++i) {
-    const std::uint64_t word = load<std::uint64_t>(flags, i) & kFlagBits;
-    store(&bits, i, static_cast<std::uint8_t>(word * 0x0102040810204080 >> 56));
-  }
-  return bits;
+void pack_flags(void* bits, const std::byte* flags, std::size_t bytes) {
+  lanes::on_this_host<pack_flags_loop>(bits, flags, bytes);
 }
 
-// Each byte of a word keeps its own bit of the eight, and the sum carries that to the byte's top.
-void unpack_flags(std::byte* flags, const ByteMask& bits) {
-  for (std::size_t i = 0; i < sizeof bits; ++i) {
-    const std::uint64_t own = load<std::uint8_t>(&bits, i) * kFlagBits & 0x8040201008040201;
-    store(flags, i, (own + 0x7F * kFlagBits) >> 7 & kFlagBits);
-  }
+void unpack_flags(std::byte* flags, const void* bits, std::size_t bytes) {
+  lanes::on_this_host<unpack_flags_loop>(flags, bits, bytes);
 }
 
 }  // namespace ascsim::shuffle

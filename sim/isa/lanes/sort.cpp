@@ -27,7 +27,7 @@ ASCSIM_LANE void rank_loop(void* places, const void* scores, const void* /*b*/, 
                            std::size_t groups, const LaneMode& /*mode*/) {
   for (std::size_t first = 0; first < groups * kSortGroup; first += kSortGroup) {
     std::int32_t keys[kSortGroup];
-    for (int i = 0; i < kSortGroup; ++i) keys[i] = sort_key(lanes::load<Score>(scores, first + i));
+    for (int i = 0; i < kSortGroup; ++i) keys[i] = sort_key(load_as<Score>(scores, first + i));
     std::uint32_t ranks[kSortGroup] = {};
 #pragma GCC unroll 1
     for (int other = 0; other < kSortGroup; ++other) {
@@ -47,7 +47,7 @@ constexpr int kPositionBits = 14;
 template <class Score>
 MergeEntry* enter_list(const RecordList& list, std::size_t number, MergeEntry* entries) {
   for (std::size_t i = 0; i < list.length; ++i) {
-    const auto score = lanes::load<Score>(list.records + i * kRecordBytes, 0);
+    const auto score = load_as<Score>(list.records + i * kRecordBytes, 0);
     entries[i] = MergeEntry{sort_key(score)} << 16 | (0xFFFF - (number << kPositionBits | i));
   }
   entries[list.length] = kEndOfList;

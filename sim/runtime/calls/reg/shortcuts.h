@@ -5,6 +5,7 @@
 #pragma once
 
 #include "sim/isa/lanes.h"
+#include "sim/isa/shuffle.h"
 #include "sim/runtime/calls/reg/step.h"
 #include "sim/runtime/prefetch.h"
 
@@ -25,7 +26,7 @@ class Shortcut {
     if (run == nullptr) return false;
     const std::int64_t address = run->next.begin;
     if (core_->checks() && !core_->ub().written().has_vector(address)) return false;
-    std::memcpy(dst->bytes, from, kBytes);
+    shuffle::copy(dst->bytes, from, kBytes);
     advance(*run);
     record(Opcode::load, {}).block = address >> 5;
     run->loaded_at = address;
@@ -43,7 +44,7 @@ class Shortcut {
     }
     core_->ub().touch(bytes);
     if (core_->checks()) core_->ub().written().set_vector(bytes.begin);
-    std::memcpy(to, src->bytes, kBytes);
+    shuffle::copy(to, src->bytes, kBytes);
     advance(*run);
     record(Opcode::store, {distance_to(src), distance_to(mask)}).block = bytes.begin >> 5;
     return true;

@@ -1,17 +1,11 @@
 #include "sim/runtime/calls/reg/view.h"
 
-#include <algorithm>
-
 #include "sim/isa/shuffle.h"
 
 namespace ascsim::vf {
 
 View unpack_bits(Data& flags, View bits, int bytes) {
-  for (int done = 0; done < bytes; done += sizeof(ByteMask)) {
-    ByteMask part{};
-    std::memcpy(&part, bits.bytes + done, std::min<int>(bytes - done, sizeof part));
-    shuffle::unpack_flags(flags.bytes + 8 * done, part);
-  }
+  shuffle::unpack_flags(flags.bytes, bits.bytes, bytes);
   if (!bits.clean) shuffle::merge_flags(flags.flags(), 8, bits.garbage, 1, bytes);
   return flags;
 }

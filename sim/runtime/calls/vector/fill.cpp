@@ -14,7 +14,7 @@ void count_from(std::uint64_t first, DataType type, const LaneMode& mode, const 
   const auto lanes = static_cast<std::int32_t>(chunk.lanes);
   const auto offset = static_cast<std::int32_t>(chunk.first_lane);
   if (!is_float(type)) {
-    return with_size(size_of(type), [&]<class T>(T) {
+    return with_unsigned(size_of(type), [&]<class T>(T) {
       for (std::int32_t i = 0; i < lanes; ++i) {
         const auto value = static_cast<T>(first + offset + i);
         std::memcpy(static_cast<T*>(chunk.result) + i, &value, sizeof(T));
@@ -79,7 +79,7 @@ void run_broadcast_blocks(Operation& op, const abi::Operand& dst, const abi::UbR
                    {source.range(repeat, block)});
     });
   });
-  with_size(size, [&]<class T>(T) {
+  with_unsigned(size, [&]<class T>(T) {
     for_each_block([&](std::int64_t repeat, int block) {
       std::array<T, kBlockBytes / sizeof(T)> copies;
       copies.fill(load_as<T>(source.at(repeat, block)));

@@ -30,24 +30,26 @@ class Offsets {
     data_ = static_cast<const std::uint32_t*>(std::memcpy(scratch(0, bytes), given, bytes));
     const auto take_in = [&](std::int64_t first, std::int64_t count) {
       const shuffle::OffsetBounds bounds = shuffle::bounds_of(data_ + first, count);
-      const Range run{base + bounds.least, base + bounds.most + size};
-      reach_ = reach_.empty()
-                   ? run
-                   : Range{std::min(reach_.begin, run.begin), std::max(reach_.end, run.end)};
+      op.require_written(bytes_from(tensor.address + 4 * first, 4 * count));
+      reach_ = reach_ | Range{base + bounds.least, base + bounds.most + size};
       any_bits_ |= bounds.any_bits;
     };
-    if (repeats.consecutive() && lanes > 0) take_in(0, lanes);
-    repeats.for_each_run(repeats.lanes, [&](std::int64_t repeat, int lane, int count) {
-      const std::int64_t first = repeat * repeats.lanes + lane;
-      op.require_written(bytes_from(tensor.address + 4 * first, 4 * count));
-      if (!repeats.consecutive()) take_in(first, count);
-    });
+    if (repeats.consecutive()) {
+      if (lanes > 0) take_in(0, lanes);
+    } else {
+      repeats.for_each_run(repeats.lanes, [&](std::int64_t repeat, int lane, int count) {
+        take_in(repeat * repeats.lanes + lane, count);
+      });
+    }
   }
 
   // The UB bytes that hold a lane's offset.
   Range source_of(std::int64_t repeat, int lane) const {
     return bytes_from(address_ + 4 * (repeat * repeats_.lanes + lane), 4);
   }
+
+  // Those of all lanes, where none is masked off.
+  std::span<const std::uint32_t> all() const { return {data_, data_ + repeats_.span()}; }
 
   // Calls visit(repeat, first lane, their offsets without the base) for each run of active lanes.
   template <class Visit>
@@ -117,19 +119,13 @@ class Offsets {
 };
 
 // `table` points at the base.
-template <class T>
 void move_lanes(const Offsets& offsets, std::byte* table, const Stream& lanes, bool scatters) {
-  offsets.for_each_run([&](std::int64_t repeat, int first, auto run) {
-    std::byte* lane = lanes.at(repeat, first);
-    std::byte* const base = table;
-    if (scatters) {
-      for (const std::uint32_t offset : run)
-        std::memmove(base + offset, std::exchange(lane, lane + sizeof(T)), sizeof(T));
-    } else {
-      for (const std::uint32_t offset : run)
-        std::memmove(std::exchange(lane, lane + sizeof(T)), base + offset, sizeof(T));
-    }
-  });
+  const auto move = [&](std::int64_t repeat, int first, std::span<const std::uint32_t> run) {
+    std::byte* const lane = lanes.at(repeat, first);
+    if (scatters) return shuffle::scatter(table, lane, run, lanes.bits() / 8);
+    shuffle::gather(lane, table, run, lanes.bits() / 8);
+  };
+  lanes.dense() ? move(0, 0, offsets.all()) : offsets.for_each_run(move);
 }
 
 void check_and_flow(Operation& op, const Offsets& offsets, const abi::UbRef& table,
@@ -219,7 +215,7 @@ void abi::move_by_offsets(const Call& call, const Extent& extent, const Operand&
     record.conflicts = has_sub_banks ? offsets.conflicts(table) : record.repeats;
     record.sources[0] = {.address = static_cast<std::uint32_t>(offset_tensor.address), .blocks = 8};
     if (scatters) std::swap(record.result, record.sources[1]);
-    with_size(size, [&]<class T>(T) { move_lanes<T>(offsets, data + base, stream, scatters); });
+    move_lanes(offsets, data + base, stream, scatters);
     op.issue(record);
   });
 }

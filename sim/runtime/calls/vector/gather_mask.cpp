@@ -107,7 +107,7 @@ std::int64_t run_gather_mask(Operation& op, const abi::UbRef& dst,
     });
   });
   std::byte* const packed = scratch(0, kept * size);
-  with_size(size, [&]<class T>(T) {
+  with_unsigned(size, [&]<class T>(T) {
     T* next = reinterpret_cast<T*>(packed);
     pattern.for_each_kept(rows, [&, in](std::int64_t from) { *next++ = load_as<T>(in + from); });
   });

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sim/isa/shuffle.h"
+
 namespace ascsim::vector {
 namespace {
 
@@ -69,22 +71,6 @@ void flow_job(Flow& flow, const LaneJob& job) {
 
 // ---- Values.
 
-// Both work in place, on whole bytes of bits.
-void unpack_bits(std::byte* buffer, std::int64_t lanes) {
-  for (std::int64_t byte = ceil_div(lanes, 8) - 1; byte >= 0; --byte) {
-    const std::uint64_t copies = std::to_integer<std::uint64_t>(buffer[byte]) * 0x0101010101010101;
-    const std::uint64_t flags =
-        ((copies & 0x8040201008040201) + 0x7F7F7F7F7F7F7F7F) >> 7 & 0x0101010101010101;
-    std::memcpy(buffer + 8 * byte, &flags, 8);
-  }
-}
-
-void pack_bits(std::byte* buffer, std::int64_t lanes) {
-  for (std::int64_t byte = 0; byte < lanes / 8; ++byte) {
-    buffer[byte] = std::byte(load_as<std::uint64_t>(buffer + 8 * byte) * 0x0102040810204080 >> 56);
-  }
-}
-
 // What a result's overlap with its sources asks of the order of reading and writing.
 enum class Overlap : std::uint8_t {
   none,            // or exactly in place
@@ -102,6 +88,7 @@ void compute_values(const LaneJob& job, const Compute& compute, Overlap overlap)
   const std::int64_t step = all_direct ? repeats.count : in_order ? 1 : kChunkRepeats;
 
   alignas(64) std::byte buffers[4][kChunkBytes];
+  alignas(64) std::byte bits[kChunkBytes / 8];
   for (std::int64_t first = 0; first < repeats.count; first += step) {
     const std::int64_t count = std::min(step, repeats.count - first);
     const std::int64_t first_lane = first * repeats.lanes;
@@ -115,13 +102,24 @@ void compute_values(const LaneJob& job, const Compute& compute, Overlap overlap)
       }
       chunk.sources[i] = buffers[i];
       if (first > 0 && source.repeat_stride() == 0 && !in_order) continue;  // it is there already
-      source.load(buffers[i], first, count);
-      if (source.bits() == 1) unpack_bits(buffers[i], lanes);
+      const bool of_bits = source.bits() == 1;
+      if (of_bits && source.is_array()) {
+        shuffle::unpack_flags(buffers[i], source.at(first, 0), ceil_div(lanes, 8));
+        continue;
+      }
+      source.load(of_bits ? bits : buffers[i], first, count);
+      if (of_bits) shuffle::unpack_flags(buffers[i], bits, ceil_div(lanes, 8));
     }
     if (direct_result) chunk.result = result.data() + first * result.repeat_bytes();
     compute(chunk);
-    if (result.bits() == 1) pack_bits(buffers[3], lanes);
-    if (!direct_result) result.store(buffers[3], first, count);
+    if (result.bits() == 1 && result.dense()) {
+      shuffle::pack_flags(result.at(first, 0), buffers[3], lanes / 8);
+    } else if (result.bits() == 1) {
+      shuffle::pack_flags(bits, buffers[3], lanes / 8);
+      result.store(bits, first, count);
+    } else if (!direct_result) {
+      result.store(buffers[3], first, count);
+    }
   }
 }
 

@@ -17,7 +17,7 @@ void rearrange(Operation& op, int size, std::int64_t count, Moves&& moves) {
     moves([&](std::int64_t to, std::int64_t from) { flow.copy(to, from, size); });
   });
   std::byte* const ub = op.core.ub().data();
-  with_size(size, [&]<class T>(T) {
+  with_unsigned(size, [&]<class T>(T) {
     T* const held = reinterpret_cast<T*>(scratch(0, count * size));
     T* next = held;
     moves([&](std::int64_t, std::int64_t from) { *next++ = load_as<T>(ub + from); });

@@ -63,7 +63,7 @@ PaddedLanes::PaddedLanes(const Stream& source, Opcode combine, DataType type)
   data_ = padded;
   source.load(padded, 0, repeats_.count);
   const std::int64_t lanes = repeats_.count * repeats_.lanes;
-  with_size(size_of(type), [&]<class T>(T) {
+  with_unsigned(size_of(type), [&]<class T>(T) {
     T* const values = reinterpret_cast<T*>(padded);
     const auto identity = static_cast<T>(reduction_identity(combine, type));
     if (repeats_.consecutive())

@@ -199,6 +199,9 @@ void Stream::load(std::byte* buffer, std::int64_t first, std::int64_t count) con
     }
     return;
   }
+  if (has_whole_vectors()) {
+    return shuffle::copy_vectors(buffer, {}, at(first, 0), {block_stride_, repeat_stride_}, count);
+  }
   int end = active_end(first);
   for (std::int64_t repeat = first; repeat < first + count; ++repeat, buffer += bytes_) {
     if (repeat == repeats_->count - 1) end = active_end(repeat);
@@ -213,16 +216,8 @@ void Stream::load(std::byte* buffer, std::int64_t first, std::int64_t count) con
 }
 
 void Stream::store(const std::byte* buffer, std::int64_t first, std::int64_t count) const {
-  if (repeats_->consecutive() && repeats_->last_lanes == repeats_->lanes &&
-      bytes_ == kVectorBytes) {
-    const std::int64_t step = block_stride_;
-    for (std::int64_t repeat = first; repeat < first + count; ++repeat) {
-      std::byte* to = data_ + repeat * repeat_stride_;
-      for (int block = 0; block < kBlocksPerVector; ++block, to += step, buffer += kBlockBytes) {
-        std::memcpy(to, buffer, kBlockBytes);
-      }
-    }
-    return;
+  if (has_whole_vectors()) {
+    return shuffle::copy_vectors(at(first, 0), {block_stride_, repeat_stride_}, buffer, {}, count);
   }
   ByteMask active = active_bytes(first);
   if (!repeats_->consecutive() && contiguous() && bytes_ == kVectorBytes && whole_in_ub_) {
@@ -238,7 +233,7 @@ void Stream::store(const std::byte* buffer, std::int64_t first, std::int64_t cou
         continue;
       }
       // A lane at a time, by the bit of its first byte.
-      with_size(std::max(bits_ / 8, 1), [&]<class T>(T) {
+      with_unsigned(std::max(bits_ / 8, 1), [&]<class T>(T) {
         constexpr std::uint32_t kFirstBytes = UINT32_MAX / ((1U << sizeof(T)) - 1);
         for (std::uint32_t left = chosen & kFirstBytes; left != 0; left &= left - 1) {
           const int byte = __builtin_ctz(left);

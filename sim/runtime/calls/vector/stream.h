@@ -3,30 +3,11 @@
 
 #include <cstring>
 
+#include "sim/isa/bytes.h"
 #include "sim/runtime/calls/vector/repeats.h"
 #include "sim/runtime/operation.h"
 
 namespace ascsim::vector {
-
-template <class T>
-T load_as(const std::byte* at) {
-  T value;
-  std::memcpy(&value, at, sizeof(T));
-  return value;
-}
-
-constexpr Range bytes_from(std::int64_t address, std::int64_t bytes) {
-  return {address, address + bytes};
-}
-
-// Calls visit with a value of the unsigned type that has `size` bytes.
-template <class Visit>
-void with_size(int size, Visit&& visit) {
-  if (size == 1) visit(std::uint8_t{});
-  if (size == 2) visit(std::uint16_t{});
-  if (size == 4) visit(std::uint32_t{});
-  if (size == 8) visit(std::uint64_t{});
-}
 
 // Host memory for a call's intermediate values, valid until the next use of the same `slot`.
 std::byte* scratch(int slot, std::int64_t bytes);
@@ -125,6 +106,10 @@ class Stream {
   std::int64_t offset(std::int64_t repeat, std::uint32_t byte) const {
     constexpr std::uint32_t kBlock = kBlockBytes;
     return repeat * repeat_stride_ + byte / kBlock * block_stride_ + byte % kBlock;
+  }
+  bool has_whole_vectors() const {
+    return repeats_->consecutive() && repeats_->last_lanes == repeats_->lanes &&
+           bytes_ == kVectorBytes;
   }
   Footprint footprint(std::int64_t first, std::int64_t count) const;
   // The byte after the repeat's last active lane.
