@@ -11,6 +11,7 @@ namespace ascsim {
 struct Batch {
   enum class Then : std::uint8_t {
     more,           // ask again at any time; the answer does not depend on the clock
+    more_if_used,   // ask again only once this batch is used up, so that its size cannot matter
     more_in_order,  // ask again exactly when the scalar unit has issued this batch
     block_ends,     // the core is free once its pipes drain
     stop,           // the launch has failed; end the simulation now

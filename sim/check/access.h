@@ -9,6 +9,10 @@
 
 namespace ascsim {
 
+// A signal is a word, which a copy pads to a block or a line. One poll may read every core's.
+inline constexpr std::int64_t kLargestSignal = kScalarCacheLineBytes;
+inline constexpr std::int64_t kLargestPoll = 4096;
+
 enum class AccessMode : std::uint8_t {
   read,
   write,

@@ -3,10 +3,6 @@
 namespace ascsim::check {
 namespace {
 
-// A signal is a word, which a copy pads to a block or a line. One poll may read every core's.
-constexpr std::int64_t kLargestSignal = kScalarCacheLineBytes;
-constexpr std::int64_t kLargestPoll = 4096;
-
 bool is_small(const Access& access) {
   const Footprint& footprint = access.footprint;
   return access.signal || footprint.bytes * footprint.inner.count * footprint.outer.count <=

@@ -11,6 +11,14 @@ std::int64_t block_idx = 0;
 std::int64_t block_num = 1;
 
 namespace ascsim {
+namespace {
+
+bool is_wait(const Instruction::Work& work) {
+  return std::holds_alternative<WaitFlag>(work) || std::holds_alternative<Await>(work) ||
+         std::holds_alternative<Barrier>(work);
+}
+
+}  // namespace
 
 std::size_t Core::new_state_slot() {
   static std::size_t used = 0;
@@ -37,6 +45,8 @@ void Core::begin_block(LaunchState& launch, int index, int block) {
   auto_sync_.reset();
   states_ = {};
   issued_ = awaited_ = {};
+  signal_sites_ = {};
+  runs_ahead_ = false;
   launch.checker->begin_block(index, block);
   fiber_.start(run_block);
 }
@@ -61,7 +71,8 @@ void Core::run_block() {
 }
 
 Batch Core::run(std::uint64_t cycle) {
-  batch_.clear();
+  std::swap(batch_, last_batch_);
+  batch_.instructions.clear();
   held_count_ = batch_weight_ = 0;
   cycle_ = cycle;
   then_ = Batch::Then::stop;  // unless the kernel says otherwise as it yields
@@ -77,15 +88,24 @@ Batch Core::run(std::uint64_t cycle) {
     launch_->checker->end_block(index_);
     if (launch_->checker->stuck(index_)) stop(launch_->checker->deadlock());
   }
-  return {batch_, then_};
+  return {batch_.instructions, then_};
 }
 
 void Core::yield(Batch::Then then) {
   then_ = then;
+  runs_ahead_ = then == Batch::Then::more;
   fiber_.suspend();
 }
 
 void Core::wait_for_turn() { yield(Batch::Then::more_in_order); }
+
+void Core::before_possible_signal(Site site) {
+  if (!timed_ || launch_->cores == 1) return;
+  SignalSite& last = signal_sites_[site.line % signal_sites_.size()];
+  if (last.line == site.line && last.waits == scalar_waits_) return;
+  last = {site.line, scalar_waits_};
+  if (batch_weight_ > 0 || runs_ahead_) yield(Batch::Then::more_if_used);
+}
 
 void Core::note_vain_poll(Site site) { vain_poll_ = {site, launch_->progress}; }
 
@@ -99,8 +119,9 @@ void Core::issue(const Instruction& instruction) {
   ++batch_weight_;
   ++launch_->report.instructions;
   if (timed_) {
-    batch_.push_back(instruction);
-    prefetch(&batch_.back(), 4 * sizeof(Instruction), sizeof(Instruction));
+    batch_.instructions.push_back(instruction);
+    prefetch(&batch_.instructions.back(), 4 * sizeof(Instruction), sizeof(Instruction));
+    if (instruction.pipe == Pipe::scalar && is_wait(instruction.work)) ++scalar_waits_;
   }
   Checker& checker = *launch_->checker;
   checker.instruction(index_, instruction);
@@ -108,8 +129,8 @@ void Core::issue(const Instruction& instruction) {
 }
 
 std::span<const RegisterOp> Core::hold(std::vector<RegisterOp>& ops) {
-  if (held_count_ == held_ops_.size()) held_ops_.emplace_back();
-  std::vector<RegisterOp>& held = held_ops_[held_count_++];
+  if (held_count_ == batch_.held_ops.size()) batch_.held_ops.emplace_back();
+  std::vector<RegisterOp>& held = batch_.held_ops[held_count_++];
   held.swap(ops);
   ops.clear();
   batch_weight_ += held.size() / 4;  // by their size in memory

@@ -34,7 +34,8 @@ class Core {
   // ---- For the launch.
 
   void begin_block(LaunchState& launch, int index, int block);
-  // Runs the kernel until it has a batch. `cycle` is what the kernel's clock reads.
+  // Runs the kernel until it has a batch, which lasts until the second next. `cycle` is what the
+  // kernel's clock reads.
   Batch run(std::uint64_t cycle);
   // Where the kernel is: inside this call or, if null, in its own code.
   const Operation* operation() const { return operation_.load(std::memory_order_relaxed); }
@@ -82,6 +83,9 @@ class Core {
   // Returns once the scalar unit has issued everything so far, in order of simulated time among
   // the cores. Whatever reads the clock or another core's work calls this first.
   void wait_for_turn();
+  // Before a plain GM access, which may be one end of a hand-written signal if it is the line's
+  // first or the scalar unit has waited since its last. Such an access does not run ahead.
+  void before_possible_signal(Site site);
   // Where the core polled in vain since the launch last made progress; empty if it did not.
   std::optional<Site> idle_at() const;
   void note_vain_poll(Site site);
@@ -111,6 +115,16 @@ class Core {
   static inline const std::size_t kStateSlot = new_state_slot();
   [[gnu::tls_model("initial-exec")]] static inline constinit thread_local Core* current_ = nullptr;
 
+  struct Records {
+    std::vector<Instruction> instructions;
+    std::vector<std::vector<RegisterOp>> held_ops;
+  };
+  // How often the scalar unit had waited when a line last made an access that may be a signal.
+  struct SignalSite {
+    std::uint32_t line = 0;
+    std::uint64_t waits = 0;
+  };
+
   static void run_block();
   void yield(Batch::Then then);
 
@@ -137,11 +151,14 @@ class Core {
 
   PerPipe<std::uint64_t> issued_{};
   PerPipe<std::uint64_t> awaited_{};
-  std::vector<Instruction> batch_;
-  std::vector<std::vector<RegisterOp>> held_ops_;
+  std::uint64_t scalar_waits_ = 0;
+  std::array<SignalSite, 32> signal_sites_{};
+  Records batch_;
+  Records last_batch_;  // which the chip may still be reading
   std::size_t held_count_ = 0;
   std::size_t batch_weight_ = 0;
   std::size_t batch_limit_ = 0;
+  bool runs_ahead_ = false;  // this batch was asked for before the last was used up
   Batch::Then then_ = Batch::Then::more;
 };
 

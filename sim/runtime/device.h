@@ -39,9 +39,8 @@ struct LaunchOptions {
   std::shared_ptr<TraceFile> trace{};
   std::span<const std::byte> watch{};  // host bytes in GM, whose history the report then gives
   std::vector<Listener*> listeners{};
-  // Instructions that a kernel runs ahead. It matters only where blocks race or poll GM by hand:
-  // their reads then see other blocks' writes sooner or later.
-  std::size_t batch_size = 256;
+  // Instructions that a kernel runs at a stretch. It matters only where blocks race.
+  std::size_t batch_size = 1024;
   std::function<bool(const Instruction&)> disregards{};  // see CheckerOptions
 };
 

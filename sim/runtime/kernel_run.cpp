@@ -5,6 +5,7 @@
 #include <deque>
 
 #include "sim/report/profiler.h"
+#include "sim/runtime/chip_runner.h"
 #include "sim/runtime/trace_file.h"
 
 namespace ascsim {
@@ -101,7 +102,8 @@ bool KernelRun::run_timed(Simulator& simulator) {
   }
 
   Report& report = launch_.report;
-  if (Timing timing = simulator.run(*this, listeners); timing.finished) {
+  if (Timing timing = ChipRunner(simulator, *this, launch_.cores, listeners).run();
+      timing.finished) {
     report.timing = std::move(timing);
     if (profiler) report.profile = profiler->finish(report);
   }
@@ -116,7 +118,7 @@ bool KernelRun::run_untimed() {
     for (int core = 0; core < launch_.cores && !launch_.stopped; ++core) {
       if (!running_[core] && blocks_begun_ < launch_.blocks) begin_block(core, blocks_begun_);
       // A core keeps its turn, and its UB in the host's cache, for a good many batches.
-      constexpr int kBatchesPerTurn = 64;
+      constexpr int kBatchesPerTurn = 16;
       for (int batch = 0; batch < kBatchesPerTurn; ++batch) {
         if (!running_[core] || launch_.checker->waits_for_others(core)) break;
         moved = true;
