@@ -66,11 +66,16 @@ const char* RefusalOf(Body body) {
   }
 }
 
+constexpr int64_t kSelectBytes = 8 << 10;      // at the top of UB, that Select uses on A2 and A3
+constexpr double kBytesPerMicrosecond = 70e3;  // that one core streams
+
 // What the caller asks for. A value that is not 0 is used or refused, never adjusted.
 struct TilingRequest {
   int64_t blocks;
   int64_t tile;
   int64_t buffers;
+
+  int64_t Buffers() const { return buffers != 0 ? buffers : 2; }
 };
 
 inline void CheckRequest(const TilingRequest& request) {

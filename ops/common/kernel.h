@@ -9,6 +9,8 @@ constexpr uint32_t kBlockBytes = 32;    // UB addresses and strides come in bloc
 constexpr uint32_t kRepeatBytes = 256;  // that a vector instruction takes at a time
 constexpr uint32_t kMaxRepeats = 255;   // of one vector instruction
 constexpr uint32_t kMaxBursts = 4095;   // of one copy
+constexpr uint32_t kFloatLanes = kRepeatBytes / sizeof(float);
+constexpr uint32_t kFloatsPerBlock = kBlockBytes / sizeof(float);
 
 template <typename T>
 __aicore__ inline T Smaller(T a, T b) {
@@ -24,6 +26,24 @@ __aicore__ inline T DivideUp(T n, uint32_t unit) {
 template <typename T>
 __aicore__ inline uint32_t PitchOf(uint32_t length) {
   return DivideUp<uint32_t>(length * sizeof(T), kBlockBytes) * (kBlockBytes / sizeof(T));
+}
+
+// While one lives, narrowing to 16 bits keeps infinity and NaN. By default it makes them finite.
+class KeepNonFinite {
+ public:
+  __aicore__ inline KeepNonFinite() : before_(AscendC::GetCtrlSpr<kBit, kBit>()) {
+    AscendC::SetCtrlSpr<kBit, kBit>(1);
+  }
+  __aicore__ inline ~KeepNonFinite() { AscendC::SetCtrlSpr<kBit, kBit>(before_); }
+
+ private:
+  static constexpr int8_t kBit = 48;
+  int64_t before_;
+};
+
+template <typename T>
+__aicore__ inline __ubuf__ T* AddressOf(const AscendC::LocalTensor<T>& tensor) {
+  return (__ubuf__ T*)tensor.GetPhyAddr();
 }
 
 struct Range {

@@ -10,11 +10,6 @@ namespace vector_ops {
 
 namespace Reg = AscendC::Reg;
 
-template <typename T>
-__aicore__ inline __ubuf__ T* AddressOf(const AscendC::LocalTensor<T>& tensor) {
-  return (__ubuf__ T*)tensor.GetPhyAddr();
-}
-
 // Element i of 64 goes to the low bytes of float lane i.
 template <typename T>
 __simd_callee__ inline void LoadLanes(Reg::RegTensor<T>& dst, __ubuf__ T* src) {

@@ -161,17 +161,4 @@ class SoftmaxKernel {
   Floats powers_;
 };
 
-// While it lives, a cast to 16 bits keeps NaN, which would otherwise be saturated to 0.
-class KeepNan {
- public:
-  __aicore__ inline KeepNan() : before_(AscendC::GetCtrlSpr<kBit, kBit>()) {
-    AscendC::SetCtrlSpr<kBit, kBit>(1);
-  }
-  __aicore__ inline ~KeepNan() { AscendC::SetCtrlSpr<kBit, kBit>(before_); }
-
- private:
-  static constexpr int8_t kBit = 48;
-  const int64_t before_;
-};
-
 }  // namespace vector_ops

@@ -5,8 +5,6 @@
 
 namespace vector_ops {
 
-constexpr uint32_t kFloatLanes = kRepeatBytes / sizeof(float);
-constexpr uint32_t kFloatsPerBlock = kBlockBytes / sizeof(float);
 constexpr uint32_t kMaxSegments = 256;  // into which softmax cuts a long row
 
 struct RowTiling {

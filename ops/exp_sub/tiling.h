@@ -30,10 +30,7 @@ struct RowPlan {
 class RowPlanner {
  public:
   RowPlanner(const RowProblem& problem, const TilingRequest& request, const Platform& platform)
-      : problem_(problem),
-        request_(request),
-        platform_(platform),
-        buffers_(request.buffers != 0 ? request.buffers : 2) {}
+      : problem_(problem), request_(request), platform_(platform), buffers_(request.Buffers()) {}
 
   RowPlan Plan() const {
     CheckRequest(request_);
@@ -46,7 +43,6 @@ class RowPlanner {
             "tile=%lld does not fit in UB: with %lld buffers, the largest tile is %lld",
             request_.tile, buffers_, largest);
 
-    constexpr double kBytesPerMicrosecond = 70e3;
     constexpr double kRowsPerMicrosecond = 300;
     const int64_t elements = problem_.rows * problem_.columns;
     const double work =

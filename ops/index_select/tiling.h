@@ -101,7 +101,6 @@ inline IndexSelectPlan PlanIndexSelect(const Selection& s, const TilingRequest& 
   constexpr int64_t kTileBytes = 32 << 10;
   constexpr int64_t kRowsPerTile = 256;
   constexpr double kMicrosecondsPerCopy = 0.012;
-  constexpr double kBytesPerMicrosecond = 70e3;
 
   CheckRequest(request);
   CheckSelection(s);
@@ -111,7 +110,7 @@ inline IndexSelectPlan PlanIndexSelect(const Selection& s, const TilingRequest& 
   const uint32_t last = out.rank - 1;
   const int64_t rows = Product(out, 0, last);
   const int64_t outBytes = rows * out.at[last];
-  t.buffers = request.buffers != 0 ? request.buffers : 2;
+  t.buffers = request.Buffers();
   if (outBytes == 0) {
     t.tileBytes = t.indexCapacity = kBlockBytes;
     return {t, std::max<int64_t>(request.blocks, 1)};

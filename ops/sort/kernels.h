@@ -15,7 +15,7 @@ __global__ __vector__ void sort_segments(GM_ADDR x, GM_ADDR values, GM_ADDR indi
     return;
   }
   AscendC::TPipe pipe;
-  const KeepInfinities keepInfinities;
+  const vector_ops::KeepNonFinite keepNonFinite;
   Scratch scratch;
   Writer<T> writer;
   Loader<T> loader;
@@ -48,7 +48,7 @@ __global__ __vector__ void merge_runs(GM_ADDR runs, GM_ADDR values, GM_ADDR indi
                                       vector_ops::sorting::MergeTiling tiling) {
   using namespace vector_ops::sorting;
   AscendC::TPipe pipe;
-  const KeepInfinities keepInfinities;
+  const vector_ops::KeepNonFinite keepNonFinite;
   Writer<T> writer;
   writer.Init(pipe, values, indices, merged, tiling.tile, tiling.buffers, tiling.ascending);
   RunMerger<T>(pipe, runs, writer, tiling).Run();

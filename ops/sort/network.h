@@ -58,7 +58,7 @@ class Network {
  private:
   // The stages take two vectors at a time. What is added here lies outside every segment.
   __aicore__ static inline void FillToWholeVectors(NetworkData& data) {
-    const uint32_t missing = DivideUp(data.count, 2 * kLanes) * 2 * kLanes - data.count;
+    const uint32_t missing = DivideUp(data.count, 2 * kFloatLanes) * 2 * kFloatLanes - data.count;
     if (missing > 0) {
       AscendC::Duplicate(data.keys[data.count], 0, missing);
       AscendC::Duplicate(data.positions[data.count], 0, missing);

@@ -53,15 +53,15 @@ struct LowerHalf {
 
 __aicore__ inline LowerHalf LowerHalfOf(uint32_t count, uint32_t bit) {
   constexpr uint8_t kAdjacent = kRepeatBytes / kBlockBytes;
-  if (bit < kLanes) {
+  if (bit < kFloatLanes) {
     const uint64_t alternate = UINT64_MAX / ((uint64_t{1} << bit) + 1);  // `bit` on, `bit` off
-    return {1, 0, static_cast<uint8_t>(count / kLanes), kAdjacent, {alternate, 0}};
+    return {1, 0, static_cast<uint8_t>(count / kFloatLanes), kAdjacent, {alternate, 0}};
   }
   const uint8_t groups = count / (2 * bit);
-  const uint8_t vectors = bit / kLanes;  // in the lower half of a group
-  const uint32_t groupBlocks = 2 * bit / kBlockLanes;
+  const uint8_t vectors = bit / kFloatLanes;  // in the lower half of a group
+  const uint32_t groupBlocks = 2 * bit / kFloatsPerBlock;
   if (vectors < groups && groupBlocks <= UINT8_MAX) {
-    return {vectors, kLanes, groups, static_cast<uint8_t>(groupBlocks), {UINT64_MAX, 0}};
+    return {vectors, kFloatLanes, groups, static_cast<uint8_t>(groupBlocks), {UINT64_MAX, 0}};
   }
   return {groups, 2 * bit, vectors, kAdjacent, {UINT64_MAX, 0}};
 }
@@ -70,7 +70,7 @@ __aicore__ inline LowerHalf LowerHalfOf(uint32_t count, uint32_t bit) {
 __aicore__ inline void NegateUpperHalf(const NetworkData& data, uint32_t bit) {
   LowerHalf part = LowerHalfOf(data.count, bit);
   uint32_t at = bit;
-  if (bit < kLanes) {  // the mask moves instead of the address, which must be a block's
+  if (bit < kFloatLanes) {  // the mask moves instead of the address, which must be a block's
     part.lanes[0] <<= bit;
     at = 0;
   }

@@ -22,7 +22,8 @@ struct SortPlan {
 
 // The largest tile that both kernels have room for.
 inline int64_t LargestSortTile(int64_t elementBytes, int64_t buffers, const Platform& platform) {
-  constexpr int64_t kReserved = 8192 + kRepeatBytes;  // for Select and GatherMask; for rounding
+  constexpr int64_t kReserved =
+      kSelectBytes + kRepeatBytes;  // for Select and GatherMask; for rounding
   constexpr double kRecord = sorting::kRecordBytes;
   const double scores = elementBytes == sizeof(float) ? 0 : sizeof(float);
   const double scratch = 5 * sizeof(int32_t) + 1.0 / 8;
@@ -34,7 +35,7 @@ inline int64_t LargestSortTile(int64_t elementBytes, int64_t buffers, const Plat
 }
 
 inline int64_t ChooseSortTile(const SortRequest& request, const Platform& platform) {
-  const int64_t buffers = request.Buffers();
+  const int64_t buffers = request.tiling.Buffers();
   const int64_t largest = LargestSortTile(request.elementBytes, buffers, platform);
   int64_t tile = request.tiling.tile;
   if (tile == 0) {
@@ -66,7 +67,7 @@ inline sorting::SortTiling PlanSegments(const SortRequest& request, int64_t tile
   tiling.pieces = CeilDiv(request.n, tiling.pitch);
   tiling.keep = std::min<int64_t>(request.k, tiling.pitch);
   tiling.tile = tile;
-  tiling.buffers = request.Buffers();
+  tiling.buffers = request.tiling.Buffers();
   tiling.ascending = !request.largest;
   tiling.width = width;
   tiling.block = block;

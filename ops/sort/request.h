@@ -23,7 +23,6 @@ struct SortRequest {
   int64_t block;
   TilingRequest tiling;
 
-  int64_t Buffers() const { return tiling.buffers != 0 ? tiling.buffers : 2; }
   bool IsBlockwise() const { return algorithm == kSortBlockwise; }
   // The algorithm that sorts in UB.
   int64_t Sorter() const { return IsBlockwise() ? inner : algorithm; }

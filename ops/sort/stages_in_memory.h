@@ -15,18 +15,18 @@ class Stages {
   __aicore__ inline Stages(const Scratch& scratch, uint32_t tile)
       : transposition_(scratch.Table()), stays_(scratch.Bits()) {
     constexpr int32_t kWordBytes = sizeof(int32_t);
-    AscendC::CreateVecIndex(transposition_, 0, kBlockLanes);
+    AscendC::CreateVecIndex(transposition_, 0, kFloatsPerBlock);
     AscendC::PipeBarrier<PIPE_V>();
-    AscendC::Muls(transposition_, transposition_, int32_t{kBlockBytes}, kBlockLanes);
-    ExtendTable(transposition_, kBlockLanes, kLanes, kWordBytes);
-    ExtendTable(transposition_, kLanes, tile, kRepeatBytes);
+    AscendC::Muls(transposition_, transposition_, int32_t{kBlockBytes}, kFloatsPerBlock);
+    ExtendTable(transposition_, kFloatsPerBlock, kFloatLanes, kWordBytes);
+    ExtendTable(transposition_, kFloatLanes, tile, kRepeatBytes);
   }
 
   // `stages` stages, from `stride` down. In each pair, the greater key goes to the lower place.
   __aicore__ inline void Run(NetworkData& data, uint32_t stride, uint32_t stages) {
     for (; stages > 0; --stages, stride /= 2) {
-      if (stride < kLanes) {
-        SetTransposed(data, stride < kBlockLanes);
+      if (stride < kFloatLanes) {
+        SetTransposed(data, stride < kFloatsPerBlock);
       }
       CompareSwap(data, Place(stride));
     }
@@ -34,10 +34,10 @@ class Stages {
 
   // Where a bit of an element's number is found in its place in UB.
   __aicore__ inline uint32_t Place(uint32_t bit) const {
-    if (!transposed_ || bit >= kLanes) {
+    if (!transposed_ || bit >= kFloatLanes) {
       return bit;
     }
-    return bit < kBlockLanes ? bit * kBlockLanes : bit / kBlockLanes;
+    return bit < kFloatsPerBlock ? bit * kFloatsPerBlock : bit / kFloatsPerBlock;
   }
 
   __aicore__ inline void Finish(NetworkData& data) { SetTransposed(data, false); }
@@ -73,7 +73,7 @@ class Stages {
         constexpr auto kMode = AscendC::SELMODE::VSEL_TENSOR_TENSOR_MODE;
         AscendC::PipeBarrier<PIPE_V>();
         AscendC::Compare(stays_, data.nextKeys[low], keys[low], AscendC::CMPMODE::EQ,
-                         uint64_t{kLanes}, part.repeats, {1, 1, 1, 8, step, step});
+                         uint64_t{kFloatLanes}, part.repeats, {1, 1, 1, 8, step, step});
         AscendC::PipeBarrier<PIPE_V>();
         AscendC::Select(to[low], stays_, from[low], from[high], kMode, part.lanes, part.repeats,
                         strides);

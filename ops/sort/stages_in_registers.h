@@ -65,8 +65,8 @@ __simd_vf__ inline void WideStage(__ubuf__ int32_t* nextKeys, __ubuf__ int32_t* 
   Words a, b, aAt, bAt, first, second, firstAt, secondAt;
   for (uint16_t group = 0; group < groups; ++group) {
     for (uint16_t vector = 0; vector < vectors; ++vector) {
-      const uint32_t low = (2 * group * vectors + vector) * kLanes;
-      const uint32_t high = low + vectors * kLanes;
+      const uint32_t low = (2 * group * vectors + vector) * kFloatLanes;
+      const uint32_t high = low + vectors * kFloatLanes;
       Load<kHasPositions>(a, aAt, keys, positions, low);
       Load<kHasPositions>(b, bAt, keys, positions, high);
       CompareSwap<kHasPositions>(first, second, firstAt, secondAt, a, b, aAt, bAt, all);
@@ -85,9 +85,9 @@ __simd_vf__ inline void NarrowStages(__ubuf__ int32_t* nextKeys, __ubuf__ int32_
   AscendC::Reg::MaskReg all = AscendC::Reg::CreateMask<int32_t, AscendC::Reg::MaskPattern::ALL>();
   Words a, b, aAt, bAt, first, second, firstAt, secondAt;
   for (uint16_t pair = 0; pair < pairs; ++pair) {
-    const uint32_t low = 2 * pair * kLanes;
+    const uint32_t low = 2 * pair * kFloatLanes;
     Load<kHasPositions>(a, aAt, keys, positions, low);
-    Load<kHasPositions>(b, bAt, keys, positions, low + kLanes);
+    Load<kHasPositions>(b, bAt, keys, positions, low + kFloatLanes);
     for (uint16_t i = 0; i < before; ++i) {
       Shuffle<kHasPositions>(a, b, aAt, bAt, a, b, aAt, bAt);
     }
@@ -99,7 +99,7 @@ __simd_vf__ inline void NarrowStages(__ubuf__ int32_t* nextKeys, __ubuf__ int32_
       Shuffle<kHasPositions>(a, b, aAt, bAt, a, b, aAt, bAt);
     }
     Store<kHasPositions>(nextKeys, nextPositions, low, a, aAt, all);
-    Store<kHasPositions>(nextKeys, nextPositions, low + kLanes, b, bAt, all);
+    Store<kHasPositions>(nextKeys, nextPositions, low + kFloatLanes, b, bAt, all);
   }
 }
 
@@ -110,12 +110,12 @@ class Stages {
   __aicore__ inline Stages(const Scratch& /*scratch*/, uint32_t /*tile*/) {}
 
   __aicore__ inline void Run(NetworkData& data, uint32_t stride, uint32_t stages) {
-    for (; stages > 0 && stride > kLanes; --stages, stride /= 2) {
-      Call<WideStage<kHasPositions>>(data, data.count / (2 * stride), stride / kLanes);
+    for (; stages > 0 && stride > kFloatLanes; --stages, stride /= 2) {
+      Call<WideStage<kHasPositions>>(data, data.count / (2 * stride), stride / kFloatLanes);
     }
     if (stages > 0) {
-      const uint32_t before = Log2(kLanes / stride);
-      Call<NarrowStages<kHasPositions>>(data, data.count / (2 * kLanes), before, stages,
+      const uint32_t before = Log2(kFloatLanes / stride);
+      Call<NarrowStages<kHasPositions>>(data, data.count / (2 * kFloatLanes), before, stages,
                                         kShuffles - before - stages);
     }
   }
@@ -124,14 +124,11 @@ class Stages {
   __aicore__ inline void Finish(NetworkData& /*data*/) {}
 
  private:
-  __aicore__ static inline __ubuf__ int32_t* Address(const LocalTensor<int32_t>& tensor) {
-    return (__ubuf__ int32_t*)tensor.GetPhyAddr();
-  }
-
   template <auto function, typename... Counts>
   __aicore__ static inline void Call(NetworkData& data, Counts... counts) {
-    asc_vf_call<function>(Address(data.nextKeys), Address(data.nextPositions), Address(data.keys),
-                          Address(data.positions), static_cast<uint16_t>(counts)...);
+    asc_vf_call<function>(AddressOf(data.nextKeys), AddressOf(data.nextPositions),
+                          AddressOf(data.keys), AddressOf(data.positions),
+                          static_cast<uint16_t>(counts)...);
     data.Advance();
   }
 };

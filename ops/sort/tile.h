@@ -9,9 +9,6 @@ namespace vector_ops::sorting {
 using AscendC::GlobalTensor;
 using AscendC::LocalTensor;
 
-constexpr uint32_t kLanes = kRepeatBytes / sizeof(float);
-constexpr uint32_t kBlockLanes = kBlockBytes / sizeof(float);
-
 struct Tile {
   int64_t first;      // segment, counted over all rows
   uint32_t segments;  // that lie SortTiling::pitch apart

@@ -5,19 +5,6 @@
 
 namespace vector_ops::sorting {
 
-// While one lives, narrowing to 16 bits keeps infinity and NaN. By default it makes them finite.
-class KeepInfinities {
- public:
-  __aicore__ inline KeepInfinities() : before_(AscendC::GetCtrlSpr<kBit, kBit>()) {
-    AscendC::SetCtrlSpr<kBit, kBit>(1);
-  }
-  __aicore__ inline ~KeepInfinities() { AscendC::SetCtrlSpr<kBit, kBit>(before_); }
-
- private:
-  static constexpr int8_t kBit = 48;
-  int64_t before_;
-};
-
 // The first `keep` elements of each of `segments`. They go side by side, from element `at` on.
 struct Portion {
   uint32_t segments;
