@@ -60,19 +60,35 @@ def top_k():
     return lambda: np.argsort(x, kind="stable"), lambda **k: ops.topk(x, 1024, **k)
 
 
-def bitonic_sort():
+def bitonic_sort(chip="A2"):
     x = RANDOM.random((64, 4096), np.float32)
-    return None, lambda **k: ops.sort(x, algorithm="bitonic", **k)
+    return None, lambda **k: ops.sort(x, algorithm="bitonic", chip=chip, **k)
+
+
+def on_one_cpu(job):
+    def pinned():
+        cpus = os.sched_getaffinity(0)
+        os.sched_setaffinity(0, {min(cpus)})
+        job()
+        os.sched_setaffinity(0, cpus)
+
+    return pinned
 
 
 def against_numpy(numpy, simulate):
-    base, full, values = best_seconds(numpy, simulate, lambda: simulate(**VALUES_ONLY))
-    return f"{full / base:.2f} times NumPy's {1e3 * base:.0f} ms; values only, {values / base:.2f}"
+    jobs = numpy, simulate, on_one_cpu(simulate), lambda: simulate(**VALUES_ONLY)
+    base, *others = best_seconds(*jobs, rounds=9)
+    full, pinned, values = others / base
+    return (
+        f"{full:.2f} times NumPy's {1e3 * base:.0f} ms; on one CPU, {pinned:.2f}; "
+        f"values only, {values:.2f}"
+    )
 
 
 def rate(_, simulate):
     count = simulate().report.instructions
-    return f"{count / best_seconds(simulate, rounds=3)[0] / 1e6:.2f} million of {count:,} a second"
+    full, pinned = count / best_seconds(simulate, on_one_cpu(simulate)) / 1e6
+    return f"{full:.2f} million of {count:,} a second; on one CPU, {pinned:.2f}"
 
 
 def small_kernel():
@@ -112,7 +128,8 @@ ROWS = {
     "exp_sub of 2^25 floats on the 950": lambda: against_numpy(*exp_sub(1 << 25, "950")),
     "Top 1,024 of 512 x 4,096": lambda: against_numpy(*top_k()),
     "Instructions: gather of a million 64-byte rows": lambda: rate(*gather(1_000_000, 64)),
-    "Instructions: bitonic sort of 64 x 4,096": lambda: rate(*bitonic_sort()),
+    "Instructions: bitonic sort of 64 x 4,096 on A2": lambda: rate(*bitonic_sort()),
+    "Instructions: the same on the 950": lambda: rate(*bitonic_sort("950")),
     "A kernel of 4,096 elements": small_kernel,
     "Ten times the work: gather of 200,000 and 2,000,000 rows": scaling,
 }
