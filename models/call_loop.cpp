@@ -90,7 +90,7 @@ bool CallLoop::admits(const VectorOp& op, Site site) const {
   if (calls_.size() == kMostFusedCalls || !is_lane_wise(op)) return false;
   return std::ranges::all_of(calls_, [&](const Call& call) {
     // A line that comes again is the next turn of a scalar loop.
-    if (!is_lane_wise(call.op) || call.op.repeats != op.repeats || call.site.line == site.line) {
+    if (!is_lane_wise(call.op) || call.op.repeats != op.repeats || call.site == site) {
       return false;
     }
     const Range written = extent_of(call.op.result, op.repeats);

@@ -53,7 +53,7 @@ class Chip {
   double system_counter_mhz() const;  // of GetSystemCycle
   bool saturates_float16() const;     // at the start of a kernel
 
-  // The values in the form that the models use.
+  // For the models alone, and free to change: the values in the form that they use.
   const models::Parameters& parameters() const;
 
  private:

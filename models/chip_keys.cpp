@@ -129,9 +129,11 @@ const std::map<std::string, Rule>& key_rules() {
     for (const auto& key : kKeys) all[key.name] = {key.domain, key.only};
     for (const auto& field : kOpFields) {
       all[op_key("default", "", field.name)] = {field.domain, field.only};
-      for (const char* opcode : kOpcodeNames) {
+      for (int opcode = 0; opcode < kOpcodeCount; ++opcode) {
+        const bool in_functions_only = static_cast<Opcode>(opcode) >= Opcode::load;
         for (const char* variant : kOpVariantNames) {
-          all[op_key(opcode, variant, field.name)] = {field.domain, field.only};
+          all[op_key(kOpcodeNames[opcode], variant, field.name)] = {
+              field.domain, in_functions_only ? k3510 : field.only};
         }
       }
     }

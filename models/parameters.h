@@ -1,4 +1,4 @@
-// A chip's values in the form that the units read. chip_keys.cpp names and explains each one.
+// A chip's values in the form that the units read. docs/model.md explains each one.
 #pragma once
 
 #include <array>

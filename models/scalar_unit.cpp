@@ -36,8 +36,7 @@ void ScalarUnit::warm_up() {
   now_ = {execution.end, id};
 }
 
-bool ScalarUnit::advance() {
-  bool moved = false;
+void ScalarUnit::advance() {
   while (!batch_.instructions.empty() || fetch()) {
     const Instruction& instruction = batch_.instructions.front();
     // The host cannot follow the batches of all cores at once by itself.
@@ -48,9 +47,7 @@ bool ScalarUnit::advance() {
     }
     if (!(instruction.pipe == Pipe::scalar ? execute(instruction) : issue(instruction))) break;
     batch_.instructions = batch_.instructions.subspan(1);
-    moved = true;
   }
-  return moved;
 }
 
 bool ScalarUnit::fetch() {

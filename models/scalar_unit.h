@@ -19,8 +19,8 @@ class ScalarUnit : public sc_core::sc_module {
   ScalarUnit(const sc_core::sc_module_name& name, CoreContext& core, PerPipe<PipeUnit*> pipes);
 
   void begin_block(Moment start);
-  // Goes as far as it can; false if that is nowhere.
-  bool advance();
+  // Goes as far as it can.
+  void advance();
   // When the block's last instruction is complete, once that is known.
   std::optional<Moment> block_end() const;
 

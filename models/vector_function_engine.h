@@ -14,7 +14,10 @@ class VectorFunctionEngine : public PipeUnit {
  public:
   VectorFunctionEngine(const sc_core::sc_module_name& name, CoreContext& core, UnifiedBuffer& ub,
                        VfCosts& costs)
-      : PipeUnit(name, core, Pipe::vector), ub_(ub), costs_(costs) {}
+      : PipeUnit(name, core, Pipe::vector),
+        ub_(ub),
+        costs_(costs),
+        fuses_(parameters_.vf_fusion != 0 && core.run.workload.vf_fusion()) {}
 
  private:
   static bool works_on_ub(Opcode opcode) {
@@ -36,7 +39,7 @@ class VectorFunctionEngine : public PipeUnit {
   VectorCost join_loop(const VectorOp& op, const Entry& entry) {
     const std::uint64_t serial = entry.issued.event().value_or(EventId{}).serial;
     const bool adjacent = serial == std::exchange(last_serial_, serial) + 1;
-    if (!adjacent || parameters_.vf_fusion == 0 || !loop_.admits(op, entry.instruction.site)) {
+    if (!adjacent || !fuses_ || !loop_.admits(op, entry.instruction.site)) {
       loop_.clear();
       loop_cost_ = {};
     }
@@ -50,6 +53,7 @@ class VectorFunctionEngine : public PipeUnit {
 
   UnifiedBuffer& ub_;
   VfCosts& costs_;
+  bool fuses_;
   CallLoop loop_;
   VectorCost loop_cost_;
   std::uint64_t last_serial_ = 0;  // of the scalar event that issued the loop's last call

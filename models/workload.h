@@ -28,6 +28,8 @@ class Workload {
   virtual int block_count() const = 0;
   // Whether the device compiler puts a barrier before each memory-based vector instruction.
   virtual bool auto_sync() const = 0;
+  // Whether it lets neighbouring memory-based calls share a loop, where the chip allows that.
+  virtual bool vf_fusion() const { return true; }
 
   // Blocks start in ascending order, on cores 0 to min(blocks, cores) - 1.
   virtual void begin_block(int core, int block) = 0;

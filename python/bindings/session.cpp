@@ -78,9 +78,14 @@ void bind_session(pybind11::module_& module) {
   pybind11::class_<SyncMutation>(module, "SyncMutation")
       .def(pybind11::init<std::size_t>())
       .def_readonly("places", &SyncMutation::places)
-      .def("apply", [](SyncMutation& mutation, LaunchOptions& options) {
-        options.disregards = [&](const Instruction& wait) { return mutation.disregards(wait); };
-      });
+      .def(
+          "apply",
+          [](SyncMutation& mutation, LaunchOptions& options) {
+            options.test_hooks.disregards = [&](const Instruction& wait) {
+              return mutation.disregards(wait);
+            };
+          },
+          pybind11::keep_alive<2, 1>());
 
   pybind11::class_<LaunchOptions>(module, "LaunchOptions")
       .def(pybind11::init<>())

@@ -1,6 +1,6 @@
 // What `kernel<<<blocks, ub, stream>>>(arguments)` is rewritten into:
 //
-//   ascsim::launch(ascsim::KernelName{"kernel", arch, auto_sync},
+//   ascsim::launch(ascsim::KernelName{"kernel", arch, auto_sync, vf_fusion},
 //                  [&](auto probe) -> decltype(probe(kernel)) { return {}; },
 //                  [=](auto&... arguments) { kernel(arguments...); },
 //                  blocks, ub, stream)(arguments)
@@ -21,6 +21,7 @@ struct KernelName {
   const char* name;
   int arch;
   bool auto_sync;
+  bool vf_fusion = true;
 };
 
 namespace detail {
@@ -102,8 +103,13 @@ Parameter from_host(Argument argument) {
 template <class Probe, class Call, class Ub = int>
 auto launch(KernelName kernel, Probe probe, Call call, std::int64_t blocks, Ub /*ub*/ = {},
             void* /*stream*/ = nullptr, Site site = Site::here()) {
-  const abi::HostLaunch launch{kernel.name,      site,   static_cast<Arch>(kernel.arch),
-                               kernel.auto_sync, blocks, nullptr,
+  const abi::HostLaunch launch{kernel.name,
+                               site,
+                               static_cast<Arch>(kernel.arch),
+                               kernel.auto_sync,
+                               kernel.vf_fusion,
+                               blocks,
+                               nullptr,
                                nullptr};
   return detail::Launcher<Call, decltype(detail::parameters_of(probe, 0))>{{launch, call}};
 }

@@ -68,8 +68,6 @@ inline void require_vector_task(KernelMetaType type, ASCSIM_SITE) {
   if (type > KERNEL_TYPE_MIX_AIV_1_0) abi::not_modelled("a task type with cube cores", site);
 }
 
-inline std::uint8_t* system_workspace = nullptr;
-
 template <class... Keys>
 constexpr bool is_one_of(std::uint64_t key, Keys... keys) {
   return ((key == static_cast<std::uint64_t>(keys)) || ...);
@@ -93,17 +91,17 @@ namespace AscendC {
 inline std::uint8_t* GetUserWorkspace(std::uint8_t* workspace) { return workspace; }
 
 inline void SetSysWorkspace(std::uint8_t* workspace) {
-  ascsim::detail::system_workspace = workspace;
+  ascsim::abi::system_workspace() = workspace;
 }
 inline void SetSysWorkspaceForce(std::uint8_t* workspace) { SetSysWorkspace(workspace); }
 
 }  // namespace AscendC
 
 inline std::uint8_t* GetSysWorkSpacePtr(ASCSIM_SITE) {
-  if (ascsim::detail::system_workspace == nullptr) {
+  if (ascsim::abi::system_workspace() == nullptr) {
     ascsim::abi::not_modelled("GetSysWorkSpacePtr before SetSysWorkspace", site);
   }
-  return ascsim::detail::system_workspace;
+  return ascsim::abi::system_workspace();
 }
 
 namespace AscendC {

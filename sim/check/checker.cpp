@@ -82,7 +82,7 @@ Finding Checker::deadlock() const {
       if (!core || core->stuck() != causes) continue;
       for (const Note& note : core->blocked_pipes()) {
         const auto same = std::ranges::find_if(waits, [&](const Wait& wait) {
-          return wait.note.site.line == note.site.line && wait.note.message == note.message;
+          return wait.note.site == note.site && wait.note.message == note.message;
         });
         if (same == waits.end()) {
           waits.push_back({note, core->block(), 1});

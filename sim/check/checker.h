@@ -19,7 +19,7 @@ struct CheckerOptions {
   bool auto_sync = true;  // the device compiler orders vector work, and scalar accesses before all
   bool hazards = true;    // if false, only deadlock is looked for
   // Names bytes for a message: "bytes 0..63 of argument 'x'".
-  std::function<std::string(int core, Space space, Range bytes)> describe;
+  std::function<std::string(int core, Range bytes)> describe;
   Arch arch = Arch::dav_2201;  // the 3510 runs its vector functions in order
   // For mutation tests: true for a wait or barrier that is to order nothing, as if it were removed.
   std::function<bool(const Instruction&)> disregards{};

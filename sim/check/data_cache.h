@@ -33,12 +33,7 @@ class DataCache {
     return line;
   }
 
-  void mark_dirty(Range bytes) {
-    const Range lines = cache_lines_of(bytes);
-    dirty_ = dirty_.empty()
-                 ? lines
-                 : Range{std::min(dirty_.begin, lines.begin), std::max(dirty_.end, lines.end)};
-  }
+  void mark_dirty(Range bytes) { dirty_ = dirty_ | cache_lines_of(bytes); }
 
   // Each of these drops lines, and returns a range that holds the dirty ones among them.
   Range drop_line(std::int64_t address) {

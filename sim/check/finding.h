@@ -65,6 +65,7 @@ struct Finding {
   std::optional<Severity> severity{};  // the kind's default if unset; always set in a report
   int block = -1;                      // where it was first seen; -1 for none in particular
   std::int64_t count = 1;              // how often it was seen, over all blocks
+  bool stops = false;                  // it ended the launch
 };
 
 // As a compiler would print it: "file:line: error: message [kind]", then a line for each note.

@@ -20,14 +20,12 @@ class Findings {
  public:
   explicit Findings(FindingPolicy policy = {}) : policy_(std::move(policy)) {}
 
-  // Findings of one kind at one pair of places fold into one, whichever block they come from.
+  // Findings of one kind and severity at one pair of places fold into one, whatever their block.
   // `describe(Finding&)` gives the message and notes, and is called for the first of them only.
   template <class Describe>
-  void add(FindingKind kind, int block, Site site, Site other, Describe&& describe) {
-    if (Finding* first = count(kind, block, site, other)) {
-      describe(*first);
-      settle_severity(*first);
-    }
+  void add(FindingKind kind, int block, Site site, Site other, Describe&& describe,
+           std::optional<Severity> severity = {}) {
+    if (Finding* first = count(kind, severity, block, site, other)) describe(*first);
   }
 
   // Adds what stopped the launch. That is always an error and cannot be ignored, since the
@@ -41,12 +39,11 @@ class Findings {
   using Place = std::pair<std::uint32_t, std::string_view>;
 
   // The new finding if this is the first of its fold; otherwise null.
-  Finding* count(FindingKind kind, int block, Site site, Site other);
-  void settle_severity(Finding& finding) const;
+  Finding* count(FindingKind kind, std::optional<Severity> given, int block, Site site, Site other);
 
   FindingPolicy policy_;
   std::vector<Finding> findings_;
-  std::map<std::tuple<FindingKind, Place, Place>, std::size_t> folds_;
+  std::map<std::tuple<FindingKind, Severity, Place, Place>, std::size_t> folds_;
 };
 
 }  // namespace ascsim

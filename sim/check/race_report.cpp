@@ -113,7 +113,7 @@ void RaceReport::add(const Race& race, std::int64_t count) {
     finding.count = count;
     finding.message =
         message_of(race, options_.describe
-                             ? options_.describe(race.core, race.space, race.bytes)
+                             ? options_.describe(race.core, race.bytes)
                              : fmt::format("bytes {}..{}", race.bytes.begin, race.bytes.end - 1));
     finding.notes.push_back(
         {race.earlier.site, fmt::format("that {} is here, on the {} pipe", noun_of(race.earlier),

@@ -10,19 +10,6 @@ namespace {
 constexpr Time kNever = std::numeric_limits<Time>::max();
 constexpr std::size_t kOpenStreams = 16;
 
-// Makes `stream` take in `next`, if that is its next step.
-bool extend(Footprint& stream, const Footprint& next) {
-  if (next.outer.count != 1 || next.bytes != stream.bytes || next.inner != stream.inner ||
-      next.mask != stream.mask) {
-    return false;
-  }
-  const std::int64_t distance = next.address - stream.address;
-  if (stream.outer.count == 1) stream.outer.stride = distance;
-  if (distance != stream.outer.count * stream.outer.stride) return false;
-  if (distance != 0) ++stream.outer.count;
-  return true;
-}
-
 }  // namespace
 
 void UbRaces::begin_block() {
@@ -91,12 +78,12 @@ void UbRaces::check_in_function(const Access& access, Range hull, const Moment& 
 void UbRaces::add_to_stream(const Access& access, Range hull, const Moment& moment) {
   for (Stream& stream : streams_) {
     const Access& open = stream.access;
-    if (open.vector_register != access.vector_register || open.site.line != access.site.line ||
+    if (open.vector_register != access.vector_register || open.site != access.site ||
         open.mode != access.mode) {
       continue;
     }
-    if (extend(stream.access.footprint, access.footprint)) {
-      stream.hull = {std::min(stream.hull.begin, hull.begin), std::max(stream.hull.end, hull.end)};
+    if (stream.access.footprint.extend(access.footprint)) {
+      stream.hull = stream.hull | hull;
     } else {
       close(stream, moment);
       stream = {access, hull};

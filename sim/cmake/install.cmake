@@ -2,10 +2,9 @@
 # the components: "python" (the module and the libraries that it needs) or "standalone".
 include(CMakePackageConfigHelpers)
 include(${CMAKE_CURRENT_LIST_DIR}/forwarding_headers.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/public_headers.cmake)
 
 install(TARGETS ascsim EXPORT ascsimTargets LIBRARY DESTINATION lib)
-install(DIRECTORY sim models DESTINATION include/ascsim FILES_MATCHING PATTERN "*.h"
-  PATTERN cmake EXCLUDE PATTERN chips EXCLUDE)
 install(DIRECTORY ops models/chips DESTINATION share/ascsim)
 
 install(EXPORT ascsimTargets NAMESPACE ascsim:: DESTINATION lib/cmake/ascsim)

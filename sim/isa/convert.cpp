@@ -49,11 +49,6 @@ constexpr FloatFormat format_of(DataType type) {
   }
 }
 
-constexpr bool is_signed_integer(DataType type) {
-  using enum DataType;
-  return TypeSet(i4, i8, i16, i32, i64).contains(type);
-}
-
 Number decode(std::uint64_t element, DataType type) {
   const int width = bit_width_of(type);
   const bool top_bit = (element >> (width - 1) & 1) != 0;

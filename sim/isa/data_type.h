@@ -77,4 +77,9 @@ class TypeSet {
   unsigned bits_;
 };
 
+constexpr bool is_signed_integer(DataType type) {
+  return TypeSet(DataType::i4, DataType::i8, DataType::i16, DataType::i32, DataType::i64)
+      .contains(type);
+}
+
 }  // namespace ascsim

@@ -81,6 +81,18 @@ struct Footprint {
     return outer.count == 1 && mask.find(false, mask.find(true, 0)) == mask.end();
   }
 
+  // Takes in `next` and returns true, if that is its next outer step or, without a stride, itself.
+  constexpr bool extend(const Footprint& next) {
+    if (next.outer.count != 1 || next.bytes != bytes || next.inner != inner || next.mask != mask) {
+      return false;
+    }
+    const std::int64_t distance = next.address - address;
+    if (outer.count == 1) outer.stride = distance;
+    if (distance != outer.count * outer.stride) return false;
+    if (distance != 0) ++outer.count;
+    return true;
+  }
+
   // Calls visit(Range) for the touched bytes, in no promised order; ranges may repeat.
   template <class Visit>
   constexpr void for_each_range(Visit&& visit) const {

@@ -51,8 +51,6 @@ struct CacheClean {
 struct Transfer {
   std::int64_t gm_address = 0;
   std::int64_t gm_stride = 0;
-  std::uint32_t ub_address = 0;
-  std::uint32_t ub_stride = 0;
   std::uint32_t burst_bytes = 0;
   std::uint32_t bursts = 1;
   CacheHint hint = CacheHint::normal;
@@ -94,7 +92,7 @@ struct RegisterOp {
   // How many ops back each input (masks included) was produced. 0 for no input, or for one
   // produced more than 65,535 ops ago.
   std::array<std::uint16_t, 4> inputs{};
-  std::uint32_t site = 0;  // equal for two ops exactly when one call in the source made both
+  std::uint32_t site = 0;  // stands for the file, the line and the kind of call
 };
 
 // `ops` is valid only as long as the batch that holds this record.

@@ -6,7 +6,7 @@
 namespace ascsim {
 
 // `file` is never freed: it points into a loaded kernel or to an interned string. One file may
-// have several pointers, so compare by content where that matters.
+// have several pointers.
 struct Site {
   const char* file = "";
   std::uint32_t line = 0;
@@ -19,6 +19,10 @@ struct Site {
 
   // No braced list converts to a Site, so one never makes a user's call ambiguous.
   constexpr explicit Site() = default;
+
+  constexpr bool operator==(const Site& other) const {
+    return line == other.line && (file == other.file || __builtin_strcmp(file, other.file) == 0);
+  }
 
  private:
   struct Tag {};

@@ -16,8 +16,8 @@ Analysis::Analysis(const Report& report, const Chip& chip)
       profile(report.profile.get()),
       cores(std::ssize(timing.cores)) {
   for (const CoreTiming& core : timing.cores) conflict_cycles += core.conflict_cycles;
-  for (const UbBuffer& buffer : report.ub_buffers) ub_used_bytes += buffer.bytes * buffer.count;
-  ub_used_bytes = std::min(ub_used_bytes, report.ub_bytes);  // static tensors may overlap
+  // Static tensors may overlap.
+  ub_used_bytes = std::min(total_bytes(report.ub_buffers), report.ub_bytes);
 }
 
 double Analysis::percent_of_task(double time_us) const {

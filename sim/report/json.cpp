@@ -60,6 +60,12 @@ json::object finding_value(const Finding& finding) {
   return value;
 }
 
+json::array findings_value(std::span<const Finding> findings) {
+  json::array values;
+  for (const Finding& finding : findings) values.push_back(finding_value(finding));
+  return values;
+}
+
 void add_timing_keys(json::object& value, const Report& report, const Timing& timing) {
   value["task_us"] = timing.task_us;
   value["cycles"] = report.cycles();
@@ -69,16 +75,16 @@ void add_timing_keys(json::object& value, const Report& report, const Timing& ti
   value["bottleneck"] = report.bottleneck();
   value["assumed_share"] = timing.assumed_share;
   const Traffic& traffic = timing.traffic;
-  value["bytes"] = {{"read", traffic.read_bytes},
-                    {"written", traffic.written_bytes},
-                    {"l2_hit", traffic.l2_hit_bytes},
-                    {"hbm_read", traffic.hbm_read_bytes},
-                    {"hbm_written", traffic.hbm_written_bytes}};
+  value["traffic"] = {{"read_bytes", traffic.read_bytes},
+                      {"written_bytes", traffic.written_bytes},
+                      {"l2_hit_bytes", traffic.l2_hit_bytes},
+                      {"hbm_read_bytes", traffic.hbm_read_bytes},
+                      {"hbm_written_bytes", traffic.hbm_written_bytes}};
   json::array& cores = value["cores"].emplace_array();
   for (const CoreTiming& core : timing.cores) {
     json::object busy;
     for (const Pipe pipe : kPipes) busy[name_of(pipe)] = core.busy[pipe];
-    cores.push_back({{"blocks", core.blocks}, {"cycles", core.cycles}, {"pipe_cycles", busy}});
+    cores.push_back({{"blocks", core.blocks}, {"cycles", core.cycles}, {"busy_cycles", busy}});
   }
 }
 
@@ -93,8 +99,6 @@ json::object launch_value(const Report& report) {
   if (report.timing) add_timing_keys(value, report, *report.timing);
   json::array& approximate = value["approximate_calls"].emplace_array();
   for (const std::string& call : report.approximate_calls) approximate.emplace_back(call);
-  json::array& findings = value["findings"].emplace_array();
-  for (const Finding& finding : report.findings) findings.push_back(finding_value(finding));
   return value;
 }
 
@@ -102,10 +106,17 @@ json::object launch_value(const Report& report) {
 
 std::string json_string(std::string_view text) { return json::serialize(text_value(text)); }
 
-std::string to_json(const std::string& chip, std::span<const Report> launches) {
+std::string to_json(const std::string& chip, std::span<const Report> launches,
+                    std::span<const Finding> host_findings) {
   json::object file{{"format", kReportFormat}, {"chip", text_value(chip)}};
   json::array& values = file["launches"].emplace_array();
-  for (const Report& report : launches) values.push_back(launch_value(report));
+  for (const Report& report : launches) {
+    json::object value = launch_value(report);
+    value["findings"] = findings_value(report.findings);
+    values.push_back(std::move(value));
+  }
+  file["total"] = launches.empty() ? json::value() : launch_value(total(launches));
+  file["findings"] = findings_value(host_findings);
   return json::serialize(file) + "\n";
 }
 

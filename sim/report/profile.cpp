@@ -22,8 +22,6 @@ Track empty_track(std::size_t index) {
   return Track(index < kPipeCount ? kSpansOfFirstCore : kSpansOfOtherCores);
 }
 
-double CallProfile::stalled() const { return std::accumulate(stalls.begin(), stalls.end(), 0.0); }
-
 void CallProfile::add(const CallProfile& other) {
   count += other.count;
   busy += other.busy;

@@ -29,7 +29,6 @@ struct CallProfile {
   std::int64_t l2_hit_bytes = 0;
   std::int64_t repeats = 0;  // of memory-based vector instructions
 
-  double stalled() const;
   void add(const CallProfile& other);
 };
 

@@ -52,13 +52,13 @@ void add_timing(Timing& sum, const Timing& next) {
   }
 }
 
-std::int64_t budget_bytes(const Report& report) {
+}  // namespace
+
+std::int64_t total_bytes(std::span<const UbBuffer> budget) {
   std::int64_t bytes = 0;
-  for (const UbBuffer& line : report.ub_buffers) bytes += line.bytes * line.count;
+  for (const UbBuffer& line : budget) bytes += line.bytes * line.count;
   return bytes;
 }
-
-}  // namespace
 
 bool Report::has_errors() const {
   return std::ranges::any_of(
@@ -108,7 +108,8 @@ Report total(std::span<const Report> reports) {
     sum.printed += next.printed;
     sum.dumps.insert(sum.dumps.end(), next.dumps.begin(), next.dumps.end());
     sum.approximate_calls.insert(next.approximate_calls.begin(), next.approximate_calls.end());
-    if (budget_bytes(next) > budget_bytes(sum)) sum.ub_buffers = next.ub_buffers;
+    if (total_bytes(next.ub_buffers) > total_bytes(sum.ub_buffers))
+      sum.ub_buffers = next.ub_buffers;
   }
   sum.profile = total_profile(reports);
   return sum;

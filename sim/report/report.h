@@ -35,6 +35,8 @@ struct UbBuffer {
   int count = 1;
 };
 
+std::int64_t total_bytes(std::span<const UbBuffer> budget);
+
 struct Profile;
 
 struct Report {

@@ -1,14 +1,10 @@
 #include "sim/report/wording.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace ascsim::wording {
 
-std::string grouped(std::int64_t number) {
-  std::string digits = std::to_string(number);
-  for (auto at = std::ssize(digits) - 3; at > 0; at -= 3) digits.insert(at, ",");
-  return digits;
-}
+std::string grouped(std::int64_t number) { return fmt::format("{}", fmt::group_digits(number)); }
 
 std::string counted(std::int64_t count, const char* noun, const char* plural) {
   return fmt::format("{} {}{}", grouped(count), noun, count == 1 ? "" : plural);

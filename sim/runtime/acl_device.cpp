@@ -120,10 +120,7 @@ aclError aclrtDestroyEvent(aclrtEvent event) {
 
 aclError aclrtRecordEvent(aclrtEvent event, aclrtStream /*stream*/) {
   return ASCSIM_ACL_CALL([&](Session& session) {
-    double& time_us = event_of(event).time_us = 0;
-    for (const ascsim::Report& report : session.reports()) {
-      if (report.timing) time_us += report.task_us();
-    }
+    event_of(event).time_us = session.elapsed_us();
     return ACL_SUCCESS;
   });
 }

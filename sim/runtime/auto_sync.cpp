@@ -72,7 +72,7 @@ void AutoSync::note_gm(Pipe pipe, bool write, std::int64_t buffer, Range bytes,
   while (entry != gm_buffers_.end() && entry->first != buffer) ++entry;
   if (entry == gm_buffers_.end()) entry = gm_buffers_.insert(entry, {buffer, {}});
   GmUse& use = entry->second[pipe][write];
-  use = {instruction, {std::min(use.hull.begin, bytes.begin), std::max(use.hull.end, bytes.end)}};
+  use = {instruction, use.hull | bytes};
 }
 
 PerPipe<std::uint64_t> AutoSync::needs_in_ub(bool write, Range bytes) {

@@ -28,7 +28,7 @@ class AutoSync {
  private:
   struct GmUse {
     std::uint64_t instruction = 0;
-    Range hull{INT64_MAX, 0};
+    Range hull{};
   };
   using Stamps = PerPipe<std::array<GmUse, 2>>;  // [pipe][write]
   struct Use {

@@ -16,7 +16,7 @@ constexpr std::size_t kBatchesWorthWaking = 6;
 ChipRunner* current = nullptr;
 
 Fiber& chip_fiber() {
-  static Fiber fiber;
+  static Fiber& fiber = *new Fiber;
   return fiber;
 }
 
@@ -32,8 +32,6 @@ ChipRunner::ChipRunner(Simulator& simulator, Workload& kernels, int cores,
     : simulator_(simulator),
       kernels_(kernels),
       listeners_(listeners),
-      block_count_(kernels.block_count()),
-      auto_sync_(kernels.auto_sync()),
       fiber_(chip_fiber()),
       answers_(cores) {}
 

@@ -46,8 +46,9 @@ class ChipRunner : private Workload {
 
   // ---- On the chip's fiber.
   static void run_chip();
-  int block_count() const override { return block_count_; }
-  bool auto_sync() const override { return auto_sync_; }
+  int block_count() const override { return kernels_.block_count(); }
+  bool auto_sync() const override { return kernels_.auto_sync(); }
+  bool vf_fusion() const override { return kernels_.vf_fusion(); }
   void begin_block(int core, int block) override;
   Batch next_batch(int core, std::uint64_t cycle) override;
   void ask(const Request& request);
@@ -62,8 +63,6 @@ class ChipRunner : private Workload {
   Simulator& simulator_;
   Workload& kernels_;
   std::span<Listener* const> listeners_;
-  int block_count_;
-  bool auto_sync_;
   Fiber& fiber_;
   std::optional<Timing> timing_;
   std::exception_ptr chip_failure_;

@@ -10,6 +10,7 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <set>
 
@@ -19,10 +20,13 @@ namespace {
 constexpr const char* kPlaceholderFile = "<code>";
 
 bool is_users_file(std::string_view file) {
-  for (const char* foreign : {"sim/ascendc/", "sim/runtime/", "sim/isa/", "/include/c++/"}) {
+  constexpr std::string_view kThisFile = __FILE__;
+  constexpr std::string_view kOurSources = kThisFile.substr(0, kThisFile.rfind("runtime/"));
+  for (const char* foreign : {"include/ascsim/sim/", "/include/c++/"}) {
     if (file.find(foreign) != std::string_view::npos) return false;
   }
-  return !file.starts_with("/usr/include/") && !file.starts_with("?");
+  return !file.starts_with(kOurSources) && !file.starts_with("/usr/include/") &&
+         !file.starts_with("?");
 }
 
 std::string shell_quoted(std::string_view text) {
@@ -53,24 +57,24 @@ std::optional<Site> ask_addr2line(const void* instruction) {
     if (colon == std::string_view::npos) continue;
     const auto number = static_cast<std::uint32_t>(std::strtoul(line + colon + 1, nullptr, 10));
     if (number == 0 || !is_users_file(text.substr(0, colon))) continue;
-    static std::set<std::string> files;
+    static auto& files = *new std::set<std::string>;  // the report is written at exit
     return Site::here(files.emplace(text.substr(0, colon)).first->c_str(), number);
   }
   return {};
 }
 
 std::optional<Site> users_line_at(const void* instruction) {
-  static std::map<const void*, std::optional<Site>> known;  // kernels are never unloaded
+  static std::mutex mutex;  // acl calls come here too, outside any launch
+  const std::lock_guard lock(mutex);
+  static auto& known = *new std::map<const void*, std::optional<Site>>;  // no kernel is unloaded
   const auto [entry, is_new] = known.try_emplace(instruction);
   if (is_new) entry->second = ask_addr2line(instruction);
   return entry->second;
 }
 
-bool same_place(Site a, Site b) { return a.line == b.line && std::string_view(a.file) == b.file; }
-
-bool same_places(const Finding& a, const Finding& b) {
-  return a.kind == b.kind && same_place(a.site, b.site) &&
-         std::ranges::equal(a.notes, b.notes, same_place, &Note::site, &Note::site);
+bool folds_into(const Finding& a, const Finding& b) {
+  return a.kind == b.kind && a.severity == b.severity && a.stops == b.stops && a.site == b.site &&
+         std::ranges::equal(a.notes, b.notes, {}, &Note::site, &Note::site);
 }
 
 }  // namespace
@@ -102,7 +106,7 @@ void CodeSites::resolve(std::vector<Finding>& findings) const {
     finding.site = resolve(finding.site);
     for (Note& note : finding.notes) note.site = resolve(note.site);
     const auto twin = std::ranges::find_if(
-        folded, [&](const Finding& other) { return same_places(finding, other); });
+        folded, [&](const Finding& other) { return folds_into(finding, other); });
     if (twin == folded.end()) {
       folded.push_back(std::move(finding));
     } else {

@@ -31,7 +31,7 @@ void Core::begin_block(LaunchState& launch, int index, int block) {
   arch_ = launch.chip.arch();
   checks_ = launch.options.checks;
   timed_ = launch.options.timing;
-  batch_limit_ = launch.options.batch_size;
+  batch_limit_ = launch.options.test_hooks.batch_size;
   index_ = index;
   block_ = block;
   operation_ = nullptr;

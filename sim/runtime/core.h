@@ -11,19 +11,13 @@
 #include "sim/runtime/control_register.h"
 #include "sim/runtime/fiber.h"
 #include "sim/runtime/launch_state.h"
+#include "sim/runtime/narrowed_fields.h"
 #include "sim/runtime/ub_layout.h"
 #include "sim/runtime/unified_buffer.h"
 
 namespace ascsim {
 
 class Operation;
-
-// The latest assignment to a parameter struct's field of this name that did not fit.
-struct NarrowedField {
-  std::string_view name;
-  std::int64_t meant;
-  std::int64_t kept;
-};
 
 // Cores outlive launches, since mapping their memory costs more than a small launch does.
 class Core {
@@ -57,7 +51,7 @@ class Core {
   UnifiedBuffer& ub() { return ub_; }
   UbLayout& layout() { return layout_; }
   ControlRegister& control() { return control_; }
-  std::vector<NarrowedField>& narrowed_fields() { return narrowed_fields_; }
+  NarrowedFields& narrowed_fields() { return narrowed_fields_; }
   AutoSync& auto_sync() { return auto_sync_; }
   // "bytes 0..63 of argument 'x'", for UB offsets or simulated GM addresses.
   std::string describe(Range bytes) const;
@@ -145,7 +139,7 @@ class Core {
   UnifiedBuffer ub_;
   UbLayout layout_;
   ControlRegister control_;
-  std::vector<NarrowedField> narrowed_fields_;
+  NarrowedFields narrowed_fields_;
   AutoSync auto_sync_;
   std::array<std::shared_ptr<void>, kStateSlots> states_;
 

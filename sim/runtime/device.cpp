@@ -56,7 +56,6 @@ void check_launch(const Chip& chip, const Kernel& kernel, std::int64_t blocks,
   if (!options.watch.empty() && !options.checks) {
     throw std::invalid_argument("watch needs checks, which follow each value");
   }
-  if (options.batch_size == 0) throw std::invalid_argument("batch_size must be positive");
 }
 
 }  // namespace
@@ -70,14 +69,17 @@ Report Device::launch(const Kernel& kernel, std::int64_t blocks, const LaunchOpt
     return KernelRun(chip_, memory_, kernel, static_cast<int>(blocks), chosen, signals)
         .run(*simulator_);
   };
-  if (options.clear_l2) simulator_.emplace(chip_);
+  if (options.clear_l2) simulator_.emplace(chip_, make_gm_);
   if (options.warm_l2 && options.timing) {
     const MemorySnapshot snapshot(memory_);
     LaunchOptions rehearsal = options;
     rehearsal.echo = rehearsal.profile = false;
     rehearsal.trace.reset();
     rehearsal.listeners.clear();
-    if (Report report = run(rehearsal); !report.timing) return report;
+    if (Report report = run(rehearsal); !report.timing) {
+      if (options.echo) std::fwrite(report.printed.data(), 1, report.printed.size(), stdout);
+      return report;
+    }
     snapshot.restore();
   }
   return run(options);

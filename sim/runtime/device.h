@@ -23,7 +23,16 @@ struct Kernel {
   Arch arch = Arch::dav_2201;  // that it was compiled for
   bool auto_sync = true;       // false for --cce-auto-sync=off
   std::function<void()> body;  // calls the kernel; run once for each block
+  bool vf_fusion = true;       // false for --cce-simd-vf-fusion=false
 };
+
+namespace detail {
+// For ascsim's own tests.
+struct TestHooks {
+  std::size_t batch_size = 1024;  // instructions at a stretch; it matters only where blocks race
+  std::function<bool(const Instruction&)> disregards{};  // see CheckerOptions
+};
+}  // namespace detail
 
 struct LaunchOptions {
   bool timing = true;
@@ -38,16 +47,18 @@ struct LaunchOptions {
   bool timeline = true;  // as part of the profile
   std::shared_ptr<TraceFile> trace{};
   std::span<const std::byte> watch{};  // host bytes in GM, whose history the report then gives
-  std::vector<Listener*> listeners{};
-  // Instructions that a kernel runs at a stretch. It matters only where blocks race.
-  std::size_t batch_size = 1024;
-  std::function<bool(const Instruction&)> disregards{};  // see CheckerOptions
+  std::vector<Listener*>
+      listeners{};  // called one at a time, but not always on the caller's thread
+  detail::TestHooks test_hooks{};
 };
 
 // Launches from all threads and devices of a process run one at a time.
 class Device {
  public:
-  explicit Device(Chip chip) : chip_(std::move(chip)), simulator_(std::in_place, chip_) {}
+  explicit Device(Chip chip, MemoryFactory make_gm = {})
+      : chip_(std::move(chip)),
+        make_gm_(std::move(make_gm)),
+        simulator_(std::in_place, chip_, make_gm_) {}
 
   const Chip& chip() const { return chip_; }
   GlobalMemory& memory() { return memory_; }
@@ -58,6 +69,7 @@ class Device {
 
  private:
   Chip chip_;
+  MemoryFactory make_gm_;
   std::optional<Simulator> simulator_;  // never empty
   GlobalMemory memory_;
 };

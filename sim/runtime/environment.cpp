@@ -90,7 +90,8 @@ Environment read_environment(const std::string& default_chip) {
   std::set<int> trace_cores;
   bool explain = false;
   read_variable("ASCSIM_CHIP", chip, [](const std::string& text) { return Chip(text); });
-  read_variable("ASCSIM_JSON", json_path, output_path);
+  read_variable("ASCSIM_JSON", json_path,
+                [](const std::string& path) { return output_path(path, OutputKind::report); });
   read_variable("ASCSIM_TIMING", options.timing, parse_switch);
   read_variable("ASCSIM_CHECKS", options.checks, parse_switch);
   std::string l2;
@@ -101,7 +102,8 @@ Environment read_environment(const std::string& default_chip) {
   read_variable("ASCSIM_TILING_KEY", options.tiling_key, parse_setting<std::uint64_t>);
   read_variable("ASCSIM_IGNORE", options.policy.ignored, parse_kinds);
   read_variable("ASCSIM_FATAL", options.policy.fatal, parse_kinds);
-  read_variable("ASCSIM_TRACE", trace_path, output_path);
+  read_variable("ASCSIM_TRACE", trace_path,
+                [](const std::string& path) { return output_path(path, OutputKind::trace); });
   read_variable("ASCSIM_TRACE_CORES", trace_cores, parse_cores);
   read_variable("ASCSIM_EXPLAIN", explain, parse_switch);
   if (!options.timing && (explain || !trace_path.empty())) {

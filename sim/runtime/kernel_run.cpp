@@ -12,7 +12,7 @@ namespace ascsim {
 namespace {
 
 std::vector<Core*> pooled_cores(int count) {
-  static std::deque<Core> pool;
+  static auto& pool = *new std::deque<Core>;  // a program's static destructors may launch too
   std::vector<Core*> cores(count);
   for (std::size_t i = 0; i < cores.size(); ++i) {
     cores[i] = i < pool.size() ? &pool[i] : &pool.emplace_back();
@@ -28,16 +28,14 @@ KernelRun::KernelRun(const Chip& chip, GlobalMemory& memory, const Kernel& kerne
       signals_(signals),
       cores_(pooled_cores(launch_.cores)),
       running_(launch_.cores) {
-  const auto describe = [this](int core, Space /*space*/, Range bytes) {
-    return cores_[core]->describe(bytes);
-  };
+  const auto describe = [this](int core, Range bytes) { return cores_[core]->describe(bytes); };
   launch_.checker.emplace(CheckerOptions{.cores = launch_.cores,
                                          .blocks = blocks,
                                          .auto_sync = kernel.auto_sync,
                                          .hazards = options.checks,
                                          .describe = describe,
                                          .arch = chip.arch(),
-                                         .disregards = options.disregards},
+                                         .disregards = options.test_hooks.disregards},
                           launch_.findings);
   if (!options.watch.empty()) {
     launch_.watch =

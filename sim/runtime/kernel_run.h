@@ -23,6 +23,7 @@ class KernelRun : private Workload {
  private:
   int block_count() const override { return launch_.blocks; }
   bool auto_sync() const override { return launch_.kernel.auto_sync; }
+  bool vf_fusion() const override { return launch_.kernel.vf_fusion; }
   void begin_block(int core, int block) override;
   Batch next_batch(int core, std::uint64_t cycle) override;
 

@@ -37,7 +37,7 @@ Mapping::Mapping(std::size_t bytes, std::size_t guard, std::size_t alignment, Pl
   guard = round_up(guard, page);
   alignment = std::max(alignment, page);
   const std::size_t total = usable + 2 * guard + alignment - page;
-  void* pages = place == Place::below_4_gib ? reserve_low_pages(total)
+  void* pages = place == Place::below_2_gib ? reserve_low_pages(total)
                                             : mmap(nullptr, total, PROT_NONE, kAnonymous, -1, 0);
   if (pages == MAP_FAILED) throw std::bad_alloc();
   auto* data = reinterpret_cast<std::byte*>(

@@ -9,7 +9,7 @@ namespace ascsim {
 
 class Mapping {
  public:
-  enum class Place { anywhere, below_4_gib };
+  enum class Place { anywhere, below_2_gib };
 
   Mapping() = default;
   // `alignment` is a power of two. At least `guard` inaccessible bytes lie on each side.

@@ -5,7 +5,6 @@
 
 #include <stdexcept>
 
-#include "sim/runtime/abi/assigned.h"
 #include "sim/runtime/watch/watch.h"
 
 namespace ascsim {
@@ -40,26 +39,6 @@ void Operation::stop_for_range(const char* name, std::int64_t value, std::int64_
                                std::int64_t high) const {
   stop(FindingKind::invalid_argument,
        fmt::format("{}: {} is {}, and must lie in {}..{}", call, name, value, low, high));
-}
-
-void abi::note_narrowed(const char* field, std::int64_t meant, std::int64_t kept) {
-  Core* core = Core::current();
-  if (core == nullptr) return;
-  perform(field, core->last_site(), [&](Operation& /*op*/) {
-    std::erase_if(core->narrowed_fields(), [&](const auto& old) { return old.name == field; });
-    core->narrowed_fields().push_back({field, meant, kept});
-  });
-}
-
-std::int64_t Operation::meant(const char* name, std::int64_t value) const {
-  const std::string_view field = name;
-  for (const NarrowedField& narrowed : core.narrowed_fields()) {
-    // A copy's gaps are also spelled srcStride and dstStride.
-    const bool is_gap = field.ends_with("Gap") && narrowed.name.substr(3) == "Stride" &&
-                        narrowed.name.starts_with(field.substr(0, 3));
-    if ((narrowed.name == field || is_gap) && narrowed.kept == value) return narrowed.meant;
-  }
-  return value;
 }
 
 void Operation::report_overflow(const char* name, std::int64_t value, std::int64_t kept, int bits,

@@ -57,11 +57,16 @@ class Operation {
               std::optional<Severity> severity = {}) const {
     if (!core.checks()) return;
     const Site other = notes.size() > 0 ? notes.begin()->site : Site{};
-    core.launch().findings.add(kind, core.block(), site, other, [&](Finding& finding) {
+    const auto describe = [&](Finding& finding) {
       finding.message = message();
       finding.notes = notes;
-      finding.severity = severity;
-    });
+    };
+    core.launch().findings.add(kind, core.block(), site, other, describe, severity);
+  }
+  // For what runs as expected here and is not promised by the vendor. The call's name comes first.
+  void warn(FindingKind kind, const char* message) const {
+    report(
+        kind, [&] { return call + (" " + std::string(message)); }, {}, Severity::warning);
   }
   // What ends the launch.
   [[noreturn]] void stop(FindingKind kind, std::string message, std::vector<Note> notes = {}) const;
@@ -80,7 +85,7 @@ class Operation {
   template <class Field>
   Field narrow(const char* name, std::int64_t value, const char* advice = "",
                int bits = 8 * sizeof(Field)) const {
-    if (!core.narrowed_fields().empty()) value = meant(name, value);
+    if (!core.narrowed_fields().empty()) value = core.narrowed_fields().meant(name, value);
     const auto kept = static_cast<Field>(
         bits < 64 && std::is_unsigned_v<Field> ? value & ((std::int64_t{1} << bits) - 1) : value);
     if (static_cast<std::int64_t>(kept) != value) report_overflow(name, value, kept, bits, advice);
@@ -168,7 +173,6 @@ class Operation {
   [[noreturn]] void stop_for_arch(Arch needed, const char* what) const;
   [[noreturn]] void stop_for_range(const char* name, std::int64_t value, std::int64_t low,
                                    std::int64_t high) const;
-  std::int64_t meant(const char* name, std::int64_t value) const;
   void report_overflow(const char* name, std::int64_t value, std::int64_t kept, int bits,
                        const char* advice) const;
 

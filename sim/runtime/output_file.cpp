@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <cctype>
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
@@ -11,20 +12,31 @@
 #include <utility>
 
 namespace ascsim {
+namespace {
 
-std::string output_path(const std::string& path) {
+// {"format": N, "<second_key>", even after an editor has laid it out anew.
+bool starts_as_ours(std::string start, const char* second_key) {
+  std::erase_if(start, [](unsigned char c) { return c <= ' ' || c > '~' || std::isdigit(c) != 0; });
+  return start.starts_with(fmt::format(R"({{"format":,"{}")", second_key));
+}
+
+}  // namespace
+
+std::string output_path(const std::string& path, OutputKind kind) {
+  if (path == "-") throw std::invalid_argument("it needs a file: standard output is the program's");
   std::error_code error;
   if (std::filesystem::is_regular_file(path, error)) {
     for (const char* stream : {"/dev/stdout", "/dev/stderr"}) {
       if (!std::filesystem::equivalent(path, stream, error)) continue;
       throw std::invalid_argument(fmt::format("{} already takes the program's output", path));
     }
-    constexpr std::string_view kOurStart = R"({"format":)";
-    std::string start(kOurStart.size(), '\0');
+    const bool is_report = kind == OutputKind::report;
+    std::string start(256, '\0');
     start.resize(std::ifstream(path).read(start.data(), std::ssize(start)).gcount());
-    if (!start.empty() && start != kOurStart && !path.ends_with(".json")) {
+    if (!start.empty() && !starts_as_ours(start, is_report ? "chip" : "displayTimeUnit")) {
       throw std::invalid_argument(fmt::format(
-          "{} exists and was not written by ascsim; remove it, or name another file", path));
+          "{} exists and was not written by ascsim as a {}; remove it, or name another file", path,
+          is_report ? "report" : "trace"));
     }
   }
   const auto resolved = std::filesystem::weakly_canonical(std::filesystem::absolute(path), error);

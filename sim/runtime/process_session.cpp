@@ -55,7 +55,10 @@ class ProcessSession final : public Session {
   }
 
  private:
-  void on_report(const Report& report) override {
+  void on_report(Report& report) override {
+    // These have been shown, and a program may launch without end.
+    report.printed = std::string();
+    report.dumps.clear();
     const bool early = reports().size() <= kLaunchesReportedAtOnce;
     if (early || !report.findings.empty()) tell_user(summary(report));
     // A program that aborts, say on a wrong value, leaves a whole report or none.
@@ -73,7 +76,7 @@ class ProcessSession final : public Session {
 
   void save() {
     if (!json_path_.empty()) {
-      write_output_file(json_path_, to_json(device().chip().name(), reports()));
+      write_output_file(json_path_, to_json(device().chip().name(), reports(), host_findings()));
     }
   }
 
@@ -147,7 +150,7 @@ Session& process_session() {
   return session;
 }
 
-bool abi::declare_target(Arch arch, const char* chip) {
+void abi::declare_target(Arch arch, const char* chip) {
   if (!declared_target.arch) {
     declared_target = {chip, arch};
     // The files are written even if nothing is launched.
@@ -155,7 +158,6 @@ bool abi::declare_target(Arch arch, const char* chip) {
       process_session();
     }
   }
-  return true;
 }
 
 }  // namespace ascsim

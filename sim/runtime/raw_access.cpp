@@ -50,7 +50,7 @@ void check_raw_ub(Operation& op, const void* pointer, std::int64_t bytes, Access
   }
 }
 
-// The access goes on to touch host memory, so it must stay inside what the buffer really has.
+// The access goes on to touch host memory, so a write must stay inside what the buffer really has.
 void check_raw_gm(Operation& op, const void* pointer, std::int64_t bytes, AccessMode mode) {
   const GmBuffer* buffer = op.core.launch().memory.find(pointer);
   if (buffer == nullptr) buffer = op.core.launch().memory.nearest(pointer);
@@ -73,7 +73,15 @@ void check_raw_gm(Operation& op, const void* pointer, std::int64_t bytes, Access
 
 [[gnu::noinline]] void check_raw(Core& core, const void* pointer, std::size_t size, AccessMode mode,
                                  const void* return_address) {
-  if (!core.checks() || !core.in_kernel_code() || size == 0) return;
+  if (!core.in_kernel_code() || size == 0) return;
+  if (!core.checks()) {
+    if (mode != AccessMode::write || !core.ub().reserves(pointer)) return;
+    const std::int64_t address = static_cast<const std::byte*>(pointer) - core.ub().data();
+    const Range stored =
+        bytes_from(address, static_cast<std::int64_t>(size)) & Range{0, core.ub().size()};
+    if (!stored.empty()) core.ub().touch(stored);  // so that no later block finds it
+    return;
+  }
   const Site last_site = core.last_site();
   perform(kRawCall, last_site, [&](Operation& /*outer*/) {
     const bool in_ub = core.ub().reserves(pointer);

@@ -13,8 +13,8 @@ thread_local Session* thread_session = nullptr;
 
 }  // namespace
 
-Session::Session(Chip chip, LaunchOptions options)
-    : device_(std::move(chip)),
+Session::Session(Chip chip, LaunchOptions options, MemoryFactory make_gm)
+    : device_(std::move(chip), std::move(make_gm)),
       options_(std::move(options)),
       outer_(std::exchange(thread_session, this)) {}
 
@@ -75,11 +75,13 @@ void Session::enqueue(const Kernel& kernel, std::int64_t blocks, Site site) {
 bool Session::synchronize() { return !std::exchange(stopped_, false); }
 
 void Session::add_host_finding(Finding finding) {
+  if (options_.policy.ignored.contains(finding.kind)) return;
   finding.severity = Severity::error;
   on_host_finding(host_findings_.emplace_back(std::move(finding)));
 }
 
 const Report& Session::keep(Report report) {
+  if (report.timing) elapsed_us_ += report.task_us();
   on_report(reports_.emplace_back(std::move(report)));
   return reports_.back();
 }
@@ -87,9 +89,9 @@ const Report& Session::keep(Report report) {
 void abi::launch(const HostLaunch& launch) {
   Session& session = Session::current();
   const std::lock_guard lock(session.mutex());
-  session.enqueue(
-      {launch.kernel, launch.arch, launch.auto_sync, [&launch] { launch.body(launch.context); }},
-      launch.blocks, launch.site);
+  session.enqueue({launch.kernel, launch.arch, launch.auto_sync,
+                   [&launch] { launch.body(launch.context); }, launch.vf_fusion},
+                  launch.blocks, launch.site);
 }
 
 abi::Platform abi::platform() {

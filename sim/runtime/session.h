@@ -12,7 +12,7 @@ namespace ascsim {
 // that has none is served by the process's session, which the environment configures.
 class Session {
  public:
-  explicit Session(Chip chip, LaunchOptions options = {});
+  explicit Session(Chip chip, LaunchOptions options = {}, MemoryFactory make_gm = {});
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
   virtual ~Session();
@@ -26,6 +26,7 @@ class Session {
 
   // All launches as one, with the host's findings. No launch takes no time.
   Report total() const;
+  double elapsed_us() const { return elapsed_us_; }  // of the launches that were timed
 
   // Launches with the session's options and keeps the report.
   const Report& launch(const Kernel& kernel, std::int64_t blocks);
@@ -47,7 +48,7 @@ class Session {
   void leave_thread();
 
  private:
-  virtual void on_report(const Report& /*report*/) {}
+  virtual void on_report(Report& /*report*/) {}
   virtual void on_host_finding(const Finding& /*finding*/) {}
 
   Report blank_report() const;
@@ -57,6 +58,7 @@ class Session {
   LaunchOptions options_;
   std::vector<Report> reports_;
   std::vector<Finding> host_findings_;
+  double elapsed_us_ = 0;
   bool stopped_ = false;
   int allocations_ = 0;
   std::recursive_mutex mutex_;

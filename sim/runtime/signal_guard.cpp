@@ -12,6 +12,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <ctime>
+#include <system_error>
 
 #include "sim/runtime/loaded_objects.h"
 #include "sim/runtime/operation.h"
@@ -136,12 +137,20 @@ std::string describe_crash(int signal, Core& core) {
 }  // namespace
 
 SignalGuard::SignalGuard(std::optional<double> timeout_s) : timeout_s_(timeout_s) {
-  static const Mapping signal_stack = [] {
+  static const Mapping& signal_stack = *[] {
     void* frame = nullptr;
     backtrace(&frame, 1);  // its first call loads a library
     guarded.c_library = loaded_segment_around(dlsym(RTLD_DEFAULT, "gnu_get_libc_version"));
-    return Mapping(256 << 10, /*guard=*/1);
+    return new Mapping(256 << 10, /*guard=*/1);
   }();
+  sigevent event{};
+  event.sigev_notify = SIGEV_THREAD_ID;
+  event.sigev_signo = timer_signal();
+  event._sigev_un._tid = gettid();
+  guarded.has_timer = timer_create(CLOCK_MONOTONIC, &event, &guarded.timer) == 0;
+  if (timeout_s && !guarded.has_timer) {
+    throw std::system_error(errno, std::generic_category(), "cannot start the timeout's timer");
+  }
   guarded.signal = 0;
   guarded.frame_count = 0;
   guarded.on_main_thread = gettid() == getpid();
@@ -150,11 +159,6 @@ SignalGuard::SignalGuard(std::optional<double> timeout_s) : timeout_s_(timeout_s
   for (const int signal : kCrashSignals) handle(signal, on_crash);
 
   handle(timer_signal(), on_timer);
-  sigevent event{};
-  event.sigev_notify = SIGEV_THREAD_ID;
-  event.sigev_signo = timer_signal();
-  event._sigev_un._tid = gettid();
-  guarded.has_timer = timer_create(CLOCK_MONOTONIC, &event, &guarded.timer) == 0;
   if (timeout_s) {
     double seconds = 0;
     const double fraction = std::modf(std::clamp(*timeout_s, 1e-6, 1e9), &seconds);

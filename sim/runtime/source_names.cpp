@@ -49,7 +49,7 @@ std::string declared_variable(std::string_view line) {
 // By the file's pointer, so that a kernel that is edited and built again is read again.
 template <std::string (*parse)(std::string_view)>
 const std::string& name_at(Site site) {
-  static std::map<std::pair<const char*, std::uint32_t>, std::string> names;
+  static auto& names = *new std::map<std::pair<const char*, std::uint32_t>, std::string>;
   const auto [entry, is_new] = names.try_emplace({site.file, site.line});
   if (is_new) entry->second = parse(source_line(site));
   return entry->second;

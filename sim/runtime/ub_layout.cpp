@@ -34,7 +34,7 @@ void UbLayout::clear() { regions_.clear(); }
 std::int32_t UbLayout::add(const UbRegion& region) {
   for (std::int32_t index = size() - 1; index >= 0; --index) {
     UbRegion& old = regions_[index];
-    if (old.bytes == region.bytes && old.site.line == region.site.line && old.kind == region.kind &&
+    if (old.bytes == region.bytes && old.site == region.site && old.kind == region.kind &&
         old.number == region.number && (old.retired || old.kind != UbRegion::Kind::queue)) {
       old.retired = false;
       old.free = region.free;
@@ -75,6 +75,16 @@ std::int32_t UbLayout::find(std::int64_t address) const {
     if (best < 0 || rank(region) > rank(regions_[best])) best = index;
   }
   return best;
+}
+
+std::int32_t UbLayout::find_buffer_past(std::int64_t address) const {
+  for (std::int32_t index = size() - 1; index >= 0; --index) {
+    const UbRegion& region = regions_[index];
+    if (!region.retired && region.kind != UbRegion::Kind::stack && region.bytes.end > address) {
+      return index;
+    }
+  }
+  return abi::UbRef::kNoRegion;
 }
 
 std::vector<UbBuffer> UbLayout::budget() const {

@@ -44,6 +44,8 @@ class UbLayout {
   abi::UbRef ref_to(std::int32_t index) const;
   // The live region that holds this address and reaches furthest, or UbRef::kNoRegion.
   std::int32_t find(std::int64_t address) const;
+  // A live region, other than the stack, that reaches past this address; or UbRef::kNoRegion.
+  std::int32_t find_buffer_past(std::int64_t address) const;
 
   // The live buffers, a line for each queue or buffer.
   std::vector<UbBuffer> budget() const;

@@ -8,7 +8,7 @@ namespace ascsim {
 void UnifiedBuffer::reset(std::int64_t bytes) {
   const std::size_t arena_bytes = std::bit_ceil(std::max<std::size_t>(bytes, 1 << 18));
   if (arena_bytes != arena_.size()) {
-    arena_ = Mapping(arena_bytes, arena_bytes / 2, arena_bytes, Mapping::Place::below_4_gib);
+    arena_ = Mapping(arena_bytes, arena_bytes / 2, arena_bytes, Mapping::Place::below_2_gib);
     chunk_shift_ = std::countr_zero(arena_bytes) - 6;
     touched_chunks_ = ~std::uint64_t{0};
     written_.resize(static_cast<std::int64_t>(arena_bytes));

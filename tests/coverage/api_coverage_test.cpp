@@ -110,7 +110,7 @@ string vector_calls(bool high_level) {
 string modes_in(unsigned modes) {
   string list;
   for (int mode = 0; mode < 8; ++mode) {
-    if ((modes >> mode & 1) != 0) add(list, string(vector::name_of(abi::CastMode(mode))).substr(5));
+    if ((modes >> mode & 1) != 0) add(list, string(name_of(abi::CastMode(mode))).substr(5));
   }
   return list;
 }

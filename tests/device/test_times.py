@@ -13,7 +13,7 @@ PIPES = {"scalar": 1.0, "vector": 2.0, "mte2": 4.0, "mte3": 3.0}
 
 def report_file(folder, *launches):
     def launch(kernel, task_us):
-        core = {"blocks": 1, "cycles": 9000, "pipe_cycles": {p: 1800 * t for p, t in PIPES.items()}}
+        core = {"blocks": 1, "cycles": 9000, "busy_cycles": {p: 1800 * t for p, t in PIPES.items()}}
         work = {"kernel": kernel, "blocks": 2, "instructions": int(task_us), "clock_mhz": 1800}
         times = {"task_us": task_us, "cycles": 9000, "pipe_us": PIPES, "bottleneck": "mte2"}
         return work | times | {"cores": [core] * 2, "findings": []}

@@ -78,6 +78,7 @@ TEST(Chip, ReplaceRefusesBadValues) {
       {"core.count", 2.5, "whole number"},
       {"gm.bandwidth_gb_s", NAN, "not nan"},
       {"ub.bytes", 4097, "multiples of 32"},
+      {"op.load.latency_cycles", 9, "dav-3510"},
       {"vf.window", 8, "dav-3510"}};
   for (const auto& row : cases) {
     EXPECT_THAT(refusal([&] {

@@ -3,6 +3,8 @@
 
 #include <gtest/gtest.h>
 
+#include "sim/runtime/abi/scalar.h"
+#include "sim/runtime/device.h"
 #include "tests/models/script.h"
 
 namespace ascsim::test {
@@ -127,6 +129,21 @@ TEST(Gm, CanBeReplacedByAnotherModel) {
   EXPECT_NEAR(ns_of(run_on(simulator, {load(4096, 8192)})), 1000 + 100 + 64, 0.1);
   EXPECT_EQ(addresses, (std::vector<std::uint64_t>{4096, 8192}));
   EXPECT_THROW(run_on(simulator, {load(kMiB, 32)}), std::runtime_error);
+}
+
+TEST(Gm, AnotherModelServesAKernel) {
+  std::vector<std::uint64_t> addresses;
+  Device device(Chip("A2"), [&] { return std::make_unique<SlowMemory>("own", addresses); });
+  std::int32_t word = 0;
+  const std::int64_t address = device.memory().attach(&word, sizeof word, "word").address;
+  const auto read = [&] {
+    std::int32_t value = 0;
+    abi::get_value(abi::GmRef{.base = reinterpret_cast<std::byte*>(&word)}, &value, sizeof value,
+                   Site::here());
+  };
+  // This model has no memory that high, and says so.
+  EXPECT_THROW(device.launch({"read", Arch::dav_2201, true, read}, 1), std::runtime_error);
+  EXPECT_EQ(addresses, std::vector{static_cast<std::uint64_t>(address)});
 }
 
 }  // namespace

@@ -142,6 +142,8 @@ TEST(VectorFunction, NeighbouringCallsFuseUnlessSomethingStandsBetween) {
   EXPECT_LT(ns_of(chip, {first, second}), apart);
   EXPECT_EQ(ns_of(chip, {first, on(Pipe::vector, Barrier{}), second}), apart);
   EXPECT_EQ(ns_of(chip.replace({{"vf.fusion", 0}}), {first, second}), apart);
+  const Instruction elsewhere = call(Site::here("other.h", first.site.line), 0x10000, 0x20000);
+  EXPECT_EQ(ns_of(chip, {first, elsewhere}), ns_of(chip, {first, second}));
   EXPECT_EQ(ns_of(chip, {first, first}), 2 * ns_of(chip, {first}));
   EXPECT_EQ(ns_of(chip, {first, call(Site::here(), 0x10200, 0x20000)}), apart);
 }

@@ -6,8 +6,12 @@
 #include <random>
 
 #include "kernel_operator.h"
+#include "operator_tiling.h"
 #include "sim/report/format.h"
 #include "sim/runtime/written_bits.h"
+
+// What a kernel's memcpy becomes.
+extern "C" void* ascsim_memcpy(void* to, const void* from, std::size_t bytes);
 
 namespace ascsim {
 namespace {
@@ -49,8 +53,8 @@ Report run_stamps(int blocks, const LaunchOptions& options) {
 TEST(Device, BatchSizeAndChecksChangeNoTime) {
   for (const int blocks : {3, 100}) {
     const double expected = run_stamps(blocks, {}).task_us();
-    EXPECT_EQ(run_stamps(blocks, {.batch_size = 1}).task_us(), expected);
-    EXPECT_EQ(run_stamps(blocks, {.batch_size = 7}).task_us(), expected);
+    EXPECT_EQ(run_stamps(blocks, {.test_hooks = {.batch_size = 1}}).task_us(), expected);
+    EXPECT_EQ(run_stamps(blocks, {.test_hooks = {.batch_size = 7}}).task_us(), expected);
     EXPECT_EQ(run_stamps(blocks, {.checks = false}).task_us(), expected);
     EXPECT_FALSE(run_stamps(blocks, {.timing = false}).timing);
   }
@@ -76,6 +80,26 @@ TEST(Device, JsonIsUtf8WhateverAPathHolds) {
   Report report;
   report.findings.push_back({FindingKind::race, Site::here("\xBC\xD3-加.asc", 3), "late"});
   EXPECT_THAT(to_json("A2", {&report, 1}), HasSubstr(R"("file":"��-加.asc","line":3)"));
+}
+
+TEST(Device, ALaunchFindsNothingOfTheLast) {
+  Device device(Chip("A2"));
+  const auto run = [&](const std::function<void()>& body) {
+    return device.launch({"k", Arch::dav_2201, true, body}, 1, {.checks = false});
+  };
+  const auto word = [] {
+    return AscendC::LocalTensor<int32_t>(AscendC::TPosition::VECCALC, 100 << 10, 8);
+  };
+  std::uint8_t workspace = 0;
+  run([&] {
+    const std::int32_t seven = 7;
+    ascsim_memcpy(reinterpret_cast<void*>(word().GetPhyAddr()), &seven, sizeof seven);
+    AscendC::SetSysWorkspace(&workspace);
+  });
+  std::int32_t found = 0;
+  run([&] { found = word().GetValue(0); });
+  EXPECT_EQ(found, -1);
+  EXPECT_TRUE(run([] { GetSysWorkSpacePtr(); }).stopped);
 }
 
 [[gnu::noinline]] int recurse(int depth) {

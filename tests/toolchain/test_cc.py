@@ -5,6 +5,7 @@ import shutil
 import sys
 from pathlib import Path
 
+import ascsim
 import pytest
 from ascsim._toolchain.command_line import Input, parse
 from ascsim._toolchain.target import Target
@@ -84,6 +85,26 @@ def test_gdb_stops_in_a_kernel_and_shows_its_variables(cc, run_command, program_
     assert "$2 = 3" in done.stdout
 
 
+def test_the_fusion_flag_times_a_kernel_as_the_chips_switch_does(
+    cc, run_command, source_file, tmp_path
+):
+    source = source_file("""
+        __global__ __vector__ void two() {
+          AscendC::LocalTensor<float> x(AscendC::TPosition::VECCALC, 0, 4096);
+          AscendC::Adds(x, x, 1.0f, 4096);
+          AscendC::Muls(x, x, 2.0f, 4096);
+        }
+        int main() { two<<<1>>>(); }""")
+    ascsim.Chip("950").replace({"vf.fusion": 0}).save(tmp_path / "apart.toml")
+
+    def cycles(*flags, chip="950"):
+        cc(source, "--npu-arch=dav-3510", "-o", tmp_path / "two", *flags)
+        run_command(tmp_path / "two", env={"ASCSIM_CHIP": chip, "ASCSIM_JSON": tmp_path / "r.json"})
+        return json.loads((tmp_path / "r.json").read_text())["total"]["cycles"]
+
+    assert cycles() < cycles("--cce-simd-vf-fusion=false") == cycles(chip=tmp_path / "apart.toml")
+
+
 def test_the_command_line_is_read_as_the_device_compiler_reads_it():
     words = (
         "a.asc b.cpp -xasc c.cpp d.o --npu-arch=dav-3510 --cce-auto-sync=off -D A=1 -UB -Iinc -dc "
@@ -96,7 +117,7 @@ def test_the_command_line_is_read_as_the_device_compiler_reads_it():
         Input(Path("c.cpp"), "asc"),
     ]
     assert line.operands == [*sources, "d.o"]
-    assert (line.mode, line.target) == ("object", Target(3510, auto_sync=False))
+    assert (line.mode, line.target) == ("object", Target(3510, auto_sync=False, vf_fusion=False))
     assert (line.macros, line.search) == (["-DA=1", "-UB"], ["-I", "inc"])
     assert line.code == line.warnings == []
 

@@ -84,7 +84,7 @@ def launches(draw):
     context = draw(st.sampled_from(CONTEXTS))
     text = f"{context}{spaced(callee)}<<<{spaced(configuration)}>>>{spaced('( x , y )')};"
     expected = (
-        f'{context}::ascsim::launch(::ascsim::KernelName{{"{CALLEES[callee]}", 2201, true}},'
+        f'{context}::ascsim::launch(::ascsim::KernelName{{"{CALLEES[callee]}", 2201, true, true}},'
         f"[&](auto ascsim_probe) -> decltype(ascsim_probe({callee})) {{ return {{}}; }},"
         f"[=](auto&... ascsim_arguments) {{ {callee}(ascsim_arguments...); }},"
         f"{configuration})(x, y);"

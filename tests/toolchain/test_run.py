@@ -56,6 +56,31 @@ def test_the_exit_status_is_the_programs_or_else_tells_of_errors(
     assert reported in done.stderr
 
 
+def test_the_report_totals_the_launches_and_lists_a_misused_acl_call(run, tmp_path):
+    run("--json", tmp_path / "r.json", "--", "bad-copy")
+    report = json.loads((tmp_path / "r.json").read_text())
+    assert [(one["kind"], one["line"]) for one in report["findings"]] == [("out-of-bounds", 59)]
+    times = [launch["task_us"] for launch in report["launches"]]
+    assert len(times) == 2 and report["total"]["task_us"] == pytest.approx(sum(times))
+    assert run("--ignore", "out-of-bounds", "--", "bad-copy").returncode == 0
+
+
+def test_a_finding_of_a_raw_pointer_keeps_its_file_until_exit(run, program_source, tmp_path):
+    # The C library then overwrites all that is freed.
+    poison = {"GLIBC_TUNABLES": "glibc.malloc.tcache_count=0:glibc.malloc.perturb=165"}
+    run("--json", tmp_path / "r.json", "--", "overrun", env=poison)
+    launch = json.loads((tmp_path / "r.json").read_text())["launches"][0]
+    assert launch["findings"][0]["file"] == str(program_source)
+
+
+def test_a_warm_kernel_that_stops_still_prints_once(cli, source_file):
+    source = """
+        __global__ __vector__ void fail() { AscendC::printf("so far\\n"); ascendc_assert(false); }
+        int main() { fail<<<1>>>(); }"""
+    done = cli("run", source_file(source), env={"ASCSIM_L2": "warm"})
+    assert (done.returncode, done.stdout) == (1, "so far\n")
+
+
 def test_a_program_that_aborts_leaves_its_report(run, tmp_path):
     assert run("--json", tmp_path / "r.json", "--", "abort").returncode == 128 + signal.SIGABRT
     assert len(json.loads((tmp_path / "r.json").read_text())["launches"]) == 2

@@ -1,6 +1,5 @@
 """`ascsim run`"""
 
-import re
 import signal
 import subprocess
 import sys
@@ -89,8 +88,6 @@ def run(
         fatal=",".join(fatal or []) or None,
         timeout_s=timeout,
     )
-    _check_output(environment.get("ASCSIM_JSON"), "report", second_key="chip")
-    _check_output(environment.get("ASCSIM_TRACE"), "trace", second_key="displayTimeUnit")
     with executable(described) as program, tempfile.TemporaryDirectory() as scratch:
         if msprof:
             msprof.mkdir(parents=True, exist_ok=True)
@@ -99,21 +96,6 @@ def run(
         if msprof:
             _write_profile(Path(environment["ASCSIM_JSON"]), msprof, program_failed=status != 0)
     raise typer.Exit(status)
-
-
-def _check_output(name: str | None, kind: str, *, second_key: str) -> None:
-    """A file is replaced only if it is empty, or begins as an earlier one of its kind does."""
-    if name == "-":
-        raise ValueError(f"the {kind} needs a file: standard output is the program's")
-    if not name or not Path(name).is_file():
-        return
-    with Path(name).open("rb") as file:
-        start = file.read(256).decode("utf-8-sig", "replace")
-    if start and not re.match(rf'\s*{{\s*"format"\s*:\s*\d+\s*,\s*"{second_key}"', start):
-        raise FileExistsError(
-            f"{name} exists and was not written by ascsim as a {kind}; "
-            "remove it, or name another file"
-        )
 
 
 def _write_profile(report: Path, folder: Path, *, program_failed: bool) -> None:

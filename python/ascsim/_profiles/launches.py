@@ -21,9 +21,6 @@ class Launch:
     pipe_us: dict[str, float]
     cores: list[tuple[float, dict[str, float]]]  # each one's cycles, and busy cycles by pipe
     errors: list[str]
-    error_kinds: set[str]
-    cycles: int | None
-    bottleneck: str | None
 
 
 def _by_pipe(fields: Json) -> dict[str, float]:
@@ -33,7 +30,6 @@ def _by_pipe(fields: Json) -> dict[str, float]:
 def _launch_from(fields: Json) -> Launch:
     timed = fields["task_us"].value is not None
     cores = fields["cores"].elements() if "cores" in fields else []
-    errors = [one for one in fields["findings"].elements() if one["severity"].text() == "error"]
     return Launch(
         fields["kernel"].text(),
         fields["blocks"].whole(),
@@ -41,19 +37,26 @@ def _launch_from(fields: Json) -> Launch:
         fields["clock_mhz"].number(1 if timed else 0),
         fields["task_us"].number() if timed else None,
         _by_pipe(fields["pipe_us"]) if timed else {},
-        [(core["cycles"].number(), _by_pipe(core["pipe_cycles"])) for core in cores],
-        [error["text"].text() for error in errors],
-        {error["kind"].text() for error in errors},
-        fields["cycles"].whole() if timed else None,
-        fields["bottleneck"].text() if timed else None,
+        [(core["cycles"].number(), _by_pipe(core["busy_cycles"])) for core in cores],
+        [error["text"].text() for error in errors_in(fields)],
     )
+
+
+def errors_in(fields: Json) -> list[Json]:
+    """Of a launch, or of the file itself."""
+    return [one for one in fields["findings"].elements() if one["severity"].text() == "error"]
+
+
+def open_report_file(path: Path) -> Json:
+    content = read_versioned(path, _REPORT_FORMAT)
+    if "traceEvents" in content:
+        raise ValueError(f"{path} is a trace; --json writes the report")
+    return content
 
 
 def read_report_file(path: Path) -> tuple[str, list[Launch]]:
     """The chip's name, and the launches."""
-    content = read_versioned(path, _REPORT_FORMAT)
-    if "traceEvents" in content:
-        raise ValueError(f"{path} is a trace; --json writes the report")
+    content = open_report_file(path)
     return content["chip"].text(), list(map(_launch_from, content["launches"].elements()))
 
 
@@ -77,8 +80,5 @@ def launches_of(report: Report | StrPath) -> tuple[str, list[Launch]]:
         report.pipe_us,
         [(core.cycles, core.busy_cycles) for core in report.cores],
         [str(error) for error in report.errors],
-        {error.kind for error in report.errors},
-        report.cycles,
-        report.bottleneck,
     )
     return report.chip, [launch]

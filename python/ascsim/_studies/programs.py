@@ -4,7 +4,6 @@ import os
 import signal
 import subprocess
 import tempfile
-from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,7 +11,8 @@ from typing import Any
 from ascsim._basics import PIPES
 from ascsim._chip import Chip
 from ascsim._environment import program_environment
-from ascsim._profiles.launches import Launch, read_report_file
+from ascsim._json import Json
+from ascsim._profiles.launches import errors_in, open_report_file
 from ascsim._source import describe_source
 from ascsim._studies.outcome import Outcome
 from ascsim._studies.ranges import Values
@@ -20,28 +20,24 @@ from ascsim._toolchain.executable import executable
 from ascsim._toolchain.sources import Source
 
 
-def _total(launches: list[Launch]) -> Outcome:
-    """Each figure is the sum of the launches'; the bottleneck is that of the most time."""
-    bottlenecks: dict[str | None, float] = defaultdict(float)
-    for launch in launches:
-        bottlenecks[launch.bottleneck] += launch.task_us or 0
-    return Outcome.timed(
-        sum(launch.task_us or 0 for launch in launches),
-        sum(launch.cycles or 0 for launch in launches),
-        {pipe: sum(launch.pipe_us[pipe] for launch in launches) for pipe in PIPES},
-        bottleneck=max(bottlenecks, key=bottlenecks.__getitem__),
-    )
-
-
-def _outcome(status: int, launches: list[Launch]) -> Outcome:
-    if failed := next((launch for launch in launches if launch.errors), None):
-        return Outcome.failed(failed.errors[0].partition("\n")[0], failed.error_kinds)
+def _outcome(status: int, report: Json | None) -> Outcome:
+    for part in [*report["launches"].elements(), report] if report else []:
+        if errors := errors_in(part):
+            first_line = errors[0]["text"].text().partition("\n")[0]
+            return Outcome.failed(first_line, {error["kind"].text() for error in errors})
     if status < 0:
         stopped = -status in (signal.SIGINT, signal.SIGTERM, signal.SIGKILL, signal.SIGHUP)
         return Outcome(error=f"the program ended: {signal.strsignal(-status)}", transient=stopped)
     if status > 0:
         return Outcome(error=f"the program ended with status {status}")
-    return _total(launches) if launches else Outcome(error="the program launched no kernel")
+    if report is None or (total := report["total"]).value is None:
+        return Outcome(error="the program launched no kernel")
+    return Outcome.timed(
+        total["task_us"].number(),
+        total["cycles"].whole(),
+        {pipe: total["pipe_us"][pipe].number() for pipe in PIPES},
+        bottleneck=total["bottleneck"].text(),
+    )
 
 
 @dataclass(frozen=True)
@@ -90,8 +86,7 @@ class ProgramSweep:
                 return Outcome(
                     error=f"the program ran for more than {self.timeout_s:g} s", transient=True
                 )
-            launches = read_report_file(report)[1] if report.exists() else []
-        return _outcome(status, launches)
+            return _outcome(status, open_report_file(report) if report.exists() else None)
 
     def _described(self, point: dict[str, Any]) -> list[Source]:
         """Constants are those of the first source."""

@@ -24,6 +24,8 @@ Builds Ascend C for the ascsim simulator, from the device compiler's command lin
   --npu-arch=ARCH        dav-2201 for A2 and A3, dav-3510 for the 950
   --npu-soc=CHIP         the chip that the program simulates unless ASCSIM_CHIP names one
   --cce-auto-sync=off    add no synchronisation of the compiler's own
+  --cce-simd-vf-fusion=false
+                         time each memory-based call of a 950 as a loop of its own
   -x asc                 read the files that follow as Ascend C, whatever their suffix
   -c, -dc                make object files
   -shared, -lib          make a shared or a static library

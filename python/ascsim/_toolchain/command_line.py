@@ -51,6 +51,7 @@ class CommandLine:
     arch: int | None = None
     chip: str = ""
     auto_sync: bool = True
+    vf_fusion: bool = True
     launch_headers: Path | None = None
     operands: list[Input | str] = field(default_factory=list)  # sources and link words, in order
     macros: list[str] = field(default_factory=list)
@@ -69,7 +70,7 @@ class CommandLine:
         arch = self.arch or soc_arch
         if arch is None:
             raise ValueError("give --npu-arch=dav-2201 (A2, A3) or --npu-arch=dav-3510 (950)")
-        return Target(arch, self.auto_sync, self.chip if arch == soc_arch else "")
+        return Target(arch, self.auto_sync, self.chip if arch == soc_arch else "", self.vf_fusion)
 
 
 def _expanded(arguments: Sequence[str]) -> Iterator[str]:
@@ -105,6 +106,10 @@ def _one_of(option: str, value: str, choices: Sequence[str]) -> str:
     return value
 
 
+def _is_on(option: str, value: str) -> bool:
+    return _one_of(option, value or "on", ["on", "off", "true", "false"]) in ("on", "true")
+
+
 def _read_device_option(line: CommandLine, option: str, value: str) -> bool:
     if option == "--npu-arch":
         line.arch = ARCHITECTURES[_one_of(option, value, list(ARCHITECTURES))]
@@ -114,8 +119,9 @@ def _read_device_option(line: CommandLine, option: str, value: str) -> bool:
     elif option in ("--npu-soc", "--cce-soc-version"):
         line.chip = value
     elif option == "--cce-auto-sync":
-        switch = _one_of(option, value or "on", ["on", "off", "true", "false"])
-        line.auto_sync = switch in ("on", "true")
+        line.auto_sync = _is_on(option, value)
+    elif option == "--cce-simd-vf-fusion":
+        line.vf_fusion = _is_on(option, value)
     elif option == "--enable-simt":
         raise ValueError("--enable-simt: ascsim does not model SIMT code")
     else:

@@ -28,6 +28,7 @@ class Target:
     arch: int  # the value of __NPU_ARCH__
     auto_sync: bool = True
     chip: str = ""  # that a stand-alone program simulates by default
+    vf_fusion: bool = True
 
     def macros(self) -> list[str]:
         return [
@@ -39,7 +40,8 @@ class Target:
     def kernel_name(self, name: str) -> str:
         """The C++ value that a launch takes."""
         quoted = name.replace("\\", "\\\\").replace('"', '\\"')
-        return f'::ascsim::KernelName{{"{quoted}", {self.arch}, {str(self.auto_sync).lower()}}}'
+        switches = f"{self.auto_sync}, {self.vf_fusion}".lower()
+        return f'::ascsim::KernelName{{"{quoted}", {self.arch}, {switches}}}'
 
     def declaration(self) -> str:
         """C++ that tells a stand-alone program's runtime, ahead of the program's own statics."""

@@ -82,16 +82,9 @@ U Cast(T value) {
                                                    roundMode <= RoundMode::CAST_ROUND),
                 "a scalar Cast is float to half with CAST_ODD, or float to int32_t with CAST_RINT, "
                 "CAST_FLOOR, CAST_CEIL or CAST_ROUND");
-  constexpr ascsim::Rounding kRoundings[] = {{},
-                                             ascsim::Rounding::nearest_even,
-                                             ascsim::Rounding::floor,
-                                             ascsim::Rounding::ceil,
-                                             ascsim::Rounding::nearest_away,
-                                             {},
-                                             ascsim::Rounding::odd};
   U result;
   ascsim::abi::cast_scalar(&result, ascsim::type_of<U>(), value,
-                           kRoundings[static_cast<int>(roundMode)]);
+                           static_cast<ascsim::abi::CastMode>(roundMode));
   return result;
 }
 template <class T, class U, RoundMode roundMode>

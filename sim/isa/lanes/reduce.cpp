@@ -7,8 +7,6 @@
 namespace ascsim {
 namespace {
 
-constexpr TypeSet kSignedIntegers(DataType::i8, DataType::i16, DataType::i32, DataType::i64);
-
 std::uint64_t infinity_bits(DataType type) {
   if (type == DataType::f16) return 0x7C00;
   return type == DataType::bf16 ? 0x7F80 : 0x7F800000;
@@ -20,7 +18,7 @@ std::uint64_t reduction_identity(Opcode opcode, DataType type) {
   if (opcode == Opcode::add) return 0;
   const std::uint64_t sign = std::uint64_t{1} << (bit_width_of(type) - 1);
   if (is_float(type)) return infinity_bits(type) | (opcode == Opcode::max ? sign : 0);
-  if (kSignedIntegers.contains(type)) return opcode == Opcode::max ? sign : sign - 1;
+  if (is_signed_integer(type)) return opcode == Opcode::max ? sign : sign - 1;
   return opcode == Opcode::max ? 0 : sign | (sign - 1);
 }
 
@@ -53,7 +51,7 @@ std::size_t first_extreme(Opcode opcode, DataType type, const void* values, std:
   return with_unsigned(size_of(type), [&]<class T>(T) {
     constexpr T kSign = T{1} << (8 * sizeof(T) - 1);
     const bool floats = is_float(type);
-    const T flip = floats || kSignedIntegers.contains(type) ? kSign : 0;
+    const T flip = floats || is_signed_integer(type) ? kSign : 0;
     const T direction = opcode == Opcode::max ? 0 : T(-1);
     std::size_t first = lanes;
     T best = 0;

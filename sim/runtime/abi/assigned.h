@@ -7,9 +7,9 @@
 
 namespace ascsim::abi {
 
-// Kept for the call that is next given `kept` in a field of this name, since a value that no call
-// uses does no harm.
-void note_narrowed(const char* field, std::int64_t meant, std::int64_t kept);
+// A value that does not fit is remembered for the call that is next given `kept` in a field of this
+// name, since one that no call uses does no harm.
+void note_assignment(const char* field, std::int64_t meant, std::int64_t kept);
 
 template <class Value>
 struct AssignedInteger {
@@ -20,9 +20,8 @@ struct AssignedInteger {
   constexpr operator Field() const {
     const auto kept = static_cast<Field>(value);
     if constexpr (std::is_integral_v<Field>) {
-      const auto meant = static_cast<std::int64_t>(value);
-      if (static_cast<std::int64_t>(kept) != meant && !__builtin_is_constant_evaluated()) {
-        note_narrowed(field, meant, kept);
+      if (!__builtin_is_constant_evaluated()) {
+        note_assignment(field, static_cast<std::int64_t>(value), kept);
       }
     }
     return kept;

@@ -13,6 +13,7 @@ struct HostLaunch {
   Site site;
   Arch arch;
   bool auto_sync;
+  bool vf_fusion;
   std::int64_t blocks;
   void (*body)(void* context);  // run once for each block
   void* context;
@@ -31,7 +32,7 @@ struct Platform {
 Platform platform();
 
 // Each object file of a stand-alone program says before main() what it was compiled for. `chip`
-// is the SKU to simulate when ASCSIM_CHIP names none. Returns true.
-bool declare_target(Arch arch, const char* chip);
+// is the SKU to simulate when ASCSIM_CHIP names none.
+void declare_target(Arch arch, const char* chip);
 
 }  // namespace ascsim::abi

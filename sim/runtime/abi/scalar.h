@@ -5,6 +5,7 @@
 
 #include "sim/isa/lane_mode.h"
 #include "sim/runtime/abi/refs.h"
+#include "sim/runtime/abi/vector.h"
 
 namespace ascsim::abi {
 
@@ -23,7 +24,7 @@ void read_past_cache(const GmRef& from, void* value, Site site);
 void write_past_cache(const GmRef& to, const void* value, Site site);
 void clean_cache(const GmRef& ref, bool entire, Site site);
 
-void cast_scalar(void* result, DataType type, float value, Rounding rounding);
+void cast_scalar(void* result, DataType type, float value, CastMode mode);
 
 enum class ScalarAtomic : std::uint8_t { add, max, min, exchange, compare_and_swap };
 

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "sim/runtime/calls/pools.h"
+#include "sim/runtime/calls/queues.h"
 
 namespace ascsim::abi {
 namespace {

@@ -8,6 +8,7 @@
 #include "sim/check/overlap.h"
 #include "sim/runtime/calls/transfer.h"
 #include "sim/runtime/calls/type_check.h"
+#include "sim/runtime/calls/vector/stream.h"
 
 namespace ascsim::abi {
 namespace {
@@ -181,18 +182,11 @@ void copy(const UbRef& to, const UbRef& from, const Bursts& given, Site site) {
     for (std::int64_t i = 0; i < bursts.count; ++i) {
       std::memmove(destination + i * writes.stride, source + i * reads.stride, bursts.length);
     }
-    const auto operand = [](const UbRef& ref) {
-      return VectorOperand{.address = static_cast<std::uint32_t>(ref.address),
-                           .blocks = kBlocksPerVector};
-    };
-    const auto repeats =
-        static_cast<std::uint32_t>(bursts.count * ceil_div(bursts.length, kVectorBytes));
-    op.issue(VectorOp{.opcode = Opcode::copy_ub,
-                      .source_type = from.type,
-                      .result_type = to.type,
-                      .repeats = repeats,
-                      .result = operand(to),
-                      .sources = {operand(from)}});
+    const std::int64_t repeats = bursts.count * ceil_div(bursts.length, kVectorBytes);
+    VectorOp record =
+        vector::dense_record(Opcode::copy_ub, from.type, repeats, to.address, from.address);
+    record.result_type = to.type;
+    op.issue(record);
   });
 }
 

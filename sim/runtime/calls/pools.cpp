@@ -10,9 +10,7 @@ constexpr int kMaxBuffers = 64;
 // How far the largest buffers must shrink, if shrinking them alone is enough.
 std::string advice_to_fit(const std::vector<UbBuffer>& budget, std::int64_t excess,
                           std::int64_t ub_bytes) {
-  std::int64_t total = 0;
-  for (const UbBuffer& line : budget) total += line.count * line.bytes;
-  if (total <= ub_bytes)
+  if (total_bytes(budget) <= ub_bytes)
     return "they would fit without the gaps: place the last at a lower address";
   const std::int64_t largest = std::ranges::max(budget, {}, &UbBuffer::bytes).bytes;
   int count = 0;

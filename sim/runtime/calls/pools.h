@@ -42,7 +42,5 @@ class Pools {
 
 // Stops for a position that is not in UB.
 void require_ub_position(const Operation& op, abi::Position position);
-// Waits for the flags that FreeTensor left on the buffers inside `bytes`. In queues.cpp.
-void drain_queues(Operation& op, Range bytes);
 
 }  // namespace ascsim

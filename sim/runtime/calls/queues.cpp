@@ -3,6 +3,7 @@
 
 #include "sim/runtime/calls/events.h"
 #include "sim/runtime/calls/pools.h"
+#include "sim/runtime/calls/queues.h"
 
 namespace ascsim {
 namespace {

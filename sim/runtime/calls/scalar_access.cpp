@@ -5,6 +5,7 @@
 #include "sim/isa/lanes.h"
 #include "sim/runtime/abi/scalar.h"
 #include "sim/runtime/calls/type_check.h"
+#include "sim/runtime/calls/type_sets.h"
 #include "sim/runtime/operation.h"
 
 namespace ascsim::abi {
@@ -23,10 +24,6 @@ void store_scalar(Operation& op, const GmRef& to, const void* value, int bytes, 
   const GmOperand gm = op.use("the tensor", to, {.bytes = bytes}, AccessMode::write, 1, cached);
   gm.store(0, value, bytes);
   op.issue(ScalarAccess{gm.address(), Space::gm, true, cached});
-}
-
-void require_integer(const Operation& op, DataType type) {
-  require_type(op, type, TypeSet(i8, u8, i16, u16, i32, u32, i64, u64));
 }
 
 }  // namespace
@@ -89,7 +86,7 @@ std::uint64_t host_address(std::int64_t address) {
 
 void read_past_cache(const GmRef& from, void* value, Site site) {
   perform("ReadGmByPassDCache", site, [&](Operation& op) {
-    require_integer(op, from.type);
+    require_type(op, from.type, type_sets::kIntegers);
     op.core.wait_for_turn();
     load_scalar(op, from, value, size_of(from.type), false);
   });
@@ -97,7 +94,7 @@ void read_past_cache(const GmRef& from, void* value, Site site) {
 
 void write_past_cache(const GmRef& to, const void* value, Site site) {
   perform("WriteGmByPassDCache", site, [&](Operation& op) {
-    require_integer(op, to.type);
+    require_type(op, to.type, type_sets::kIntegers);
     op.core.wait_for_turn();
     store_scalar(op, to, value, size_of(to.type), false);
   });
@@ -111,9 +108,9 @@ void clean_cache(const GmRef& ref, bool entire, Site site) {
   });
 }
 
-void cast_scalar(void* result, DataType type, float value, Rounding rounding) {
+void cast_scalar(void* result, DataType type, float value, CastMode mode) {
   find_lanes(Opcode::cast, type, f32)(result, &value, nullptr, nullptr, 1,
-                                      {.rounding = rounding, .saturate_integer = true});
+                                      {.rounding = rounding_of(mode), .saturate_integer = true});
 }
 
 void scalar_atomic(const char* call, ScalarAtomic operation, const GmRef& ref, void* value,

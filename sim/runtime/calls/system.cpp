@@ -42,6 +42,15 @@ std::int64_t ub_bytes() {
   return perform("GetRuntimeUBSize", Site{}, [](Operation& op) { return op.core.ub().size(); });
 }
 
+std::uint8_t*& system_workspace() {
+  struct Workspace {
+    std::uint8_t* pointer = nullptr;
+  };
+  return perform("SetSysWorkspace", Site{},
+                 [](Operation& op) { return &op.core.state<Workspace>(); })
+      ->pointer;
+}
+
 std::int64_t system_cycle(Site site) {
   return perform("GetSystemCycle", site, [](Operation& op) {
     op.issue_scalar();
@@ -111,7 +120,7 @@ bool get_saturation(bool of_casts, Site site) {
 
 const void* intern(const void* data, std::int64_t bytes) {
   return perform("SetShapeInfo", Site{}, [&](Operation& /*op*/) {
-    static std::set<std::string> kept;
+    static auto& kept = *new std::set<std::string>;
     return kept.emplace(static_cast<const char*>(data), bytes).first->data();
   });
 }

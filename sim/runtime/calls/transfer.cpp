@@ -20,12 +20,9 @@ constexpr std::int64_t kPrefetchBytes = 512;
 constexpr const char* kPitchAdvice =
     "Each burst starts on a 32-byte block in UB; if the rows are packed there, use one burst";
 
-Transfer record_of(const BurstShape& shape, const GmOperand& gm, std::int64_t ub_address,
-                   std::uint8_t hint) {
+Transfer record_of(const BurstShape& shape, const GmOperand& gm, std::uint8_t hint) {
   return {.gm_address = gm.address(),
           .gm_stride = shape.gm_stride,
-          .ub_address = static_cast<std::uint32_t>(ub_address),
-          .ub_stride = static_cast<std::uint32_t>(shape.ub_stride),
           .burst_bytes = static_cast<std::uint32_t>(shape.bytes),
           .bursts = static_cast<std::uint32_t>(shape.count),
           .hint = static_cast<CacheHint>(hint),
@@ -117,7 +114,7 @@ void transfer_in(Operation& op, const abi::UbRef& to, const abi::GmRef& from,
     fill_with(data - fill.left, fill.left, element, element_bytes);
     fill_with(data + shape.bytes, right_of(burst), element, element_bytes);
   }
-  op.issue(record_of(shape, gm, to.address, from.read_hint));
+  op.issue(record_of(shape, gm, from.read_hint));
 }
 
 void transfer_out(Operation& op, const abi::GmRef& to, const abi::UbRef& from,
@@ -149,7 +146,7 @@ void transfer_out(Operation& op, const abi::GmRef& to, const abi::UbRef& from,
       gm.store(burst * shape.gm_stride, data, shape.bytes);
     }
   }
-  Transfer record = record_of(shape, gm, from.address, to.write_hint);
+  Transfer record = record_of(shape, gm, to.write_hint);
   record.atomic = atomic;
   op.issue(record);
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "sim/runtime/calls/high_level/sequence.h"
+#include "sim/runtime/calls/vector/overlap.h"
 
 namespace ascsim {
 namespace vector {

@@ -1,5 +1,6 @@
 // Sigmoid and the rounding family.
 #include "sim/runtime/calls/high_level/sequence.h"
+#include "sim/runtime/calls/vector/overlap.h"
 
 namespace ascsim {
 namespace {
@@ -23,8 +24,9 @@ void abi::apply_function(const Call& call, const UbRef& dst, const UbRef& src, s
     if (dst.address != src.address || call.id == Frac) {
       check_apart(op, "dst", bytes_from(dst.address, bytes), "src", bytes_from(src.address, bytes));
     } else if (call.id != Trunc && call.id != Round) {
-      warn(op, FindingKind::operand_overlap,
-           "works in place here, but the vendor does not promise that; use a separate destination");
+      op.warn(
+          FindingKind::operand_overlap,
+          "works in place here, but the vendor does not promise that; use a separate destination");
     }
 
     if (call.id == Sigmoid) {

@@ -6,6 +6,7 @@
 
 #include "sim/runtime/abi/buffers.h"
 #include "sim/runtime/calls/high_level/sequence.h"
+#include "sim/runtime/calls/vector/overlap.h"
 
 namespace ascsim {
 namespace vector {

@@ -10,6 +10,7 @@
 #include "sim/isa/sort.h"
 #include "sim/runtime/calls/high_level/sequence.h"
 #include "sim/runtime/calls/vector/gather_mask.h"
+#include "sim/runtime/calls/vector/overlap.h"
 #include "sim/runtime/calls/vector/sort.h"
 #include "sim/runtime/calls/vector/table.h"
 

@@ -33,20 +33,15 @@ Run* Accesses::add_run(Core& core, const Run& run) {
 
 void Accesses::add(Core& core, Run& run, const Footprint& access, Range hull) {
   if (follows_a_store(run, hull)) declare_all(core);
-  if (run.writes) stored_ = both(stored_, hull);
+  if (run.writes) stored_ = stored_ | hull;
   Footprint& pending = run.pending;
-  const std::int64_t distance = access.address - pending.address;
-  if (pending.outer.count == 1) pending.outer.stride = distance;
-  if (pending.outer.count == 0 || distance != pending.outer.count * pending.outer.stride ||
-      access.bytes != pending.bytes || access.inner != pending.inner ||
-      access.mask != pending.mask) {
+  if (pending.outer.count == 0 || !pending.extend(access)) {
     if (run.writes && pending.outer.count > 0) declare_loads(core);
     declare(core, run);
     pending = access;
     run.hull = hull;
-  } else if (distance != 0) {
-    ++pending.outer.count;
-    run.hull = both(run.hull, hull);
+  } else if (pending.outer.stride != 0) {
+    run.hull = run.hull | hull;
     if (access.inner.count > 1 || !access.mask.all()) return;
     run.next = {hull.begin + pending.outer.stride, hull.end + pending.outer.stride};
   }
@@ -66,7 +61,7 @@ void Accesses::declare_all(Core& core) {
 void Accesses::clear() {
   runs_.clear();
   cursor_ = nullptr;
-  stored_ = kNothing;
+  stored_ = {};
 }
 
 }  // namespace ascsim::vf

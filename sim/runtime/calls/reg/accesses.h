@@ -68,9 +68,9 @@ class Accesses {
   }
   ASCSIM_HOT void advance(Run& run) {
     const Range bytes = run.next;
-    if (run.writes) stored_ = both(stored_, bytes);
+    if (run.writes) stored_ = stored_ | bytes;
     run.next = {bytes.begin + run.pending.outer.stride, bytes.end + run.pending.outer.stride};
-    run.hull = both(run.hull, bytes);
+    run.hull = run.hull | bytes;
     ++run.pending.outer.count;
   }
 
@@ -82,12 +82,6 @@ class Accesses {
   void clear();
 
  private:
-  static constexpr Range kNothing{INT64_MAX, 0};
-
-  static Range both(Range a, Range b) {
-    return {std::min(a.begin, b.begin), std::max(a.end, b.end)};
-  }
-
   // Whether a pending store through another register may overlap these bytes.
   ASCSIM_HOT bool follows_a_store(const Run& run, Range bytes) const {
     return stored_.overlaps(bytes) && std::ranges::any_of(runs_, [&](const Run& other) {
@@ -98,8 +92,8 @@ class Accesses {
   void declare_loads(Core& core);
 
   std::vector<Run> runs_;
-  Run* cursor_ = nullptr;    // a loop asks for its runs in turn
-  Range stored_ = kNothing;  // the hull of the function's stores
+  Run* cursor_ = nullptr;  // a loop asks for its runs in turn
+  Range stored_{};         // the hull of the function's stores
 };
 
 }  // namespace ascsim::vf

@@ -44,8 +44,7 @@ std::optional<Opcode> barrier_between(MemType from, MemType to) {
 
 std::uint16_t Function::number(const GarbageOrigin& origin) {
   auto known = std::ranges::find_if(origins, [&](const GarbageOrigin& other) {
-    return other.site.line == origin.site.line && other.call == origin.call &&
-           other.cause == origin.cause;
+    return other.site == origin.site && other.call == origin.call && other.cause == origin.cause;
   });
   if (known == origins.end()) known = origins.insert(known, origin);
   *known = origin;

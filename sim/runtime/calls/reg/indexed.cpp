@@ -29,7 +29,7 @@ class Targets {
           place.address() +
           static_cast<std::int64_t>(std::min<std::uint64_t>(value, UINT32_MAX)) * unit;
       if (address < 0 || address + bytes > step.op.core.ub().size()) stop_outside(lane, value);
-      hull_ = {std::min(hull_.begin, address), std::max(hull_.end, address + bytes)};
+      hull_ = hull_ | bytes_from(address, bytes);
       lanes_[count_] = static_cast<std::uint8_t>(lane);
       addresses_[count_++] = static_cast<std::int32_t>(address);
     }
@@ -72,7 +72,7 @@ class Targets {
   Place& place_;
   int bytes_;
   int count_ = 0;
-  Range hull_{INT64_MAX, 0};
+  Range hull_{};
   std::uint8_t lanes_[kBytes / 2];
   std::int32_t addresses_[kBytes / 2];
 };

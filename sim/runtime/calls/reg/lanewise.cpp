@@ -4,8 +4,8 @@
 #include "sim/isa/lanes.h"
 #include "sim/isa/shuffle.h"
 #include "sim/runtime/calls/reg/shortcuts.h"
+#include "sim/runtime/calls/type_check.h"
 #include "sim/runtime/calls/vector/registers.h"
-#include "sim/runtime/calls/vector/table.h"
 
 namespace ascsim {
 namespace vf {
@@ -13,20 +13,15 @@ namespace {
 
 constexpr int kRefinementSteps = 4;  // assumed, for the slower algorithms of Exp, Div and the like
 
-LaneMode rounding_mode(const Step& step, Roundings allowed) {
+LaneMode rounding_mode(const Step& step, CastModes allowed) {
   const int mode = step.form.option;
   if (allowed == 0) return vector::cast_mode(step.op);
   if (mode < 8 && (allowed >> mode & 1) != 0) {
     return vector::cast_mode(step.op, static_cast<abi::CastMode>(mode));
   }
-  std::string names;
-  for (int other = 0; other < 8; ++other) {
-    if ((allowed >> other & 1) == 0) continue;
-    names += fmt::format("{}{}", names.empty() ? "" : ", ", vector::name_of(abi::CastMode(other)));
-  }
   refuse(step.op,
          fmt::format("this RoundMode from {} to {}; it takes {}", name_of(step.form.source.type),
-                     name_of(step.form.result.type), names));
+                     name_of(step.form.result.type), offered_modes(allowed)));
 }
 
 LaneMode cast_mode(const Step& step) {
@@ -46,10 +41,9 @@ LaneMode cast_mode(const Step& step) {
 
 // Also records the instructions that the call needs beyond its first.
 LaneMode mode_of(Step& step) {
-  constexpr Roundings kTruncations = 0b111111;
   const Form& form = step.form;
   if (form.call == Call::Cast) return cast_mode(step);
-  if (form.call == Call::Truncate) return rounding_mode(step, kTruncations);
+  if (form.call == Call::Truncate) return rounding_mode(step, cast_modes::kEither);
   LaneMode mode = step.function.arithmetic;
   if (form.call == Call::Compare || form.call == Call::Compares) {
     mode.comparison = form.mode<Comparison>();

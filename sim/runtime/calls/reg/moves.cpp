@@ -154,7 +154,7 @@ void abi::reg::unpack(const Form& form, Register* dst, Register* src, Site site)
           shuffle::spread(to, from, {size, wide.size}, wide.lanes());
         },
         narrow);
-    if (TypeSet(DataType::i8, DataType::i16, DataType::i32).contains(form.source.type)) {
+    if (is_signed_integer(form.source.type)) {
       for (int lane = 0; lane < wide.lanes(); ++lane) {
         if (narrow.bytes[(lane + 1) * size - 1] < std::byte{0x80}) continue;
         std::memset(result.bytes + lane * wide.size + size, 0xFF, size);

@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "sim/runtime/calls/reg/table.h"
+#include "sim/runtime/calls/type_check.h"
 #include "sim/runtime/operation.h"
 
 namespace ascsim::vf {
@@ -11,22 +12,6 @@ const char* name_of(const Element& element) {
   return element.name != nullptr ? element.name : ascsim::name_of(element.type);
 }
 
-std::string offered_types(const Form& form) {
-  std::string list;
-  const auto offer = [&](const std::string& item) { list += (list.empty() ? "" : ", ") + item; };
-  for (int type = 0; type < static_cast<int>(DataType::other); ++type) {
-    if (row_of(form.call).types.contains(DataType(type))) offer(ascsim::name_of(DataType(type)));
-  }
-  const bool from_source = std::ranges::any_of(conversion_rows(), [&](const ConversionRow& row) {
-    return row.id == form.call && row.source == form.source.type;
-  });
-  for (const ConversionRow& row : conversion_rows()) {
-    if (row.id != form.call || (from_source && row.source != form.source.type)) continue;
-    offer(fmt::format("{} to {}", ascsim::name_of(row.source), ascsim::name_of(row.result)));
-  }
-  return list;
-}
-
 [[noreturn]] void stop_for_types(const Operation& op, const Form& form, bool converts) {
   const std::string asked =
       converts ? fmt::format("{} to {}", name_of(form.source), name_of(form.result))
@@ -34,7 +19,12 @@ std::string offered_types(const Form& form) {
   if (form.source.type == DataType::other || form.result.type == DataType::other) {
     op.stop(FindingKind::not_modelled, fmt::format("{} of {} is not modelled", op.call, asked));
   }
-  refuse(op, fmt::format("{}; it takes {}", asked, offered_types(form)));
+  std::vector<TypePair> conversions;
+  for (const ConversionRow& row : conversion_rows()) {
+    if (row.id == form.call) conversions.push_back({row.source, row.result});
+  }
+  refuse(op, fmt::format("{}; it takes {}", asked,
+                         offered_types(row_of(form.call).types, conversions, form.source.type)));
 }
 
 }  // namespace

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <array>
 
-#include "sim/runtime/calls/vector/type_sets.h"
+#include "sim/runtime/calls/type_sets.h"
 
 namespace ascsim::vf {
 namespace {
 
-using namespace vector::type_sets;
+using namespace type_sets;
 
 constexpr TypeSet kBool(boolean);
 constexpr TypeSet kAllFloats = kFloats | kBfloat;
@@ -132,10 +132,9 @@ constexpr CallRow kCallRows[] = {
 
 namespace {
 
-constexpr Roundings kExactly = 0;
-constexpr Roundings kToEven = 0b10;
-constexpr Roundings kRounds = 0b111110;  // CAST_RINT to CAST_TRUNC
-constexpr Roundings kRoundsOrOdd = kRounds | 0b1000000;
+using namespace cast_modes;
+
+constexpr CastModes kExactly = 0;
 constexpr bool kSat = true;
 
 // clang-format off
@@ -163,8 +162,8 @@ constexpr ConversionRow kConversionRows[] = {
     {Call::Cast, bf16, f4_e1m2, kRounds},    {Call::Cast, bf16, f16, kRounds, kSat},
     {Call::Cast, bf16, f32},                 {Call::Cast, f32, i16, kRounds, kSat},
     {Call::Cast, f32, i32, kRounds, kSat},   {Call::Cast, f32, i64, kRounds, kSat},
-    {Call::Cast, f32, bf16, kRounds, kSat},  {Call::Cast, f32, f16, kRoundsOrOdd, kSat},
-    {Call::Cast, f32, f8_e4m3, kToEven, kSat}, {Call::Cast, f32, f8_e5m2, kToEven, kSat},
+    {Call::Cast, f32, bf16, kRounds, kSat},  {Call::Cast, f32, f16, kRounds | kOdd, kSat},
+    {Call::Cast, f32, f8_e4m3, kRint, kSat}, {Call::Cast, f32, f8_e5m2, kRint, kSat},
 
     {Call::ExpSub, f16, f32},                {Call::MulsCast, f32, f16},
     {Call::ReduceSum, i16, i32},             {Call::ReduceSum, u16, u32},

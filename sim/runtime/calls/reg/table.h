@@ -6,6 +6,7 @@
 
 #include "sim/isa/opcode.h"
 #include "sim/runtime/abi/reg_form.h"
+#include "sim/runtime/calls/cast_modes.h"
 
 namespace ascsim {
 class Operation;
@@ -24,15 +25,12 @@ struct CallRow {
   bool merges = false;  // it takes MaskMergeMode::MERGING
 };
 
-// A bit for each value of RoundMode.
-using Roundings = std::uint8_t;
-
 // A call whose result differs in type from its sources.
 struct ConversionRow {
   Call id;
   DataType source;
   DataType result;
-  Roundings roundings = 0;  // none where the mode is ignored
+  CastModes roundings = 0;  // none where the mode is ignored
   bool chooses_saturation = false;
 };
 

@@ -8,16 +8,10 @@ namespace {
 
 using enum DataType;
 using enum abi::VectorCall;
-using abi::CastMode;
+using namespace cast_modes;
 
 constexpr CastModes kLacks = 0;
-constexpr CastModes kPlain = bit_of(CastMode::none);
-constexpr CastModes kRint = bit_of(CastMode::rint);
-constexpr CastModes kTrunc = bit_of(CastMode::trunc);
-constexpr CastModes kRounds =
-    kRint | kTrunc | bit_of(CastMode::floor) | bit_of(CastMode::ceil) | bit_of(CastMode::round);
-constexpr CastModes kEither = kPlain | kRounds;
-constexpr CastModes kEvery = kEither | bit_of(CastMode::odd);
+constexpr CastModes kEvery = kEither | kOdd;
 
 // The call, its source and its result; then the modes on the 2201 and on the 3510.
 constexpr ConversionRow kConversionRows[] = {
@@ -127,12 +121,6 @@ const ConversionRow* find_conversion(abi::VectorCall id, DataType result, DataTy
     if (row.id == id && row.source == source && row.result == result) return &row;
   }
   return nullptr;
-}
-
-const char* name_of(CastMode mode) {
-  return std::array{
-      "CAST_NONE",  "CAST_RINT",  "CAST_FLOOR", "CAST_CEIL",
-      "CAST_ROUND", "CAST_TRUNC", "CAST_ODD",   "CAST_HYBRID"}[static_cast<int>(mode)];
 }
 
 }  // namespace ascsim::vector

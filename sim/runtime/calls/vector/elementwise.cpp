@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "sim/runtime/calls/vector/overlap.h"
 #include "sim/runtime/calls/vector/registers.h"
 #include "sim/runtime/calls/vector/table.h"
 
@@ -62,10 +63,9 @@ void check_shift(const Operation& op, DataType type, const Operand& by, bool rou
   if (rounds) op.require(Arch::dav_2201, "ShiftRight with roundEn");
   if (by.kind == Operand::Kind::tensor) return op.require(Arch::dav_3510, "A shift by a tensor");
   const int width = bit_width_of(type);
-  const bool is_signed = TypeSet(DataType::i8, DataType::i16, DataType::i32).contains(type);
   const auto bits = static_cast<std::int64_t>(by.value);
-  op.in_range("scalarValue", is_signed ? bits << (64 - width) >> (64 - width) : bits, 0,
-              op.arch() == Arch::dav_2201 ? width : INT64_MAX);
+  op.in_range("scalarValue", is_signed_integer(type) ? bits << (64 - width) >> (64 - width) : bits,
+              0, op.arch() == Arch::dav_2201 ? width : INT64_MAX);
 }
 
 void check_call(const Operation& op, VectorCall id, const abi::Extent& extent, DataType result,

@@ -3,6 +3,7 @@
 
 #include "sim/isa/float16.h"
 #include "sim/runtime/calls/vector/elementwise.h"
+#include "sim/runtime/calls/vector/overlap.h"
 #include "sim/runtime/calls/vector/registers.h"
 #include "sim/runtime/calls/vector/table.h"
 

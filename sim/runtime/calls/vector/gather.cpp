@@ -8,6 +8,7 @@
 #include "sim/isa/sub_banks.h"
 #include "sim/runtime/abi/vector_move.h"
 #include "sim/runtime/calls/vector/lane_job.h"
+#include "sim/runtime/calls/vector/overlap.h"
 #include "sim/runtime/calls/vector/table.h"
 
 namespace ascsim {

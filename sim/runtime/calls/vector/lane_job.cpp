@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "sim/isa/shuffle.h"
+#include "sim/runtime/calls/vector/overlap.h"
 
 namespace ascsim::vector {
 namespace {

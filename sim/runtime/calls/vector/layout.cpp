@@ -2,6 +2,7 @@
 #include <fmt/core.h>
 
 #include "sim/runtime/abi/vector_move.h"
+#include "sim/runtime/calls/vector/overlap.h"
 #include "sim/runtime/calls/vector/stream.h"
 #include "sim/runtime/calls/vector/table.h"
 

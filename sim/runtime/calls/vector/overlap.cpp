@@ -1,9 +1,8 @@
-// The rules on a result that shares bytes with a source.
+#include "sim/runtime/calls/vector/overlap.h"
+
 #include <fmt/core.h>
 
 #include <vector>
-
-#include "sim/runtime/calls/vector/stream.h"
 
 namespace ascsim::vector {
 namespace {
@@ -97,14 +96,6 @@ void check_apart(const Operation& op, const char* result_role, Range result,
   op.report(FindingKind::operand_overlap, [&] {
     return fmt::format("{}: {} and {} share {}, and this call needs them apart", op.call,
                        result_role, source_role, op.core.describe(result & source));
-  });
-}
-
-void warn(const Operation& op, FindingKind kind, const char* message) {
-  if (!op.core.checks()) return;
-  op.core.launch().findings.add(kind, op.core.block(), op.site, Site{}, [&](Finding& finding) {
-    finding.severity = Severity::warning;
-    finding.message = fmt::format("{} {}", op.call, message);
   });
 }
 

@@ -5,6 +5,7 @@
 
 #include "sim/isa/reduce.h"
 #include "sim/runtime/calls/vector/lane_job.h"
+#include "sim/runtime/calls/vector/overlap.h"
 #include "sim/runtime/calls/vector/registers.h"
 #include "sim/runtime/calls/vector/table.h"
 

@@ -1,13 +1,12 @@
 #include "sim/runtime/calls/vector/registers.h"
 
+#include "sim/runtime/calls/cast_modes.h"
+
 namespace ascsim {
 
 LaneMode vector::cast_mode(const Operation& op, abi::CastMode mode) {
-  using enum Rounding;
-  constexpr Rounding kByMode[] = {nearest_even, nearest_even, floor, ceil,
-                                  nearest_away, truncate,     odd,   nearest_away};
   LaneMode lane_mode = arithmetic_mode(op);
-  lane_mode.rounding = kByMode[static_cast<int>(mode)];
+  lane_mode.rounding = rounding_of(mode);
   lane_mode.saturate_integer = op.core.control().saturates_integer_casts();
   return lane_mode;
 }

@@ -46,8 +46,8 @@ Repeats compared_repeats(const Operation& op, const abi::Extent& extent, const R
 void check_select_scratch(const Operation& op) {
   const std::int64_t limit = op.core.ub().size() - kSelectScratchBytes;
   if (op.arch() != Arch::dav_2201 || !op.core.checks()) return;
-  const std::int32_t region = op.core.layout().find(limit);
-  if (region < 0 || op.core.layout()[region].kind == UbRegion::Kind::stack) return;
+  const std::int32_t region = op.core.layout().find_buffer_past(limit);
+  if (region < 0) return;
   op.report(FindingKind::ub_overflow, [&] {
     return fmt::format(
         "{} in this mode overwrites the top {} bytes of UB, where {} lies; leave "

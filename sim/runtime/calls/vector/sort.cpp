@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "sim/isa/sort.h"
+#include "sim/runtime/calls/vector/overlap.h"
 #include "sim/runtime/calls/vector/registers.h"
 #include "sim/runtime/calls/vector/stream.h"
 #include "sim/runtime/calls/vector/table.h"
@@ -197,9 +198,9 @@ void abi::merge_sort(const Call& call, const UbRef& dst, const Merge& given) {
     merge.repeats = vector::narrow_repeats(op, merge.repeats);
     if (merge.repeats > 1 && !vector::can_repeat(merge)) {
       merge.repeats = 1;
-      vector::warn(op, FindingKind::invalid_argument,
-                   "merges once: repeatTimes takes effect only with four adjacent lists of one "
-                   "length, and without ifExhaustedSuspension");
+      op.warn(FindingKind::invalid_argument,
+              "merges once: repeatTimes takes effect only with four adjacent lists of one "
+              "length, and without ifExhaustedSuspension");
     }
     vector::run_merge(op, dst, merge);
   });

@@ -135,17 +135,6 @@ class Stream {
   Range hull_{};
 };
 
-// Reports what the device forbids of a result and a source that share bytes: that a repeat reads
-// what an earlier one wrote, or that they overlap within a repeat without being the same.
-void check_overlap(const Operation& op, const Stream& result, const Stream& source);
-
-// For calls that allow no overlap at all.
-void check_apart(const Operation& op, const char* result_role, Range result,
-                 const char* source_role, Range source);
-
-// For what runs as expected here and is not promised by the vendor. The call's name comes first.
-void warn(const Operation& op, FindingKind kind, const char* message);
-
 // The record of whole vectors that go from one address to another.
 VectorOp dense_record(Opcode opcode, DataType type, std::int64_t repeats, std::int64_t to,
                       std::int64_t from);

@@ -2,7 +2,7 @@
 
 #include <iterator>
 
-#include "sim/runtime/calls/vector/type_sets.h"
+#include "sim/runtime/calls/type_sets.h"
 
 namespace ascsim::vector {
 namespace {

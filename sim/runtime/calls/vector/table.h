@@ -6,7 +6,7 @@
 #include "sim/isa/arch.h"
 #include "sim/isa/data_type.h"
 #include "sim/isa/opcode.h"
-#include "sim/runtime/abi/vector.h"
+#include "sim/runtime/calls/cast_modes.h"
 
 namespace ascsim {
 class Operation;
@@ -26,11 +26,6 @@ struct CallRow {
   constexpr TypeSet on(Arch arch) const { return arch == Arch::dav_2201 ? on_2201 : on_3510; }
 };
 
-// A bit for each CastMode; none if the architecture lacks the pair.
-using CastModes = std::uint8_t;
-
-constexpr CastModes bit_of(abi::CastMode mode) { return 1U << static_cast<int>(mode); }
-
 // A call whose result may differ in type from its sources.
 struct ConversionRow {
   abi::VectorCall id;
@@ -47,9 +42,6 @@ std::span<const ConversionRow> conversion_rows();
 const CallRow& row_of(abi::VectorCall id);
 // Null if no architecture has it.
 const ConversionRow* find_conversion(abi::VectorCall id, DataType result, DataType source);
-
-// As a kernel spells it.
-const char* name_of(abi::CastMode mode);
 
 // Each stops the launch with `unsupported` unless the architecture has the call for these types.
 void require_type(const Operation& op, abi::VectorCall id, DataType type);

@@ -3,7 +3,7 @@
 
 #include "sim/isa/data_type.h"
 
-namespace ascsim::vector::type_sets {
+namespace ascsim::type_sets {
 
 using enum DataType;
 
@@ -22,4 +22,4 @@ inline constexpr TypeSet kSigned = kArithmetic | TypeSet(i8, i64);
 inline constexpr TypeSet kWithScalar = kArithmetic | kBfloat | kInt64;
 inline constexpr TypeSet kWords = kInt16 | kInt32 | kFloats | kBfloat;  // of 16 and 32 bits
 
-}  // namespace ascsim::vector::type_sets
+}  // namespace ascsim::type_sets

@@ -1,0 +1,91 @@
+// How kernels and the chip take turns must reach no result.
+#include <gmock/gmock.h>
+#include <sched.h>
+
+#include "kernel_operator.h"
+#include "sim/report/format.h"
+#include "sim/runtime/device.h"
+
+namespace ascsim {
+namespace {
+
+constexpr int kWords = 8;  // of a block
+constexpr int kLoads = 8;
+
+// Each block works for a time of its own, signals, and then polls for its neighbour's signal.
+void work_and_meet(std::int32_t* signals, int work) {
+  using namespace AscendC;
+  GlobalTensor<int32_t> gm;
+  gm.SetGlobalBuffer(signals);
+  LocalTensor<int32_t> mine(TPosition::VECCALC, 0, kWords);
+  LocalTensor<int32_t> seen(TPosition::VECCALC, 32, kWords);
+  for (int step = 0; step < work * (1 + GetBlockIdx() % 3); ++step) Duplicate(mine, 1, kWords);
+  PipeBarrier<PIPE_ALL>();
+  DataCopy(gm[GetBlockIdx() * kWords], mine, kWords);
+  for (int step = 0; step < kLoads; ++step) {  // meanwhile, some neighbours signal
+    DataCopy(seen, gm[(GetBlockNum() + step) * kWords], kWords);
+    PipeBarrier<PIPE_ALL>();
+  }
+  do {
+    PipeBarrier<PIPE_ALL>();
+    DataCopy(seen, gm[(GetBlockIdx() + 1) % GetBlockNum() * kWords], kWords);
+    PipeBarrier<PIPE_ALL>();
+  } while (seen.GetValue(0) == 0);
+}
+
+// Every figure and finding of the launch.
+std::string outcome(int blocks, int work, const LaunchOptions& options = {}) {
+  std::vector<std::int32_t> signals(std::size_t{1} * (blocks + kLoads) * kWords);
+  Device device(Chip("A2"));
+  device.memory().attach(signals.data(), std::ssize(signals) * 4, "signals");
+  const Report report =
+      device.launch({"meet", Arch::dav_2201, true, [&] { work_and_meet(signals.data(), work); }},
+                    blocks, options);
+  EXPECT_EQ(std::ranges::count(signals, 1), blocks * kWords);
+  return to_json("A2", {&report, 1});
+}
+
+TEST(ChipRunner, TheBatchSizeDoesNotReachAPoll) {
+  for (const int work : {5, 200}) {
+    const std::string expected = outcome(6, work);
+    for (const std::size_t size : {1, 7, 100}) {
+      EXPECT_EQ(outcome(6, work, {.test_hooks = {.batch_size = size}}), expected) << size;
+    }
+  }
+}
+
+TEST(ChipRunner, OneHostCpuGivesWhatSeveralDo) {
+  const LaunchOptions options{.test_hooks = {.batch_size = 32}};
+  cpu_set_t all;
+  ASSERT_EQ(sched_getaffinity(0, sizeof all, &all), 0);
+  cpu_set_t one;
+  CPU_ZERO(&one);
+  CPU_SET(sched_getcpu(), &one);
+  ASSERT_EQ(sched_setaffinity(0, sizeof one, &one), 0);
+  const std::string alone = outcome(48, 150, options);
+  ASSERT_EQ(sched_setaffinity(0, sizeof all, &all), 0);
+  for (int round = 0; round < 5; ++round) EXPECT_EQ(outcome(48, 150, options), alone);
+}
+
+class GivesUp : public Listener {
+ public:
+  explicit GivesUp(int events) : events_(events) {}
+  void on_instruction(const InstructionEvent& /*event*/) override {
+    if (--events_ == 0) throw std::range_error("enough");
+  }
+
+ private:
+  int events_;
+};
+
+TEST(ChipRunner, AListenersExceptionReachesTheCaller) {
+  for (const int events : {1, 20000}) {
+    GivesUp listener(events);
+    EXPECT_THROW(outcome(48, 150, {.listeners = {&listener}, .test_hooks = {.batch_size = 32}}),
+                 std::range_error);
+  }
+  outcome(2, 1);
+}
+
+}  // namespace
+}  // namespace ascsim
