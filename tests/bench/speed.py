@@ -104,22 +104,24 @@ def small_kernel():
     return f"compile {cold:.2f} s cold, {1e3 * cached:.1f} ms cached; launch {1e3 * launch:.2f} ms"
 
 
-def one_size(rows):
-    """Prints the time, and the peak memory beyond the arrays, of a process of its own."""
-    simulate = gather(rows, 256)[1]
-    ops.index_select(np.zeros((1, 64), np.float32), 0, np.zeros(1, np.int32))
-    (took,) = best_seconds(simulate, rounds=2)
-    arrays = rows * (2 * 256 + 4)
+def peak_mb(rows):
+    """Beyond the arrays. It needs a process of its own."""
+    gather(rows, 256)[1]()
     peak_kib = re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]
-    print(took, (1024 * int(peak_kib) - arrays) / 1e6)
+    return (1024 * int(peak_kib) - rows * (2 * 256 + 4)) / 1e6
 
 
-def scaling():
-    (small, small_mb), (large, large_mb) = (
-        map(float, subprocess.check_output([sys.executable, __file__, "--rows", rows]).split())
+def memory():
+    small, large = (
+        float(subprocess.check_output([sys.executable, __file__, "--rows", rows]))
         for rows in ("200000", "2000000")
     )
-    return f"{large / small:.1f} times the time; {small_mb:.0f} and {large_mb:.0f} MB"
+    return f"{small:.0f} and {large:.0f} MB"
+
+
+def scaling(small, large):
+    numpy_small, ours_small, numpy_large, ours_large = best_seconds(*small, *large)
+    return f"{ours_large / ours_small:.1f} times the time; NumPy, {numpy_large / numpy_small:.1f}"
 
 
 ROWS = {
@@ -131,12 +133,18 @@ ROWS = {
     "Instructions: bitonic sort of 64 x 4,096 on A2": lambda: rate(*bitonic_sort()),
     "Instructions: the same on the 950": lambda: rate(*bitonic_sort("950")),
     "A kernel of 4,096 elements": small_kernel,
-    "Ten times the work: gather of 200,000 and 2,000,000 rows": scaling,
+    "Ten times the work: gather of 200,000 and 2,000,000 rows": lambda: scaling(
+        gather(200_000, 256), gather(2_000_000, 256)
+    ),
+    "Ten times the work: exp_sub of 8 and 80 million floats": lambda: scaling(
+        exp_sub(8_000_000, "A2"), exp_sub(80_000_000, "A2")
+    ),
+    "Memory beside the arrays, for those two gathers": memory,
 }
 
 if __name__ == "__main__":
     if sys.argv[1:2] == ["--rows"]:
-        one_size(int(sys.argv[2]))
+        print(peak_mb(int(sys.argv[2])))
     else:
         for name, measure in ROWS.items():
             if "".join(sys.argv[1:]) in name:
