@@ -47,20 +47,29 @@ enum KernelMetaType : std::uint8_t {
   if (TILING_KEY_IS(key)) ::ascsim::detail::require_vector_task(type)
 #define KERNEL_TASK_TYPE_DEFAULT(type) ::ascsim::detail::require_vector_task(type)
 
-// The values of ORIG_DTYPE_<argument>, which kernels test with #if.
-#define DT_FLOAT 0
-#define DT_FLOAT16 1
-#define DT_INT8 2
-#define DT_INT32 3
-#define DT_UINT8 4
-#define DT_INT16 6
-#define DT_UINT16 7
-#define DT_UINT32 8
-#define DT_INT64 9
-#define DT_UINT64 10
-#define DT_DOUBLE 11
-#define DT_BOOL 12
-#define DT_BF16 27
+// The values of ORIG_DTYPE_<argument>. Kernels test them with #if, where DT_FLOAT is 0, and host
+// code in the same file names them as enumerators, as in ge::DT_INT8. A sum serves both.
+namespace ascsim::element_codes {
+enum DataType : int { DT_FLOAT };
+constexpr DataType operator+(DataType first, int steps) {
+  return static_cast<DataType>(static_cast<int>(first) + steps);
+}
+}  // namespace ascsim::element_codes
+using ascsim::element_codes::DT_FLOAT;
+// NOLINTBEGIN(bugprone-macro-parentheses): ge:: may stand before them
+#define DT_FLOAT16 DT_FLOAT + 1
+#define DT_INT8 DT_FLOAT + 2
+#define DT_INT32 DT_FLOAT + 3
+#define DT_UINT8 DT_FLOAT + 4
+#define DT_INT16 DT_FLOAT + 6
+#define DT_UINT16 DT_FLOAT + 7
+#define DT_UINT32 DT_FLOAT + 8
+#define DT_INT64 DT_FLOAT + 9
+#define DT_UINT64 DT_FLOAT + 10
+#define DT_DOUBLE DT_FLOAT + 11
+#define DT_BOOL DT_FLOAT + 12
+#define DT_BF16 DT_FLOAT + 27
+// NOLINTEND(bugprone-macro-parentheses)
 
 namespace ascsim::detail {
 

@@ -200,3 +200,19 @@ def test_the_toolkits_internal_headers_and_tiling_definitions_build(compile_text
     out = np.zeros(1, np.int32)
     program.launch("get", out, program.struct("AddTiling")(length=40, shape=(1, 2)))
     assert out[0] == 42
+
+
+def test_type_codes_serve_the_preprocessor_and_host_code_in_one_file(compile_text):
+    source = """
+        #include "tiling/tiling_api.h"
+        constexpr ge::DataType kHost = ge::DT_INT8;
+        __global__ __aicore__ void get(__gm__ int32_t* out) {
+          out[0] = kHost, out[1] = ge::DataType::DT_BF16, out[2] = DT_FLOAT;
+        #if ORIG_DTYPE_X == DT_FLOAT || ORIG_DTYPE_X != DT_FLOAT16 || DT_FLOAT16 == ORIG_DTYPE_Y
+        #error "the wrong branch"
+        #endif
+        }"""
+    defines = {"ORIG_DTYPE_X": "DT_FLOAT16", "ORIG_DTYPE_Y": "DT_FLOAT"}
+    out = np.full(3, -1, np.int32)
+    compile_text(source, defines=defines).launch("get", out)
+    assert list(out) == [2, 27, 0]

@@ -11,23 +11,12 @@
 #include "sim/isa/arch.h"
 #include "sim/runtime/abi/vector_high_level.h"
 
-// Host code names these as enumerators; the macros are for the kernels of registered operators.
-#undef DT_FLOAT
-#undef DT_FLOAT16
-#undef DT_INT8
-#undef DT_INT32
-#undef DT_UINT8
-#undef DT_INT16
-#undef DT_UINT16
-#undef DT_UINT32
-#undef DT_INT64
-#undef DT_UINT64
-#undef DT_DOUBLE
-#undef DT_BOOL
-#undef DT_BF16
-
 namespace ge {
 
+#ifdef DT_FLOAT16  // beside kernels, which have their own
+using ascsim::element_codes::DataType;
+using ascsim::element_codes::DT_FLOAT;
+#else
 enum DataType {
   DT_FLOAT = 0,
   DT_FLOAT16 = 1,
@@ -43,6 +32,7 @@ enum DataType {
   DT_BOOL = 12,
   DT_BF16 = 27,
 };
+#endif
 
 class Shape {
  public:
