@@ -1,5 +1,7 @@
 #include "sim/runtime/session.h"
 
+#include <unistd.h>
+
 #include "python/bindings/bindings.h"
 #include "sim/runtime/trace_file.h"
 
@@ -28,6 +30,25 @@ struct SyncMutation {
   }
 };
 
+// Python ends a daemon thread that asks for the GIL at exit by unwinding it, which aborts in a
+// destructor such as gil_scoped_release's. Here the thread sleeps instead, as from Python 3.14.
+class WithoutGil {
+ public:
+  WithoutGil() = default;
+  WithoutGil(const WithoutGil&) = delete;
+  WithoutGil& operator=(const WithoutGil&) = delete;
+  ~WithoutGil() {
+    try {
+      PyEval_RestoreThread(state_);
+    } catch (...) {
+      while (true) pause();
+    }
+  }
+
+ private:
+  PyThreadState* state_ = PyEval_SaveThread();
+};
+
 // Addresses cross as integers. Python keeps what they point to alive.
 class PythonSession {
  public:
@@ -50,7 +71,7 @@ class PythonSession {
       reinterpret_cast<void (*)(void*)>(body)(reinterpret_cast<void*>(context));
     };
     Session& session = open();
-    const pybind11::gil_scoped_release release;
+    const WithoutGil released;
     session.launch({name, static_cast<Arch>(arch), auto_sync, call}, blocks);
   }
 

@@ -16,7 +16,7 @@ inline constexpr std::int64_t kLargestPoll = 4096;
 enum class AccessMode : std::uint8_t {
   read,
   write,
-  atomic,  // reads and writes, but does not race with another atomic access
+  atomic,  // reads and writes, but does not race with an atomic access that commutes
 };
 
 struct Access {
@@ -35,6 +35,8 @@ struct Access {
   bool signal = false;
   // A read of GM that no block can write, so that nothing races with it.
   bool constant = false;
+  // Of an atomic copy: 1 adds, 2 takes the greater and 3 the lesser. Different ones do not commute.
+  std::uint8_t combination = 0;
 };
 
 }  // namespace ascsim

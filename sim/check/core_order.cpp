@@ -54,9 +54,9 @@ bool CoreOrder::waits_for_others() const {
 void CoreOrder::end_cross_core_wait() {
   if (!cross_core_wait_) return;
   if (waits_for_others()) throw std::logic_error("a core ran past a cross-core wait");
-  const int id = std::get<WaitCrossCore>(cross_core_wait_->work).id;
-  const Clock clock = shared_.cross_core.take(block_, id);
-  if (counts(*cross_core_wait_)) learn(Pipe::scalar, clock.received_on(core_));
+  const auto wait = std::get<WaitCrossCore>(cross_core_wait_->work);
+  const Clock clock = shared_.cross_core.take(block_, wait.id);
+  if (counts(*cross_core_wait_)) learn(wait.holds, clock.received_on(core_));
   cross_core_wait_.reset();
 }
 

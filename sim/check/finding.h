@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "sim/isa/footprint.h"
 #include "sim/isa/site.h"
 
 // Each kind, its public name and its default severity. docs/checks.md explains them.
@@ -65,6 +66,7 @@ struct Finding {
   std::optional<Severity> severity{};  // the kind's default if unset; always set in a report
   int block = -1;                      // where it was first seen; -1 for none in particular
   std::int64_t count = 1;              // how often it was seen, over all blocks
+  Range bytes{};                       // of a race: the first that it was seen on
   bool stops = false;                  // it ended the launch
 };
 

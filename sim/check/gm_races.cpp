@@ -1,5 +1,7 @@
 #include "sim/check/gm_races.h"
 
+#include <bit>
+
 namespace ascsim::check {
 namespace {
 
@@ -48,6 +50,7 @@ void GmRaces::access(const Access& access, const Moment& moment) {
     touch.time = line->time;
   }
   if (access.mode == AccessMode::write) signals_.on_write(moment.core);
+  if (access.combination != 0) combinations_ |= 1U << access.combination;
   if (access.signal) signals_.mark_as_poll(touch.origin);
   if (touch.small && (scalar ? access.mode != AccessMode::write : access.pipe == Pipe::mte2)) {
     current.read = scalar ? &scalar_read_ : &core.copy;
@@ -74,7 +77,7 @@ void GmRaces::check_range(Current& current, Range range) {
     };
     page.search(AccessMode::write, part, check);
     if (mode != AccessMode::read) page.search(AccessMode::read, part, check);
-    if (mode != AccessMode::atomic || current.read != nullptr) {
+    if (mode != AccessMode::atomic || current.read != nullptr || std::popcount(combinations_) > 1) {
       page.search(AccessMode::atomic, part, check);
     }
     page.append(mode, part, current.touch);
@@ -95,7 +98,9 @@ void GmRaces::check_pair(Current& current, const Touch& earlier, Range bytes) {
   if (maybe_signal && !ordered && origin.writes() && current.read != nullptr) {
     current.read->writes.push_back(earlier);
   }
-  if (origin.mode == AccessMode::atomic && access.mode == AccessMode::atomic) return;
+  const bool commute = origin.combination == access.combination || origin.combination == 0 ||
+                       access.combination == 0;
+  if (origin.mode == AccessMode::atomic && access.mode == AccessMode::atomic && commute) return;
 
   const Signals::Heard* heard = own ? nullptr : signals_.heard_from(moment.core, earlier);
   if (heard != nullptr && heard->reader == current.touch.origin) heard = nullptr;
@@ -139,7 +144,9 @@ void GmRaces::check_cache_lines(Current& current, Range range) {
     if (rest.empty()) continue;
     log_.for_each_page(rest, [&](GmLog::Page& page, std::int64_t /*base*/, Range part) {
       const auto check = [&](const Touch& earlier) {
-        if (found || earlier.block == moment.block) return;
+        // A block's own cache loses only what goes past it while the line is dirty.
+        const bool own = earlier.block == moment.block;
+        if (found || (own && (!earlier.dirty || current.touch.dirty))) return;
         if (!current.touch.dirty && !origins_[earlier.origin].cached) return;
         found = earlier.dirty || !knows(*moment.clock, moment.block, earlier);
         if (found) report_.add(race_of(current, earlier, Race::Cause::shared_line, range));

@@ -73,6 +73,7 @@ class GmRaces {
   GmLog log_;
   std::vector<CoreState> cores_;
   Read scalar_read_;
+  unsigned combinations_ = 0;  // a bit for each kind of atomic copy so far
   bool any_cached_write_ = false;
 };
 

@@ -64,6 +64,10 @@ std::string fix_of(const Race& race) {
     case Cause::stale_line:
       return "call DataCacheCleanAndInvalid before this read, or use ReadGmByPassDCache";
     case Cause::shared_line:
+      if (race.earlier_block == race.block) {
+        return "a data cache writes back whole lines, so this write can be lost: call "
+               "DataCacheCleanAndInvalid between the two";
+      }
       return "a data cache writes back whole lines, so one of the writes can be lost: keep blocks "
              "64 bytes apart, or write with DataCopyPad or WriteGmByPassDCache";
     case Cause::ran_backwards:
@@ -111,6 +115,7 @@ FindingKind kind_of(Cause cause) {
 void RaceReport::add(const Race& race, std::int64_t count) {
   const auto describe = [&](Finding& finding) {
     finding.count = count;
+    finding.bytes = race.bytes;
     finding.message =
         message_of(race, options_.describe
                              ? options_.describe(race.core, race.bytes)

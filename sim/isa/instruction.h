@@ -144,6 +144,9 @@ struct SetCrossCore {
 // On the scalar pipe: blocks until this block's counter for `id` is positive, then lowers it.
 struct WaitCrossCore {
   std::uint8_t id = 0;
+  // The pipe that the device holds back; the scalar one stands for all. Only that one is ordered
+  // after the sets, but the scalar unit waits in any case, since values come in program order.
+  Pipe holds = Pipe::scalar;
 };
 
 struct Instruction {

@@ -1,6 +1,7 @@
 #include "sim/runtime/device.h"
 
 #include <fmt/core.h>
+#include <pthread.h>
 
 #include <cstring>
 #include <mutex>
@@ -38,6 +39,19 @@ class MemorySnapshot {
   std::vector<Saved> saved_;
 };
 
+// A fork waits for another thread's launch, so that the child does not inherit half of one.
+std::mutex& one_at_a_time() {
+  static std::mutex mutex;
+  const auto lock = [] {
+    if (Core::current() == nullptr) mutex.lock();
+  };
+  const auto unlock = [] {
+    if (Core::current() == nullptr) mutex.unlock();
+  };
+  [[maybe_unused]] static const int registered = pthread_atfork(lock, unlock, unlock);
+  return mutex;
+}
+
 void check_launch(const Chip& chip, const Kernel& kernel, std::int64_t blocks,
                   const LaunchOptions& options) {
   if (Core::current() != nullptr) throw std::invalid_argument("a kernel cannot launch a kernel");
@@ -62,8 +76,7 @@ void check_launch(const Chip& chip, const Kernel& kernel, std::int64_t blocks,
 
 Report Device::launch(const Kernel& kernel, std::int64_t blocks, const LaunchOptions& options) {
   check_launch(chip_, kernel, blocks, options);
-  static std::mutex one_at_a_time;
-  const std::lock_guard lock(one_at_a_time);
+  const std::lock_guard lock(one_at_a_time());
   const SignalGuard signals(options.timeout_s);
   const auto run = [&](const LaunchOptions& chosen) {
     return KernelRun(chip_, memory_, kernel, static_cast<int>(blocks), chosen, signals)

@@ -20,6 +20,31 @@ std::vector<Core*> pooled_cores(int count) {
   return cores;
 }
 
+void warn_of_idle_tiling_key(LaunchState& launch) {
+  if (!launch.asked_tiling_key || launch.wrote_gm || !launch.options.checks) return;
+  const auto describe = [&](Finding& finding) {
+    finding.message =
+        fmt::format("the kernel tests its tiling key, which is {}, and writes nothing to GM",
+                    launch.options.tiling_key);
+    finding.notes = {{Site{}, "give the launch a key that the kernel has a branch for"}};
+  };
+  launch.findings.add(FindingKind::invalid_argument, -1, *launch.asked_tiling_key, Site{}, describe,
+                      Severity::warning);
+}
+
+// The vendor lets every block zero the whole workspace of a software SyncAll, unordered.
+void excuse_workspace_zeroing(const LaunchState& launch, Finding& finding) {
+  if (finding.kind != FindingKind::race || launch.options.policy.fatal.contains(finding.kind))
+    return;
+  std::int64_t inside = 0;
+  launch.sync_workspaces.for_each_in(finding.bytes, [&](Range range) { inside += range.size(); });
+  if (inside == 0 || inside < finding.bytes.size()) return;
+  finding.severity = Severity::warning;
+  finding.notes.back() = {Site{},
+                          "the vendor allows every block to zero SyncAll's workspace, but a late "
+                          "one can erase an early one's signal: zero it on the host"};
+}
+
 }  // namespace
 
 KernelRun::KernelRun(const Chip& chip, GlobalMemory& memory, const Kernel& kernel, int blocks,
@@ -59,7 +84,9 @@ Report KernelRun::run(Simulator& simulator) {
   }
   if (!finished && !launch_.stopped) launch_.findings.add_stop(launch_.checker->deadlock());
   report.stopped = !finished;
+  if (finished) warn_of_idle_tiling_key(launch_);
   report.findings = launch_.findings.all();
+  for (Finding& finding : report.findings) excuse_workspace_zeroing(launch_, finding);
   launch_.code_sites.resolve(report.findings);
   if (watch_) {
     report.watch = watch_->history();

@@ -26,6 +26,9 @@ struct LaunchState {
   CodeSites code_sites{};
   std::int64_t budget_bytes = 0;  // that report.ub_buffers reach up to
   std::size_t dumped_bytes = 0;
+  RangeSet sync_workspaces{};  // of the software SyncAll, as simulated addresses
+  std::optional<Site> asked_tiling_key{};
+  bool wrote_gm = false;
   bool stopped = false;
   // Goes up with everything that may let a polling core go on.
   std::uint64_t progress = 0;

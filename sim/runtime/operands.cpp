@@ -100,6 +100,7 @@ GmOperand Operation::use(const char* role, const abi::GmRef& ref, const Footprin
   footprint.address += operand.address() - buffer->address;
   const Range hull = footprint.hull();
   const bool write = mode != AccessMode::read;
+  core.launch().wrote_gm |= write;
   if (timed_ && buffer->writable && hull.size() <= (write ? kLargestSignal : kLargestPoll)) {
     core.before_possible_signal(site);
   }
@@ -114,8 +115,9 @@ GmOperand Operation::use(const char* role, const abi::GmRef& ref, const Footprin
   const bool has_garbage = !buffer->unwritten.empty();
   footprint.address += buffer->address;
   if (core.checks()) {
-    core.launch().checker->access(core.index(), {call, site, pipe_, Space::gm, mode, footprint,
-                                                 cached, nullptr, signals_, !buffer->writable});
+    core.launch().checker->access(
+        core.index(), {call, site, pipe_, Space::gm, mode, footprint, cached, nullptr, signals_,
+                       !buffer->writable, combination_});
     if (core.launch().watch != nullptr) show_to_watch(role, ref.type, footprint, mode);
     if (mode != AccessMode::write) {
       reads_garbage_ |= hull.end > buffer->bytes;

@@ -8,6 +8,14 @@
 #include "sim/runtime/watch/watch.h"
 
 namespace ascsim {
+namespace {
+
+// "this Add reads", or "this pointer access reads".
+std::string with_this(std::string_view text) {
+  return fmt::format("this {}", text.substr(text.starts_with("a ") ? 2 : 0));
+}
+
+}  // namespace
 
 void fail_outside_kernel(const char* call, Site site) {
   throw std::logic_error(
@@ -104,15 +112,15 @@ void Operation::report_garbage(const std::string& message, const Flow::Garbage& 
                          origin.call, core.describe(origin.source));
     };
     return Operation(core, origin.call, origin.site)
-        .report(FindingKind::out_of_bounds, overrun, {{site, "this " + message}});
+        .report(FindingKind::out_of_bounds, overrun, {{site, with_this(message)}});
   }
   const std::string note =
       origin.cause == GarbageOrigin::Cause::empty_register
           ? fmt::format("this {} reads a register that its vector function has not written",
                         origin.call)
       : origin.source.empty() ? fmt::format("this {} left them undefined", origin.call)
-                              : fmt::format("this {} reads {}, which nothing has written",
-                                            origin.call, core.describe(origin.source));
+                              : fmt::format("{} reads {}, which nothing has written",
+                                            with_this(origin.call), core.describe(origin.source));
   const auto text = [&] { return message; };
   if (origin.source == garbage.bytes && origin.call == call) {
     report(FindingKind::uninitialized, text);

@@ -30,8 +30,37 @@ Range significant(std::int64_t address, std::int64_t bytes) {
   return {address, address + (bytes > 8 ? 1 : bytes)};
 }
 
+// Where each machine instruction's last access to UB ended, by the line of its CodeSites site.
+struct Walks {
+  struct End {
+    std::int64_t address = -1;
+    std::int32_t region = abi::UbRef::kNoRegion;
+    std::int64_t instructions = 0;  // of the block by then
+  };
+  std::vector<End> ends;
+};
+
+// A pointer does not say which buffer it came from, but a loop that steps across an end shows it.
+void check_walk(const Operation& op, const abi::UbRef& ref, std::int64_t bytes) {
+  std::vector<Walks::End>& ends = op.core.state<Walks>().ends;
+  if (op.site.line >= ends.size()) ends.resize(op.site.line + 1);
+  std::int64_t instructions = 0;
+  for (const Pipe pipe : kPipes) instructions += static_cast<std::int64_t>(op.core.issued(pipe));
+  const Walks::End last =
+      std::exchange(ends[op.site.line], {ref.address + bytes, ref.region, instructions});
+  if (last.address != ref.address || last.instructions != instructions || last.region < 0 ||
+      ref.region < 0 || op.core.layout()[last.region].bytes.end != ref.address) {
+    return;
+  }
+  op.report(FindingKind::past_tensor, [&] {
+    return fmt::format("{} steps past the end of {} into {}", op.call,
+                       op.core.layout()[last.region].name(), op.core.layout()[ref.region].name());
+  });
+}
+
 void check_raw_ub(Operation& op, const void* pointer, std::int64_t bytes, AccessMode mode) {
   const abi::UbRef ref = op.ref_at("the pointer", pointer);
+  check_walk(op, ref, bytes);
   if (ref.region == abi::UbRef::kNoRegion && op.core.layout().used_bytes() > 0 &&
       Range{0, op.core.ub().size()}.contains({ref.address, ref.address + bytes})) {
     op.report(FindingKind::out_of_bounds, [&] {
@@ -71,17 +100,25 @@ void check_raw_gm(Operation& op, const void* pointer, std::int64_t bytes, Access
   if (mode == AccessMode::read) op.require_written(significant(gm.address(), bytes));
 }
 
+// With checks off, a store need only stay inside UB or a GM buffer that may be written.
+bool is_plain_store(Core& core, const void* pointer, std::size_t size) {
+  const auto bytes = static_cast<std::int64_t>(size);
+  if (core.ub().reserves(pointer)) {
+    const Range stored =
+        bytes_from(static_cast<const std::byte*>(pointer) - core.ub().data(), bytes);
+    if (!Range{0, core.ub().size()}.contains(stored)) return false;
+    core.ub().touch(stored);  // so that no later block finds it
+    return true;
+  }
+  const GmBuffer* buffer = core.launch().memory.find(pointer);
+  return buffer != nullptr && buffer->writable && !buffer->freed &&
+         buffer->offset_of(pointer) + bytes <= buffer->bytes;
+}
+
 [[gnu::noinline]] void check_raw(Core& core, const void* pointer, std::size_t size, AccessMode mode,
                                  const void* return_address) {
   if (!core.in_kernel_code() || size == 0) return;
-  if (!core.checks()) {
-    if (mode != AccessMode::write || !core.ub().reserves(pointer)) return;
-    const std::int64_t address = static_cast<const std::byte*>(pointer) - core.ub().data();
-    const Range stored =
-        bytes_from(address, static_cast<std::int64_t>(size)) & Range{0, core.ub().size()};
-    if (!stored.empty()) core.ub().touch(stored);  // so that no later block finds it
-    return;
-  }
+  if (!core.checks() && (mode == AccessMode::read || is_plain_store(core, pointer, size))) return;
   const Site last_site = core.last_site();
   perform(kRawCall, last_site, [&](Operation& /*outer*/) {
     const bool in_ub = core.ub().reserves(pointer);
@@ -101,12 +138,14 @@ void check_raw_gm(Operation& op, const void* pointer, std::int64_t bytes, Access
   check_raw(*core, pointer, bytes, mode, __builtin_return_address(0));
 }
 
-// A launch copies its arguments from host memory in this way too, so only UB and GM are checked.
+// A launch copies its arguments from host memory in this way too, so a read is checked only in
+// UB and GM.
 [[gnu::always_inline]] inline void on_bulk_access(const void* pointer, std::size_t bytes,
                                                   AccessMode mode) {
   Core* core = Core::current();
   if (core == nullptr || core->fiber().reserves(pointer)) return;
-  if (core->ub().reserves(pointer) || core->launch().memory.find(pointer) != nullptr) {
+  if (mode == AccessMode::write || core->ub().reserves(pointer) ||
+      core->launch().memory.find(pointer) != nullptr) {
     check_raw(*core, pointer, std::min<std::size_t>(bytes, kMaxGmBytes), mode,
               __builtin_return_address(0));
   }

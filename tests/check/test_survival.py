@@ -2,6 +2,7 @@
 
 import os
 import signal
+import sys
 import threading
 
 import ascsim
@@ -41,6 +42,17 @@ __global__ __aicore__ void misbehave(GM_ADDR out, int how) {
   if (how == 11) while (zero == 0) PipeBarrier<PIPE_V>();  // busy
   if (how == 12) WaitFlag<HardEvent::V_S>(0);  // hang
   y.SetValue(16 * GetBlockIdx() + 1, 8);
+}
+
+__global__ __aicore__ void stray(__gm__ int32_t* out, int at, int bytes) {
+  if (bytes == 0) out[at] = 1;
+  memset(out + at, 1, bytes);
+}
+
+__global__ __aicore__ void overrun_stack(int count) {
+  TPipe pipe;
+  volatile int shape[4];
+  for (int i = 0; i < count; ++i) shape[i] = 7;
 }
 """
 SPIN, BUSY = 10, 11
@@ -110,6 +122,48 @@ def test_ctrl_c_stops_a_kernel(program, how):
         thread.join()
         signal.signal(signal.SIGINT, previous)
     assert_launch_works(program)
+
+
+@pytest.mark.parametrize("checks", [True, False])
+@pytest.mark.parametrize(("at", "size"), [(16, 0), (1024, 0), (1024, 64), (8, 64)])
+def test_a_stray_store_does_not_reach_the_hosts_memory(program, checks, at, size):
+    memory = np.zeros(4096, np.int32)
+    with pytest.raises(ascsim.KernelError, match="out-of-bounds"):
+        program.launch("stray", memory[:16], at, size, checks=checks)
+    memory.flags.writeable = False
+    with pytest.raises(ascsim.KernelError, match="read-only"):
+        program.launch("stray", memory, at, size, checks=checks)
+    assert not memory.any()
+
+
+HOSTS = {
+    "stack": """
+for count in range(4, 40):
+    program.launch("overrun_stack", count, raise_on_error=False)""",
+    "exit": """
+def forever():
+    while True:
+        program.launch("misbehave", output, 0)
+threading.Thread(target=forever, daemon=True).start()
+time.sleep(0.1)""",
+    "fork": f"""
+keywords = dict(timeout_s=0.5, raise_on_error=False)
+threading.Thread(target=program.launch, args=("misbehave", output, {BUSY}), kwargs=keywords).start()
+while output[0] == 0:
+    time.sleep(0.01)
+if (child := os.fork()) == 0:
+    signal.alarm(20)
+    os._exit(len(program.launch("misbehave", output, 0).findings))
+assert os.waitpid(child, 0)[1] == 0""",
+}
+
+
+@pytest.mark.parametrize("script", HOSTS.values(), ids=HOSTS)
+def test_the_process_ends_well(program, run_command, script):
+    start = f"""import os, signal, threading, time, ascsim, numpy
+program, output = ascsim.compile({str(program.path)!r}), numpy.zeros(16, "i4")"""
+    done = run_command(sys.executable, "-c", start + script)
+    assert done.returncode == 0, done.stderr
 
 
 def test_launches_between_faults_give_equal_reports(program):

@@ -68,3 +68,20 @@ def test_kinds_can_be_silenced_or_made_fatal(suite):
 def test_a_faulty_copy_gives_the_values_that_a_device_would(suite, name, values):
     _, output, _ = suite.run(ALL[name], fixed=False)
     np.testing.assert_array_equal(output, np.pad(values, (0, len(output) - len(values))))
+
+
+def test_blocks_may_all_zero_the_workspace_of_sync_all_with_a_warning(compile_text):
+    program = compile_text("""
+        using namespace AscendC;
+        __global__ __aicore__ void meet(__gm__ int32_t* workspace) {
+          GlobalTensor<int32_t> slots;
+          slots.SetGlobalBuffer(workspace);
+          LocalTensor<int32_t> zeros(TPosition::VECCALC, 0, 64);
+          Duplicate(zeros, 0, 64);
+          PipeBarrier<PIPE_ALL>();
+          DataCopy(slots, zeros, 64);
+          SyncAll(slots, zeros);
+        }""")
+    findings = program.launch("meet", np.zeros(64, np.int32), blocks=8).findings
+    assert {(finding.kind, finding.severity) for finding in findings} == {("race", "warning")}
+    assert all("zero it on the host" in str(finding) for finding in findings)

@@ -13,10 +13,9 @@ void CrossCoreSetFlag(int64_t id, ASCSIM_SITE) {
 }
 template <uint8_t mode = 0, pipe_t pipe = PIPE_S>
 void CrossCoreWaitFlag(int64_t id, ASCSIM_SITE) {
-  ascsim::abi::wait_cross_core_flag(id, site);
+  ascsim::abi::wait_cross_core_flag(pipe, id, site);
 }
 
-// Every pipe takes part here, whichever two the configuration names.
 struct SyncAllConfig {
   pipe_t triggerPipe = PIPE_ALL;
   pipe_t waitPipe = PIPE_ALL;
@@ -25,7 +24,7 @@ inline constexpr SyncAllConfig DEFAULT_SYNC_ALL_CONFIG;
 
 template <bool isAIVOnly = true, const SyncAllConfig& config = DEFAULT_SYNC_ALL_CONFIG>
 void SyncAll(ASCSIM_SITE) {
-  ascsim::abi::sync_all(isAIVOnly, site);
+  ascsim::abi::sync_all(isAIVOnly, {config.triggerPipe, config.waitPipe}, site);
 }
 template <bool isAIVOnly = true>
 void SyncAll(const GlobalTensor<int32_t>& gmWorkspace, const LocalTensor<int32_t>& ubWorkspace,

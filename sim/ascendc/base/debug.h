@@ -87,8 +87,8 @@ void DumpTensor(const GlobalTensor<T>& tensor, uint32_t tag, int64_t count,
   ascsim::abi::dump(tensor.ref(), {tag, ascsim::bytes_of<T>(count), shape.shape, shape.shapeDim},
                     site);
 }
-template <class Tensor>
-void DumpAccChkPoint(const Tensor& tensor, uint32_t tag, int64_t offset, int64_t count,
+template <class T, template <class> class Tensor>
+void DumpAccChkPoint(const Tensor<T>& tensor, uint32_t tag, int64_t offset, int64_t count,
                      ASCSIM_SITE) {
   DumpTensor(tensor[offset], tag, count, {}, site);
 }

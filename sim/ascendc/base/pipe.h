@@ -58,13 +58,13 @@ class TBufPool : public ascsim::PoolBase {};
 
 class TPipe : public ascsim::PoolBase {
  public:
-  TPipe(ASCSIM_SITE) : site_(site) {
+  TPipe(ASCSIM_SITE) {
     handle_ = ascsim::abi::kWholeUb;
     Init(site);
   }
   TPipe(const TPipe&) = delete;
   TPipe& operator=(const TPipe&) = delete;
-  ~TPipe() { Destroy(site_); }
+  ~TPipe() { Destroy(ascsim::abi::pipe_site()); }
 
   void Init(ASCSIM_SITE) { ascsim::abi::open_pipe(this, site); }
   void Destroy(ASCSIM_SITE) { ascsim::abi::close_pipe(this, true, site); }
@@ -85,9 +85,6 @@ class TPipe : public ascsim::PoolBase {
   void ReleaseEventID(int64_t id, ASCSIM_SITE) {
     ascsim::abi::release_event_id(ascsim::event_of(event), id, site);
   }
-
- private:
-  ascsim::Site site_;
 };
 
 inline TPipe* GetTPipePtr() { return static_cast<TPipe*>(ascsim::abi::current_pipe()); }

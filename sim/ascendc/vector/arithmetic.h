@@ -144,6 +144,12 @@ void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src,
   ascsim::with_scalar(ASCSIM_CALL(ShiftRight), mask.times(repeatTime, isSetMask), dst, src,
                       scalarValue, -1, params, options);
 }
+template <class T, class U, bool isSetMask = true>
+void ShiftRight(const LocalTensor<T>& dst, const LocalTensor<T>& src,
+                ascsim::Exactly<U> scalarValue, ascsim::LaneMask mask, int64_t repeatTime,
+                const UnaryRepeatParams& params, bool roundEn, ASCSIM_SITE) {
+  ShiftRight<T, isSetMask>(dst, src, scalarValue, mask, repeatTime, params, roundEn, site);
+}
 
 template <bool isSetMask>
 void AddDeqRelu(const LocalTensor<half>& dst, const LocalTensor<int32_t>& src0,

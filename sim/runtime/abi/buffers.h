@@ -49,6 +49,8 @@ struct Route {
 void open_pipe(void* pipe, Site site);
 void close_pipe(void* pipe, bool drain, Site site);
 void* current_pipe();
+// Where it was made. The kernel does not keep this, since an overrun of its stack could wreck it.
+Site pipe_site();
 
 // `shared` is a pool whose memory the new one reuses, or kNoHandle.
 Handle make_pool(Handle parent, std::int64_t bytes, Handle shared, Site site);

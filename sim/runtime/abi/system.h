@@ -12,7 +12,7 @@ extern std::int64_t block_num;
 namespace ascsim::abi {
 
 bool in_kernel();
-std::uint64_t tiling_key();
+std::uint64_t tiling_key(Site site = Site::here());
 std::int64_t ub_bytes();
 std::uint8_t*& system_workspace();  // null as a block starts
 std::int64_t system_cycle(Site site);

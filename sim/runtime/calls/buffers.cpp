@@ -54,6 +54,11 @@ void* current_pipe() {
                  [](Operation& op) { return op.core.state<Pools>().pipe(); });
 }
 
+Site pipe_site() {
+  return perform("~TPipe", Site{},
+                 [](Operation& op) { return op.core.state<Pools>().pipe_site(); });
+}
+
 Handle make_pool(Handle parent, std::int64_t bytes, Handle shared, Site site) {
   return perform("InitBufPool", site, [&](Operation& op) {
     Pools& pools = op.core.state<Pools>();
@@ -119,6 +124,10 @@ UbRef place_tensor(Position position, std::int64_t address, std::int64_t bytes, 
   return perform(by_allocator ? "Alloc" : "LocalTensor", site, [&](Operation& op) {
     require_ub_position(op, position);
     op.in_range("the address", address, 0, UINT32_MAX);
+    const auto origin = reinterpret_cast<std::intptr_t>(op.core.ub().data());
+    if (bytes_from(origin, op.core.ub().size()).contains({address, address})) {
+      address -= origin;  // it came from GetPhyAddr
+    }
     op.in_range("the size in bytes", bytes, 0, UINT32_MAX);
     const bool has_pipe = op.core.state<Pools>().pipe() != nullptr;
     if (has_pipe && by_allocator) {

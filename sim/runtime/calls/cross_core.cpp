@@ -13,9 +13,36 @@ std::uint8_t cross_core_id(const Operation& op, std::int64_t id) {
   return op.narrow<std::uint8_t>("flagId", id, "", /*bits=*/4);
 }
 
-void await_cross_core(Operation& op, std::uint8_t id) {
-  op.issue(Pipe::scalar, WaitCrossCore{id});
+// For each flag, how many more times the block has set it than waited for it.
+struct Leads {
+  std::array<std::int64_t, kCrossCoreFlagIds> by_id{};
+};
+
+void announce(Operation& op, Pipe pipe, SetCrossCore flag) {
+  ++op.core.state<Leads>().by_id[flag.id];
+  op.issue(pipe, flag);
+}
+
+void await_cross_core(Operation& op, WaitCrossCore wait) {
+  if (op.core.state<Leads>().by_id[wait.id]-- <= 0 && wait.holds != Pipe::scalar) {
+    op.stop(FindingKind::not_modelled,
+            fmt::format("{} holds one pipe for a flag that its own block has yet to set; ascsim "
+                        "computes values in program order, so move the set ahead of the wait",
+                        op.call));
+  }
+  op.issue(Pipe::scalar, wait);
   op.core.wait_for_turn();
+}
+
+// The scalar pipe stands for all.
+Pipe sync_all_pipe(const Operation& op, pipe_t pipe) {
+  if (pipe == PIPE_ALL) return Pipe::scalar;
+  op.require(Arch::dav_3510, "SyncAll with a SyncAllConfig");
+  if (pipe != PIPE_MTE2 && pipe != PIPE_MTE3) {
+    op.stop(FindingKind::invalid_argument,
+            "a SyncAllConfig takes only PIPE_MTE2, PIPE_MTE3 and PIPE_ALL");
+  }
+  return pipe_of(op, pipe);
 }
 
 // A workspace of 32-byte slots, each with a count in its first word. The device moves them with
@@ -102,26 +129,29 @@ void set_cross_core_flag(int mode, pipe_t pipe, std::int64_t id, Site site) {
     }
     if (pipe == PIPE_S)
       op.stop(FindingKind::invalid_argument, "CrossCoreSetFlag does not take PIPE_S");
-    op.issue(pipe_of(op, pipe),
-             SetCrossCore{mode == 0 ? CoreGroup::all : CoreGroup::pair, cross_core_id(op, id)});
+    announce(op, pipe_of(op, pipe),
+             {mode == 0 ? CoreGroup::all : CoreGroup::pair, cross_core_id(op, id)});
   });
 }
 
-void wait_cross_core_flag(std::int64_t id, Site site) {
-  perform("CrossCoreWaitFlag", site,
-          [&](Operation& op) { await_cross_core(op, cross_core_id(op, id)); });
+void wait_cross_core_flag(pipe_t pipe, std::int64_t id, Site site) {
+  perform("CrossCoreWaitFlag", site, [&](Operation& op) {
+    const bool holds_all = op.arch() == Arch::dav_2201 || pipe == PIPE_ALL;
+    await_cross_core(op, {cross_core_id(op, id), holds_all ? Pipe::scalar : pipe_of(op, pipe)});
+  });
 }
 
-void sync_all(bool vector_cores_only, Site site) {
+void sync_all(bool vector_cores_only, Event pipes, Site site) {
   perform("SyncAll", site, [&](Operation& op) {
     if (!vector_cores_only) {
       op.stop(FindingKind::not_modelled,
               "SyncAll<false> also waits for the cube cores, which ascsim does not model; a "
               "vector-only kernel would hang in it");
     }
-    op.issue(Pipe::scalar, Barrier{});
-    op.issue(Pipe::mte3, SetCrossCore{CoreGroup::all, kSyncAllFlag});
-    await_cross_core(op, kSyncAllFlag);
+    const Pipe trigger = sync_all_pipe(op, pipes.from);
+    if (trigger == Pipe::scalar) op.issue(Pipe::scalar, Barrier{});
+    announce(op, trigger == Pipe::scalar ? Pipe::mte3 : trigger, {CoreGroup::all, kSyncAllFlag});
+    await_cross_core(op, {kSyncAllFlag, sync_all_pipe(op, pipes.to)});
   });
 }
 
@@ -130,6 +160,8 @@ void sync_all(const GmRef& gm, const UbRef& scratch, std::int64_t cores, Site si
     const std::int64_t blocks = op.core.launch().blocks;
     if (op.in_range("usedCores", cores, 0, blocks) == 0) cores = blocks;
     Slots slots(op, gm, scratch, cores * kBlockBytes);
+    const std::int64_t address = op.peek("gmWorkspace", gm, 0).address();
+    op.core.launch().sync_workspaces.insert(bytes_from(address, blocks * kBlockBytes));
     const std::int32_t round = slots.count_up(op.core.block());
     for (std::int64_t other = 0; other < cores; ++other) {
       slots.poll(other, [&](std::int32_t count) { return count >= round; });
@@ -152,7 +184,7 @@ void start_block_order(const GmRef& gm, const UbRef& scratch, Site site) {
   perform("InitDetermineComputeWorkspace", site, [&](Operation& op) {
     Slots(op, gm, scratch, block_order_scratch(op)).write(op.core.block(), 0);
     op.core.state<BlockOrder>() = {};
-    sync_all(true, site);
+    sync_all(true, {PIPE_ALL, PIPE_ALL}, site);
   });
 }
 

@@ -21,6 +21,7 @@ class Pools {
   void open(const Operation& op, void* pipe);
   void close() { pipe_ = nullptr; }
   void* pipe() const { return pipe_; }
+  Site pipe_site() const { return pipe_site_; }
 
   Pool& at(const Operation& op, abi::Handle pool);
   abi::Handle add(Range bytes, std::int32_t region);

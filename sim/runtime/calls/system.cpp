@@ -33,9 +33,12 @@ Field overflow_field(const Operation& op, bool of_casts) {
 
 bool in_kernel() { return Core::current() != nullptr; }
 
-std::uint64_t tiling_key() {
-  return perform("TILING_KEY_IS", Site{},
-                 [](Operation& op) { return op.core.launch().options.tiling_key; });
+std::uint64_t tiling_key(Site site) {
+  return perform("TILING_KEY_IS", site, [](Operation& op) {
+    LaunchState& launch = op.core.launch();
+    if (!launch.asked_tiling_key) launch.asked_tiling_key = op.site;
+    return launch.options.tiling_key;
+  });
 }
 
 std::int64_t ub_bytes() {

@@ -120,7 +120,10 @@ void transfer_in(Operation& op, const abi::UbRef& to, const abi::GmRef& from,
 void transfer_out(Operation& op, const abi::GmRef& to, const abi::UbRef& from,
                   const BurstShape& shape) {
   const bool atomic = op.core.control().get(ControlRegister::kAtomicType) != 0;
-  if (atomic) check_atomic_type(op, from.type);
+  if (atomic) {
+    check_atomic_type(op, from.type);
+    op.combines(op.core.control().get(ControlRegister::kAtomicOperation) % 3 + 1);
+  }
   // A lone block may be a signal that another core polls for.
   if (atomic || shape.count * shape.bytes <= kBlockBytes) op.core.wait_for_turn();
 
