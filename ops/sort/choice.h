@@ -1,5 +1,5 @@
 // The rule of kSortAuto: the quickest of the algorithms that keep ties in index order. Its limits
-// come from simulated times. Blockwise never wins, since merge too cuts rows up where that pays.
+// come from simulated times. Blockwise seldom wins, since merge too cuts rows up where that pays.
 #pragma once
 
 #include "request.h"

@@ -22,8 +22,7 @@ struct SortPlan {
 
 // The largest tile that both kernels have room for.
 inline int64_t LargestSortTile(int64_t elementBytes, int64_t buffers, const Platform& platform) {
-  constexpr int64_t kReserved =
-      kSelectBytes + kRepeatBytes;  // for Select and GatherMask; for rounding
+  constexpr int64_t kReserved = kSelectBytes + kRepeatBytes;  // the latter for rounding
   constexpr double kRecord = sorting::kRecordBytes;
   const double scores = elementBytes == sizeof(float) ? 0 : sizeof(float);
   const double scratch = 5 * sizeof(int32_t) + 1.0 / 8;
@@ -38,6 +37,8 @@ inline int64_t ChooseSortTile(const SortRequest& request, const Platform& platfo
   const int64_t buffers = request.tiling.Buffers();
   const int64_t largest = LargestSortTile(request.elementBytes, buffers, platform);
   int64_t tile = request.tiling.tile;
+  Require(largest >= (tile == 0 ? kSmallestNetworkTile : kTileUnit),
+          "UB is too small for %lld buffers", buffers);
   if (tile == 0) {
     tile = std::max<int64_t>(PowerOfTwoFrom(largest + 1) / 2, kSmallestNetworkTile);
   }

@@ -1,6 +1,7 @@
 """A chip's description."""
 
 import os
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -108,6 +109,8 @@ class Chip:
         for key, value in changes.items():
             if not isinstance(key, str) or not isinstance(value, Real):
                 raise TypeError(f"a change is a key and a number, not {key!r}: {value!r}")
+            if isinstance(value, int) and abs(value) > sys.float_info.max:
+                raise ValueError(f"the value for {key!r} is far out of range")
         return self._wrap(self._native.replace({k: float(v) for k, v in changes.items()}))
 
     def to_toml(self) -> str:

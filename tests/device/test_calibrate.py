@@ -20,13 +20,13 @@ CHANGES = {
 }
 
 
-def noisy_profile(folder, board):
+def noisy_profile(folder, board, l2="cold"):
     """Five rounds of the folder's benchmarks on `board`, each time off by 2% or so."""
     manifest = json.loads((folder / "export.json").read_text())
     program = ascsim.compile(folder / "src" / "benchmarks.asc", board)
     data = np.zeros(manifest["data_bytes"], np.uint8)
     reports = [
-        program.launch(one["kernel"], data, *one["arguments"], blocks=one["blocks"])
+        program.launch(one["kernel"], data, *one["arguments"], blocks=one["blocks"], l2=l2)
         for one in manifest["benchmarks"]
     ]
     assert [finding for report in reports for finding in report.findings] == []
@@ -50,8 +50,16 @@ def test_a_perturbed_chip_is_recovered_from_noisy_times(tmp_path, name):
     before, after = calibration.errors["all"]
     assert before > 10
     assert after < 2
+    assert "Do not trust" not in str(calibration)
     calibration.chip.save(tmp_path / "board.toml")
     assert ascsim.Chip(tmp_path / "board.toml") == calibration.chip
+
+
+@pytest.mark.slow
+def test_times_from_a_warm_l2_get_a_warning(tmp_path):
+    folder = ascsim.export_calibration(tmp_path / "suite", "910B3")
+    calibration = ascsim.calibrate(folder, noisy_profile(folder, "910B3", l2="warm"))
+    assert any("Do not trust" in note and "bandwidth" in note for note in calibration.notes)
 
 
 @pytest.mark.parametrize("name", ["A2", "950"])

@@ -265,3 +265,9 @@ def test_the_cross_check_page(code_blocks, shell, board, tmp_path, monkeypatch):
             for name in ("inputs/x", f"inputs/{addend}", "simulated/z")
         )
         np.testing.assert_array_equal(z, x + y)
+
+
+def test_an_ops_export_refuses_what_it_would_ignore(tmp_path):
+    with pytest.raises(TypeError, match="'l2'"):
+        ascsim.export(tmp_path / "out", "softmax", np.ones((2, 8), np.float32), l2="warm")
+    assert not list(tmp_path.iterdir())

@@ -157,3 +157,35 @@ def test_run_writes_a_profile_that_matches_its_report(cli, source_file, tmp_path
     comparison = ascsim.compare(tmp_path / "report.json", folder, max_error=0.001)
     assert comparison.passed
     assert comparison.simulated
+
+
+@pytest.mark.parametrize("sizes", ["8192, 8192, 8192", "8, 8192"])
+def test_a_program_agrees_with_its_own_profile(cli, source_file, tmp_path, sizes):
+    source = source_file(f"""
+        #include "acl/acl.h"
+        using namespace AscendC;
+        __global__ __vector__ void load(__gm__ float* data, int count) {{
+          GlobalTensor<float> gm;
+          gm.SetGlobalBuffer(data + GetBlockIdx() * 8192);
+          DataCopy(LocalTensor<float>(TPosition::VECCALC, 0, 8192), gm, count);
+        }}
+        int main() {{
+          float* data;
+          aclrtMalloc((void**)&data, 48 * 8192 * 4, ACL_MEM_MALLOC_HUGE_FIRST);
+          for (int count : {{{sizes}}}) load<<<48>>>(data, count);
+        }}""")
+    cli("run", source, "--json", "r.json", "--msprof", "profile", cwd=tmp_path)
+    task = ascsim.compare(tmp_path / "r.json", tmp_path / "profile").times[0]
+    assert task.predicted_us == pytest.approx(task.measured_us, abs=0.002)
+
+
+def test_a_kernel_may_be_named_total(tmp_path):
+    (record,) = ascsim.read_profile(profile_file(tmp_path, ("total", 7)))
+    assert (record.name, record.task_us) == ("total", 7)
+
+
+def test_an_unclosed_quote_does_not_swallow_rows(tmp_path):
+    rows = ["Op Name,Task Duration(us),Remark", "a,1,", 'b,2,"oops', "c,3,", "d,4,"]
+    (tmp_path / "op_summary.csv").write_text("\n".join(rows))
+    with pytest.raises(ValueError, match="csv:3: a quote is not closed"):
+        ascsim.read_profile(tmp_path / "op_summary.csv")

@@ -2,6 +2,7 @@
 
 import re
 
+import ascsim
 import numpy as np
 import pytest
 from ascsim import ops
@@ -307,3 +308,10 @@ def test_the_sorting_page(repository):
     examples = re.findall(r"^```python\n(.*?)^```$", page, re.DOTALL | re.MULTILINE)
     assert examples
     exec("".join(examples), {})
+
+
+@pytest.mark.parametrize("ub_bytes", [4096, 12288])
+def test_a_small_ub_is_blamed_rather_than_a_tile(ub_bytes):
+    chip = ascsim.Chip("A2").replace({"ub.bytes": ub_bytes})
+    with pytest.raises(ValueError, match="UB is too small"):
+        ascsim.ops.topk(np.ones((4, 300), np.float32), 3, chip=chip)

@@ -63,3 +63,8 @@ def test_the_command_lists_every_chip_and_prints_one(cli):
     assert [row[0] for row in rows] == Chip.names()
     assert ["910B1", "dav-2201", "48", "1850", "192", "1800", "A2"] in rows
     assert Chip.from_toml(cli("chips", "A3").stdout) == Chip("A3")
+
+
+def test_an_integer_too_large_for_a_float_is_out_of_range():
+    with pytest.raises(ValueError, match=r"core\.count"):
+        Chip("A2").replace({"core.count": 10**400})

@@ -216,3 +216,15 @@ def test_type_codes_serve_the_preprocessor_and_host_code_in_one_file(compile_tex
     out = np.full(3, -1, np.int32)
     compile_text(source, defines=defines).launch("get", out)
     assert list(out) == [2, 27, 0]
+
+
+def test_template_arguments_may_be_spelled_out(compile_text):
+    source = """
+        using namespace AscendC;
+        __global__ __aicore__ void halve() {
+          LocalTensor<int16_t> x(TPosition::VECCALC, 0, 128);
+          Duplicate(x, int16_t{7}, 128);
+          ShiftRight<int16_t, int16_t, true>(x, x, 1, 128, 1, {1, 1, 8, 8}, true);
+          DumpAccChkPoint<int16_t>(x, 0, 16, 16);
+        }"""
+    assert list(compile_text(source).launch("halve").dumps[0].array) == [4] * 16

@@ -190,3 +190,20 @@ def test_plots_draw_the_least_of_each_point_and_mark_failures():
     assert ax.patches[0].get_xy() == (0.5, -0.5) and ax.lines[0].get_xydata().tolist() == [[1, 1]]
     with pytest.raises(ValueError, match="no column 'tiles'; it has: tile"):
         ascsim.plot_sweep(table, "tiles")
+
+
+def test_none_and_lists_stay_as_they_are_and_can_be_plotted():
+    def run(tile, shape):
+        return ascsim.ops.softmax(np.ones(shape, np.float32), tile=tile)
+
+    table = ascsim.sweep(run, {"tile": [None, 64], "shape": [[4, 8], [2, 30]]})
+    assert repr(table["tile"].tolist()) == "[None, None, 64, 64]"
+    assert len(ascsim.plot_sweep(table, "tile").lines) == 2
+    assert ascsim.plot_heatmap(table, "tile", "shape").images[0].get_array().shape == (2, 2)
+
+
+def test_sensitivity_needs_a_launch():
+    with pytest.raises(ValueError, match="launches nothing"):
+        ascsim.sensitivity(
+            lambda chip: ascsim.ops.topk(np.ones(8, np.float32), 0, chip=chip), keys=["core.count"]
+        )

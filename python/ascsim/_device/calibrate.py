@@ -25,6 +25,7 @@ _SUFFIX = " (calibrated)"
 _WHOLE_NUMBERS = ("queue_depth", "requests")
 _STEP = 0.1  # in the logarithm of a value; smaller ones vanish in the model's whole cycles
 _PULL = 0.005  # towards the starting value: far weaker than any measurement
+_POOR_FIT_PERCENT = 10
 _LEAST_EFFECT = 0.1  # on the logarithms of the times, for a value to count as measured
 
 
@@ -182,6 +183,11 @@ def calibrate(
         group: (float(before[places].mean()), float(after[places].mean()))
         for group, places in (groups | {"all": everything}).items()
     }
+    if poor := [group for group in groups if errors[group][1] > _POOR_FIT_PERCENT]:
+        notes.append(
+            f"Do not trust the values for {', '.join(poor)}: the fit is off by over "
+            f"{_POOR_FIT_PERCENT}% there. It needs L2 cleared before each launch, as by msprof op."
+        )
     changes = {key: (board.chip[key], value) for key, value in fitted.items()}
     return Calibration(
         chip=result, changes=changes, errors=errors, simulated=board.simulated, notes=notes

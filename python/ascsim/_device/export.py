@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from ascsim._device.build_files import write_run_settings
 from ascsim._device.folder import new_folder
 from ascsim._device.launches import kernel_bundle, op_bundle
 from ascsim._program import Program
+from ascsim._session import Options
 
 OPS = ("index_select", "sort", "topk", "exp_sub", "softmax")
 _LAUNCH_KEYWORDS = ("blocks", "chip", "tiling_key")
@@ -44,6 +46,8 @@ def export(
         name = what if isinstance(what, str) else getattr(what, "__name__", "")
         if name not in OPS or what not in (name, getattr(ops, name)):
             raise ValueError(f"export takes a Program or one of {', '.join(OPS)}, not {what!r}")
+        if unused := sorted(keywords.keys() & {option.name for option in fields(Options)}):
+            raise TypeError(f"an export does not take '{unused[0]}', which is for a simulation")
         bundle = op_bundle(getattr(ops, name), *arguments, **keywords)
     with new_folder(folder, bundle) as draft:
         launches = draft.simulate(bundle.chip, draft.path / "simulated")

@@ -50,11 +50,11 @@ def _listed(records: Sequence[ProfileRecord]) -> str:
     return ", ".join(names[:12]) + (", ..." if len(names) > 12 else "") or "no task"
 
 
-def _one_round(launches: list[Launch]) -> list[Launch]:
-    """Without the repeats of a program that launches the same things again."""
-    work = [(launch.blocks, launch.instructions) for launch in launches]
-    sizes = range(1, len(work) + 1)
-    return launches[: next(n for n in sizes if work[:n] * (len(work) // n) == work)]
+def _rounds(launches: list[Launch]) -> list[list[Launch]]:
+    """The repeats of a program that launches the same things again."""
+    work = [(launch.blocks, launch.instructions, launch.moved_bytes) for launch in launches]
+    size = next(n for n in range(1, len(work) + 1) if work[:n] * (len(work) // n) == work)
+    return [launches[at : at + size] for at in range(0, len(launches), size)]
 
 
 def _pair(
@@ -84,7 +84,8 @@ def compare_times(
     choice: str | None,
     notes: list[str],
 ) -> tuple[list[TimeComparison], list[ProfileRecord]]:
-    """A kernel that one round launches several times is summed. Also gives the rows used."""
+    """A kernel that one round launches several times is summed, and each side is the median of its
+    rounds. Also gives the rows used."""
     if not launches:
         raise ValueError("the report has no launch to compare")
     groups: dict[str, list[Launch]] = {}
@@ -100,8 +101,8 @@ def compare_times(
 
     times = []
     for name, rows in pairs.items():
-        ours = _one_round(groups[name])
-        size = len(ours)
+        ours = _rounds(groups[name])
+        size = len(ours[0])
         if len(rows) < size:
             raise ValueError(
                 f"{name} is launched {size} times, but the profile has {len(rows)} rows"
@@ -110,7 +111,7 @@ def compare_times(
             notes.append(
                 f"The last {len(rows) % size} rows of {name} are left out: no whole round."
             )
-        if any(row.blocks not in (None, ours[i % size].blocks) for i, row in enumerate(rows)):
+        if any(row.blocks not in (None, ours[0][i % size].blocks) for i, row in enumerate(rows)):
             notes.append(f"Some rows of {name} have another block count than the simulated launch.")
         if any(row.vector_only is False for row in rows):
             notes.append(f"Some rows of {name} did not run on vector cores alone.")
@@ -121,14 +122,14 @@ def compare_times(
             TimeComparison(
                 kernel=label,
                 quantity="task",
-                predicted_us=sum(one.task_us or 0 for one in ours),
+                predicted_us=median(sum(launch.task_us or 0 for launch in one) for one in ours),
                 samples_us=tasks,
             )
         )
         for pipe in PIPES:
             known = [one for one in rounds if all(pipe in row.pipe_us for row in one)]
             if samples := [sum(row.pipe_us[pipe] for row in one) for one in known]:
-                predicted = sum(one.pipe_us[pipe] for one in ours)
+                predicted = median(sum(launch.pipe_us[pipe] for launch in one) for one in ours)
                 times.append(
                     TimeComparison(
                         kernel=label, quantity=pipe, predicted_us=predicted, samples_us=samples

@@ -1,7 +1,8 @@
 """Line plots and heat maps of a sweep's table."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from numbers import Real
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -31,15 +32,20 @@ def _varying_parameters(table: pd.DataFrame) -> list[str]:
     """A sweep's parameters are the columns before task_us."""
     names = list(table.columns)
     parameters = names[: names.index("task_us")] if "task_us" in names else []
-    return [name for name in parameters if table[name].nunique(dropna=False) > 1]
+    return [name for name in parameters if len(_levels(table[name])[1]) > 1]
 
 
 def _levels(column: Iterable[object]) -> tuple[np.ndarray, list[object]]:
     """Each row's place among the column's distinct values, and those; numbers are sorted."""
-    values = list(dict.fromkeys(column))
-    if all(isinstance(value, Real) for value in values):
-        values.sort()
-    return np.array([values.index(value) for value in column]), values
+    cells = list(column)
+    keys: list[Any] = [
+        cell if isinstance(cell, Hashable) and cell == cell else repr(cell) for cell in cells
+    ]
+    by_key = dict(zip(keys, cells, strict=True))
+    order = list(by_key)
+    if all(isinstance(key, Real) for key in order):
+        order.sort()
+    return np.array([order.index(key) for key in keys]), [by_key[key] for key in order]
 
 
 def _spans_decades(values: np.ndarray) -> bool:

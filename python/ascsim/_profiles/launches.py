@@ -9,6 +9,7 @@ from ascsim._json import Json, read_versioned
 from ascsim._report import Report
 
 _REPORT_FORMAT = 1
+_MOVED = ("read_bytes", "written_bytes")
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,7 @@ class Launch:
     kernel: str
     blocks: int
     instructions: int
+    moved_bytes: int
     clock_mhz: float
     task_us: float | None
     pipe_us: dict[str, float]
@@ -34,6 +36,7 @@ def _launch_from(fields: Json) -> Launch:
         fields["kernel"].text(),
         fields["blocks"].whole(),
         fields["instructions"].whole(),
+        sum(fields["traffic"][key].whole() for key in _MOVED) if "traffic" in fields else 0,
         fields["clock_mhz"].number(1 if timed else 0),
         fields["task_us"].number() if timed else None,
         _by_pipe(fields["pipe_us"]) if timed else {},
@@ -75,6 +78,7 @@ def launches_of(report: Report | StrPath) -> tuple[str, list[Launch]]:
         report.kernel,
         report.blocks,
         report.instructions,
+        sum(getattr(report.traffic, key) for key in _MOVED) if report.traffic else 0,
         report.clock_mhz,
         report.task_us,
         report.pipe_us,

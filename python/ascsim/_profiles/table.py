@@ -155,9 +155,16 @@ class Table:
     def _read_rows(self, lines: list[str], lines_before: int) -> list[Row]:
         width = max(index for index, key in enumerate(self._keys) if key) + 1
         reader = csv.reader(lines, delimiter=self._delimiter, skipinitialspace=True)
-        rows = []
+        rows, first = [], 0
         try:
             for cells in reader:
+                further = lines[first + 1 : reader.line_num]
+                if any(line.count(self._delimiter) >= width - 1 for line in further):
+                    raise ValueError(
+                        f"{self.path}:{lines_before + first + 1}: a quote is not closed, "
+                        "and takes in the rows after it"
+                    )
+                first = reader.line_num
                 row = Row(self, lines_before + reader.line_num, [cell.strip() for cell in cells])
                 if not any(row.cells) or (row.cells[0].startswith("#") and len(cells) < width):
                     continue
@@ -174,7 +181,7 @@ class Table:
                 rows.append(row)
         except csv.Error as error:
             raise ValueError(f"{self.path}:{lines_before + reader.line_num}: {error}") from None
-        if rows and column_key(rows[-1].cells[0]) in _TOTALS:
+        if len(rows) > 1 and column_key(rows[-1].cells[0]) in _TOTALS:
             rows.pop()
         if rows and not re.search(r"\d", "".join(rows[0].cells)) and not rows[0].cells[0]:
             rows.pop(0)  # units, under their titles

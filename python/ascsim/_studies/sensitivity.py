@@ -88,6 +88,8 @@ def sensitivity(
         [unchanged] = study.run([{"chip": base, "key": None, "scale": 1}])
         if unchanged.error is not None:
             raise ValueError(f"run fails on the unchanged {base}, with {unchanged.error}")
+        if not unchanged.task_us:
+            raise ValueError("run launches nothing, so no key can change its time")
         outcomes = study.run(points)
 
     rows = []

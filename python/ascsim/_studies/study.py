@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor
 from contextlib import ExitStack
 from dataclasses import replace
+from numbers import Real
 from typing import Any, Self, TypedDict
 
 import cloudpickle
@@ -44,6 +45,10 @@ def _column(values: Sequence[object]) -> "pd.Series[Any]":
     cells = np.empty(len(values), object)
     for row, value in enumerate(values):
         cells[row] = value
+    # Beside None, pandas would turn whole numbers into floats.
+    has_default = any(value is None for value in values)
+    if has_default and any(isinstance(value, Real) for value in values):
+        return pd.Series(cells)
     return pd.Series(cells).infer_objects()
 
 
