@@ -87,7 +87,8 @@ void check_raw_gm(Operation& op, const void* pointer, std::int64_t bytes, Access
     op.stop(
         FindingKind::crash,
         fmt::format("the kernel {} through a wild pointer ({}): it is not in GM, UB or the stack",
-                    mode == AccessMode::read ? "reads" : "writes", pointer));
+                    mode == AccessMode::read ? "reads" : "writes", pointer),
+        {{Site{}, "a kernel has no heap, so new, containers and throw end in this way too"}});
   }
   const std::int64_t offset = buffer->offset_of(pointer);
   if (mode == AccessMode::write && offset + bytes > buffer->bytes) {
