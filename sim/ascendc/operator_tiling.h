@@ -107,10 +107,11 @@ inline void SetSysWorkspaceForce(std::uint8_t* workspace) { SetSysWorkspace(work
 }  // namespace AscendC
 
 inline std::uint8_t* GetSysWorkSpacePtr(ASCSIM_SITE) {
-  if (ascsim::abi::system_workspace() == nullptr) {
+  std::uint8_t* const workspace = ascsim::abi::system_workspace();
+  if (workspace == nullptr) {
     ascsim::abi::not_modelled("GetSysWorkSpacePtr before SetSysWorkspace", site);
   }
-  return ascsim::abi::system_workspace();
+  return workspace;
 }
 
 namespace AscendC {

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "sim/isa/footprint.h"
+#include "sim/isa/opcode.h"
 #include "sim/isa/pipe.h"
 #include "sim/isa/site.h"
 
@@ -35,8 +37,8 @@ struct Access {
   bool signal = false;
   // A read of GM that no block can write, so that nothing races with it.
   bool constant = false;
-  // Of an atomic copy: 1 adds, 2 takes the greater and 3 the lesser. Different ones do not commute.
-  std::uint8_t combination = 0;
+  // Of an atomic copy: add, max or min. Different ones do not commute.
+  std::optional<Opcode> combination{};
 };
 
 }  // namespace ascsim

@@ -1,7 +1,5 @@
 #include "sim/check/gm_races.h"
 
-#include <bit>
-
 namespace ascsim::check {
 namespace {
 
@@ -50,7 +48,10 @@ void GmRaces::access(const Access& access, const Moment& moment) {
     touch.time = line->time;
   }
   if (access.mode == AccessMode::write) signals_.on_write(moment.core);
-  if (access.combination != 0) combinations_ |= 1U << access.combination;
+  if (access.combination) {
+    if (!first_combination_) first_combination_ = access.combination;
+    mixed_combinations_ |= access.combination != first_combination_;
+  }
   if (access.signal) signals_.mark_as_poll(touch.origin);
   if (touch.small && (scalar ? access.mode != AccessMode::write : access.pipe == Pipe::mte2)) {
     current.read = scalar ? &scalar_read_ : &core.copy;
@@ -77,7 +78,7 @@ void GmRaces::check_range(Current& current, Range range) {
     };
     page.search(AccessMode::write, part, check);
     if (mode != AccessMode::read) page.search(AccessMode::read, part, check);
-    if (mode != AccessMode::atomic || current.read != nullptr || std::popcount(combinations_) > 1) {
+    if (mode != AccessMode::atomic || current.read != nullptr || mixed_combinations_) {
       page.search(AccessMode::atomic, part, check);
     }
     page.append(mode, part, current.touch);
@@ -98,8 +99,8 @@ void GmRaces::check_pair(Current& current, const Touch& earlier, Range bytes) {
   if (maybe_signal && !ordered && origin.writes() && current.read != nullptr) {
     current.read->writes.push_back(earlier);
   }
-  const bool commute = origin.combination == access.combination || origin.combination == 0 ||
-                       access.combination == 0;
+  const bool commute =
+      !origin.combination || !access.combination || origin.combination == access.combination;
   if (origin.mode == AccessMode::atomic && access.mode == AccessMode::atomic && commute) return;
 
   const Signals::Heard* heard = own ? nullptr : signals_.heard_from(moment.core, earlier);
@@ -165,7 +166,6 @@ Race GmRaces::race_of(const Current& current, const Touch& earlier, Race::Cause 
           .earlier_block = earlier.block,
           .block = current.moment.block,
           .core = current.moment.core,
-          .space = Space::gm,
           .bytes = bytes};
 }
 

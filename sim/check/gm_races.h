@@ -73,7 +73,8 @@ class GmRaces {
   GmLog log_;
   std::vector<CoreState> cores_;
   Read scalar_read_;
-  unsigned combinations_ = 0;  // a bit for each kind of atomic copy so far
+  std::optional<Opcode> first_combination_;
+  bool mixed_combinations_ = false;  // atomic copies of more than one kind have run
   bool any_cached_write_ = false;
 };
 

@@ -18,7 +18,7 @@ struct Origin {
   Pipe pipe = Pipe::scalar;
   AccessMode mode = AccessMode::read;
   bool cached = false;
-  std::uint8_t combination = 0;
+  std::optional<Opcode> combination{};
 
   bool writes() const { return mode != AccessMode::read; }
 };
@@ -38,8 +38,8 @@ class Origins {
   const Origin& operator[](OriginId id) const { return origins_[id]; }
 
  private:
-  using Key =
-      std::tuple<std::uint32_t, const void*, const void*, Pipe, AccessMode, bool, std::uint8_t>;
+  using Key = std::tuple<std::uint32_t, const void*, const void*, Pipe, AccessMode, bool,
+                         std::optional<Opcode>>;
   struct Recent {
     Key key{};
     OriginId id = 0;

@@ -25,7 +25,6 @@ struct Race {
   int earlier_block = 0;
   int block = 0;
   int core = 0;
-  Space space = Space::ub;
   Range bytes{};
   // A write by which the earlier block told the later one to go ahead, too soon.
   std::optional<Origin> signal{};

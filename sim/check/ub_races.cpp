@@ -134,7 +134,6 @@ void UbRaces::report(Race::Cause cause, OriginId earlier, const Access& later, R
                .earlier_block = moment.block,
                .block = moment.block,
                .core = moment.core,
-               .space = Space::ub,
                .bytes = bytes});
 }
 

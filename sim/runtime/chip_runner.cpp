@@ -8,7 +8,7 @@
 namespace ascsim {
 namespace {
 
-// A thread takes about as long to start as a thousand records take to simulate.
+// In a short launch, starting a thread would cost more than it saves.
 constexpr std::size_t kRecordsWorthAThread = 4096;
 // Waking a thread is dear too, so it is woken for several batches at once.
 constexpr std::size_t kBatchesWorthWaking = 6;

@@ -47,8 +47,8 @@ struct LaunchOptions {
   bool timeline = true;  // as part of the profile
   std::shared_ptr<TraceFile> trace{};
   std::span<const std::byte> watch{};  // host bytes in GM, whose history the report then gives
-  std::vector<Listener*>
-      listeners{};  // called one at a time, but not always on the caller's thread
+  // They are called one at a time, but not always on the caller's thread.
+  std::vector<Listener*> listeners{};
   detail::TestHooks test_hooks{};
 };
 

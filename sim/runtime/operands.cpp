@@ -137,7 +137,7 @@ abi::UbRef Operation::ref_at(const char* role, const void* pointer) const {
   const UnifiedBuffer& ub = core.ub();
   auto address = reinterpret_cast<std::intptr_t>(pointer);  // a small one is a device address
   if (ub.reserves(pointer)) {
-    address -= reinterpret_cast<std::intptr_t>(ub.data());
+    address = ub.offset_of(pointer);
   } else if (address < 0 || address >= ub.size()) {
     stop(FindingKind::out_of_bounds,
          fmt::format("{}: {} is {}, which does not point into UB", call, role, pointer));

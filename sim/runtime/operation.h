@@ -120,7 +120,7 @@ class Operation {
   // The GM operands that follow send or poll a signal between blocks.
   void signals() { signals_ = true; }
   // Of the atomic operands that follow; see Access::combination.
-  void combines(std::uint8_t combination) { combination_ = combination; }
+  void combines(Opcode combination) { combination_ = combination; }
   // Said after a fault in the following operands, if one has several pieces.
   void advise(const char* advice) { advice_ = advice; }
 
@@ -198,7 +198,7 @@ class Operation {
   bool has_results_ = false;
   bool timed_ = true;
   bool signals_ = false;
-  std::uint8_t combination_ = 0;
+  std::optional<Opcode> combination_;
   bool watched_ = false;  // a watch has been shown an operand
   const void* vector_register_ = nullptr;
   const char* advice_ = nullptr;

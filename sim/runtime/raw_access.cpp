@@ -105,8 +105,7 @@ void check_raw_gm(Operation& op, const void* pointer, std::int64_t bytes, Access
 bool is_plain_store(Core& core, const void* pointer, std::size_t size) {
   const auto bytes = static_cast<std::int64_t>(size);
   if (core.ub().reserves(pointer)) {
-    const Range stored =
-        bytes_from(static_cast<const std::byte*>(pointer) - core.ub().data(), bytes);
+    const Range stored = bytes_from(core.ub().offset_of(pointer), bytes);
     if (!Range{0, core.ub().size()}.contains(stored)) return false;
     core.ub().touch(stored);  // so that no later block finds it
     return true;

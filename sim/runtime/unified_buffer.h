@@ -38,6 +38,11 @@ class UnifiedBuffer {
   std::int64_t size() const { return size_; }
   // Whether a host address lies in UB or in the guard pages around it.
   bool reserves(const void* pointer) const { return arena_.reserves(pointer); }
+  // Of any host address, inside UB or not.
+  std::int64_t offset_of(const void* pointer) const {
+    return static_cast<std::int64_t>(reinterpret_cast<std::uintptr_t>(pointer) -
+                                     reinterpret_cast<std::uintptr_t>(data()));
+  }
 
   // To be called for every range that is written; it lies inside UB and is not empty.
   void touch(Range range) {

@@ -3,7 +3,6 @@
 
 #include <cstdint>
 
-#include "sim/isa/lane_mode.h"
 #include "sim/runtime/abi/refs.h"
 #include "sim/runtime/abi/vector.h"
 

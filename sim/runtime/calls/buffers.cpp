@@ -124,10 +124,8 @@ UbRef place_tensor(Position position, std::int64_t address, std::int64_t bytes, 
   return perform(by_allocator ? "Alloc" : "LocalTensor", site, [&](Operation& op) {
     require_ub_position(op, position);
     op.in_range("the address", address, 0, UINT32_MAX);
-    const auto origin = reinterpret_cast<std::intptr_t>(op.core.ub().data());
-    if (bytes_from(origin, op.core.ub().size()).contains({address, address})) {
-      address -= origin;  // it came from GetPhyAddr
-    }
+    const std::int64_t offset = op.core.ub().offset_of(reinterpret_cast<const void*>(address));
+    if (offset >= 0 && offset <= op.core.ub().size()) address = offset;  // it came from GetPhyAddr
     op.in_range("the size in bytes", bytes, 0, UINT32_MAX);
     const bool has_pipe = op.core.state<Pools>().pipe() != nullptr;
     if (has_pipe && by_allocator) {

@@ -46,13 +46,16 @@ void check_atomic_type(const Operation& op, DataType held) {
   op.report(FindingKind::invalid_argument, message, {}, Severity::warning);
 }
 
+Opcode atomic_opcode(const ControlRegister& control) {
+  constexpr Opcode kOpcodes[] = {Opcode::add, Opcode::max, Opcode::min, Opcode::add};
+  return kOpcodes[control.get(ControlRegister::kAtomicOperation)];
+}
+
 void store_atomically(const Operation& op, const GmOperand& gm, std::int64_t offset,
                       const std::byte* from, std::int64_t bytes) {
   const ControlRegister& control = op.core.control();
   const DataType type = kAtomicTypes[control.get(ControlRegister::kAtomicType)];
-  constexpr Opcode kOpcodes[] = {Opcode::add, Opcode::max, Opcode::min, Opcode::add};
-  const LaneFunction combine =
-      find_lanes(kOpcodes[control.get(ControlRegister::kAtomicOperation)], type, type);
+  const LaneFunction combine = find_lanes(atomic_opcode(control), type, type);
   if (combine == nullptr) op.stop(FindingKind::invalid_argument, "CTRL names no atomic type");
   std::byte held[1024];
   for (std::int64_t at = 0; at < bytes; at += sizeof held) {
@@ -122,7 +125,7 @@ void transfer_out(Operation& op, const abi::GmRef& to, const abi::UbRef& from,
   const bool atomic = op.core.control().get(ControlRegister::kAtomicType) != 0;
   if (atomic) {
     check_atomic_type(op, from.type);
-    op.combines(op.core.control().get(ControlRegister::kAtomicOperation) % 3 + 1);
+    op.combines(atomic_opcode(op.core.control()));
   }
   // A lone block may be a signal that another core polls for.
   if (atomic || shape.count * shape.bytes <= kBlockBytes) op.core.wait_for_turn();

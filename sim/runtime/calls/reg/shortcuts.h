@@ -97,9 +97,7 @@ class Shortcut {
         form_.post != PostLiteral::POST_MODE_UPDATE) {
       return nullptr;
     }
-    const auto address =
-        static_cast<std::int64_t>(reinterpret_cast<std::uintptr_t>(pointer) -
-                                  reinterpret_cast<std::uintptr_t>(core_->ub().data()));
+    const std::int64_t address = core_->ub().offset_of(pointer);
     Run* const run = function_->accesses.expecting(key_, through, {address, address + kBytes});
     return ((address | step) & (kBlockBytes - 1)) == 0 ? run : nullptr;
   }
