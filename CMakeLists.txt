@@ -51,6 +51,10 @@ if(ASCSIM_SANITIZE)
     get_filename_component(group "${folder}" NAME)
     set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${group}")
   endforeach()
+else()
+  # Parsing these again for each source would take over a third of the build's time.
+  target_precompile_headers(ascsim PRIVATE <algorithm> <array> <atomic> <deque> <fmt/core.h>
+    <functional> <map> <memory> <optional> <set> <span> <string> <unordered_map> <variant> <vector>)
 endif()
 
 if(ASCSIM_PYTHON)

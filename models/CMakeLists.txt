@@ -16,7 +16,7 @@ foreach(path IN LISTS chip_files)
   endif()
   string(APPEND CHIP_ROWS "{\"${name}\", ${is_sku}, R\"toml(${text})toml\"},\n")
 endforeach()
-configure_file(embedded_chips.cpp.in embedded_chips.cpp @ONLY)
+configure_file(config/embedded_chips.cpp.in embedded_chips.cpp @ONLY)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 target_sources(ascsim PRIVATE ${sources} ${CMAKE_CURRENT_BINARY_DIR}/embedded_chips.cpp)

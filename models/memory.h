@@ -4,7 +4,7 @@
 #include <systemc>
 #include <tlm>
 
-#include "models/memory_sizes.h"
+#include "models/memory/memory_sizes.h"
 #include "sim/isa/pipe.h"
 
 namespace ascsim::models {

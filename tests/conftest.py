@@ -11,7 +11,7 @@ from pathlib import Path
 
 import ascsim
 import pytest
-from ascsim._files import write_atomically
+from ascsim._support.files import write_atomically
 
 
 @pytest.fixture(scope="session")

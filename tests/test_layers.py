@@ -8,33 +8,31 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parent.parent
-# What each folder may include of the project. The longest folder that holds a file decides.
+# What each folder may include of the project, beside itself and sim/isa.
+# The longest folder that holds a file decides.
+FINDING = "sim/check/finding.h"
+MODEL_RESULTS = ["models/chip.h", "models/events.h", "models/timing.h"]
+BELOW_EXEC = ["sim/abi/", "sim/check/", "sim/lowering/", "sim/machine/", "sim/support/"]
+EXEC = [*BELOW_EXEC, *MODEL_RESULTS, "models/workload.h", "sim/report/", "sim/exec/", "sim/watch/"]
 MAY_INCLUDE = {
-    "sim/isa": ["sim/isa/"],
-    "sim/check": ["sim/isa/", "sim/check/"],
-    "models": ["sim/isa/", "models/"],
-    "sim/report": [
-        "sim/isa/",
-        "sim/check/finding.h",
-        "models/chip.h",
-        "models/events.h",
-        "models/timing.h",
-        "sim/report/",
-    ],
-    "sim/runtime": [
-        "sim/isa/",
-        "sim/check/",
-        "models/",
-        "sim/report/",
-        "sim/runtime/",
-        "sim/ascendc/acl/",
-    ],
-    "sim/runtime/abi": ["sim/isa/", "sim/runtime/abi/"],
-    "sim/ascendc": ["sim/isa/", "sim/runtime/abi/", "sim/ascendc/"],
+    "sim/isa": [],
+    "sim/abi": [],
+    "sim/ascendc": ["sim/abi/"],
+    "sim/check": [],
+    "sim/lowering": [],
+    "sim/support": [FINDING],
+    "sim/report": [FINDING, *MODEL_RESULTS],
+    "sim/machine": ["sim/abi/", "sim/support/", "sim/report/report.h"],
+    "sim/watch": EXEC,
+    "sim/exec": EXEC,
+    "sim/calls": EXEC,
+    "sim/runtime": [*EXEC, "models/simulator.h"],
+    "sim/host": [*EXEC, "sim/runtime/", "sim/ascendc/acl/"],
+    "models": [],
     "ops": [],
 }
 # Kernels include these, so they must compile fast and need nothing installed.
-KERNEL_FACING = ("sim/ascendc", "sim/runtime/abi", "ops")
+KERNEL_FACING = ("sim/ascendc", "sim/abi", "ops")
 SOURCES = [
     path.relative_to(ROOT).as_posix()
     for folder in ("sim", "models", "ops")
@@ -47,7 +45,9 @@ def forbidden_includes(source, text):
     folder = max((f for f in MAY_INCLUDE if source.startswith(f + "/")), key=len)
     for name in re.findall(r'^#include [<"](.*)[>"]', text, re.MULTILINE):
         if name.startswith(("sim/", "models/", "ops/", "python/")):
-            allowed = name.startswith(tuple(MAY_INCLUDE[folder]))
+            allowed = folder != "ops" and name.startswith(
+                (f"{folder}/", "sim/isa/", *MAY_INCLUDE[folder])
+            )
         elif name.startswith(("systemc", "tlm")):
             allowed = folder == "models"
         else:
@@ -84,4 +84,4 @@ def test_python_modules_import_each_other_without_a_cycle():
             for node in imports
         }
     order = list(graphlib.TopologicalSorter(graph).static_order())
-    assert order.index("ascsim._chip") < order.index("ascsim._program")
+    assert order.index("ascsim._chip") < order.index("ascsim._launch.program")

@@ -1,7 +1,8 @@
 import re
 
 import numpy as np
-from ascsim import _demo, ops
+from ascsim import ops
+from ascsim._cli import demo_runs
 
 RACE = """\
 #include "kernel_operator.h"
@@ -16,7 +17,7 @@ __global__ __vector__ void add(__gm__ float* x) {
 
 
 def test_the_demo_passes_and_the_readme_shows_its_output(capsys, repository):
-    assert _demo.run_demo()
+    assert demo_runs.run_demo()
     table = capsys.readouterr().out
     assert len(re.findall(r"\d us", table)) == 9
     assert table in (repository / "README.md").read_text(), table
@@ -57,10 +58,10 @@ def test_every_link_of_the_manual_leads_somewhere(repository):
 
 def test_the_demo_fails_on_a_wrong_value(capsys, monkeypatch):
     gather = ops.index_select
-    jobs = dict(list(_demo._jobs().items())[:1])
-    monkeypatch.setattr(_demo, "_jobs", lambda: jobs)
+    jobs = dict(list(demo_runs._jobs().items())[:1])
+    monkeypatch.setattr(demo_runs, "_jobs", lambda: jobs)
     monkeypatch.setattr(
         ops, "index_select", lambda x, dim, at, chip: gather(x, dim, at[::-1], chip=chip)
     )
-    assert not _demo.run_demo()
+    assert not demo_runs.run_demo()
     assert "DIFFERS on A2, A3, 950" in capsys.readouterr().out

@@ -10,8 +10,8 @@ from numbers import Real
 from types import MappingProxyType
 
 from ascsim import _core
-from ascsim._basics import StrPath
-from ascsim._files import write_atomically
+from ascsim._support.basics import StrPath
+from ascsim._support.files import write_atomically
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -13,7 +13,7 @@
 #include <type_traits>
 
 #include "host_launch.h"
-#include "sim/runtime/abi/host.h"
+#include "sim/abi/host.h"
 
 namespace ascsim {
 

@@ -2,9 +2,9 @@
 // the types that only such calls take are refused while compiling.
 #pragma once
 
+#include "sim/abi/system.h"
 #include "sim/ascendc/base/local_tensor.h"
 #include "sim/ascendc/not_modelled_calls.h"
-#include "sim/runtime/abi/system.h"
 
 namespace ascsim {
 

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <cstring>
 
+#include "sim/abi/system.h"
 #include "sim/ascendc/base/language.h"
-#include "sim/runtime/abi/system.h"
 
 // The launch's key. Define the macro itself where the key must be known while compiling.
 #define TILING_KEY_VAR (::ascsim::abi::tiling_key())

@@ -6,7 +6,7 @@
 #include "launch.h"
 #include "operator_tiling.h"
 #include "reflection.h"
-#include "sim/runtime/abi/assigned.h"
+#include "sim/abi/assigned.h"
 
 // The host compiler leaves these calls unchecked, and makes them for copies of structs too.
 __asm__(

@@ -40,3 +40,20 @@ foreach(family
 endforeach()
 ascsim_forward_headers(kernel_operator.h basic_api/reg_compute/kernel_reg_compute_intf.h)
 ascsim_forward_headers(acl/acl.h acl/acl_base.h acl/acl_rt.h)
+
+# A header that a release installed stays available under that name after it has moved.
+function(ascsim_keep_header_name old_name new_name)
+  file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/moved/${old_name}
+    CONTENT "// Made by sim/cmake/forwarding_headers.cmake.\n#include \"${new_name}\"\n")
+  cmake_path(GET old_name PARENT_PATH folder)
+  install(FILES ${PROJECT_BINARY_DIR}/moved/${old_name} DESTINATION include/ascsim/${folder})
+endfunction()
+
+ascsim_keep_header_name(models/memory_sizes.h models/memory/memory_sizes.h)
+ascsim_keep_header_name(sim/runtime/global_memory.h sim/machine/global_memory.h)
+ascsim_keep_header_name(sim/runtime/mapping.h sim/support/mapping.h)
+ascsim_keep_header_name(sim/runtime/range_set.h sim/support/range_set.h)
+foreach(name assigned buffers copies debug given host refs reg reg_form reg_modes scalar sync system
+    vector vector_call vector_high_level vector_move vector_reduce)
+  ascsim_keep_header_name(sim/runtime/abi/${name}.h sim/abi/${name}.h)
+endforeach()

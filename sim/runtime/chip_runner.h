@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "models/simulator.h"
-#include "sim/runtime/fiber.h"
+#include "sim/support/fiber.h"
 
 namespace ascsim {
 

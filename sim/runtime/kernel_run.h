@@ -5,9 +5,9 @@
 #include <vector>
 
 #include "models/simulator.h"
-#include "sim/runtime/core.h"
+#include "sim/exec/core.h"
 #include "sim/runtime/signal_guard.h"
-#include "sim/runtime/watch/watch.h"
+#include "sim/watch/watch.h"
 
 namespace ascsim {
 

@@ -3,9 +3,6 @@
 #include <stdexcept>
 #include <utility>
 
-#include "sim/runtime/abi/host.h"
-#include "sim/runtime/process_session.h"
-
 namespace ascsim {
 namespace {
 
@@ -29,9 +26,7 @@ void Session::leave_thread() {
   }
 }
 
-Session& Session::current() {
-  return thread_session != nullptr ? *thread_session : process_session();
-}
+Session* Session::of_this_thread() { return thread_session; }
 
 Report Session::blank_report() const {
   Report report;
@@ -84,20 +79,6 @@ const Report& Session::keep(Report report) {
   if (report.timing) elapsed_us_ += report.task_us();
   on_report(reports_.emplace_back(std::move(report)));
   return reports_.back();
-}
-
-void abi::launch(const HostLaunch& launch) {
-  Session& session = Session::current();
-  const std::lock_guard lock(session.mutex());
-  session.enqueue({launch.kernel, launch.arch, launch.auto_sync,
-                   [&launch] { launch.body(launch.context); }, launch.vf_fusion},
-                  launch.blocks, launch.site);
-}
-
-abi::Platform abi::platform() {
-  const Chip& chip = Session::current().device().chip();
-  return {chip.arch(), chip.core_count(), chip.ub_bytes(),
-          static_cast<std::int64_t>(chip.values().at("l2.bytes").value)};
 }
 
 }  // namespace ascsim

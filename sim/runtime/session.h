@@ -51,6 +51,7 @@ class Session {
   virtual void on_report(Report& /*report*/) {}
   virtual void on_host_finding(const Finding& /*finding*/) {}
 
+  static Session* of_this_thread();
   Report blank_report() const;
   const Report& keep(Report report);
 

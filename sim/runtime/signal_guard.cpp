@@ -14,8 +14,8 @@
 #include <ctime>
 #include <system_error>
 
-#include "sim/runtime/loaded_objects.h"
-#include "sim/runtime/operation.h"
+#include "sim/exec/operation.h"
+#include "sim/support/loaded_objects.h"
 
 namespace ascsim {
 namespace {

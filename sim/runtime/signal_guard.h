@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "sim/runtime/core.h"
+#include "sim/exec/core.h"
 
 namespace ascsim {
 

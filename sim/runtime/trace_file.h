@@ -5,7 +5,7 @@
 #include <string>
 
 #include "sim/report/trace_writer.h"
-#include "sim/runtime/output_file.h"
+#include "sim/support/output_file.h"
 
 namespace ascsim {
 

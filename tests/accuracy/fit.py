@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import typer
-from ascsim._files import write_atomically
+from ascsim._support.files import write_atomically
 from ascsim._validation.rows import Times, predict, rows_of
 from numpy.typing import NDArray
 from scipy.optimize import least_squares

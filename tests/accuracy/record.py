@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 import typer
-from ascsim._files import write_atomically
+from ascsim._support.files import write_atomically
 from ascsim._toolchain.target import ARCHITECTURES
 from ascsim._validation import tables
 from ascsim._validation.record import RECORD, recorded

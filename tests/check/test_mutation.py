@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from ascsim import _core, ops
-from ascsim._session import Options
+from ascsim._launch.session import Options
 
 RANDOM = np.random.default_rng(0)
 ROWS = RANDOM.standard_normal((6, 512), np.float32)

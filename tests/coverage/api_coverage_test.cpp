@@ -8,9 +8,9 @@
 
 #include "models/chip.h"
 #include "sim/ascendc/not_modelled_calls.h"
+#include "sim/calls/reg/table.h"
+#include "sim/calls/vector/table.h"
 #include "sim/isa/lanes.h"
-#include "sim/runtime/calls/reg/table.h"
-#include "sim/runtime/calls/vector/table.h"
 #include "tests/coverage/other_calls.h"
 
 namespace ascsim::coverage {

@@ -3,7 +3,7 @@ import json
 import ascsim
 import numpy as np
 import pytest
-from ascsim._device.suite import GROUPS
+from ascsim._board.suite import GROUPS
 
 CHANGES = {
     "launch.overhead_ns": 1.4,

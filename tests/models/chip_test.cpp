@@ -6,7 +6,7 @@
 #include <filesystem>
 #include <fstream>
 
-#include "models/parameters.h"
+#include "models/config/parameters.h"
 
 namespace ascsim {
 namespace {

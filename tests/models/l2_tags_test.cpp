@@ -1,4 +1,4 @@
-#include "models/l2_tags.h"
+#include "models/memory/l2_tags.h"
 
 #include <gtest/gtest.h>
 

@@ -3,7 +3,7 @@
 
 #include <gtest/gtest.h>
 
-#include "sim/runtime/abi/scalar.h"
+#include "sim/abi/scalar.h"
 #include "sim/runtime/device.h"
 #include "tests/models/script.h"
 

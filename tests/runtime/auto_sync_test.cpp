@@ -1,4 +1,4 @@
-#include "sim/runtime/auto_sync.h"
+#include "sim/lowering/auto_sync.h"
 
 #include <gtest/gtest.h>
 

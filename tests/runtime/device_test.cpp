@@ -7,8 +7,8 @@
 
 #include "kernel_operator.h"
 #include "operator_tiling.h"
+#include "sim/machine/written_bits.h"
 #include "sim/report/format.h"
-#include "sim/runtime/written_bits.h"
 
 // What a kernel's memcpy becomes.
 extern "C" void* ascsim_memcpy(void* to, const void* from, std::size_t bytes);

@@ -6,7 +6,7 @@ import re
 import ascsim
 import numpy as np
 import pytest
-from ascsim._session import Options, Session
+from ascsim._launch.session import Options, Session
 
 PIPES = ["scalar", "vector", "mte2", "mte3"]
 

@@ -9,7 +9,7 @@ import typer
 
 import ascsim
 from ascsim._cli.options import AutoSync, ChipOption, Defines, IncludeDirs, parse_defines
-from ascsim._files import check_picture, check_replaceable, save_figure
+from ascsim._support.files import check_picture, check_replaceable, save_figure
 
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace the file if it exists.")]
 
@@ -32,8 +32,8 @@ def export(
     random:float16:4096, random:int32:100:BELOW, workspace:BYTES, or a struct: 'Tiling(rows=8)'.
     An op also takes NAME=VALUE.
     """
+    from ascsim._board.export import OPS
     from ascsim._cli.values import parse_value
-    from ascsim._device.export import OPS
 
     program = None
     keywords: dict[str, object] = {"chip": chip} | ({} if blocks is None else {"blocks": blocks})
@@ -112,7 +112,7 @@ def compare(
     if plot:
         from matplotlib.figure import Figure
 
-        from ascsim._device.comparison import plot_size
+        from ascsim._board.comparison import plot_size
 
         figure = Figure(plot_size(comparison), layout="constrained")
         comparison.plot(ax=figure.subplots())

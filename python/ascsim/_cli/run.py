@@ -12,7 +12,7 @@ from typer.core import TyperCommand
 
 import ascsim
 from ascsim._cli.options import AutoSync, ChipOption, Defines, IncludeDirs, parse_defines
-from ascsim._environment import program_environment
+from ascsim._launch.environment import program_environment
 
 PROGRAM_ARGUMENTS = "ascsim.program_arguments"
 
@@ -58,7 +58,7 @@ def run(
     ] = None,
 ) -> None:
     """Build an Ascend C program and run it on the simulator. Its own arguments follow `--`."""
-    from ascsim._source import describe_source
+    from ascsim._launch.source import describe_source
     from ascsim._toolchain.executable import executable
 
     device = ascsim.Chip(chip)

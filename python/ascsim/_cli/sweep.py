@@ -8,7 +8,7 @@ import typer
 
 from ascsim._cli.options import AutoSync, IncludeDirs
 from ascsim._cli.run import PROGRAM_ARGUMENTS
-from ascsim._files import check_picture, check_replaceable, save_figure, write_atomically
+from ascsim._support.files import check_picture, check_replaceable, save_figure, write_atomically
 
 NO_POINT_RAN_STATUS = 1
 

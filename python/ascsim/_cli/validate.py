@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from ascsim._files import check_picture
+from ascsim._support.files import check_picture
 
 
 def validate(

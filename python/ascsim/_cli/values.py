@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 import ascsim
-from ascsim._dtypes import bfloat16
+from ascsim._support.dtypes import bfloat16
 
 _ARRAY = re.compile(r"(zeros|random):(\w+):(\d+(?:x\d+)*)(?::(\d+))?")
 

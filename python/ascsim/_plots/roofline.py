@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ascsim._plots.axes import MARKERS, axes_or_new
-from ascsim._report import Report
+from ascsim._reports.report import Report
 
 _MARGIN = 30  # how far the axes reach beyond the points and the roofs' corners, as a factor
 

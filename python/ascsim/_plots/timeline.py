@@ -7,9 +7,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba
 
-from ascsim._basics import core_numbers
 from ascsim._plots.axes import PIPE_COLOURS, axes_or_new
-from ascsim._report import Report
+from ascsim._reports.report import Report
+from ascsim._support.basics import core_numbers
 
 _ROWS_PER_CORE = len(PIPE_COLOURS) + 0.6
 _FAINTEST = 0.08

@@ -4,9 +4,9 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from ascsim._basics import PIPES, StrPath
-from ascsim._json import Json, read_versioned
-from ascsim._report import Report
+from ascsim._reports.report import Report
+from ascsim._support.basics import PIPES, StrPath
+from ascsim._support.json import Json, read_versioned
 
 _REPORT_FORMAT = 1
 _MOVED = ("read_bytes", "written_bytes")

@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from ascsim._basics import StrPath
 from ascsim._profiles.record import ProfileRecord
 from ascsim._profiles.table import Row, Table
+from ascsim._support.basics import StrPath
 
 _NAME = ("opname", "name")
 _DURATION = ("taskdurationus", "durationus")

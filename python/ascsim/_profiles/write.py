@@ -9,11 +9,11 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from ascsim._basics import StrPath
-from ascsim._files import draft_folder
 from ascsim._profiles.launches import Launch, launches_of
 from ascsim._profiles.read import PIPE_STEMS, SIMULATION_MARK
-from ascsim._report import Report
+from ascsim._reports.report import Report
+from ascsim._support.basics import StrPath
+from ascsim._support.files import draft_folder
 
 
 def _times(unit: str, stems: str) -> list[str]:

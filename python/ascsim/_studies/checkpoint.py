@@ -10,10 +10,10 @@ from pathlib import Path
 import cloudpickle
 import numpy as np
 
-from ascsim._basics import StrPath
 from ascsim._chip import Chip
 from ascsim._studies.outcome import FIGURES, Outcome
 from ascsim._studies.space import Point
+from ascsim._support.basics import StrPath
 
 FORMAT = 1
 _KIND = "ascsim-sweep"

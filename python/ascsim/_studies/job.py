@@ -15,8 +15,8 @@ from typing import Any, NamedTuple
 import cloudpickle
 import numpy as np
 
-from ascsim._parcels import Parcels, Request, SourceNeeded, delivered
-from ascsim._report import KernelError, Report
+from ascsim._launch.parcels import Parcels, Request, SourceNeeded, delivered
+from ascsim._reports.report import KernelError, Report
 from ascsim._studies.outcome import Outcome, message_of
 
 _registry_lock = threading.Lock()

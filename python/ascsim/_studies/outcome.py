@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from ascsim._basics import PIPES
+from ascsim._support.basics import PIPES
 
 if TYPE_CHECKING:
-    from ascsim._report import Report
+    from ascsim._reports.report import Report
 
 FIGURES = ("task_us", *(f"{pipe}_us" for pipe in PIPES), "cycles")
 COLUMNS = (*FIGURES, "bottleneck", "error")

@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ascsim._basics import PIPES
 from ascsim._chip import Chip
-from ascsim._environment import program_environment
-from ascsim._json import Json
+from ascsim._launch.environment import program_environment
+from ascsim._launch.source import describe_source
 from ascsim._profiles.launches import errors_in, open_report_file
-from ascsim._source import describe_source
 from ascsim._studies.outcome import Outcome
 from ascsim._studies.ranges import Values
+from ascsim._support.basics import PIPES
+from ascsim._support.json import Json
 from ascsim._toolchain.executable import executable
 from ascsim._toolchain.sources import Source
 

@@ -11,14 +11,14 @@ import cloudpickle
 import numpy as np
 import pandas as pd
 
-from ascsim._basics import StrPath, whole_number
-from ascsim._report import Report
+from ascsim._reports.report import Report
 from ascsim._studies.checkpoint import Checkpoint
 from ascsim._studies.job import Job, pack
 from ascsim._studies.outcome import FIGURES, Outcome
 from ascsim._studies.progress import Progress
 from ascsim._studies.space import Point, check_accepts
 from ascsim._studies.workers import ExecutorWorkers, LocalWorkers
+from ascsim._support.basics import StrPath, whole_number
 
 _MOST_WORKERS = 65536
 

@@ -9,11 +9,11 @@ from typing import Any, Unpack
 
 import pandas as pd
 
-from ascsim._basics import whole_number
-from ascsim._report import Report
+from ascsim._reports.report import Report
 from ascsim._studies.job import Job
 from ascsim._studies.space import Space, SpaceLike
 from ascsim._studies.study import Study, StudyKeywords
+from ascsim._support.basics import whole_number
 from ascsim._validation import typical_error
 
 _RUNNERS_UP_SHOWN = 5

@@ -18,8 +18,8 @@ from concurrent.futures import (
 import loky
 from loky.process_executor import TerminatedWorkerError
 
-from ascsim import _parcels
-from ascsim._parcels import Parcel, Request
+from ascsim._launch import parcels
+from ascsim._launch.parcels import Parcel, Request
 from ascsim._studies.job import evaluate
 from ascsim._studies.outcome import Outcome, message_of
 
@@ -151,7 +151,7 @@ class ExecutorWorkers:
         if isinstance(answer, Outcome):
             return answer
         if answer not in self._parcels:
-            self._parcels[answer] = _parcels.pack(answer)
+            self._parcels[answer] = parcels.pack(answer)
         return None
 
     def _give_up(self) -> None:

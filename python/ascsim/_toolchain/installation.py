@@ -46,7 +46,7 @@ def _content_digest(files: list[Path]) -> str:
 def headers_identity() -> tuple[str, str]:
     """Changes whenever the headers that kernels may include do."""
     root = include_root() / "sim"
-    folders = [root / "ascendc", root / "isa", root / "runtime" / "abi"]
+    folders = [root / "ascendc", root / "isa", root / "abi"]
     return str(root), _content_digest([file for one in folders for file in one.rglob("*.h")])
 
 

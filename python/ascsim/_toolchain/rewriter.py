@@ -27,7 +27,7 @@ def rewrite(unit: Unit, target: Target) -> None:
 
 
 def _assigns_narrow_field(unit: Unit, sign: int) -> bool:
-    """sim/runtime/abi/assigned.h explains the result. A list or a null pointer is left alone."""
+    """sim/abi/assigned.h explains the result. A list or a null pointer is left alone."""
     return (
         unit.word(sign - 2) in (".", "->")
         and _NARROW_FIELD.fullmatch(unit.word(sign - 1)) is not None

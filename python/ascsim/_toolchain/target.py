@@ -9,7 +9,7 @@ DEFAULT_CHIPS = {"dav-2201": "A2", "dav-3510": "950"}
 
 
 def canonical_name(soc: str) -> str:
-    """In lower case and without "Ascend", as models/chip.cpp compares the names of chips."""
+    """In lower case and without "Ascend", as models/config/chip.cpp compares the names of chips."""
     return re.sub(r"^ascend[ _-]*", "", soc.lower())
 
 

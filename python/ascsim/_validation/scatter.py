@@ -5,7 +5,7 @@ from pathlib import Path
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
-from ascsim._files import save_figure
+from ascsim._support.files import save_figure
 from ascsim._toolchain.target import ARCHITECTURES
 from ascsim._validation.scores import Predictions
 

@@ -11,10 +11,10 @@ from typing import Any
 from numpy.typing import NDArray
 
 from ascsim._chip import Chip
-from ascsim._compiled import Compiled
-from ascsim._report import Report
-from ascsim._session import LaunchKeywords, Options, Session
-from ascsim._source import describe_source
+from ascsim._launch.compiled import Compiled
+from ascsim._launch.session import LaunchKeywords, Options, Session
+from ascsim._launch.source import describe_source
+from ascsim._reports.report import Report
 from ascsim._toolchain.installation import prefix
 from ascsim._toolchain.target import DEFAULT_CHIPS
 

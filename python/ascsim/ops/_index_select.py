@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ascsim._chip import Chip, ChipLike
-from ascsim._session import LaunchKeywords
+from ascsim._launch.session import LaunchKeywords
 from ascsim.ops._call import HostCall, Result, run
 from ascsim.ops._inputs import FLOATS, as_array, flag, integer, tiling
 

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ascsim._basics import whole_number
-from ascsim._dtypes import view_as_array
+from ascsim._support.basics import whole_number
+from ascsim._support.dtypes import view_as_array
 
 # The floating-point types, each with its name in a kernel.
 # Types go by NumPy's names, since bfloat16 itself takes half a second to import.

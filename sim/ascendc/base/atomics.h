@@ -1,9 +1,9 @@
 // Atomic copies to GM, and the scalar unit's atomic and uncached accesses.
 #pragma once
 
+#include "sim/abi/copies.h"
 #include "sim/ascendc/base/global_tensor.h"
 #include "sim/ascendc/base/local_tensor.h"
-#include "sim/runtime/abi/copies.h"
 
 namespace AscendC {
 

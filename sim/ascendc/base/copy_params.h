@@ -1,10 +1,10 @@
 // The parameter structs of DataCopy and DataCopyPad.
 #pragma once
 
+#include "sim/abi/copies.h"
+#include "sim/abi/given.h"
 #include "sim/ascendc/base/language.h"
 #include "sim/ascendc/base/types.h"
-#include "sim/runtime/abi/copies.h"
-#include "sim/runtime/abi/given.h"
 
 namespace AscendC {
 

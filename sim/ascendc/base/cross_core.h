@@ -1,9 +1,9 @@
 // Signals between cores.
 #pragma once
 
+#include "sim/abi/sync.h"
 #include "sim/ascendc/base/global_tensor.h"
 #include "sim/ascendc/base/local_tensor.h"
-#include "sim/runtime/abi/sync.h"
 
 namespace AscendC {
 

@@ -4,9 +4,9 @@
 #include <cassert>
 #include <cstdio>
 
+#include "sim/abi/debug.h"
 #include "sim/ascendc/base/global_tensor.h"
 #include "sim/ascendc/base/local_tensor.h"
-#include "sim/runtime/abi/debug.h"
 
 // Kernels also call the C library's names. Ours behave as those do outside a kernel.
 extern "C" int printf(const char* format, ...) __asm__("ascsim_printf");

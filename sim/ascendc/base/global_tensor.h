@@ -1,10 +1,10 @@
 // A view of GM.
 #pragma once
 
+#include "sim/abi/scalar.h"
 #include "sim/ascendc/base/language.h"
 #include "sim/ascendc/base/shape.h"
 #include "sim/ascendc/base/types.h"
-#include "sim/runtime/abi/scalar.h"
 
 namespace AscendC {
 

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "sim/runtime/abi/system.h"
+#include "sim/abi/system.h"
 
 #ifndef __NPU_ARCH__
 #error "__NPU_ARCH__ must be 2201 or 3510; build with ascsim-cc or ascsim.compile"

@@ -1,11 +1,11 @@
 // A view of UB.
 #pragma once
 
+#include "sim/abi/buffers.h"
+#include "sim/abi/scalar.h"
 #include "sim/ascendc/base/language.h"
 #include "sim/ascendc/base/shape.h"
 #include "sim/ascendc/base/types.h"
-#include "sim/runtime/abi/buffers.h"
-#include "sim/runtime/abi/scalar.h"
 
 namespace ascsim {
 template <class T>

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "sim/runtime/abi/system.h"
+#include "sim/abi/system.h"
 
 namespace AscendC {
 

@@ -1,8 +1,8 @@
 // Flags, barriers and mutexes between pipes.
 #pragma once
 
+#include "sim/abi/sync.h"
 #include "sim/ascendc/base/language.h"
-#include "sim/runtime/abi/sync.h"
 
 enum event_t : int32_t {
   EVENT_ID0,

@@ -1,8 +1,8 @@
 // Questions about the core and the launch, the control register, and hints.
 #pragma once
 
+#include "sim/abi/sync.h"
 #include "sim/ascendc/base/global_tensor.h"
-#include "sim/runtime/abi/sync.h"
 
 namespace AscendC {
 

@@ -1,8 +1,8 @@
 // Sigmoid and the rounding family. Their sequences here need no scratch space.
 #pragma once
 
+#include "sim/abi/vector_high_level.h"
 #include "sim/ascendc/vector/operands.h"
-#include "sim/runtime/abi/vector_high_level.h"
 
 namespace ascsim {
 

@@ -1,10 +1,10 @@
 // Sum, SoftMax, RmsNorm and Broadcast, which work on rows.
 #pragma once
 
+#include "sim/abi/system.h"
+#include "sim/abi/vector_high_level.h"
 #include "sim/ascendc/kernel_tiling/kernel_tiling.h"
 #include "sim/ascendc/vector/operands.h"
-#include "sim/runtime/abi/system.h"
-#include "sim/runtime/abi/vector_high_level.h"
 
 namespace AscendC {
 

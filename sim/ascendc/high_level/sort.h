@@ -1,9 +1,9 @@
 // Sorting a whole tensor.
 #pragma once
 
+#include "sim/abi/vector_high_level.h"
 #include "sim/ascendc/kernel_tiling/kernel_tiling.h"
 #include "sim/ascendc/vector/operands.h"
-#include "sim/runtime/abi/vector_high_level.h"
 
 namespace AscendC {
 

@@ -1,10 +1,10 @@
 // The registers of a vector function (3510), and how a call's template arguments become a Form.
 #pragma once
 
+#include "sim/abi/reg.h"
 #include "sim/ascendc/base/language.h"
 #include "sim/ascendc/base/types.h"
 #include "sim/ascendc/vector/modes.h"
-#include "sim/runtime/abi/reg.h"
 
 // Inlined, a call touches only the caller's locals, which the hooks on pointer accesses leave out.
 #define ASCSIM_REG_CALL [[gnu::always_inline]] inline

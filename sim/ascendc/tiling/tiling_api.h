@@ -6,10 +6,10 @@
 #include <utility>
 #include <vector>
 
+#include "sim/abi/vector_high_level.h"
 #include "sim/ascendc/kernel_tiling/kernel_tiling.h"
 #include "sim/ascendc/tiling/platform/platform_ascendc.h"
 #include "sim/isa/arch.h"
-#include "sim/runtime/abi/vector_high_level.h"
 
 namespace ge {
 

@@ -1,8 +1,8 @@
 // Gathers and scatters within UB. Offsets count bytes.
 #pragma once
 
+#include "sim/abi/vector_move.h"
 #include "sim/ascendc/vector/operands.h"
-#include "sim/runtime/abi/vector_move.h"
 
 namespace ascsim {
 

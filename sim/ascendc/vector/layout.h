@@ -1,8 +1,8 @@
 // Fixed rearrangements: interleaving and transposing.
 #pragma once
 
+#include "sim/abi/vector_move.h"
 #include "sim/ascendc/vector/operands.h"
-#include "sim/runtime/abi/vector_move.h"
 
 namespace AscendC {
 

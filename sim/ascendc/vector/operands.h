@@ -3,10 +3,10 @@
 
 #include <type_traits>
 
+#include "sim/abi/vector.h"
 #include "sim/ascendc/base/local_tensor.h"
 #include "sim/ascendc/vector/modes.h"
 #include "sim/ascendc/vector/params.h"
-#include "sim/runtime/abi/vector.h"
 
 // The call `Id`, spelled `Name`, at the enclosing function's `site`.
 #define ASCSIM_CALL_AS(Name, Id) \

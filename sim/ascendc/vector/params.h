@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "sim/runtime/abi/given.h"
+#include "sim/abi/given.h"
 
 namespace AscendC {
 

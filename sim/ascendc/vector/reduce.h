@@ -1,8 +1,8 @@
 // Reductions. The old BlockReduce and PairReduce calls take the repeats before the mask.
 #pragma once
 
+#include "sim/abi/vector_reduce.h"
 #include "sim/ascendc/vector/operands.h"
-#include "sim/runtime/abi/vector_reduce.h"
 
 namespace ascsim {
 

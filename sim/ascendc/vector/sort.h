@@ -1,8 +1,8 @@
 // Sorting, in descending order, of 8-byte records that hold a score and an index.
 #pragma once
 
+#include "sim/abi/vector_move.h"
 #include "sim/ascendc/vector/operands.h"
-#include "sim/runtime/abi/vector_move.h"
 
 namespace AscendC {
 

@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "sim/runtime/abi/host.h"
+#include "sim/abi/host.h"
 
 enum class NpuArch : std::uint32_t {
   DAV_1001 = 1001,

@@ -1,0 +1,47 @@
+// One vector core: its units, and the one process that drives them from block to block.
+#pragma once
+
+#include <memory>
+#include <systemc>
+
+#include "models/core/scalar_unit.h"
+#include "models/core/transfer_engine.h"
+#include "models/system/chip_state.h"
+#include "models/vector/unified_buffer.h"
+
+namespace ascsim::models {
+
+class Core : public sc_core::sc_module {
+ public:
+  Core(const sc_core::sc_module_name& name, RunContext& run, int index, ChipState& state,
+       MemoryTarget& l2);
+
+  // Takes the launch's next block.
+  void begin_block(Moment start);
+  // Another core may have unblocked this one.
+  void wake() { wake_.notify(sc_core::SC_ZERO_TIME); }
+
+  int block() const { return context_.block; }
+  const CoreTiming& timing() const { return context_.timing; }
+  double end() const { return end_; }  // of its last block, in cycles
+
+ private:
+  using SC_CURRENT_USER_MODULE = Core;  // for SC_METHOD before SystemC 3
+
+  void activate();
+  void run_units();
+  bool next_block();
+
+  CoreContext context_;
+  UnifiedBuffer ub_;
+  std::unique_ptr<PipeUnit> vector_;
+  TransferEngine mte2_;
+  TransferEngine mte3_;
+  ScalarUnit scalar_;
+  sc_core::sc_event wake_;
+  bool running_ = false;
+  double begin_ = 0;
+  double end_ = 0;
+};
+
+}  // namespace ascsim::models

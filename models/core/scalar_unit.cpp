@@ -1,0 +1,201 @@
+#include "models/core/scalar_unit.h"
+
+#include <algorithm>
+
+namespace ascsim::models {
+
+ScalarUnit::ScalarUnit(const sc_core::sc_module_name& name, CoreContext& core,
+                       PerPipe<PipeUnit*> pipes)
+    : sc_module(name),
+      core_(core),
+      parameters_(core.run.parameters),
+      pipes_(pipes),
+      cache_(parameters_.scalar_cache_bytes.whole()),
+      cold_(core.run.cold && parameters_.launch_cold_ns > 0) {
+  l2.access.core = core.index;
+}
+
+void ScalarUnit::begin_block(Moment start) {
+  now_ = start;
+  batch_ = {};
+  const Number ns = parameters_.launch_block_ns;
+  const double cycles = parameters_.cycles_of_ns(ns);
+  const Instruction set_up{kBlockStartCall, Site(), Pipe::scalar,
+                           ScalarCycles{static_cast<std::uint32_t>(cycles)}};
+  Execution execution{{now_}};
+  retire(set_up, execution, {cycles, ns.assumed});
+}
+
+// The wait before a cold core's first copy. The profiler counts it as no pipe's time.
+void ScalarUnit::warm_up() {
+  cold_ = false;
+  const EventId id{core_.index, Pipe::scalar, serial_++};
+  const Execution execution{{now_},
+                            now_.time + parameters_.cycles_of_ns(parameters_.launch_cold_ns)};
+  record(core_, {kBlockStartCall, Site(), Pipe::scalar, ScalarCycles{}}, id, execution, now_.time);
+  now_ = {execution.end, id};
+}
+
+void ScalarUnit::advance() {
+  while (!batch_.instructions.empty() || fetch()) {
+    const Instruction& instruction = batch_.instructions.front();
+    // The host cannot follow the batches of all cores at once by itself.
+    constexpr std::size_t kAhead = 4;
+    if (batch_.instructions.size() > kAhead) {
+      __builtin_prefetch(&batch_.instructions[kAhead]);
+      __builtin_prefetch(&batch_.instructions[kAhead].work);
+    }
+    if (!(instruction.pipe == Pipe::scalar ? execute(instruction) : issue(instruction))) break;
+    batch_.instructions = batch_.instructions.subspan(1);
+  }
+}
+
+bool ScalarUnit::fetch() {
+  while (batch_.instructions.empty()) {
+    if (batch_.then == Batch::Then::block_ends) return false;
+    if (batch_.then == Batch::Then::more_in_order && !core_.clock.reached(now_.time)) return false;
+    batch_ = core_.run.workload.next_batch(core_.index, static_cast<std::uint64_t>(now_.time));
+    if (batch_.then == Batch::Then::stop) {
+      core_.run.stopped = true;
+      batch_ = {{}, Batch::Then::block_ends};
+    }
+  }
+  return true;
+}
+
+std::optional<Moment> ScalarUnit::all_pipes_done() const {
+  Moment done = now_;
+  for (const PipeUnit* pipe : pipes_) {
+    if (pipe == nullptr) continue;
+    if (!pipe->empty()) return std::nullopt;
+    done = later(done, pipe->done());
+  }
+  return done;
+}
+
+std::optional<Moment> ScalarUnit::block_end() const {
+  if (!batch_.instructions.empty() || batch_.then != Batch::Then::block_ends) return std::nullopt;
+  return all_pipes_done();
+}
+
+Moment ScalarUnit::retire(const Instruction& instruction, Execution& execution, Number cycles) {
+  const EventId id{core_.index, Pipe::scalar, serial_++};
+  execution.busy = cycles;
+  execution.end = execution.start.moment.time + cycles;
+  execution.assumed_share = cycles.assumed ? 1 : 0;
+  record(core_, instruction, id, execution, now_.time);
+  return now_ = {execution.end, id};
+}
+
+Number ScalarUnit::issue_cycles(const Instruction::Work& work) const {
+  if (const auto* copy = std::get_if<Transfer>(&work)) {
+    return copy->continued ? Number{} : parameters_.scalar_copy_cycles;
+  }
+  if (const auto* op = std::get_if<VectorOp>(&work)) {
+    return op->count_form ? parameters_.scalar_count_form_cycles : parameters_.scalar_vector_cycles;
+  }
+  return std::holds_alternative<VectorFunction>(work) ? parameters_.scalar_vector_cycles
+                                                      : parameters_.scalar_sync_cycles;
+}
+
+bool ScalarUnit::issue(const Instruction& instruction) {
+  PipeUnit& pipe = *pipes_[instruction.pipe];
+  if (pipe.full()) return false;
+  if (cold_ && std::holds_alternative<Transfer>(instruction.work)) warm_up();
+  Execution execution{{now_}};
+  execution.start.wait_for(pipe.room(), Stall::queue_full);
+  const Moment issued = retire(instruction, execution, issue_cycles(instruction.work));
+  const auto* await = std::get_if<Await>(&instruction.work);
+  pipe.push(instruction, issued, await == nullptr ? nullptr : pipes_[await->source]);
+  return true;
+}
+
+bool ScalarUnit::execute(const Instruction& instruction) {
+  const Instruction::Work& work = instruction.work;
+  Execution execution{{now_}};
+  Number cycles = parameters_.scalar_sync_cycles;
+  std::optional<Moment> until = Moment();
+  Stall reason = Stall::none;
+
+  if (const auto* call = std::get_if<ScalarCall>(&work)) {
+    cycles = call->job == ScalarCall::Job::simple  ? parameters_.scalar_call_cycles
+             : call->job == ScalarCall::Job::queue ? parameters_.scalar_queue_cycles
+                                                   : parameters_.scalar_setup_cycles;
+  } else if (const auto* access = std::get_if<ScalarAccess>(&work)) {
+    if (access->space == Space::ub) {
+      cycles =
+          access->write ? parameters_.scalar_ub_write_cycles : parameters_.scalar_ub_read_cycles;
+    } else {
+      if (!core_.clock.may_access_memory(now_.time)) return false;
+      const double miss = access_gm(*access);
+      cycles = {parameters_.scalar_cache_cycles + miss,
+                miss == 0 && parameters_.scalar_cache_cycles.assumed};
+    }
+  } else if (const auto* stated = std::get_if<ScalarCycles>(&work)) {
+    cycles = {static_cast<double>(stated->cycles)};
+  } else if (const auto* request = std::get_if<CacheClean>(&work)) {
+    if (!core_.clock.may_access_memory(now_.time)) return false;
+    cycles = {parameters_.scalar_cache_cycles + clean(*request), true};
+  } else if (const auto* wait = std::get_if<WaitFlag>(&work)) {
+    until = core_.flags[wait->flag].take();
+    reason = Stall::flag;
+  } else if (const auto* meet = std::get_if<WaitCrossCore>(&work)) {
+    until = core_.run.cross_core.take(core_.block, meet->id);
+    reason = Stall::cross_core;
+  } else if (std::holds_alternative<Barrier>(work)) {
+    until = all_pipes_done();
+    reason = Stall::barrier;
+  } else if (const auto* await = std::get_if<Await>(&work); await && pipes_[await->source]) {
+    if (!awaiting_) pipes_[await->source]->watch(await->count, awaited_);
+    awaiting_ = !awaited_;
+    until = awaited_;
+    reason = Stall::auto_sync;
+  }
+
+  if (!until) return false;
+  execution.start.wait_for(*until, reason);
+  if (reason == Stall::flag || reason == Stall::cross_core) execution.signal = *until;
+  const Moment done = retire(instruction, execution, cycles);
+  if (const auto* set = std::get_if<SetFlag>(&work)) {
+    core_.flags[set->flag].add(done + parameters_.flag_cycles);
+  } else if (const auto* announce = std::get_if<SetCrossCore>(&work)) {
+    core_.run.cross_core.set(core_.block, *announce, done);
+  }
+  return true;
+}
+
+double ScalarUnit::move_line(bool write, std::int64_t number) {
+  const Picoseconds delay = core_.clock.delay_to(now_.time);
+  return core_.clock.cycles_in(
+      l2.send(write, number * kScalarCacheLineBytes, kScalarCacheLineBytes, delay) - delay);
+}
+
+// Only a read waits for its line.
+double ScalarUnit::access_gm(const ScalarAccess& access) {
+  const std::int64_t number = access.address / kScalarCacheLineBytes;
+  if (!access.cached) return move_line(access.write, number);
+  if (DataCache::Line* line = cache_.find(number)) {
+    line->dirty |= access.write;
+    return 0;
+  }
+  const DataCache::Line victim = cache_.insert({number, access.write});
+  if (victim.dirty) move_line(true, victim.number);
+  const double fill = move_line(false, number);
+  return access.write ? 0 : fill;
+}
+
+double ScalarUnit::clean(const CacheClean& request) {
+  double cycles = 0;
+  const auto drop = [&](DataCache::Line& line) {
+    if (line.dirty) cycles = std::max(cycles, move_line(true, line.number));
+    line = {};
+  };
+  if (request.entire) {
+    std::ranges::for_each(cache_.lines(), drop);
+  } else if (DataCache::Line* line = cache_.find(request.address / kScalarCacheLineBytes)) {
+    drop(*line);
+  }
+  return cycles;
+}
+
+}  // namespace ascsim::models

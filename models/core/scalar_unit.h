@@ -1,0 +1,53 @@
+// The scalar unit: takes a block's instructions in order, runs its own and queues the others.
+#pragma once
+
+#include <optional>
+#include <systemc>
+
+#include "models/core/context.h"
+#include "models/core/data_cache.h"
+#include "models/core/pipe_unit.h"
+#include "models/memory/memory_port.h"
+
+namespace ascsim::models {
+
+class ScalarUnit : public sc_core::sc_module {
+ public:
+  MemoryPort l2;
+
+  // pipes[Pipe::scalar] is null.
+  ScalarUnit(const sc_core::sc_module_name& name, CoreContext& core, PerPipe<PipeUnit*> pipes);
+
+  void begin_block(Moment start);
+  // Goes as far as it can.
+  void advance();
+  // When the block's last instruction is complete, once that is known.
+  std::optional<Moment> block_end() const;
+
+ private:
+  std::optional<Moment> all_pipes_done() const;
+  void warm_up();
+  bool fetch();
+  bool issue(const Instruction& instruction);
+  bool execute(const Instruction& instruction);
+  Number issue_cycles(const Instruction::Work& work) const;
+  Moment retire(const Instruction& instruction, Execution& execution, Number cycles);
+
+  // These return how long the unit waits for memory, in cycles.
+  double access_gm(const ScalarAccess& access);
+  double clean(const CacheClean& request);
+  double move_line(bool write, std::int64_t number);
+
+  CoreContext& core_;
+  const Parameters& parameters_;
+  PerPipe<PipeUnit*> pipes_;
+  DataCache cache_;
+  Batch batch_;
+  Moment now_;
+  std::uint64_t serial_ = 0;
+  bool cold_;
+  bool awaiting_ = false;
+  std::optional<Moment> awaited_;
+};
+
+}  // namespace ascsim::models

@@ -1,0 +1,123 @@
+#include "models/memory/l2_cache.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "sim/isa/footprint.h"
+
+namespace ascsim::models {
+namespace {
+
+constexpr int kLineQueueBits = 13;
+
+Picoseconds picoseconds_of(double ns) { return static_cast<std::int64_t>(ns * 1000); }
+
+// Sectors `first` to `last` of a segment.
+L2Tags::Sectors sector_run(std::int64_t first, std::int64_t last) {
+  return (~L2Tags::Sectors{0} >> (63 - last)) & (~L2Tags::Sectors{0} << first);
+}
+
+// How many of the bytes, given as offsets in their segment, lie in `sectors`.
+std::int64_t bytes_within(Range bytes, L2Tags::Sectors sectors) {
+  if (sectors == 0) return 0;
+  const auto holds = [&](std::int64_t offset) {
+    return (sectors >> offset / kSectorBytes & 1) != 0;
+  };
+  return std::popcount(sectors) * kSectorBytes -
+         (holds(bytes.begin) ? bytes.begin % kSectorBytes : 0) -
+         (holds(bytes.end - 1) ? round_up(bytes.end, kSectorBytes) - bytes.end : 0);
+}
+
+}  // namespace
+
+L2Cache::L2Cache(const sc_core::sc_module_name& name, const Parameters& parameters, L2Tags& tags,
+                 Traffic& traffic)
+    : MemoryTarget(name),
+      parameters_(parameters),
+      tags_(tags),
+      traffic_(traffic),
+      channel_(parameters.l2_bandwidth_gb_s),
+      line_queues_(1 << kLineQueueBits) {
+  tags_.begin_run();
+}
+
+void L2Cache::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) {
+  AccessExtension& access = *payload.get_extension<AccessExtension>();
+  gm.access = access;
+  now_ = simcontext()->time_stamp().value();
+  const bool write = payload.is_write();
+  const auto address = static_cast<std::int64_t>(payload.get_address());
+  const std::int64_t index = address / kSegmentBytes;
+  const Range bytes{address % kSegmentBytes, address % kSegmentBytes + payload.get_data_length()};
+  const std::int64_t first = bytes.begin / kSectorBytes;
+  const std::int64_t last = (bytes.end - 1) / kSectorBytes;
+  const L2Tags::Sectors sectors = sector_run(first, last);
+
+  const bool bypass = access.hint == CacheHint::bypass;
+  L2Tags::Segment* segment =
+      bypass ? tags_.find(index) : &tags_.use(index, access.hint == CacheHint::persistent);
+  const L2Tags::Sectors hits = segment == nullptr ? 0 : sectors & segment->valid;
+  access.hit_bytes = bytes_within(bytes, hits);
+
+  const Picoseconds start = wait_for_line(address / kLineBytes, access, delay.value());
+  Picoseconds done = channel_.pass((last - first + 1) * kSectorBytes, now_, start);
+  if (hits != 0 && segment->filled_ps > now_) done = std::max(done, segment->filled_ps - now_);
+  if ((!write || access.atomic) && hits != sectors) {
+    done = std::max(done, access_gm(false, index, sectors & ~hits, start));
+    if (!bypass) segment->filled_ps = now_ + done;
+  }
+  if (!bypass) {
+    tags_.make_valid(*segment, sectors);
+    if (write) segment->dirty |= sectors;
+    done = std::max(done, make_room(start));
+  } else if (write) {
+    done = std::max(done, access_gm(true, index, sectors, start));
+  }
+  done += picoseconds_of(write ? parameters_.l2_write_latency_ns : parameters_.l2_read_latency_ns);
+  delay = sc_core::sc_time::from_value(done);
+  payload.set_response_status(tlm::TLM_OK_RESPONSE);
+}
+
+// Different cores' requests for one line are served one at a time. A transaction's first line
+// stands for all of its lines, which queue side by side.
+Picoseconds L2Cache::wait_for_line(std::int64_t line, const AccessExtension& access,
+                                   Picoseconds delay) {
+  constexpr std::uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
+  LineQueue& queue = line_queues_[line * kGoldenRatio >> (64 - kLineQueueBits)];
+  const Picoseconds turn =
+      picoseconds_of(access.hint == CacheHint::bypass ? parameters_.gm_shared_line_ns
+                                                      : parameters_.l2_shared_line_ns);
+  if (queue.line != line || queue.free <= now_) {
+    queue = {line, now_ + turn, access.core};
+  } else if (queue.core != access.core) {
+    delay = std::max(delay, queue.free - now_);
+    queue = {line, queue.free + turn, access.core};
+  }
+  return delay;
+}
+
+Picoseconds L2Cache::access_gm(bool write, std::int64_t segment, L2Tags::Sectors sectors,
+                               Picoseconds delay) {
+  Picoseconds done = delay;
+  while (sectors != 0) {
+    const int first = std::countr_zero(sectors);
+    const int count = std::countr_one(sectors >> first);
+    sectors &= ~sector_run(first, first + count - 1);
+    const std::int64_t address = segment * kSegmentBytes + first * kSectorBytes;
+    done = std::max(done, gm.send(write, address, count * kSectorBytes, delay));
+    (write ? traffic_.hbm_written_bytes : traffic_.hbm_read_bytes) += count * kSectorBytes;
+  }
+  return done;
+}
+
+// A dirty victim is written back before its lines are reused.
+Picoseconds L2Cache::make_room(Picoseconds delay) {
+  Picoseconds done = delay;
+  while (tags_.over_capacity()) {
+    const L2Tags::Victim victim = tags_.evict();
+    done = std::max(done, access_gm(true, victim.index, victim.dirty, delay));
+  }
+  return done;
+}
+
+}  // namespace ascsim::models

@@ -1,0 +1,22 @@
+// What lasts from one run to the next: L2's contents, and costs already worked out.
+#pragma once
+
+#include "models/memory/l2_tags.h"
+#include "models/vector/bank_layout.h"
+#include "models/vector/vf_costs.h"
+
+namespace ascsim::models {
+
+struct ChipState {
+  explicit ChipState(const Parameters& parameters)
+      : l2_tags(static_cast<std::int64_t>(parameters.l2_bytes)),
+        banks(parameters),
+        vf_costs(parameters, banks) {}
+
+  bool cold = true;
+  L2Tags l2_tags;
+  BankLayout banks;
+  VfCosts vf_costs;
+};
+
+}  // namespace ascsim::models

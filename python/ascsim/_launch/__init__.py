@@ -1,0 +1,1 @@
+"""Compiling a kernel from Python, converting its arguments and launching it."""

@@ -1,0 +1,159 @@
+"""Compiles a kernel file and launches its kernels."""
+
+import ctypes
+import re
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from ascsim._chip import Chip, ChipLike
+from ascsim._launch.arguments import Argument, Workspace
+from ascsim._launch.compiled import Compiled
+from ascsim._launch.parcels import parcel_for
+from ascsim._launch.session import Options, Session
+from ascsim._launch.source import describe_source
+from ascsim._launch.structs import StructType
+from ascsim._reports.report import Report
+from ascsim._support.basics import StrPath, block_count
+
+
+def compile(
+    source: StrPath,
+    chip: ChipLike = "910B1",
+    *,
+    defines: Mapping[str, object] | None = None,
+    include_dirs: Iterable[StrPath] = (),
+    auto_sync: bool = True,
+    constants: Mapping[str, object] | None = None,
+) -> "Program":
+    """Compiles an Ascend C file for the chip's architecture, or finds it in the cache.
+
+    `defines` are macros. `constants` override the initialisers of constexpr variables, by name.
+    `auto_sync=False` is the device compiler's --cce-auto-sync=off.
+    Raises CompileError for source that does not build.
+    """
+    chip = Chip(chip)
+    if parcel := parcel_for(source, include_dirs):
+        source, include_dirs = parcel.source, parcel.include_dirs
+    described = describe_source(
+        source, chip, defines, include_dirs, auto_sync, constants, on_disk=parcel is None
+    )
+    program = Program(Compiled(described, chip, parcel.files if parcel else None))
+    for name in defines or ():
+        if re.search(rf"warning: .{re.escape(name)}. (macro )?redefined", program.warnings):
+            warnings.warn(
+                f"{program.path.name} defines {name} itself, which overrides defines=; put its "
+                f"#define under #ifndef {name}",
+                stacklevel=2,
+            )
+    return program
+
+
+class Program:
+    """A compiled source file, made by `compile`. Later changes to the file do not reach it.
+
+    It pickles with its sources, so another machine can run it.
+    """
+
+    __module__ = "ascsim"
+
+    def __init__(self, compiled: Compiled, /) -> None:
+        self._compiled = compiled
+
+    def __repr__(self) -> str:
+        return f"<Program {self.path.name} for {self.chip}: {', '.join(self.kernels)}>"
+
+    @property
+    def path(self) -> Path:
+        return self._compiled.source.path
+
+    @property
+    def chip(self) -> Chip:
+        return self._compiled.chip
+
+    @property
+    def kernels(self) -> list[str]:
+        """The names of the __global__ functions, templates included."""
+        return self._compiled.kernels
+
+    @property
+    def warnings(self) -> str:
+        """The host compiler's."""
+        return self._compiled.built.warnings
+
+    def struct(self, name: str) -> StructType:
+        """A struct of the source, as in `program.struct("Tiling")(rows=8)`."""
+        return self._compiled.struct(name)
+
+    def launch(
+        self,
+        kernel: str,
+        /,
+        *arguments: object,
+        blocks: int = 1,
+        chip: ChipLike | None = None,
+        timing: bool = True,
+        checks: bool = True,
+        l2: str = "cold",
+        timeout_s: float | None = None,
+        tiling_key: int = 0,
+        raise_on_error: bool = True,
+        ignore: str | Iterable[str] = (),
+        fatal: str | Iterable[str] = (),
+        profile: bool = True,
+        watch: tuple[object, object] | None = None,
+    ) -> Report:
+        """Runs a kernel, such as "add" or "add<half>", on a device of its own.
+
+        Arrays and CPU tensors are GM, and are changed in place. `chip` is another chip of the
+        same architecture. `l2="warm"` times a second, identical launch. `timeout_s` is host time.
+        `ignore` and `fatal` name kinds of finding to drop, or to count as errors. An error raises
+        KernelError, unless `raise_on_error` is false. `profile=False` skips the per-line profile.
+        `watch=(array, index)` puts the instructions that produced that element in `report.watch`.
+        """
+        device = self._compiled.device(chip)
+        blocks = block_count(blocks)
+        converted = self._compiled.convert(kernel, arguments)
+        options = Options(
+            timing=timing,
+            checks=checks,
+            l2=l2,
+            timeout_s=timeout_s,
+            tiling_key=tiling_key,
+            raise_on_error=raise_on_error,
+            ignore=ignore,
+            fatal=fatal,
+            profile=profile,
+            watch=watch,
+        )
+        target = self._compiled.source.target
+        with Session(device, options) as session:
+            slots = [ctypes.create_string_buffer(data) for data in _place(session, converted)]
+            table = (ctypes.c_void_p * len(slots))(*map(ctypes.addressof, slots))
+            call = self._compiled.entry(kernel)[0].call
+            session.launch(
+                kernel, target.arch, target.auto_sync, call, ctypes.addressof(table), blocks
+            )
+            return session.finish()
+
+
+def _place(session: Session, arguments: Sequence[Argument]) -> list[bytes]:
+    """Puts the buffers in GM, and returns the bytes that each parameter gets."""
+    arrays = [(a.name, a.value) for a in arguments if isinstance(a.value, np.ndarray)]
+    addresses = iter(session.attach(arrays))
+    workspaces: dict[Workspace, int] = {}
+
+    def address(argument: Argument) -> int:
+        value = argument.value
+        if not isinstance(value, Workspace):
+            return 0 if value is None else next(addresses)
+        if value not in workspaces:
+            workspaces[value] = session.workspace(value.size, argument.name)
+        return workspaces[value]
+
+    return [
+        a.value if isinstance(a.value, bytes) else address(a).to_bytes(a.type.size, "little")
+        for a in arguments
+    ]

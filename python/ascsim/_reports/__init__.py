@@ -1,0 +1,1 @@
+"""What a launch gives back: its report, its profile, a watched value and a trace."""

@@ -1,0 +1,37 @@
+"""The per-line profile as a DataFrame."""
+
+import pandas as pd
+
+from ascsim._reports.line_profile import CALL_FIELDS
+from ascsim._reports.report import Report
+from ascsim._support.basics import PIPES
+
+
+def line_table(report: Report) -> pd.DataFrame:
+    profile = report._profile.require()
+    raw = pd.DataFrame(profile.calls, columns=list(CALL_FIELDS))
+    mean_us = 1 / report.clock_mhz / len(report.cores)
+    stalls = pd.DataFrame(raw["stalls"].tolist(), columns=profile.stall_names).drop(columns="none")
+    figures = pd.DataFrame(
+        {
+            "instructions": raw["count"].where(~raw["issue"], 0),
+            "critical_us": raw["critical"] / report.clock_mhz,
+            **{f"{pipe}_us": raw["busy"].where(raw["pipe"] == pipe, 0) * mean_us for pipe in PIPES},
+            **{f"stall_{reason}_us": stalls[reason] * mean_us for reason in stalls},
+            "conflict_us": raw["conflict"] * mean_us,
+            "bytes": raw["bytes"],
+            "l2_hit_bytes": raw["l2_hit_bytes"],
+        }
+    )
+    place = [raw["file"], raw["line"]]
+    table = figures.groupby(place).sum()
+    table.insert(0, "calls", raw["call"].groupby(place).agg(lambda c: ", ".join(c.unique())))
+    table = table.reset_index()
+
+    # With these, critical_us adds up to the task's time.
+    outside = pd.DataFrame(0, index=range(2), columns=table.columns).assign(
+        file="",
+        calls=["(launch)", "(core start)"],
+        critical_us=[profile.launch_us, profile.core_start_us],
+    )
+    return pd.concat([outside, table], ignore_index=True)

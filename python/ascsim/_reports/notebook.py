@@ -1,0 +1,28 @@
+"""A report as a notebook shows it."""
+
+from html import escape
+
+from ascsim._reports.report import Report
+
+_CELL = '<td style="text-align:left;padding:1px 8px">{}</td>'
+_BAR = (
+    '<div style="width:200px;background:#8883">'
+    '<div style="width:{:.0f}%;height:10px;background:#0072b2"></div></div>'
+)
+
+
+def _pipe_row(pipe: str, busy_us: float, core_us: float) -> str:
+    share = 100 * busy_us / core_us
+    cells = (pipe, _BAR.format(share), f"{busy_us:.2f} µs", f"{share:.0f}% busy")
+    return f"<tr>{''.join(map(_CELL.format, cells))}</tr>"
+
+
+def summary_html(report: Report) -> str:
+    html = f"<pre>{escape(str(report))}</pre>"
+    if report.core_us:
+        rows = (_pipe_row(pipe, us, report.core_us) for pipe, us in report.pipe_us.items())
+        html += (
+            f"<table>{''.join(rows)}</table><details><summary>Why it takes this long</summary>"
+            f"<pre>{escape(report.explain())}</pre></details>"
+        )
+    return f"<div>{html}</div>"

@@ -1,0 +1,245 @@
+"""What a launch tells its user, as plain values that can be pickled."""
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ascsim._reports.line_profile import Profile
+from ascsim._reports.watch import WatchHistory
+from ascsim._support.dtypes import dtype_named
+
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    import pandas as pd
+    from matplotlib.axes import Axes
+
+
+@dataclass(frozen=True, kw_only=True)
+class Note:
+    """A further place that a finding involves or, where `line` is 0, advice."""
+
+    __module__ = "ascsim"
+
+    file: str
+    line: int
+    message: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding:
+    """A fault in a kernel. str() reads like a compiler's diagnostic."""
+
+    __module__ = "ascsim"
+
+    severity: str  # "error" or "warning"
+    kind: str
+    message: str
+    file: str
+    line: int  # 0 where no line is to blame
+    notes: tuple[Note, ...]
+    block: int | None  # where it was first seen
+    count: int  # how often it was seen, over all blocks
+    _text: str = field(repr=False)
+
+    def __str__(self) -> str:
+        return self._text
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Dump:
+    """One DumpTensor call."""
+
+    __module__ = "ascsim"
+
+    array: NDArray[Any]
+    block: int  # GetBlockIdx() of the core that made it
+    tag: int  # the call's `desc` argument
+    file: str
+    line: int
+
+    def _identity(self) -> tuple[object, ...]:
+        array = self.array
+        return array.dtype, array.shape, array.tobytes(), self.block, self.tag, self.file, self.line
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Dump) and self._identity() == other._identity()
+
+
+@dataclass(frozen=True, kw_only=True)
+class UbBuffer:
+    """One line of the UB budget: `count` buffers of `bytes` each."""
+
+    __module__ = "ascsim"
+
+    name: str
+    address: int
+    bytes: int
+    count: int
+    file: str
+    line: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class CoreTiming:
+    """In core cycles, summed over the core's blocks."""
+
+    __module__ = "ascsim"
+
+    blocks: int
+    cycles: float
+    busy_cycles: dict[str, float]  # by pipe
+    conflict_cycles: float  # of the vector pipe's, lost to UB bank conflicts
+
+
+@dataclass(frozen=True, kw_only=True)
+class Traffic:
+    """The bytes that the cores moved, and those that HBM did."""
+
+    __module__ = "ascsim"
+
+    read_bytes: int  # GM to UB
+    written_bytes: int  # UB to GM
+    l2_hit_bytes: int  # of read_bytes
+    hbm_read_bytes: int
+    hbm_written_bytes: int
+
+
+@dataclass(frozen=True)
+class _Limits:
+    """The chip's, for a roofline."""
+
+    cores: int
+    hbm_gb_s: float
+    l2_gb_s: float
+
+
+class _Explanation(str):
+    """Text that a prompt or a notebook shows as it would be printed."""
+
+    def __repr__(self) -> str:
+        return str(self)
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Report:
+    """The outcome of a launch, or the total of an op's launches. str() is a summary."""
+
+    __module__ = "ascsim"
+
+    kernel: str
+    chip: str
+    arch: str  # as Chip.arch
+    clock_mhz: float
+    blocks: int
+    launches: int
+    instructions: int  # over all blocks
+    findings: list[Finding]
+    stdout: str  # from the kernel's printf
+    dumps: list[Dump]
+    approximate_calls: list[str]  # whose decomposition is ascsim's, not the vendor's
+    ub_bytes: int  # that the chip has
+    ub_buffers: list[UbBuffer]  # of the block that used most
+    _summary: str
+    _explanation: str = field(compare=False)
+    _limits: _Limits = field(compare=False)
+    _profile: Profile = field(compare=False)
+    watch: WatchHistory | None = None  # of the element that the launch was asked to watch
+
+    # The rest is None or empty with timing off, and for a launch that a fault stopped.
+    task_us: float | None = None  # the profiler's Task Duration, launch included
+    cycles: int | None = None  # of the slowest core
+    core_us: float | None = None  # mean over the cores used
+    pipe_us: dict[str, float] = field(default_factory=dict)  # busy, mean over the cores used
+    bottleneck: str | None = None  # a pipe's name, "hbm" or "launch"
+    cores: list[CoreTiming] = field(default_factory=list)
+    traffic: Traffic | None = None
+    hbm_busy_us: float | None = None
+    assumed_share: float | None = None  # of the busy time, that rests on assumed parameters
+
+    @property
+    def errors(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.severity == "error"]
+
+    def explain(self) -> str:
+        """Why it took its time, as a page of text: limits, critical path, stalls and advice."""
+        return _Explanation(self._explanation.rstrip("\n"))
+
+    def profile(self) -> "pd.DataFrame":
+        """A row for each source line. Times are means over the cores used, as in `pipe_us`."""
+        from ascsim._reports.line_table import line_table
+
+        return line_table(self)
+
+    def plot_timeline(
+        self, cores: "Iterable[int] | None" = None, *, ax: "Axes | None" = None
+    ) -> "Axes":
+        """Draws when each pipe was busy; by default on the first, a middle and the last core."""
+        from ascsim._plots.timeline import plot_timeline
+
+        return plot_timeline(self, cores, ax)
+
+    def plot_roofline(self, *, ax: "Axes | None" = None) -> "Axes":
+        """Draws it under the chip's bandwidth and vector limits."""
+        from ascsim._plots.roofline import plot_roofline
+
+        return plot_roofline(self, ax=ax)
+
+    def _repr_html_(self) -> str:
+        from ascsim._reports.notebook import summary_html
+
+        return summary_html(self)
+
+    def __str__(self) -> str:
+        return (self._summary + ("" if self.watch is None else f"\n{self.watch}")).rstrip("\n")
+
+    def __repr__(self) -> str:
+        time = "not timed" if self.task_us is None else f"{self.task_us:.2f} us"
+        return f"<Report of {self.kernel} on {self.chip}: {time}, {len(self.findings)} findings>"
+
+
+class KernelError(Exception):
+    """A launch had a finding of severity error. `report` holds all its findings."""
+
+    __module__ = "ascsim"
+
+    report: Report
+
+    def __init__(self, report: Report) -> None:
+        super().__init__(report)
+        self.report = report
+
+    def __str__(self) -> str:
+        """The errors, and then the warnings, one of which is often their cause."""
+        findings = sorted(self.report.findings, key=lambda finding: finding.severity != "error")
+        return "\n".join(map(str, findings))
+
+
+def _finding(fields: dict[str, Any]) -> Finding:
+    fields["notes"] = tuple(Note(**note) for note in fields["notes"])
+    fields["block"] = None if fields["block"] < 0 else fields["block"]
+    return Finding(**fields)
+
+
+def _dump(fields: dict[str, Any]) -> Dump:
+    array = np.frombuffer(fields.pop("bytes"), dtype_named(fields.pop("type"))).copy()
+    shape = fields.pop("shape")
+    shaped = array.reshape(shape) if shape and np.prod(shape) == array.size else array
+    return Dump(array=shaped, **fields)
+
+
+def report_from(fields: dict[str, Any]) -> Report:
+    """`fields` come from python/bindings/report.cpp."""
+    fields["findings"] = [_finding(finding) for finding in fields["findings"]]
+    fields["dumps"] = [_dump(dump) for dump in fields["dumps"]]
+    fields["ub_buffers"] = [UbBuffer(**buffer) for buffer in fields["ub_buffers"]]
+    profile = fields["_profile"]
+    fields["arch"], fields["_explanation"] = profile.pop("arch"), profile.pop("explanation")
+    fields["_limits"] = _Limits(*map(profile.pop, ("chip_cores", "hbm_gb_s", "l2_gb_s")))
+    fields["_profile"] = Profile(**profile)
+    if "traffic" in fields:
+        fields["cores"] = [CoreTiming(**core) for core in fields["cores"]]
+        fields["traffic"] = Traffic(**fields["traffic"])
+    return Report(**fields)

@@ -1,0 +1,83 @@
+// Placing buffers in UB, and passing them between pipes in queues.
+#pragma once
+
+#include <cstdint>
+
+#include "sim/abi/refs.h"
+
+namespace AscendC {
+
+enum class TPosition : std::uint8_t {
+  GM,
+  A1,
+  A2,
+  B1,
+  B2,
+  C1,
+  C2,
+  CO1,
+  CO2,
+  VECIN,
+  VECOUT,
+  VECCALC,
+  LCM = VECCALC,
+  SPM,
+  SHM = SPM,
+  TSCM,
+  C2PIPE2GM,
+  C2PIPE2LOCAL,
+  MAX,
+};
+
+}  // namespace AscendC
+
+namespace ascsim::abi {
+
+using Position = AscendC::TPosition;
+
+// Names a pool or a queue within a block.
+using Handle = std::int32_t;
+inline constexpr Handle kNoHandle = -1;
+inline constexpr Handle kWholeUb = 0;  // the TPipe's pool
+
+// Where a queue's data comes from and goes to; that decides its flags.
+struct Route {
+  Position from;
+  Position to;
+};
+
+void open_pipe(void* pipe, Site site);
+void close_pipe(void* pipe, bool drain, Site site);
+void* current_pipe();
+// Where it was made. The kernel does not keep this, since an overrun of its stack could wreck it.
+Site pipe_site();
+
+// `shared` is a pool whose memory the new one reuses, or kNoHandle.
+Handle make_pool(Handle parent, std::int64_t bytes, Handle shared, Site site);
+void reset_pool(Handle pool, Site site);
+UbRef make_buffer(Handle pool, Position position, std::int64_t bytes, Site site);
+// Part of a buffer; all that follows `offset` if `bytes` is negative.
+UbRef view_buffer(const UbRef& buffer, std::int64_t offset, std::int64_t bytes, Site site);
+UbRef place_tensor(Position position, std::int64_t address, std::int64_t bytes, bool by_allocator,
+                   Site site);
+UbRef unused_memory(Position position, Site site);
+void set_tag(const UbRef& tensor, std::int32_t tag, Site site);
+std::int32_t get_tag(const UbRef& tensor, Site site);
+
+// `placements` is null, or an address and a size for each buffer.
+Handle make_queue(Handle pool, Route route, int depth, std::int64_t count, std::int64_t bytes,
+                  const std::int64_t* placements, Site site);
+UbRef allocate_tensor(Handle queue, Site site);
+bool enqueue(Handle queue, Route route, const UbRef& tensor, Site site);
+UbRef dequeue(Handle queue, Site site);
+void free_tensor(Handle queue, const UbRef& tensor, Site site);
+void free_events(Handle queue, Site site);
+
+struct QueueCounts {
+  int queued;
+  int vacant;
+  int idle;
+};
+QueueCounts count_queue(Handle queue, Site site);
+
+}  // namespace ascsim::abi

@@ -1,0 +1,178 @@
+// TPipe, TBuf, TBufPool and tensors at fixed addresses.
+#include <fmt/core.h>
+
+#include <map>
+
+#include "sim/calls/buffers/pools.h"
+#include "sim/calls/buffers/queues.h"
+
+namespace ascsim::abi {
+namespace {
+
+struct UserTags {
+  std::map<std::int32_t, std::int32_t> by_region;
+};
+
+UbRef ref_at_position(const Operation& op, std::int32_t region, Position position) {
+  UbRef ref = op.core.layout().ref_to(region);
+  ref.position = static_cast<std::uint8_t>(position);
+  return ref;
+}
+
+void empty_pool(Operation& op, Handle handle) {
+  Pools& pools = op.core.state<Pools>();
+  pools.require_fit(op);
+  Pools::Pool& pool = pools.at(op, handle);
+  drain_queues(op, pool.bytes);
+  op.core.record_budget();
+  op.core.layout().retire(pool.bytes, pool.region);
+  pool.next = pool.bytes.begin;
+  pool.buffers = 0;
+}
+
+}  // namespace
+
+void open_pipe(void* pipe, Site site) {
+  perform("TPipe", site, [&](Operation& op) {
+    op.core.state<Pools>().open(op, pipe);
+    op.issue_scalar(ScalarCall::Job::setup);
+  });
+}
+
+void close_pipe(void* pipe, bool drain, Site site) {
+  perform("~TPipe", site, [&](Operation& op) {
+    Pools& pools = op.core.state<Pools>();
+    if (pools.pipe() != pipe) return;
+    empty_pool(op, kWholeUb);
+    pools.close();
+    if (drain) op.issue(Pipe::scalar, Barrier{});
+  });
+}
+
+void* current_pipe() {
+  return perform("GetTPipePtr", Site{},
+                 [](Operation& op) { return op.core.state<Pools>().pipe(); });
+}
+
+Site pipe_site() {
+  return perform("~TPipe", Site{},
+                 [](Operation& op) { return op.core.state<Pools>().pipe_site(); });
+}
+
+Handle make_pool(Handle parent, std::int64_t bytes, Handle shared, Site site) {
+  return perform("InitBufPool", site, [&](Operation& op) {
+    Pools& pools = op.core.state<Pools>();
+    UbRegion region{.kind = UbRegion::Kind::pool, .site = site, .budgeted = false};
+    std::int32_t index = 0;
+    if (shared == kNoHandle) {
+      index = pools.place(op, parent, region, bytes);
+    } else {
+      const Range room = pools.at(op, shared).bytes;
+      op.in_range("len", bytes, 0, room.size());
+      region.bytes = {room.begin, room.begin + round_up(bytes, kBlockBytes)};
+      index = op.core.layout().add(region);
+    }
+    op.issue_scalar(ScalarCall::Job::setup);
+    return pools.add(op.core.layout()[index].bytes, index);
+  });
+}
+
+void reset_pool(Handle pool, Site site) {
+  perform("Reset", site, [&](Operation& op) {
+    empty_pool(op, pool);
+    op.issue_scalar(ScalarCall::Job::setup);
+    op.issue(Pipe::scalar, Barrier{});
+  });
+}
+
+UbRef make_buffer(Handle pool, Position position, std::int64_t bytes, Site site) {
+  return perform("InitBuffer", site, [&](Operation& op) {
+    require_ub_position(op, position);
+    op.issue_scalar(ScalarCall::Job::setup);
+    return ref_at_position(op, op.core.state<Pools>().place(op, pool, {}, bytes), position);
+  });
+}
+
+UbRef view_buffer(const UbRef& buffer, std::int64_t offset, std::int64_t bytes, Site site) {
+  return perform("Get", site, [&](Operation& op) {
+    op.core.state<Pools>().require_fit(op);
+    if (buffer.region < 0 || buffer.region >= op.core.layout().size()) {
+      op.stop(FindingKind::queue_misuse, "this TBuf has no memory; call InitBuffer on it first");
+    }
+    UbRef view = buffer.advanced(offset);
+    if (bytes >= 0) view.bytes = bytes;
+    if (offset % kBlockBytes != 0) {
+      op.report(FindingKind::misaligned, [&] {
+        return fmt::format("GetWithOffset: the offset is {}, and must be a multiple of {} bytes",
+                           offset, kBlockBytes);
+      });
+    }
+    // The device checks nothing here, so only a use of the excess is an error.
+    if (offset + view.bytes > buffer.bytes) {
+      op.report(FindingKind::past_tensor, [&] {
+        return fmt::format("Get asks for bytes {}..{} of {}, which has {}", offset,
+                           offset + view.bytes - 1, op.core.layout()[buffer.region].name(),
+                           buffer.bytes);
+      });
+    }
+    return view;
+  });
+}
+
+UbRef place_tensor(Position position, std::int64_t address, std::int64_t bytes, bool by_allocator,
+                   Site site) {
+  return perform(by_allocator ? "Alloc" : "LocalTensor", site, [&](Operation& op) {
+    require_ub_position(op, position);
+    op.in_range("the address", address, 0, UINT32_MAX);
+    const std::int64_t offset = op.core.ub().offset_of(reinterpret_cast<const void*>(address));
+    if (offset >= 0 && offset <= op.core.ub().size()) address = offset;  // it came from GetPhyAddr
+    op.in_range("the size in bytes", bytes, 0, UINT32_MAX);
+    const bool has_pipe = op.core.state<Pools>().pipe() != nullptr;
+    if (has_pipe && by_allocator) {
+      op.report(FindingKind::queue_misuse, [] {
+        return "LocalMemAllocator and TPipe hand out the same memory; use only one";
+      });
+    }
+    if (address % kBlockBytes != 0) {
+      op.report(FindingKind::misaligned, [&] {
+        return fmt::format("a LocalTensor is placed at {}, which is not a multiple of {} bytes",
+                           address, kBlockBytes);
+      });
+    }
+    const Range range{address, address + round_up(bytes, kBlockBytes)};
+    const bool fits = address + bytes <= op.core.ub().size();
+    const std::int32_t region = op.core.layout().add({.kind = UbRegion::Kind::tensor,
+                                                      .site = site,
+                                                      .bytes = range,
+                                                      .budgeted = !has_pipe || !fits});
+    if (!fits) Pools::stop_for_overflow(op, site);
+    return UbRef{address, range.size(), region, 0, static_cast<std::uint8_t>(position)};
+  });
+}
+
+UbRef unused_memory(Position position, Site site) {
+  return perform("PopStackBuffer", site, [&](Operation& op) {
+    require_ub_position(op, position);
+    Pools& pools = op.core.state<Pools>();
+    pools.require_fit(op);
+    const Range rest{
+        pools.pipe() != nullptr ? pools.at(op, kWholeUb).next : op.core.layout().used_bytes(),
+        op.core.ub().size()};
+    const std::int32_t region = op.core.layout().add(
+        {.kind = UbRegion::Kind::stack, .site = site, .bytes = rest, .budgeted = false});
+    op.issue_scalar();
+    return ref_at_position(op, region, position);
+  });
+}
+
+void set_tag(const UbRef& tensor, std::int32_t tag, Site site) {
+  perform("SetUserTag", site,
+          [&](Operation& op) { op.core.state<UserTags>().by_region[tensor.region] = tag; });
+}
+
+std::int32_t get_tag(const UbRef& tensor, Site site) {
+  return perform("GetUserTag", site,
+                 [&](Operation& op) { return op.core.state<UserTags>().by_region[tensor.region]; });
+}
+
+}  // namespace ascsim::abi

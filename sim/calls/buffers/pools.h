@@ -1,0 +1,47 @@
+// Hands out UB to a block's buffers: the TPipe's pool, and the TBufPools inside it.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "sim/abi/buffers.h"
+#include "sim/exec/operation.h"
+
+namespace ascsim {
+
+class Pools {
+ public:
+  struct Pool {
+    Range bytes{};
+    std::int64_t next = 0;
+    std::int32_t region = -1;
+    int buffers = 0;
+  };
+
+  void open(const Operation& op, void* pipe);
+  void close() { pipe_ = nullptr; }
+  void* pipe() const { return pipe_; }
+  Site pipe_site() const { return pipe_site_; }
+
+  Pool& at(const Operation& op, abi::Handle pool);
+  abi::Handle add(Range bytes, std::int32_t region);
+  // Places the next buffer of a pool, whose size rounds up to blocks, and returns its region.
+  std::int32_t place(const Operation& op, abi::Handle pool, UbRegion region, std::int64_t bytes);
+
+  // Stops if the buffers exceed UB. That waits for their first use, to list them all.
+  void require_fit(const Operation& op) const {
+    if (overflow_) stop_for_overflow(op, *overflow_);
+  }
+  [[noreturn]] static void stop_for_overflow(const Operation& op, Site site);
+
+ private:
+  void* pipe_ = nullptr;
+  Site pipe_site_{};
+  std::vector<Pool> pools_;
+  std::optional<Site> overflow_;
+};
+
+// Stops for a position that is not in UB.
+void require_ub_position(const Operation& op, abi::Position position);
+
+}  // namespace ascsim

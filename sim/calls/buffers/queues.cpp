@@ -1,0 +1,238 @@
+// TQue: buffers that pass from pipe to pipe, with a flag for each hand-over.
+#include <fmt/core.h>
+
+#include "sim/calls/buffers/pools.h"
+#include "sim/calls/buffers/queues.h"
+#include "sim/calls/sync/events.h"
+
+namespace ascsim {
+namespace {
+
+using abi::Position;
+
+struct QueuedBuffer {
+  std::int32_t region;
+  std::optional<Flag> filled;
+};
+
+struct Queue {
+  abi::Route route;
+  int depth;
+  std::vector<std::int32_t> regions{};
+  std::size_t next = 0;  // where the search for a free buffer starts
+  std::vector<QueuedBuffer> queued{};
+};
+
+struct QueueBuffer {
+  std::optional<Flag> drained;  // set by FreeTensor, and not yet waited for
+  Site allocated_at{};
+};
+
+struct Queues {
+  std::vector<Queue> queues;
+  std::vector<QueueBuffer> by_region;
+};
+
+// The pipe that fills a buffer on this route, and the one that drains it.
+std::pair<Pipe, Pipe> pipes_on(abi::Route route) {
+  if (route.from == Position::GM) return {Pipe::mte2, Pipe::vector};
+  if (route.to == Position::GM) return {Pipe::vector, Pipe::mte3};
+  if (route.from == Position::VECIN && route.to == Position::VECOUT)
+    return {Pipe::mte2, Pipe::mte3};
+  return {Pipe::vector, Pipe::vector};
+}
+
+Position position_on(abi::Route route) {
+  return route.from == Position::GM ? route.to : route.from;
+}
+
+Queue& queue_of(const Operation& op, abi::Handle handle) {
+  std::vector<Queue>& queues = op.core.state<Queues>().queues;
+  if (handle < 0 || handle >= std::ssize(queues)) {
+    op.stop(FindingKind::queue_misuse,
+            fmt::format("{} on a queue that has no buffers; call InitBuffer on it first", op.call));
+  }
+  return queues[handle];
+}
+
+std::optional<Flag> hand_over(Operation& op, Pipe from, Pipe to, std::int32_t region) {
+  op.issue_scalar(ScalarCall::Job::queue);
+  if (from == to) return std::nullopt;
+  EventIds& ids = op.core.state<EventIds>();
+  const Flag flag = ids.find(op, from, to);
+  ids.reserve(flag, op.call, op.site, region);
+  op.issue(from, SetFlag{flag});
+  return flag;
+}
+
+void take_over(Operation& op, std::optional<Flag>& flag) {
+  if (!flag) return;
+  op.issue(flag->to, WaitFlag{*flag});
+  op.core.state<EventIds>().release(*flag);
+  flag.reset();
+}
+
+abi::UbRef tensor_in(const Operation& op, const Queue& queue, std::int32_t region) {
+  abi::UbRef ref = op.core.layout().ref_to(region);
+  ref.position = static_cast<std::uint8_t>(position_on(queue.route));
+  return ref;
+}
+
+// The tensor's buffer if the kernel still holds it; otherwise null, after a finding.
+UbRegion* held_region(const Operation& op, const abi::UbRef& tensor) {
+  if (tensor.region < 0 || tensor.region >= op.core.layout().size()) {
+    op.stop(FindingKind::queue_misuse,
+            fmt::format("{} is given a tensor that no AllocTensor made", op.call));
+  }
+  UbRegion& region = op.core.layout()[tensor.region];
+  if (!region.free) return &region;
+  op.report(
+      FindingKind::use_after_free,
+      [&] { return fmt::format("{} is given {} after it was freed", op.call, region.name()); },
+      {{region.freed_at, "it is freed here"}});
+  return nullptr;
+}
+
+}  // namespace
+
+void drain_queues(Operation& op, Range bytes) {
+  std::vector<QueueBuffer>& buffers = op.core.state<Queues>().by_region;
+  for (std::int32_t region = 0; region < std::ssize(buffers); ++region) {
+    if (bytes.contains(op.core.layout()[region].bytes)) take_over(op, buffers[region].drained);
+  }
+}
+
+namespace abi {
+
+Handle make_queue(Handle pool, Route route, int depth, std::int64_t count, std::int64_t bytes,
+                  const std::int64_t* placements, Site site) {
+  return perform("InitBuffer", site, [&](Operation& op) {
+    require_ub_position(op, position_on(route));
+    if (route.from != Position::GM && route.to != Position::GM) require_ub_position(op, route.to);
+    Queues& state = op.core.state<Queues>();
+    Queue queue{route, depth > 0 ? depth : INT32_MAX};
+    UbRegion region{.kind = UbRegion::Kind::queue, .site = site, .free = true};
+    region.count = static_cast<int>(op.in_range("num", count, 1, UINT8_MAX));
+    for (; region.number < count; ++region.number) {
+      if (placements == nullptr) {
+        queue.regions.push_back(op.core.state<Pools>().place(op, pool, region, bytes));
+        continue;
+      }
+      const std::int64_t* placement = placements + 2 * region.number;
+      const std::int64_t address = op.in_range("addr", placement[0], 0, UINT32_MAX);
+      region.bytes = {address, address + op.in_range("len", placement[1], 0, UINT32_MAX)};
+      queue.regions.push_back(op.core.layout().add(region));
+      if (region.bytes.end > op.core.ub().size()) Pools::stop_for_overflow(op, site);
+    }
+    state.by_region.resize(op.core.layout().size());
+    op.issue_scalar(ScalarCall::Job::setup);
+    // A queue that is set up again after a Reset takes its old place.
+    auto place = std::ranges::find(state.queues, queue.regions, &Queue::regions);
+    if (place == state.queues.end()) place = state.queues.insert(place, queue);
+    *place = std::move(queue);
+    return static_cast<Handle>(place - state.queues.begin());
+  });
+}
+
+UbRef allocate_tensor(Handle handle, Site site) {
+  return perform("AllocTensor", site, [&](Operation& op) {
+    op.core.state<Pools>().require_fit(op);
+    Queue& queue = queue_of(op, handle);
+    std::vector<QueueBuffer>& buffers = op.core.state<Queues>().by_region;
+    for (std::size_t tried = 0; tried < queue.regions.size(); ++tried) {
+      const std::int32_t region = queue.regions[queue.next];
+      if (++queue.next == queue.regions.size()) queue.next = 0;
+      if (!std::exchange(op.core.layout()[region].free, false)) continue;
+      op.issue_scalar(ScalarCall::Job::queue);
+      take_over(op, buffers[region].drained);
+      buffers[region].allocated_at = site;
+      return tensor_in(op, queue, region);
+    }
+    std::vector<Note> notes;
+    for (const std::int32_t region : queue.regions) {
+      notes.push_back({buffers[region].allocated_at,
+                       op.core.layout()[region].name() + " is allocated here, and not freed"});
+    }
+    op.stop(
+        FindingKind::queue_misuse,
+        "AllocTensor finds no free buffer, and the device would hang; call FreeTensor first, or "
+        "give InitBuffer more buffers",
+        std::move(notes));
+  });
+}
+
+bool enqueue(Handle handle, Route route, const UbRef& tensor, Site site) {
+  return perform("EnQue", site, [&](Operation& op) {
+    Queue& queue = queue_of(op, handle);
+    held_region(op, tensor);
+    if (std::ssize(queue.queued) >= queue.depth) {
+      op.report(
+          FindingKind::queue_misuse,
+          [&] {
+            return fmt::format(
+                "EnQue on a full queue returns false and queues nothing; its "
+                "depth is {}",
+                queue.depth);
+          },
+          {}, Severity::warning);
+      return false;
+    }
+    const auto [filler, drainer] = pipes_on(route);
+    queue.queued.push_back({tensor.region, hand_over(op, filler, drainer, tensor.region)});
+    return true;
+  });
+}
+
+UbRef dequeue(Handle handle, Site site) {
+  return perform("DeQue", site, [&](Operation& op) {
+    Queue& queue = queue_of(op, handle);
+    if (queue.queued.empty()) op.stop(FindingKind::queue_misuse, "DeQue on an empty queue");
+    QueuedBuffer first = queue.queued.front();
+    queue.queued.erase(queue.queued.begin());
+    op.issue_scalar(ScalarCall::Job::queue);
+    if (!first.filled) op.issue(Pipe::vector, Barrier{});
+    take_over(op, first.filled);
+    return tensor_in(op, queue, first.region);
+  });
+}
+
+void free_tensor(Handle handle, const UbRef& tensor, Site site) {
+  perform("FreeTensor", site, [&](Operation& op) {
+    const auto [filler, drainer] = pipes_on(queue_of(op, handle).route);
+    UbRegion* region = held_region(op, tensor);
+    if (region == nullptr) return;
+    if (region->kind != UbRegion::Kind::queue) {
+      return op.report(FindingKind::queue_misuse, [&] {
+        return fmt::format("FreeTensor is given {}, which is not a queue's buffer", region->name());
+      });
+    }
+    region->free = true;
+    region->freed_at = site;
+    ++region->generation;
+    op.core.state<Queues>().by_region[tensor.region].drained =
+        hand_over(op, drainer, filler, tensor.region);
+  });
+}
+
+void free_events(Handle handle, Site site) {
+  perform("FreeAllEvent", site, [&](Operation& op) {
+    op.issue_scalar(ScalarCall::Job::queue);
+    for (const std::int32_t region : queue_of(op, handle).regions) {
+      take_over(op, op.core.state<Queues>().by_region[region].drained);
+    }
+  });
+}
+
+QueueCounts count_queue(Handle handle, Site site) {
+  return perform("a queue query", site, [&](Operation& op) {
+    const Queue& queue = queue_of(op, handle);
+    const auto queued = static_cast<int>(queue.queued.size());
+    const auto idle = std::ranges::count_if(
+        queue.regions, [&](std::int32_t region) { return op.core.layout()[region].free; });
+    op.issue_scalar();
+    return QueueCounts{queued, queue.depth - queued, static_cast<int>(idle)};
+  });
+}
+
+}  // namespace abi
+}  // namespace ascsim

@@ -1,0 +1,160 @@
+#include "sim/calls/copy/transfer.h"
+
+#include <fmt/core.h>
+
+#include <cstring>
+
+#include "sim/isa/lanes.h"
+#include "sim/support/prefetch.h"
+
+namespace ascsim {
+namespace {
+
+// A core that reads one place twice running may be polling it for another core's signal.
+struct LastRead {
+  std::uintptr_t address = 0;
+};
+
+constexpr std::int64_t kPrefetchBytes = 512;
+
+constexpr const char* kPitchAdvice =
+    "Each burst starts on a 32-byte block in UB; if the rows are packed there, use one burst";
+
+Transfer record_of(const BurstShape& shape, const GmOperand& gm, std::uint8_t hint) {
+  return {.gm_address = gm.address(),
+          .gm_stride = shape.gm_stride,
+          .burst_bytes = static_cast<std::uint32_t>(shape.bytes),
+          .bursts = static_cast<std::uint32_t>(shape.count),
+          .hint = static_cast<CacheHint>(hint),
+          .continued = shape.continued};
+}
+
+void fill_with(std::byte* to, std::int64_t bytes, std::uint64_t element, int element_bytes) {
+  for (std::int64_t at = 0; at < bytes; ++at) {
+    to[at] = static_cast<std::byte>(element >> 8 * (at & (element_bytes - 1)));
+  }
+}
+
+// The device adds in the type that CTRL names, whatever the tensor's is.
+void check_atomic_type(const Operation& op, DataType held) {
+  const DataType type = kAtomicTypes[op.core.control().get(ControlRegister::kAtomicType)];
+  if (type == held || (!is_float(type) && !is_float(held))) return;
+  const auto message = [&] {
+    return fmt::format("{} moves {}, but atomics are on for {}; set them again, or turn them off",
+                       op.call, name_of(held), name_of(type));
+  };
+  op.report(FindingKind::invalid_argument, message, {}, Severity::warning);
+}
+
+Opcode atomic_opcode(const ControlRegister& control) {
+  constexpr Opcode kOpcodes[] = {Opcode::add, Opcode::max, Opcode::min, Opcode::add};
+  return kOpcodes[control.get(ControlRegister::kAtomicOperation)];
+}
+
+void store_atomically(const Operation& op, const GmOperand& gm, std::int64_t offset,
+                      const std::byte* from, std::int64_t bytes) {
+  const ControlRegister& control = op.core.control();
+  const DataType type = kAtomicTypes[control.get(ControlRegister::kAtomicType)];
+  const LaneFunction combine = find_lanes(atomic_opcode(control), type, type);
+  if (combine == nullptr) op.stop(FindingKind::invalid_argument, "CTRL names no atomic type");
+  std::byte held[1024];
+  for (std::int64_t at = 0; at < bytes; at += sizeof held) {
+    const std::int64_t piece = std::min<std::int64_t>(sizeof held, bytes - at);
+    gm.load(held, offset + at, piece);
+    combine(held, held, from + at, nullptr, piece / size_of(type),
+            {.saturate_float16 = control.saturates_float16()});
+    gm.store(offset + at, held, piece);
+  }
+}
+
+}  // namespace
+
+void transfer_in(Operation& op, const abi::UbRef& to, const abi::GmRef& from,
+                 const BurstShape& shape, const BurstFill& fill) {
+  const std::uintptr_t source = reinterpret_cast<std::uintptr_t>(from.base) + from.offset;
+  if (std::exchange(op.core.state<LastRead>().address, source) == source) op.core.wait_for_turn();
+
+  // The host fetches the first bytes while the operands are checked.
+  prefetch(from.base, from.offset, std::min(shape.bytes, kPrefetchBytes));
+
+  op.on(Pipe::mte2);
+  const GmOperand gm = op.use("src", from, {0, shape.bytes, {shape.count, shape.gm_stride}},
+                              AccessMode::read, shape.gm_alignment);
+  op.advise(shape.bytes % kBlockBytes != 0 && !fill.last_only ? kPitchAdvice : nullptr);
+  const Footprint filled =
+      fill.last_only
+          ? Footprint{0, shape.count * shape.bytes + fill.right}
+          : Footprint{0, fill.left + shape.bytes + fill.right, {shape.count, shape.ub_stride}};
+  std::byte* ub = op.write("dst", to, filled, shape.ub_alignment);
+
+  const bool pads = fill.left + fill.right > 0;
+  const int element_bytes = size_of(to.type);
+  const auto right_of = [&](std::int64_t burst) {
+    return fill.last_only && burst + 1 < shape.count ? 0 : fill.right;
+  };
+  op.flow(
+      [&](Flow& flow) {
+        for (std::int64_t burst = 0; burst < shape.count; ++burst) {
+          const std::int64_t data = to.address + burst * shape.ub_stride + fill.left;
+          const std::int64_t origin = gm.address() + burst * shape.gm_stride;
+          const Range right{data + shape.bytes, data + shape.bytes + right_of(burst)};
+          flow.copy(data, origin, shape.bytes);
+          if (fill.with == BurstFill::With::first_element) {
+            flow.compute(right, {{origin, origin + element_bytes}});
+          } else if (fill.with == BurstFill::With::garbage) {
+            flow.garbage({data - fill.left, data});
+            flow.garbage(right);
+          }
+        }
+      },
+      pads && fill.with == BurstFill::With::garbage);
+  for (std::int64_t burst = 0; burst < shape.count; ++burst) {
+    std::byte* data = ub + burst * shape.ub_stride + fill.left;
+    gm.load(data, burst * shape.gm_stride, shape.bytes);
+    if (!pads) continue;
+    std::uint64_t element = fill.with == BurstFill::With::value ? fill.value : ~std::uint64_t{0};
+    if (fill.with == BurstFill::With::first_element) std::memcpy(&element, data, element_bytes);
+    fill_with(data - fill.left, fill.left, element, element_bytes);
+    fill_with(data + shape.bytes, right_of(burst), element, element_bytes);
+  }
+  op.issue(record_of(shape, gm, from.read_hint));
+}
+
+void transfer_out(Operation& op, const abi::GmRef& to, const abi::UbRef& from,
+                  const BurstShape& shape) {
+  const bool atomic = op.core.control().get(ControlRegister::kAtomicType) != 0;
+  if (atomic) {
+    check_atomic_type(op, from.type);
+    op.combines(atomic_opcode(op.core.control()));
+  }
+  // A lone block may be a signal that another core polls for.
+  if (atomic || shape.count * shape.bytes <= kBlockBytes) op.core.wait_for_turn();
+
+  op.on(Pipe::mte3);
+  op.advise(shape.bytes % kBlockBytes != 0 && shape.ub_stride != shape.bytes ? kPitchAdvice
+                                                                             : nullptr);
+  const std::byte* ub =
+      op.read("src", from, {0, shape.bytes, {shape.count, shape.ub_stride}}, shape.ub_alignment);
+  const GmOperand gm = op.use("dst", to, {0, shape.bytes, {shape.count, shape.gm_stride}},
+                              atomic ? AccessMode::atomic : AccessMode::write, shape.gm_alignment);
+  op.flow([&](Flow& flow) {
+    for (std::int64_t burst = 0; burst < shape.count; ++burst) {
+      const std::int64_t target = gm.address() + burst * shape.gm_stride;
+      flow.copy(target, from.address + burst * shape.ub_stride, shape.bytes);
+      if (atomic) flow.copy(target, target, shape.bytes);
+    }
+  });
+  for (std::int64_t burst = 0; burst < shape.count; ++burst) {
+    const std::byte* data = ub + burst * shape.ub_stride;
+    if (atomic) {
+      store_atomically(op, gm, burst * shape.gm_stride, data, shape.bytes);
+    } else {
+      gm.store(burst * shape.gm_stride, data, shape.bytes);
+    }
+  }
+  Transfer record = record_of(shape, gm, to.write_hint);
+  record.atomic = atomic;
+  op.issue(record);
+}
+
+}  // namespace ascsim

@@ -1,0 +1,150 @@
+// Where a vector function starts and ends, its barriers and its AR register.
+#include "sim/calls/reg/function.h"
+
+#include <fmt/core.h>
+
+#include "sim/calls/reg/step.h"
+#include "sim/calls/vector/registers.h"
+
+namespace ascsim {
+namespace vf {
+namespace {
+
+constexpr const char* kFunctionCall = "vector function";
+
+void report_unflushed(Core& core, const Function& function) {
+  for (const Unflushed& store : function.unflushed) {
+    if (store.call == nullptr) continue;
+    Operation(core, store.call, store.site).report(FindingKind::invalid_argument, [&] {
+      return fmt::format(
+          "{} leaves its last bytes in the unaligned register, and no "
+          "StoreUnAlignPost stores them before the vector function ends",
+          store.call);
+    });
+  }
+}
+
+bool is_vector(MemType type) {
+  return type == MemType::VEC_STORE || type == MemType::VEC_LOAD || type == MemType::VEC_ALL;
+}
+
+// Empty if the device has no such barrier.
+std::optional<Opcode> barrier_between(MemType from, MemType to) {
+  using enum MemType;
+  if ((!is_vector(from) && !is_vector(to)) || (from >= VEC_ALL) != (to >= VEC_ALL)) return {};
+  if (from >= VEC_ALL) return Opcode::barrier_all;
+  const bool before_stores = to == VEC_STORE || to == SCALAR_STORE;
+  if (from == VEC_STORE || from == SCALAR_STORE) {
+    return before_stores ? Opcode::barrier_store_store : Opcode::barrier_store_load;
+  }
+  return before_stores ? std::optional(Opcode::barrier_load_store) : std::nullopt;
+}
+
+}  // namespace
+
+std::uint16_t Function::number(const GarbageOrigin& origin) {
+  auto known = std::ranges::find_if(origins, [&](const GarbageOrigin& other) {
+    return other.site == origin.site && other.call == origin.call && other.cause == origin.cause;
+  });
+  if (known == origins.end()) known = origins.insert(known, origin);
+  *known = origin;
+  return known - origins.begin();
+}
+
+bool Function::depends_on(std::uint64_t id) const {
+  const std::uint64_t distance = last - id;
+  if (distance >= ops.size()) return true;       // it is in a part that has been issued
+  static thread_local std::vector<char> needed;  // by distance
+  needed.assign(distance + 1, 0);
+  for (std::uint64_t back = 0; back < distance; ++back) {
+    if (back > 0 && needed[back] == 0) continue;
+    for (const std::uint16_t input : ops[ops.size() - 1 - back].inputs) {
+      if (input != 0 && back + input <= distance) needed[back + input] = 1;
+    }
+  }
+  return needed[distance] != 0;
+}
+
+void Function::issue(Core& core) {
+  accesses.declare_all(core);
+  core.issue({kFunctionCall, site, Pipe::vector, VectorFunction{core.hold(ops)}});
+  room = 0;
+}
+
+}  // namespace vf
+
+using vf::Function;
+
+void abi::reg::enter_function(Site site) {
+  perform(vf::kFunctionCall, site, [&](Operation& op) {
+    Function& function = op.core.state<Function>();
+    if (function.depth++ == 0) {
+      function.open = op.arch() == Arch::dav_3510;
+      function.before = function.last;
+      function.arithmetic = vector::arithmetic_mode(op);
+      function.site = site;
+    } else if (function.site.line == 0) {
+      function.site = site;
+    }
+  });
+}
+
+void abi::reg::leave_function() {
+  Core* const core = Core::current();
+  Function& function = core->state<Function>();
+  if (--function.depth > 0) return;
+  if (function.site.line == 0) function.site = core->last_site();
+  perform(vf::kFunctionCall, function.site, [&](Operation& op) {
+    op.require(Arch::dav_3510, "A vector function, like all of Reg::,");
+    function.open = false;
+    function.file = nullptr;
+    function.issue(op.core);
+    vf::report_unflushed(op.core, function);
+    function.accesses.clear();
+    function.origins.clear();
+    function.unflushed.clear();
+  });
+}
+
+void abi::reg::memory_barrier(const Form& form, MemType from, MemType to, Site site) {
+  vf::perform_step(form, site, [&](vf::Step& step) {
+    const std::optional<Opcode> barrier = vf::barrier_between(from, to);
+    if (!barrier) {
+      vf::refuse(step.op, "this pair of MemTypes; one must be a store, and one a vector's");
+    }
+    step.record->opcode = *barrier;
+    if (!vf::is_vector(from) || !vf::is_vector(to) || !step.op.core.checks()) return;
+    // Any barrier may do, since a load may feed a store that it waits for.
+    for (vf::Run& run : step.function.accesses.runs()) run.loaded_at = -1;
+    step.function.accesses.declare_all(step.op.core);
+    step.op.core.launch().checker->memory_barrier(step.op.core.index(), *barrier);
+  });
+}
+
+void abi::reg::clear_squeezed_bytes(const Form* inside_function, Site site) {
+  const auto clear = [](Function& function) {
+    function.squeezed_bytes = 0;
+    function.to_store.reset();
+  };
+  if (inside_function != nullptr) {
+    return vf::perform_step(*inside_function, site, [&](vf::Step& step) { clear(step.function); });
+  }
+  perform("ClearSpr", site, [&](Operation& op) {
+    op.require(Arch::dav_3510);
+    clear(op.core.state<Function>());
+    op.issue_scalar();
+  });
+}
+
+std::int64_t abi::reg::squeezed_bytes(Site site) {
+  return perform("GetSpr", site, [&](Operation& op) {
+    op.require(Arch::dav_3510);
+    const Function& function = op.core.state<Function>();
+    if (function.open) op.stop(FindingKind::unsupported, "GetSpr is not for a vector function");
+    vector::await_vector(op);
+    op.issue_scalar();
+    return function.squeezed_bytes;
+  });
+}
+
+}  // namespace ascsim

@@ -1,0 +1,126 @@
+// The later iterations of a plain loop: whole registers of values, moving by even steps. Each
+// shortcut does all that the call would, or else does nothing and returns false.
+//
+// They run outside perform(), where a timeout may abandon them, so they must not allocate.
+#pragma once
+
+#include "sim/calls/reg/step.h"
+#include "sim/isa/lanes.h"
+#include "sim/isa/shuffle.h"
+#include "sim/support/prefetch.h"
+
+namespace ascsim::vf {
+
+class Shortcut {
+ public:
+  ASCSIM_HOT Shortcut(const Form& form, Site site) : form_(form), core_(Core::current()) {
+    if (core_ == nullptr) return;
+    Function& function = core_->state<Function>();
+    if (function.file != site.file || function.ops.size() >= function.room) return;
+    function_ = &function;
+    key_ = function.key_of(form.call, site);
+  }
+
+  ASCSIM_HOT bool load(Register* dst, const void* from, std::int64_t step) {
+    Run* const run = next_of_run(dst, from, step);
+    if (run == nullptr) return false;
+    const std::int64_t address = run->next.begin;
+    if (core_->checks() && !core_->ub().written().has_vector(address)) return false;
+    shuffle::copy(dst->bytes, from, kBytes);
+    advance(*run);
+    record(Opcode::load, {}).block = address >> 5;
+    run->loaded_at = address;
+    run->load_id = function_->last;
+    dst->head = written_by(function_->last);
+    return true;
+  }
+
+  ASCSIM_HOT bool store(void* to, const Register* src, const Register* mask, std::int64_t step) {
+    Run* const run = next_of_run(src, to, step);
+    if (run == nullptr || !function_->holds_values(*src) || !is_full(*mask)) return false;
+    const Range bytes = run->next;
+    for (const Run& load : function_->accesses.runs()) {
+      if (load.loaded_from(bytes) && load.through != src) return false;
+    }
+    core_->ub().touch(bytes);
+    if (core_->checks()) core_->ub().written().set_vector(bytes.begin);
+    shuffle::copy(to, src->bytes, kBytes);
+    advance(*run);
+    record(Opcode::store, {distance_to(src), distance_to(mask)}).block = bytes.begin >> 5;
+    return true;
+  }
+
+  // For the calls that have no mode, and one or two sources of the result's type.
+  ASCSIM_HOT bool compute(Register* dst, const Register* a, const Register* b,
+                          const std::byte* scalar, const Register* mask) {
+    const Element& element = form_.source;
+    const CallRow& row = row_of(form_.call);
+    if (function_ == nullptr || form_.call >= Call::Axpy || form_.call == Call::Truncate ||
+        form_.option != 0 || form_.merge != MaskMergeMode::ZEROING || element.size == 8 ||
+        form_.result.type != element.type || !row.types.contains(element.type) ||
+        function_->arithmetic.saturate_integer || !is_full(*mask) || !function_->holds_values(*a) ||
+        (b != nullptr && !function_->holds_values(*b))) {
+      return false;
+    }
+    record(row.opcode, b != nullptr ? Inputs{distance_to(a), distance_to(b), distance_to(mask)}
+                                    : Inputs{distance_to(a), distance_to(mask)});
+    dst->head = written_by(function_->last);
+    find_lanes(row.opcode, element.type, element.type)(dst->bytes, a->bytes,
+                                                       b != nullptr ? b->bytes : scalar, nullptr,
+                                                       element.lanes(), function_->arithmetic);
+    return true;
+  }
+
+  ASCSIM_HOT bool update_mask(Register* dst, int count) {
+    if (function_ == nullptr || form_.result.type == DataType::f64) return false;
+    record(Opcode::mask_update, {});
+    dst->head = first_lanes(function_->last, form_.result.stride(), count);
+    return true;
+  }
+
+ private:
+  using Inputs = decltype(RegisterOp::inputs);
+
+  ASCSIM_HOT bool is_full(const Register& mask) const {
+    const Register::Head head = mask.head;
+    return head.id > function_->before && head.span == kBytes && head.stride <= form_.source.size;
+  }
+  // From the instruction that is about to be recorded.
+  ASCSIM_HOT std::uint16_t distance_to(const Register* source) const {
+    const std::uint64_t distance = function_->last + 1 - source->head.id;
+    return distance <= UINT16_MAX ? distance : 0;
+  }
+
+  // The call's run, if this is its next step and no store of the function lies in the way.
+  ASCSIM_HOT Run* next_of_run(const Register* through, const void* pointer, std::int64_t step) {
+    if (function_ == nullptr || form_.option != 0 || form_.source.registers != 1 ||
+        form_.post != PostLiteral::POST_MODE_UPDATE) {
+      return nullptr;
+    }
+    const std::int64_t address = core_->ub().offset_of(pointer);
+    Run* const run = function_->accesses.expecting(key_, through, {address, address + kBytes});
+    return ((address | step) & (kBlockBytes - 1)) == 0 ? run : nullptr;
+  }
+
+  ASCSIM_HOT void advance(Run& run) {
+    run.address = run.next.begin;
+    function_->accesses.advance(run);
+    // The other cores' turns have pushed this UB out of the host's cache.
+    constexpr std::int64_t kStepsAhead = 4;
+    prefetch(core_->ub().data(), run.address + kStepsAhead * (run.next.begin - run.address),
+             kBytes);
+  }
+
+  ASCSIM_HOT RegisterOp& record(Opcode opcode, Inputs inputs) {
+    RegisterOp& op = function_->start(opcode, form_, key_);
+    op.inputs = inputs;
+    return op;
+  }
+
+  const Form& form_;
+  Core* const core_;
+  Function* function_ = nullptr;  // null where no shortcut applies
+  std::uint32_t key_ = 0;
+};
+
+}  // namespace ascsim::vf

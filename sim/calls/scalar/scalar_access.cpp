@@ -1,0 +1,142 @@
+#include <fmt/core.h>
+
+#include <cstring>
+
+#include "sim/abi/scalar.h"
+#include "sim/calls/type_check.h"
+#include "sim/calls/type_sets.h"
+#include "sim/exec/operation.h"
+#include "sim/isa/lanes.h"
+
+namespace ascsim::abi {
+namespace {
+
+using enum DataType;
+
+void load_scalar(Operation& op, const GmRef& from, void* value, int bytes, bool cached) {
+  const GmOperand gm = op.use("the tensor", from, {.bytes = bytes}, AccessMode::read, 1, cached);
+  op.require_written({gm.address(), gm.address() + bytes});
+  gm.load(value, 0, bytes);
+  op.issue(ScalarAccess{gm.address(), Space::gm, false, cached});
+}
+
+void store_scalar(Operation& op, const GmRef& to, const void* value, int bytes, bool cached) {
+  const GmOperand gm = op.use("the tensor", to, {.bytes = bytes}, AccessMode::write, 1, cached);
+  gm.store(0, value, bytes);
+  op.issue(ScalarAccess{gm.address(), Space::gm, true, cached});
+}
+
+}  // namespace
+
+void get_value(const UbRef& from, void* value, int bytes, Site site) {
+  perform("GetValue", site, [&](Operation& op) {
+    std::memcpy(value, op.read("the tensor", from, {.bytes = bytes}, 1), bytes);
+    op.require_written({from.address, from.address + bytes});
+    op.issue(ScalarAccess{from.address});
+  });
+}
+
+void set_value(const UbRef& to, const void* value, int bytes, Site site) {
+  perform("SetValue", site, [&](Operation& op) {
+    std::memcpy(op.write("the tensor", to, {.bytes = bytes}, 1), value, bytes);
+    op.issue(ScalarAccess{to.address, Space::ub, true});
+  });
+}
+
+void get_value(const GmRef& from, void* value, int bytes, Site site) {
+  perform("GetValue", site, [&](Operation& op) { load_scalar(op, from, value, bytes, true); });
+}
+
+void set_value(const GmRef& to, const void* value, int bytes, Site site) {
+  perform("SetValue", site, [&](Operation& op) { store_scalar(op, to, value, bytes, true); });
+}
+
+// The access itself is then checked as one through a raw pointer.
+void* element(const UbRef& ref, int bytes, Site site) {
+  return perform("operator()", site, [&](Operation& op) {
+    std::byte* address = op.peek("the tensor", ref, bytes);
+    const Range range{ref.address, ref.address + bytes};
+    op.core.ub().touch(range);
+    op.core.await(op.core.auto_sync().needs_in_ub(true, range), op.call, site);
+    op.issue(ScalarAccess{ref.address});
+    return address;
+  });
+}
+
+void* element(const GmRef& ref, int bytes, Site site) {
+  return perform("operator()", site, [&](Operation& op) {
+    const GmOperand gm = op.use("the tensor", ref, {}, AccessMode::read);
+    const GmBuffer& buffer = gm.buffer();
+    const std::int64_t offset = gm.address() - buffer.address;
+    if (!Range{0, buffer.bytes}.contains({offset, offset + bytes})) {
+      op.stop(FindingKind::out_of_bounds,
+              fmt::format("operator() refers to bytes {}..{} of {}, which has {} bytes", offset,
+                          offset + bytes - 1, buffer.name, buffer.bytes));
+    }
+    op.issue(ScalarAccess{gm.address(), Space::gm});
+    return buffer.data + offset;
+  });
+}
+
+std::uint64_t host_address(std::int64_t address) {
+  Core* core = Core::current();
+  if (core == nullptr) fail_outside_kernel("GetPhyAddr", Site{});
+  return reinterpret_cast<std::uintptr_t>(core->ub().data()) + address;
+}
+
+void read_past_cache(const GmRef& from, void* value, Site site) {
+  perform("ReadGmByPassDCache", site, [&](Operation& op) {
+    require_type(op, from.type, type_sets::kIntegers);
+    op.core.wait_for_turn();
+    load_scalar(op, from, value, size_of(from.type), false);
+  });
+}
+
+void write_past_cache(const GmRef& to, const void* value, Site site) {
+  perform("WriteGmByPassDCache", site, [&](Operation& op) {
+    require_type(op, to.type, type_sets::kIntegers);
+    op.core.wait_for_turn();
+    store_scalar(op, to, value, size_of(to.type), false);
+  });
+}
+
+void clean_cache(const GmRef& ref, bool entire, Site site) {
+  perform("DataCacheCleanAndInvalid", site, [&](Operation& op) {
+    op.core.wait_for_turn();
+    const std::int64_t address = entire ? 0 : op.use("dst", ref, {}, AccessMode::read).address();
+    op.issue(CacheClean{address, entire});
+  });
+}
+
+void cast_scalar(void* result, DataType type, float value, CastMode mode) {
+  find_lanes(Opcode::cast, type, f32)(result, &value, nullptr, nullptr, 1,
+                                      {.rounding = rounding_of(mode), .saturate_integer = true});
+}
+
+void scalar_atomic(const char* call, ScalarAtomic operation, const GmRef& ref, void* value,
+                   const void* expected, Site site) {
+  perform(call, site, [&](Operation& op) {
+    op.require(Arch::dav_3510);
+    require_type(
+        op, ref.type,
+        operation <= ScalarAtomic::min ? TypeSet(i32, u32, i64, u64, f32) : TypeSet(u32, u64));
+    op.core.wait_for_turn();
+    const int bytes = size_of(ref.type);
+    const GmOperand gm = op.use("address", ref, {.bytes = bytes}, AccessMode::atomic, bytes);
+    op.require_written({gm.address(), gm.address() + bytes});
+    std::uint64_t old = 0;
+    gm.load(&old, 0, bytes);
+    if (operation <= ScalarAtomic::min) {
+      constexpr Opcode kOpcodes[] = {Opcode::add, Opcode::max, Opcode::min};
+      find_lanes(kOpcodes[static_cast<int>(operation)], ref.type, ref.type)(value, &old, value,
+                                                                            nullptr, 1, {});
+    }
+    if (operation != ScalarAtomic::compare_and_swap || std::memcmp(&old, expected, bytes) == 0) {
+      gm.store(0, value, bytes);
+    }
+    std::memcpy(value, &old, bytes);
+    op.issue(ScalarAccess{gm.address(), Space::gm, false, false});  // it waits as a read does
+  });
+}
+
+}  // namespace ascsim::abi

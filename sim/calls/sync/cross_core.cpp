@@ -1,0 +1,223 @@
+// Ordering between cores: by hardware flags, and by polling slots in GM.
+#include <fmt/core.h>
+
+#include "sim/calls/sync/events.h"
+
+namespace ascsim::abi {
+namespace {
+
+constexpr std::uint8_t kSyncAllFlag = 14;
+constexpr std::int64_t kGroupSlotPitch = 512 / kBlockBytes;
+
+std::uint8_t cross_core_id(const Operation& op, std::int64_t id) {
+  return op.narrow<std::uint8_t>("flagId", id, "", /*bits=*/4);
+}
+
+// For each flag, how many more times the block has set it than waited for it.
+struct Leads {
+  std::array<std::int64_t, kCrossCoreFlagIds> by_id{};
+};
+
+void announce(Operation& op, Pipe pipe, SetCrossCore flag) {
+  ++op.core.state<Leads>().by_id[flag.id];
+  op.issue(pipe, flag);
+}
+
+void await_cross_core(Operation& op, WaitCrossCore wait) {
+  if (op.core.state<Leads>().by_id[wait.id]-- <= 0 && wait.holds != Pipe::scalar) {
+    op.stop(FindingKind::not_modelled,
+            fmt::format("{} holds one pipe for a flag that its own block has yet to set; ascsim "
+                        "computes values in program order, so move the set ahead of the wait",
+                        op.call));
+  }
+  op.issue(Pipe::scalar, wait);
+  op.core.wait_for_turn();
+}
+
+// The scalar pipe stands for all.
+Pipe sync_all_pipe(const Operation& op, pipe_t pipe) {
+  if (pipe == PIPE_ALL) return Pipe::scalar;
+  op.require(Arch::dav_3510, "SyncAll with a SyncAllConfig");
+  if (pipe != PIPE_MTE2 && pipe != PIPE_MTE3) {
+    op.stop(FindingKind::invalid_argument,
+            "a SyncAllConfig takes only PIPE_MTE2, PIPE_MTE3 and PIPE_ALL");
+  }
+  return pipe_of(op, pipe);
+}
+
+// A workspace of 32-byte slots, each with a count in its first word. The device moves them with
+// small copies; here they are scalar accesses, so their time is approximate.
+class Slots {
+ public:
+  Slots(Operation& op, const GmRef& slots) : op_(op), slots_(slots) {
+    op.approximate();
+    op.signals();
+    op.issue(Pipe::scalar, Barrier{});
+  }
+  Slots(Operation& op, const GmRef& slots, const UbRef& scratch, std::int64_t scratch_bytes)
+      : Slots(op, slots) {
+    op.write("ubWorkspace", scratch, {.bytes = scratch_bytes});
+    op.issue_scalar();
+  }
+
+  std::int32_t read(std::int64_t slot) {
+    const GmOperand gm = access(slot, AccessMode::read);
+    op_.require_written({gm.address(), gm.address() + kWord});
+    std::int32_t count = 0;
+    gm.load(&count, 0, kWord);
+    op_.issue(ScalarAccess{gm.address(), Space::gm, false, false});
+    return count;
+  }
+
+  void write(std::int64_t slot, std::int32_t count) {
+    const GmOperand gm = access(slot, AccessMode::atomic);
+    gm.store(0, &count, kWord);
+    op_.issue(ScalarAccess{gm.address(), Space::gm, true, false});
+  }
+
+  std::int32_t count_up(std::int64_t slot) {
+    const std::int32_t count = read(slot) + 1;
+    write(slot, count);
+    return count;
+  }
+
+  template <class Ready>
+  void poll(std::int64_t slot, Ready ready) {
+    while (!ready(read(slot))) op_.core.note_vain_poll(op_.site);
+  }
+
+ private:
+  static constexpr std::int64_t kWord = sizeof(std::int32_t);
+
+  GmOperand access(std::int64_t slot, AccessMode mode) {
+    op_.core.wait_for_turn();
+    return op_.use("gmWorkspace", slots_.advanced(slot * kBlockBytes), {.bytes = kWord}, mode);
+  }
+
+  Operation& op_;
+  GmRef slots_;
+};
+
+// The slot of an IBSet or IBWait goes from `from` to the other of 0 and 1.
+void flip_slot(Operation& op, const GmRef& gm, const UbRef& scratch, std::int64_t block,
+               std::int64_t event, std::int32_t from) {
+  const std::int64_t blocks = op.core.launch().blocks;
+  const std::int64_t slot = op.in_range("eventID", event, 0, INT32_MAX) * blocks +
+                            op.in_range("blockIdx", block, 0, blocks - 1);
+  Slots slots(op, gm, scratch, kBlockBytes);
+  slots.poll(slot, [&](std::int32_t count) { return count == from; });
+  slots.write(slot, 1 - from);
+}
+
+std::int64_t block_order_scratch(const Operation& op) {
+  return (op.core.launch().blocks + 1) * kBlockBytes;
+}
+
+struct BlockOrder {
+  std::int32_t waits = 0;
+};
+
+}  // namespace
+
+void set_cross_core_flag(int mode, pipe_t pipe, std::int64_t id, Site site) {
+  perform("CrossCoreSetFlag", site, [&](Operation& op) {
+    if (mode > 1) {
+      op.stop(FindingKind::not_modelled,
+              fmt::format("CrossCoreSetFlag in mode {} signals the cube unit, which ascsim does "
+                          "not model",
+                          mode));
+    }
+    if (pipe == PIPE_S)
+      op.stop(FindingKind::invalid_argument, "CrossCoreSetFlag does not take PIPE_S");
+    announce(op, pipe_of(op, pipe),
+             {mode == 0 ? CoreGroup::all : CoreGroup::pair, cross_core_id(op, id)});
+  });
+}
+
+void wait_cross_core_flag(pipe_t pipe, std::int64_t id, Site site) {
+  perform("CrossCoreWaitFlag", site, [&](Operation& op) {
+    const bool holds_all = op.arch() == Arch::dav_2201 || pipe == PIPE_ALL;
+    await_cross_core(op, {cross_core_id(op, id), holds_all ? Pipe::scalar : pipe_of(op, pipe)});
+  });
+}
+
+void sync_all(bool vector_cores_only, Event pipes, Site site) {
+  perform("SyncAll", site, [&](Operation& op) {
+    if (!vector_cores_only) {
+      op.stop(FindingKind::not_modelled,
+              "SyncAll<false> also waits for the cube cores, which ascsim does not model; a "
+              "vector-only kernel would hang in it");
+    }
+    const Pipe trigger = sync_all_pipe(op, pipes.from);
+    if (trigger == Pipe::scalar) op.issue(Pipe::scalar, Barrier{});
+    announce(op, trigger == Pipe::scalar ? Pipe::mte3 : trigger, {CoreGroup::all, kSyncAllFlag});
+    await_cross_core(op, {kSyncAllFlag, sync_all_pipe(op, pipes.to)});
+  });
+}
+
+void sync_all(const GmRef& gm, const UbRef& scratch, std::int64_t cores, Site site) {
+  perform("SyncAll", site, [&](Operation& op) {
+    const std::int64_t blocks = op.core.launch().blocks;
+    if (op.in_range("usedCores", cores, 0, blocks) == 0) cores = blocks;
+    Slots slots(op, gm, scratch, cores * kBlockBytes);
+    const std::int64_t address = op.peek("gmWorkspace", gm, 0).address();
+    op.core.launch().sync_workspaces.insert(bytes_from(address, blocks * kBlockBytes));
+    const std::int32_t round = slots.count_up(op.core.block());
+    for (std::int64_t other = 0; other < cores; ++other) {
+      slots.poll(other, [&](std::int32_t count) { return count >= round; });
+    }
+  });
+}
+
+void signal_block(const GmRef& gm, const UbRef& scratch, std::int64_t block, std::int64_t event,
+                  Site site) {
+  perform("IBSet", site, [&](Operation& op) { flip_slot(op, gm, scratch, block, event, 0); });
+}
+
+void await_block(const GmRef& gm, const UbRef& scratch, std::int64_t block, std::int64_t event,
+                 Site site) {
+  perform("IBWait", site, [&](Operation& op) { flip_slot(op, gm, scratch, block, event, 1); });
+}
+
+// A block's slot counts its calls of NotifyNextBlock.
+void start_block_order(const GmRef& gm, const UbRef& scratch, Site site) {
+  perform("InitDetermineComputeWorkspace", site, [&](Operation& op) {
+    Slots(op, gm, scratch, block_order_scratch(op)).write(op.core.block(), 0);
+    op.core.state<BlockOrder>() = {};
+    sync_all(true, {PIPE_ALL, PIPE_ALL}, site);
+  });
+}
+
+void await_previous_block(const GmRef& gm, const UbRef& scratch, Site site) {
+  perform("WaitPreBlock", site, [&](Operation& op) {
+    const int block = op.core.block();
+    // Block 0 follows the last block's previous round.
+    const std::int32_t needed = op.core.state<BlockOrder>().waits++ + (block > 0 ? 1 : 0);
+    Slots(op, gm, scratch, block_order_scratch(op))
+        .poll(block > 0 ? block - 1 : op.core.launch().blocks - 1,
+              [&](std::int32_t count) { return count >= needed; });
+  });
+}
+
+void notify_next_block(const GmRef& gm, const UbRef& scratch, Site site) {
+  perform("NotifyNextBlock", site, [&](Operation& op) {
+    Slots(op, gm, scratch, block_order_scratch(op)).count_up(op.core.block());
+  });
+}
+
+void arrive_in_group(const GmRef& gm, std::int64_t member, std::int64_t members, Site site) {
+  perform("GroupBarrier::Arrive", site, [&](Operation& op) {
+    Slots(op, gm).count_up(op.in_range("arriveIndex", member, 0, members - 1) * kGroupSlotPitch);
+  });
+}
+
+void await_group(const GmRef& gm, std::int64_t members, std::int32_t round, Site site) {
+  perform("GroupBarrier::Wait", site, [&](Operation& op) {
+    Slots slots(op, gm);
+    for (std::int64_t member = 0; member < members; ++member) {
+      slots.poll(member * kGroupSlotPitch, [&](std::int32_t count) { return count >= round; });
+    }
+  });
+}
+
+}  // namespace ascsim::abi

@@ -1,0 +1,154 @@
+// Casts that scale: SetDeqScale and the calls that read what it sets.
+#include <fmt/core.h>
+
+#include "sim/calls/vector/elementwise.h"
+#include "sim/calls/vector/registers.h"
+#include "sim/calls/vector/table.h"
+#include "sim/isa/convert.h"
+#include "sim/isa/float16.h"
+
+namespace ascsim {
+namespace vector {
+namespace {
+
+// A word holds a float scale in its low bits, of which the device uses 10 of the fraction.
+constexpr std::uint32_t kScaleBits = 0xFFFFE000;
+constexpr int kOffsetShift = 37;
+constexpr int kOffsetBits = 9;
+constexpr int kSignedShift = 46;
+constexpr std::int64_t kDequantTableBytes = 8 * abi::kDequantLanes;
+
+template <class T>
+const T& require_scale(const Operation& op, const std::optional<T>& held) {
+  if (held) return *held;
+  op.stop(FindingKind::invalid_argument,
+          fmt::format("{} scales by what SetDeqScale has set, and the form of it that this call "
+                      "needs has not been called",
+                      op.call));
+}
+
+// The product is rounded and saturated to 9 bits before the offset is added.
+std::uint8_t quantise(std::int16_t value, std::uint64_t word) {
+  const float product = value * float_from_bits(word & kScaleBits);
+  const auto whole = static_cast<std::int16_t>(
+      convert(bits_of(product), DataType::f32, DataType::i16, {.saturate_integer = true}));
+  const int offset = static_cast<int>(
+      static_cast<std::int64_t>(word << (64 - kOffsetShift - kOffsetBits)) >> (64 - kOffsetBits));
+  const int sum = std::clamp<int>(whole, -256, 255) + offset;
+  const bool is_signed = (word >> kSignedShift & 1) != 0;
+  return static_cast<std::uint8_t>(is_signed ? std::clamp(sum, -128, 127)
+                                             : std::clamp(sum, 0, 255));
+}
+
+// Each block of 16 lanes gives half a block.
+void quantise_blocks(Operation& op, const abi::Extent& extent, const abi::Operand& dst,
+                     const abi::Operand& src, const std::uint64_t* words, bool second_half) {
+  constexpr std::int64_t kHalfBlock = kBlockBytes / 2;
+  const Repeats repeats = resolve(op, extent, lanes_of(DataType::i16));
+  Stream source = Stream::of(op, "src", src, extent, repeats);
+  const Stream blocks = Stream::of(op, "dst", dst, extent, repeats, 16);
+  const auto offset_of = [&](std::int64_t repeat, int lane) {
+    const int within = lane % abi::kDequantLanes;
+    return blocks.address(repeat, lane - within) - dst.ref.address + within +
+           (second_half ? kHalfBlock : 0);
+  };
+  source.read(op);
+  std::byte* const out = op.write("dst", dst.ref, {});
+  repeats.for_each_run(abi::kDequantLanes, [&](std::int64_t repeat, int lane, int count) {
+    op.write("dst", dst.ref, {.address = offset_of(repeat, lane), .bytes = count}, 1);
+  });
+  op.flow([&](Flow& flow) {
+    repeats.for_each_run(abi::kDequantLanes, [&](std::int64_t repeat, int lane, int count) {
+      flow.lanes({dst.ref.address + offset_of(repeat, lane)}, {{source.address(repeat, lane), 16}},
+                 count);
+    });
+  });
+  repeats.for_each_run(abi::kDequantLanes, [&](std::int64_t repeat, int lane, int count) {
+    std::uint8_t run[abi::kDequantLanes];
+    for (int i = 0; i < count; ++i) {
+      run[i] = quantise(load_as<std::int16_t>(source.at(repeat, lane + i)),
+                        words[(lane + i) % abi::kDequantLanes]);
+    }
+    std::memcpy(out + offset_of(repeat, lane), run, count);
+  });
+  op.issue(VectorOp{Opcode::cast,
+                    DataType::i16,
+                    dst.ref.type,
+                    repeats.count_form,
+                    static_cast<std::uint32_t>(repeats.count),
+                    0,
+                    0,
+                    blocks.record(),
+                    {source.record()}});
+}
+
+}  // namespace
+
+Compute computing_dequant(const Operation& op, bool add_relu) {
+  const float scale =
+      half_to_float(static_cast<std::uint16_t>(require_scale(op, registers(op).dequant_scale)));
+  return [scale, add_relu, mode = cast_mode(op)](const Chunk& chunk) {
+    using enum DataType;
+    auto* const floats = reinterpret_cast<float*>(scratch(0, 4 * chunk.lanes));
+    const void* integers = chunk.sources[0];
+    if (add_relu) {
+      find_lanes(Opcode::add, i32, i32)(floats, integers, chunk.sources[1], nullptr, chunk.lanes,
+                                        {});
+      integers = floats;
+    }
+    find_lanes(Opcode::cast, f32, i32)(floats, integers, nullptr, nullptr, chunk.lanes, {});
+    for (std::size_t i = 0; i < chunk.lanes; ++i) {
+      const float scaled = floats[i] * scale;
+      floats[i] = add_relu && scaled <= 0 ? 0 : scaled;
+    }
+    find_lanes(Opcode::cast, f16, f32)(chunk.result, floats, nullptr, nullptr, chunk.lanes, mode);
+  };
+}
+
+}  // namespace vector
+
+std::uint64_t abi::dequant_word(float scale, std::int16_t offset, bool is_signed) {
+  using namespace vector;
+  const auto offset_bits = static_cast<std::uint64_t>(offset) & ((1U << kOffsetBits) - 1);
+  return bits_of(scale) | offset_bits << kOffsetShift | std::uint64_t{is_signed} << kSignedShift;
+}
+
+void abi::set_dequant_scale(std::uint64_t word, Site site) {
+  perform("SetDeqScale", site, [&](Operation& op) {
+    vector::registers(op).dequant_scale = word;
+    vector::registers(op).dequant_table.reset();
+    op.issue_scalar();
+  });
+}
+
+void abi::set_dequant_table(const UbRef& table, const std::uint64_t* words, Site site) {
+  perform("SetDeqScale", site, [&](Operation& op) {
+    constexpr std::int64_t kBytes = vector::kDequantTableBytes;
+    std::memcpy(op.write("vdeq", table, {.bytes = kBytes}), words, kBytes);
+    vector::registers(op).dequant_scale.reset();
+    vector::registers(op).dequant_table = table;
+    for (std::int64_t at = 0; at < kBytes; at += 8) {
+      op.issue(ScalarAccess{.address = table.address + at, .write = true});
+    }
+  });
+}
+
+void abi::cast_dequant(const Call& call, const Extent& extent, const Operand& dst,
+                       const Operand& src, bool per_lane, bool second_half) {
+  perform(call.name, call.site, [&](Operation& op) {
+    using namespace vector;
+    require_types(op, call.id, dst.ref.type, src.ref.type);
+    if (src.ref.type == DataType::i32) return run_elementwise(op, call.id, extent, dst, src);
+    op.on(Pipe::vector);
+    std::uint64_t words[kDequantLanes];
+    if (per_lane) {
+      const UbRef& table = require_scale(op, registers(op).dequant_table);
+      std::memcpy(words, op.read("vdeq", table, {.bytes = kDequantTableBytes}), sizeof(words));
+    } else {
+      std::ranges::fill(words, require_scale(op, registers(op).dequant_scale));
+    }
+    quantise_blocks(op, extent, dst, src, words, second_half);
+  });
+}
+
+}  // namespace ascsim

@@ -1,0 +1,12 @@
+// Brcb, for the calls that are made of it.
+#pragma once
+
+#include "sim/calls/vector/stream.h"
+
+namespace ascsim::vector {
+
+// Fills `blocks` blocks of dst, eight to a repeat, each with one element of src.
+void run_broadcast_blocks(Operation& op, const abi::Operand& dst, const abi::UbRef& src,
+                          std::int64_t blocks);
+
+}  // namespace ascsim::vector

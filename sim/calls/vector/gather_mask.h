@@ -1,0 +1,18 @@
+// GatherMask, for the calls that are made of it.
+#pragma once
+
+#include "sim/abi/vector_move.h"
+#include "sim/exec/operation.h"
+
+namespace ascsim::vector {
+
+// The fixed patterns that keep every second or fourth element from the first, and all of them.
+inline constexpr std::uint64_t kEvenLanes = 1;
+inline constexpr std::uint64_t kOddLanes = 2;
+inline constexpr std::uint64_t kFirstOfFour = 3;
+inline constexpr std::uint64_t kEveryLane = 7;
+
+// One instruction, with its record, whatever the architecture. Returns how many elements it kept.
+std::int64_t run_gather_mask(Operation& op, const abi::UbRef& dst, const abi::MaskedGather& gather);
+
+}  // namespace ascsim::vector

@@ -1,0 +1,61 @@
+// Says which bytes of a call's results come from which bytes of its operands, so that garbage is
+// followed until it does harm, and a watched value back to its inputs.
+#pragma once
+
+#include <initializer_list>
+#include <vector>
+
+#include "sim/exec/core.h"
+
+namespace ascsim {
+
+// Consecutive lanes of `bits` bits each: 1 for a comparison's mask.
+struct Lanes {
+  std::int64_t address = 0;
+  int bits = 8;
+};
+
+// Addresses are UB offsets or simulated GM addresses, of bytes that the call has declared.
+// Sources are seen as they were before the call. A result that is never mentioned is a constant.
+class Flow {
+ public:
+  struct Garbage {
+    Range bytes;
+    GarbageOrigin origin;
+  };
+
+  Flow(Core& core, const char* call, Site site, std::vector<Garbage>& found)
+      : core_(core), call_(call), site_(site), found_(found) {}
+
+  // Byte for byte.
+  void copy(std::int64_t to, std::int64_t from, std::int64_t bytes);
+  // Lane i of `to` comes from lane i of each source. A byte of several lanes is garbage only if
+  // all of them are, so that a mask's tail does not spoil the lanes before it.
+  void lanes(Lanes to, std::initializer_list<Lanes> from, std::int64_t count);
+  // Every byte of `to` comes from all of `from`.
+  void compute(Range to, std::initializer_list<Range> from);
+  // The device leaves these bytes undefined.
+  void garbage(Range to);
+
+  // Only a watch has a use for these: a scalar operand of every result, and an index that chose
+  // where a result comes from or goes.
+  void scalar(DataType type, const void* value);
+  void steered_by(Range to, Range index);
+
+  // For results that depend on which sources hold values.
+  bool written(Range bytes) const;
+  // Whether what comes from these bytes may go undescribed, to save time.
+  bool can_skip(Range bytes) const { return core_.launch().watch == nullptr && written(bytes); }
+
+ private:
+  template <class Visit>
+  void for_each_garbage(Range bytes, Visit&& visit) const;
+  void add(Range to, Range from);
+
+  Core& core_;
+  const char* call_;
+  Site site_;
+  std::vector<Garbage>& found_;
+};
+
+}  // namespace ascsim

@@ -1,0 +1,53 @@
+// What to launch, and how.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "models/events.h"
+#include "sim/check/findings.h"
+#include "sim/isa/arch.h"
+
+namespace ascsim {
+
+class TraceFile;
+
+struct Kernel {
+  std::string name;
+  Arch arch = Arch::dav_2201;  // that it was compiled for
+  bool auto_sync = true;       // false for --cce-auto-sync=off
+  std::function<void()> body;  // calls the kernel; run once for each block
+  bool vf_fusion = true;       // false for --cce-simd-vf-fusion=false
+};
+
+namespace detail {
+// For ascsim's own tests.
+struct TestHooks {
+  std::size_t batch_size = 1024;  // instructions at a stretch; it matters only where blocks race
+  std::function<bool(const Instruction&)> disregards{};  // see CheckerOptions
+};
+}  // namespace detail
+
+struct LaunchOptions {
+  bool timing = true;
+  bool checks = true;     // if false, only what stops a kernel is reported
+  bool warm_l2 = false;   // time a second, identical launch; the values are applied once
+  bool clear_l2 = false;  // first, as `msprof op` does; otherwise earlier launches' data stays
+  std::optional<double> timeout_s{};  // of host time
+  std::uint64_t tiling_key = 0;
+  FindingPolicy policy{};
+  bool echo = false;     // also write the kernel's printf output to standard output, as it comes
+  bool profile = true;   // by source line, for Report::profile
+  bool timeline = true;  // as part of the profile
+  std::shared_ptr<TraceFile> trace{};
+  std::span<const std::byte> watch{};  // host bytes in GM, whose history the report then gives
+  // They are called one at a time, but not always on the caller's thread.
+  std::vector<Listener*> listeners{};
+  detail::TestHooks test_hooks{};
+};
+
+}  // namespace ascsim

@@ -1,0 +1,139 @@
+// The acl calls for devices, contexts, streams and events.
+#include <fmt/core.h>
+
+#include "sim/host/acl_call.h"
+#include "sim/isa/float16.h"
+#include "sim/support/code_sites.h"
+
+using ascsim::not_null;
+using ascsim::Session;
+
+namespace {
+
+thread_local std::string recent_acl_error;
+
+// Streams and contexts have no state, so one address serves as the handle of all.
+char stateless_handle;
+
+struct AclEvent {
+  double time_us = 0;
+};
+
+AclEvent& event_of(aclrtEvent event) { return not_null(static_cast<AclEvent*>(event)); }
+
+aclError check_device(std::int64_t device) {
+  return device >= 0 ? ACL_SUCCESS : ACL_ERROR_RT_INVALID_DEVICEID;
+}
+
+template <class T>
+auto storing(T* result, T value) {
+  return [=](Session& /*session*/) {
+    not_null(result) = value;
+    return ACL_SUCCESS;
+  };
+}
+
+}  // namespace
+
+aclError ascsim::acl_call(const char* name, const void* caller,
+                          const std::function<aclError(Session&)>& call) {
+  Session& session = Session::current();
+  const std::lock_guard lock(session.mutex());
+  try {
+    return call(session);
+  } catch (const AclMisuse& misuse) {
+    recent_acl_error = fmt::format("{}: {}", name, misuse.message);
+    CodeSites sites;
+    const Site site = sites.site_of(static_cast<const char*>(caller) - 1, Site());
+    std::vector<Finding> findings{{.kind = misuse.kind, .site = site, .message = recent_acl_error}};
+    sites.resolve(findings);
+    session.add_host_finding(findings.front());
+    return ACL_ERROR_INVALID_PARAM;
+  }
+}
+
+aclError aclInit(const char* /*config_path*/) { return ACL_SUCCESS; }
+aclError aclFinalize() { return ACL_SUCCESS; }
+const char* aclGetRecentErrMsg() { return recent_acl_error.c_str(); }
+
+// Every device number names the one device, since programs often fix that of their own machine.
+aclError aclrtSetDevice(int32_t device) { return check_device(device); }
+aclError aclrtResetDevice(int32_t device) { return check_device(device); }
+aclError aclrtGetDevice(int32_t* device) { return ASCSIM_ACL_CALL(storing(device, 0)); }
+aclError aclrtGetDeviceCount(uint32_t* count) { return ASCSIM_ACL_CALL(storing(count, 1U)); }
+aclError aclrtGetRunMode(aclrtRunMode* mode) { return ASCSIM_ACL_CALL(storing(mode, ACL_HOST)); }
+
+aclError aclrtGetDeviceInfo(uint32_t /*device*/, aclrtDevAttr attribute, int64_t* value) {
+  return ASCSIM_ACL_CALL([&](Session& session) {
+    // An AI core is one cube core and two vector cores.
+    const int vector_cores = session.device().chip().core_count();
+    not_null(value) = attribute == ACL_DEV_ATTR_VECTOR_CORE_NUM ? vector_cores : vector_cores / 2;
+    return ACL_SUCCESS;
+  });
+}
+
+const char* aclrtGetSocName() {
+  thread_local std::string name;
+  const std::string current = "Ascend" + Session::current().device().chip().name();
+  if (name != current) name = current;  // otherwise earlier results stay valid
+  return name.c_str();
+}
+
+aclError aclrtCreateContext(aclrtContext* context, int32_t /*device*/) {
+  return ASCSIM_ACL_CALL(storing<void*>(context, &stateless_handle));
+}
+aclError aclrtGetCurrentContext(aclrtContext* context) {
+  return ASCSIM_ACL_CALL(storing<void*>(context, &stateless_handle));
+}
+aclError aclrtDestroyContext(aclrtContext /*context*/) { return ACL_SUCCESS; }
+aclError aclrtSetCurrentContext(aclrtContext /*context*/) { return ACL_SUCCESS; }
+
+aclError aclrtCreateStream(aclrtStream* stream) {
+  return ASCSIM_ACL_CALL(storing<void*>(stream, &stateless_handle));
+}
+aclError aclrtDestroyStream(aclrtStream /*stream*/) { return ACL_SUCCESS; }
+
+aclError aclrtSynchronizeDevice() {
+  return ASCSIM_ACL_CALL([](Session& session) {
+    if (session.synchronize()) return ACL_SUCCESS;
+    recent_acl_error = "a kernel stopped at a fault; its report says where";
+    return ACL_ERROR_RT_VECTOR_CORE_EXCEPTION;
+  });
+}
+aclError aclrtSynchronizeStream(aclrtStream /*stream*/) { return aclrtSynchronizeDevice(); }
+aclError aclrtSynchronizeStreamWithTimeout(aclrtStream /*stream*/, int32_t /*timeout_ms*/) {
+  return aclrtSynchronizeDevice();
+}
+
+aclError aclrtCreateEvent(aclrtEvent* event) {
+  return ASCSIM_ACL_CALL([&](Session& /*session*/) {
+    aclrtEvent& result = not_null(event);
+    result = new AclEvent;
+    return ACL_SUCCESS;
+  });
+}
+
+aclError aclrtDestroyEvent(aclrtEvent event) {
+  delete static_cast<AclEvent*>(event);
+  return ACL_SUCCESS;
+}
+
+aclError aclrtRecordEvent(aclrtEvent event, aclrtStream /*stream*/) {
+  return ASCSIM_ACL_CALL([&](Session& session) {
+    event_of(event).time_us = session.elapsed_us();
+    return ACL_SUCCESS;
+  });
+}
+
+aclError aclrtSynchronizeEvent(aclrtEvent /*event*/) { return aclrtSynchronizeDevice(); }
+aclError aclrtStreamWaitEvent(aclrtStream /*stream*/, aclrtEvent /*event*/) { return ACL_SUCCESS; }
+
+aclError aclrtEventElapsedTime(float* ms, aclrtEvent start, aclrtEvent end) {
+  return ASCSIM_ACL_CALL([&](Session& /*session*/) {
+    not_null(ms) = static_cast<float>((event_of(end).time_us - event_of(start).time_us) / 1000);
+    return ACL_SUCCESS;
+  });
+}
+
+float aclFloat16ToFloat(aclFloat16 value) { return ascsim::half_to_float(value); }
+aclFloat16 aclFloatToFloat16(float value) { return ascsim::float_to_half(value); }

@@ -1,0 +1,170 @@
+// The acl calls for memory. They keep each buffer's record of which bytes were ever written.
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <cstring>
+#include <new>
+#include <stdexcept>
+#include <vector>
+
+#include "sim/host/acl_call.h"
+
+namespace ascsim {
+namespace {
+
+// One side of a copy or a fill.
+struct MemorySpan {
+  GmBuffer* buffer = nullptr;  // null in host memory
+  Range offsets{};
+};
+
+MemorySpan locate_span(Session& session, const char* role, const void* pointer, std::size_t bytes) {
+  if (pointer == nullptr) throw AclMisuse{fmt::format("the {} is null", role)};
+  GmBuffer* buffer = session.device().memory().find(pointer);
+  if (buffer == nullptr) return {};
+  const std::int64_t offset = static_cast<const std::byte*>(pointer) - buffer->data;
+  // Host memory may start right where a caller's array ends.
+  if (offset == buffer->bytes && buffer->storage.data() == nullptr) return {};
+  if (buffer->freed) {
+    throw AclMisuse{fmt::format("the {} is in {}, which has been freed", role, buffer->name),
+                    FindingKind::use_after_free};
+  }
+  if (offset > buffer->bytes || bytes > static_cast<std::size_t>(buffer->bytes - offset)) {
+    throw AclMisuse{fmt::format("the {} is {} bytes at offset {} of {}, which has {}", role, bytes,
+                                offset, buffer->name, buffer->bytes),
+                    FindingKind::out_of_bounds};
+  }
+  return {buffer, {offset, offset + static_cast<std::int64_t>(bytes)}};
+}
+
+MemorySpan locate_destination(Session& session, void* dst, std::size_t dst_max, std::size_t bytes) {
+  if (bytes > dst_max) {
+    throw AclMisuse{fmt::format("{} bytes do not fit a destination of {}", bytes, dst_max)};
+  }
+  const MemorySpan span = locate_span(session, "destination", dst, bytes);
+  if (span.buffer != nullptr && !span.buffer->writable) {
+    throw AclMisuse{fmt::format("the destination, {}, is read-only", span.buffer->name)};
+  }
+  return span;
+}
+
+void check_side(const MemorySpan& span, const char* role, bool on_device) {
+  if ((span.buffer != nullptr) == on_device) return;
+  throw AclMisuse{fmt::format("the kind of copy puts the {} on the {}, but it is not there", role,
+                              on_device ? "device" : "host")};
+}
+
+// The destination's bytes count as written where the source's do.
+void carry_written_bytes(const MemorySpan& to, const MemorySpan& from) {
+  if (to.buffer == nullptr) return;
+  std::vector<Range> holes;
+  if (from.buffer != nullptr) {
+    const std::int64_t shift = to.offsets.begin - from.offsets.begin;
+    from.buffer->unwritten.for_each_in(from.offsets, [&](Range hole) {
+      holes.push_back({hole.begin + shift, hole.end + shift});
+    });
+  }
+  to.buffer->unwritten.erase(to.offsets);
+  for (const Range hole : holes) to.buffer->unwritten.insert(hole);
+}
+
+auto copying(void* dst, std::size_t dst_max, const void* src, std::size_t bytes,
+             aclrtMemcpyKind kind) {
+  return [=](Session& session) {
+    if (bytes == 0) return ACL_SUCCESS;
+    const MemorySpan to = locate_destination(session, dst, dst_max, bytes);
+    const MemorySpan from = locate_span(session, "source", src, bytes);
+    if (kind != ACL_MEMCPY_DEFAULT) {
+      const bool both = kind == ACL_MEMCPY_DEVICE_TO_DEVICE;
+      check_side(to, "destination", both || kind == ACL_MEMCPY_HOST_TO_DEVICE);
+      check_side(from, "source", both || kind == ACL_MEMCPY_DEVICE_TO_HOST);
+    }
+    std::memmove(dst, src, bytes);
+    carry_written_bytes(to, from);
+    return ACL_SUCCESS;
+  };
+}
+
+auto filling(void* dst, std::size_t dst_max, int value, std::size_t bytes) {
+  return [=](Session& session) {
+    if (bytes == 0) return ACL_SUCCESS;
+    carry_written_bytes(locate_destination(session, dst, dst_max, bytes), {});
+    std::memset(dst, value, bytes);
+    return ACL_SUCCESS;
+  };
+}
+
+void check_allocation(void** pointer, std::size_t bytes) {
+  not_null(pointer) = nullptr;
+  if (bytes == 0) throw AclMisuse{"a device refuses an allocation of 0 bytes"};
+}
+
+}  // namespace
+}  // namespace ascsim
+
+aclError aclrtMalloc(void** pointer, size_t bytes, aclrtMemMallocPolicy /*policy*/) {
+  return ASCSIM_ACL_CALL([&](ascsim::Session& session) {
+    ascsim::check_allocation(pointer, bytes);
+    if (bytes > ascsim::kMaxGmBytes) return ACL_ERROR_RT_MEMORY_ALLOCATION;
+    ascsim::GlobalMemory& memory = session.device().memory();
+    try {
+      const std::string name = fmt::format("allocation {}", session.count_allocation());
+      *pointer = memory.allocate(static_cast<std::int64_t>(bytes), name).data;
+      return ACL_SUCCESS;
+    } catch (const std::invalid_argument&) {  // the chip's memory is full
+      return ACL_ERROR_RT_MEMORY_ALLOCATION;
+    } catch (const std::bad_alloc&) {
+      return ACL_ERROR_RT_MEMORY_ALLOCATION;
+    }
+  });
+}
+
+aclError aclrtFree(void* pointer) {
+  if (pointer == nullptr) return ACL_ERROR_INVALID_PARAM;  // harmless in clean-up code
+  return ASCSIM_ACL_CALL([&](ascsim::Session& session) {
+    try {
+      session.device().memory().free(pointer);
+      return ACL_SUCCESS;
+    } catch (const std::invalid_argument& error) {
+      throw ascsim::AclMisuse{error.what()};
+    }
+  });
+}
+
+aclError aclrtMallocHost(void** pointer, size_t bytes) {
+  return ASCSIM_ACL_CALL([&](ascsim::Session& /*session*/) {
+    ascsim::check_allocation(pointer, bytes);
+    constexpr std::size_t kAlignment = 64;
+    return posix_memalign(pointer, kAlignment, bytes) == 0 ? ACL_SUCCESS : ACL_ERROR_BAD_ALLOC;
+  });
+}
+
+aclError aclrtFreeHost(void* pointer) {
+  if (pointer == nullptr) return ACL_ERROR_INVALID_PARAM;
+  return ASCSIM_ACL_CALL([&](ascsim::Session& session) {
+    if (ascsim::locate_span(session, "pointer", pointer, 0).buffer != nullptr) {
+      throw ascsim::AclMisuse{"this is device memory, which aclrtFree frees"};
+    }
+    std::free(pointer);
+    return ACL_SUCCESS;
+  });
+}
+
+aclError aclrtMemcpy(void* dst, size_t dst_max, const void* src, size_t bytes,
+                     aclrtMemcpyKind kind) {
+  return ASCSIM_ACL_CALL(ascsim::copying(dst, dst_max, src, bytes, kind));
+}
+
+aclError aclrtMemcpyAsync(void* dst, size_t dst_max, const void* src, size_t bytes,
+                          aclrtMemcpyKind kind, aclrtStream /*stream*/) {
+  return ASCSIM_ACL_CALL(ascsim::copying(dst, dst_max, src, bytes, kind));
+}
+
+aclError aclrtMemset(void* dst, size_t dst_max, int32_t value, size_t bytes) {
+  return ASCSIM_ACL_CALL(ascsim::filling(dst, dst_max, value, bytes));
+}
+
+aclError aclrtMemsetAsync(void* dst, size_t dst_max, int32_t value, size_t bytes,
+                          aclrtStream /*stream*/) {
+  return ASCSIM_ACL_CALL(ascsim::filling(dst, dst_max, value, bytes));
+}

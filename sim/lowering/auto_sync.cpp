@@ -1,0 +1,105 @@
+#include "sim/lowering/auto_sync.h"
+
+#include <bit>
+
+namespace ascsim {
+namespace {
+
+void raise_stamps(std::vector<std::uint64_t>& stamps, Range indices, std::uint64_t instruction) {
+  if (indices.empty()) return;
+  if (std::ssize(stamps) < indices.end) stamps.resize(indices.end);
+  for (std::int64_t i = indices.begin; i < indices.end; ++i) {
+    stamps[i] = std::max(stamps[i], instruction);
+  }
+}
+
+// Each stamp stands for `unit` bytes.
+inline std::uint64_t latest_stamp(const std::vector<std::uint64_t>& stamps, Range bytes,
+                                  std::int64_t unit) {
+  std::uint64_t latest = 0;
+  const std::int64_t end = std::min(ceil_div(bytes.end, unit), std::ssize(stamps));
+  for (std::int64_t i = bytes.begin / unit; i < end; ++i) latest = std::max(latest, stamps[i]);
+  return latest;
+}
+
+}  // namespace
+
+void AutoSync::BlockStamps::clear() {
+  blocks_.clear();
+  groups_.clear();
+}
+
+void AutoSync::BlockStamps::stamp(const Use& use) {
+  const Range groups{ceil_div(use.begin, kGroupBlocks), use.end / kGroupBlocks};
+  if (groups.empty()) return raise_stamps(blocks_, {use.begin, use.end}, use.instruction);
+  raise_stamps(blocks_, {use.begin, groups.begin * kGroupBlocks}, use.instruction);
+  raise_stamps(groups_, groups, use.instruction);
+  raise_stamps(blocks_, {groups.end * kGroupBlocks, use.end}, use.instruction);
+}
+
+inline std::uint64_t AutoSync::BlockStamps::latest(Range bytes) const {
+  if (blocks_.empty() && groups_.empty()) return 0;
+  return std::max(latest_stamp(blocks_, bytes, kBlockBytes),
+                  latest_stamp(groups_, bytes, kGroupBlocks * kBlockBytes));
+}
+
+void AutoSync::reset() {
+  recent_slots_ = 0;
+  for (auto& pipe : blocks_) {
+    for (auto& stamps : pipe) stamps.clear();
+  }
+  gm_buffers_.clear();
+}
+
+void AutoSync::note_ub(Pipe pipe, bool write, Range bytes, std::uint64_t instruction) {
+  const Use use{static_cast<std::int32_t>(bytes.begin / kBlockBytes),
+                static_cast<std::int32_t>(ceil_div(bytes.end, kBlockBytes)), pipe, write,
+                instruction};
+  const std::uint32_t key = (use.begin * 8 + index_of(pipe) * 2 + (write ? 1 : 0)) ^ use.end << 16;
+  const std::uint32_t slot = key * 0x9E3779B1U >> 26;
+  Use& old = recent_[slot];
+  if ((recent_slots_ >> slot & 1) != 0 &&
+      (old.begin != use.begin || old.end != use.end || old.pipe != pipe || old.write != write)) {
+    stamp(old);
+  }
+  old = use;
+  recent_slots_ |= std::uint64_t{1} << slot;
+}
+
+void AutoSync::note_gm(Pipe pipe, bool write, std::int64_t buffer, Range bytes,
+                       std::uint64_t instruction) {
+  auto entry = gm_buffers_.begin();
+  while (entry != gm_buffers_.end() && entry->first != buffer) ++entry;
+  if (entry == gm_buffers_.end()) entry = gm_buffers_.insert(entry, {buffer, {}});
+  GmUse& use = entry->second[pipe][write];
+  use = {instruction, use.hull | bytes};
+}
+
+PerPipe<std::uint64_t> AutoSync::needs_in_ub(bool write, Range bytes) {
+  for (; recent_slots_ != 0; recent_slots_ &= recent_slots_ - 1) {
+    stamp(recent_[std::countr_zero(recent_slots_)]);
+  }
+  PerPipe<std::uint64_t> needs{};
+  for (const Pipe pipe : {Pipe::vector, Pipe::mte2, Pipe::mte3}) {
+    for (int wrote = write ? 0 : 1; wrote < 2; ++wrote) {
+      needs[pipe] = std::max(needs[pipe], blocks_[pipe][wrote].latest(bytes));
+    }
+  }
+  return needs;
+}
+
+PerPipe<std::uint64_t> AutoSync::needs_in_gm(bool write, std::int64_t buffer, Range bytes) const {
+  PerPipe<std::uint64_t> needs{};
+  for (const auto& [address, stamps] : gm_buffers_) {
+    if (address != buffer) continue;
+    for (const Pipe pipe : kPipes) {
+      for (int wrote = write ? 0 : 1; wrote < 2; ++wrote) {
+        const GmUse& use = stamps[pipe][wrote];
+        if (use.hull.overlaps(bytes)) needs[pipe] = std::max(needs[pipe], use.instruction);
+      }
+    }
+  }
+  return needs;
+}
+
+}  // namespace ascsim

@@ -1,0 +1,118 @@
+#include "sim/machine/global_memory.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <stdexcept>
+
+namespace ascsim {
+namespace {
+
+constexpr std::size_t kAllocationGuardBytes = 64 << 10;
+constexpr std::size_t kFreedBuffersKept = 64;
+
+}  // namespace
+
+void GlobalMemory::check_room(std::int64_t bytes, const std::string& name) const {
+  if (bytes < 0 || bytes > kMaxGmBytes - live_bytes_) {
+    throw std::invalid_argument(
+        fmt::format("{} needs {} bytes; GM holds at most {} GiB, and {} bytes are in use", name,
+                    static_cast<std::uint64_t>(bytes), kMaxGmBytes >> 30, live_bytes_));
+  }
+}
+
+GmBuffer& GlobalMemory::attach(void* data, std::int64_t bytes, std::string name, bool writable) {
+  check_room(bytes, name);
+  auto* begin = static_cast<std::byte*>(data);
+  const auto after = by_host_address_.lower_bound(begin + std::max<std::int64_t>(bytes, 1));
+  if (after != by_host_address_.begin()) {
+    const GmBuffer& other = *std::prev(after)->second;
+    if (other.offset_of(data) < std::max<std::int64_t>(other.bytes, 1)) {
+      throw std::invalid_argument(fmt::format("{} overlaps {}", name, other.name));
+    }
+  }
+  auto buffer = std::make_unique<GmBuffer>();
+  buffer->name = std::move(name);
+  buffer->data = begin;
+  buffer->bytes = bytes;
+  buffer->writable = writable;
+  return add(std::move(buffer));
+}
+
+GmBuffer& GlobalMemory::allocate(std::int64_t bytes, std::string name) {
+  check_room(bytes, name);
+  auto buffer = std::make_unique<GmBuffer>();
+  buffer->name = std::move(name);
+  buffer->bytes = bytes;
+  buffer->storage = Mapping(buffer->padded_bytes(), kAllocationGuardBytes);
+  buffer->data = buffer->storage.data();
+  buffer->unwritten.insert({0, bytes});
+  return add(std::move(buffer));
+}
+
+GmBuffer& GlobalMemory::add(std::unique_ptr<GmBuffer> buffer) {
+  buffer->address = next_address_;
+  next_address_ += std::max(buffer->padded_bytes(), kGmAlignment);
+  live_bytes_ += buffer->bytes;
+  by_host_address_[buffer->data] = buffer.get();
+  return *buffers_.emplace_back(std::move(buffer));
+}
+
+void GlobalMemory::free(const void* data) {
+  const auto found = by_host_address_.find(static_cast<const std::byte*>(data));
+  if (found == by_host_address_.end()) {
+    throw std::invalid_argument(fmt::format("{} is not the start of a GM buffer", data));
+  }
+  GmBuffer& buffer = *found->second;
+  if (buffer.freed) throw std::invalid_argument(fmt::format("{} is freed twice", buffer.name));
+  live_bytes_ -= buffer.bytes;
+  if (buffer.storage.data() == nullptr) return forget(buffer);
+  buffer.freed = true;
+  buffer.storage.retire();
+  freed_.push_back(&buffer);
+  if (freed_.size() > kFreedBuffersKept) {
+    forget(*freed_.front());
+    freed_.pop_front();
+  }
+}
+
+void GlobalMemory::forget(const GmBuffer& buffer) {
+  by_host_address_.erase(buffer.data);
+  std::erase_if(buffers_, [&](const auto& held) { return held.get() == &buffer; });
+}
+
+GmBuffer* GlobalMemory::find(const void* pointer) {
+  const auto after = by_host_address_.upper_bound(static_cast<const std::byte*>(pointer));
+  if (after == by_host_address_.begin()) return nullptr;
+  GmBuffer* buffer = std::prev(after)->second;
+  return static_cast<std::uint64_t>(buffer->offset_of(pointer)) <=
+                 static_cast<std::uint64_t>(buffer->bytes)
+             ? buffer
+             : nullptr;
+}
+
+GmBuffer* GlobalMemory::at(std::int64_t address) const {
+  const auto after = std::ranges::upper_bound(buffers_, address, {},
+                                              [](const auto& buffer) { return buffer->address; });
+  if (after == buffers_.begin()) return nullptr;
+  GmBuffer* buffer = std::prev(after)->get();
+  return address - buffer->address < std::max(buffer->padded_bytes(), kGmAlignment) ? buffer
+                                                                                    : nullptr;
+}
+
+const GmBuffer* GlobalMemory::nearest(const void* pointer) const {
+  const GmBuffer* best = nullptr;
+  std::uint64_t least = 1 << 20;
+  for (const auto& buffer : buffers_) {
+    const std::int64_t offset = buffer->offset_of(pointer);
+    const std::uint64_t distance = offset < 0 ? -static_cast<std::uint64_t>(offset)
+                                              : std::max<std::int64_t>(offset - buffer->bytes, 0);
+    if (!buffer->freed && distance < least) {
+      best = buffer.get();
+      least = distance;
+    }
+  }
+  return best;
+}
+
+}  // namespace ascsim

@@ -1,0 +1,117 @@
+#include "sim/machine/ub_layout.h"
+
+#include <fmt/core.h>
+
+#include <tuple>
+
+#include "sim/support/source_names.h"
+
+namespace ascsim {
+namespace {
+
+// Tensors made at ever new addresses beyond this many are checked against their own size only.
+constexpr std::size_t kMaxRegions = 4096;
+
+std::string variable_of(const UbRegion& region) {
+  using Kind = UbRegion::Kind;
+  const bool is_tensor = region.kind == Kind::tensor || region.kind == Kind::stack;
+  const std::string& name =
+      is_tensor ? variable_made_at(region.site) : buffer_set_up_at(region.site);
+  if (!name.empty()) return fmt::format("'{}'", name);
+  const char* noun = is_tensor ? "tensor" : region.kind == Kind::queue ? "queue" : "buffer";
+  return fmt::format("the {} of line {}", noun, region.site.line);
+}
+
+}  // namespace
+
+std::string UbRegion::name() const {
+  if (count == 1) return variable_of(*this);
+  return fmt::format("{} (buffer {} of {})", variable_of(*this), number + 1, count);
+}
+
+void UbLayout::clear() { regions_.clear(); }
+
+std::int32_t UbLayout::add(const UbRegion& region) {
+  for (std::int32_t index = size() - 1; index >= 0; --index) {
+    UbRegion& old = regions_[index];
+    if (old.bytes == region.bytes && old.site == region.site && old.kind == region.kind &&
+        old.number == region.number && (old.retired || old.kind != UbRegion::Kind::queue)) {
+      old.retired = false;
+      old.free = region.free;
+      return index;
+    }
+  }
+  if (regions_.size() >= kMaxRegions && region.kind == UbRegion::Kind::tensor) {
+    return abi::UbRef::kNoRegion;
+  }
+  regions_.push_back(region);
+  return size() - 1;
+}
+
+void UbLayout::retire(Range bytes, std::int32_t keep) {
+  for (std::int32_t index = 0; index < size(); ++index) {
+    if (index != keep && bytes.contains(regions_[index].bytes)) regions_[index].retired = true;
+  }
+}
+
+abi::UbRef UbLayout::ref_to(std::int32_t index) const {
+  const UbRegion& region = regions_[index];
+  return {.address = region.bytes.begin,
+          .bytes = region.bytes.size(),
+          .region = index,
+          .generation = region.generation};
+}
+
+std::int32_t UbLayout::find(std::int64_t address) const {
+  std::int32_t best = abi::UbRef::kNoRegion;
+  const auto rank = [](const UbRegion& region) {
+    const bool is_container =
+        region.kind == UbRegion::Kind::pool || region.kind == UbRegion::Kind::stack;
+    return std::tuple(!is_container, !region.free, region.bytes.end);
+  };
+  for (std::int32_t index = 0; index < size(); ++index) {
+    const UbRegion& region = regions_[index];
+    if (region.retired || address < region.bytes.begin || address >= region.bytes.end) continue;
+    if (best < 0 || rank(region) > rank(regions_[best])) best = index;
+  }
+  return best;
+}
+
+std::int32_t UbLayout::find_buffer_past(std::int64_t address) const {
+  for (std::int32_t index = size() - 1; index >= 0; --index) {
+    const UbRegion& region = regions_[index];
+    if (!region.retired && region.kind != UbRegion::Kind::stack && region.bytes.end > address) {
+      return index;
+    }
+  }
+  return abi::UbRef::kNoRegion;
+}
+
+std::vector<UbBuffer> UbLayout::budget() const {
+  std::vector<UbBuffer> lines;
+  for (const UbRegion& region : regions_) {
+    if (region.retired || !region.budgeted || region.number != 0) continue;
+    std::string name = variable_of(region);
+    std::erase(name, '\'');
+    lines.push_back({region.site, name, region.bytes.begin, region.bytes.size(), region.count});
+  }
+  return lines;
+}
+
+std::int64_t UbLayout::used_bytes() const {
+  std::int64_t end = 0;
+  for (const UbRegion& region : regions_) {
+    if (!region.retired && region.budgeted) end = std::max(end, region.bytes.end);
+  }
+  return end;
+}
+
+std::string UbLayout::describe(Range bytes) const {
+  const std::int32_t index = find(bytes.begin);
+  if (index < 0) return fmt::format("UB bytes {}..{}", bytes.begin, bytes.end - 1);
+  const UbRegion& region = regions_[index];
+  return fmt::format("bytes {}..{} of {}", bytes.begin - region.bytes.begin,
+                     bytes.end - 1 - region.bytes.begin, region.name());
+}
+
+}  // namespace ascsim

@@ -1,0 +1,67 @@
+// The contents of one core's UB.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "sim/isa/site.h"
+#include "sim/machine/written_bits.h"
+#include "sim/support/mapping.h"
+
+namespace ascsim {
+
+// What never-written memory reads as: NaN in every float type, and -1 in the integers.
+inline constexpr int kGarbageByte = 0xFF;
+
+// The call that first read some garbage, and the bytes that it read.
+struct GarbageOrigin {
+  enum class Cause : std::uint8_t {
+    unwritten,
+    overrun,         // a register load ran past its buffer, in which `source` starts
+    empty_register,  // one that this vector function has not written
+  };
+
+  const char* call = nullptr;  // null for bytes that nothing has written
+  Site site{};
+  Range source{};
+  Cause cause = Cause::unwritten;
+};
+
+// The host addresses lie below 2 GiB and are aligned, so that their low bits are the device's.
+class UnifiedBuffer {
+ public:
+  // Makes every byte garbage. The cost follows what was touched, not the size.
+  void reset(std::int64_t bytes);
+
+  std::byte* data() const { return arena_.data(); }
+  std::int64_t size() const { return size_; }
+  // Whether a host address lies in UB or in the guard pages around it.
+  bool reserves(const void* pointer) const { return arena_.reserves(pointer); }
+  // Of any host address, inside UB or not.
+  std::int64_t offset_of(const void* pointer) const {
+    return static_cast<std::int64_t>(reinterpret_cast<std::uintptr_t>(pointer) -
+                                     reinterpret_cast<std::uintptr_t>(data()));
+  }
+
+  // To be called for every range that is written; it lies inside UB and is not empty.
+  void touch(Range range) {
+    touched_chunks_ |= (std::uint64_t{2} << ((range.end - 1) >> chunk_shift_)) -
+                       (std::uint64_t{1} << (range.begin >> chunk_shift_));
+  }
+
+  WrittenBits& written() { return written_; }
+  void write_garbage(Range range, const GarbageOrigin& origin);
+  // Meaningful only for an unwritten byte, and only to the nearest block.
+  GarbageOrigin origin_of(std::int64_t address) const;
+
+ private:
+  Mapping arena_;
+  std::int64_t size_ = 0;
+  int chunk_shift_ = 0;  // the arena is 64 chunks
+  std::uint64_t touched_chunks_ = 0;
+  WrittenBits written_;
+  std::vector<GarbageOrigin> origins_;  // by block
+};
+
+}  // namespace ascsim
