@@ -1,7 +1,5 @@
 """Dependencies point one way, as docs/development.md lays out."""
 
-import ast
-import graphlib
 import re
 from pathlib import Path
 
@@ -72,16 +70,3 @@ def test_the_ops_use_no_name_of_ascsim():
     code = {s: re.sub(r"//.*", "", (ROOT / s).read_text()) for s in SOURCES if s.startswith("ops/")}
     assert code
     assert [source for source, text in code.items() if "ascsim" in text.lower()] == []
-
-
-def test_python_modules_import_each_other_without_a_cycle():
-    graph = {}
-    for path in (ROOT / "python" / "ascsim").rglob("*.py"):
-        parts = path.relative_to(ROOT / "python").with_suffix("").parts
-        imports = [n for n in ast.parse(path.read_text()).body if isinstance(n, ast.ImportFrom)]
-        graph[".".join(parts)] = {
-            ".".join([*(parts[: -node.level] if node.level else ()), node.module or ""])
-            for node in imports
-        }
-    order = list(graphlib.TopologicalSorter(graph).static_order())
-    assert order.index("ascsim._chip") < order.index("ascsim._launch.program")

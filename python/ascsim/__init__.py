@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from ascsim._launch.program import compile as compile
     from ascsim._launch.structs import Struct as Struct
     from ascsim._launch.structs import StructType as StructType
-    from ascsim._plots.roofline import plot_roofline as plot_roofline
     from ascsim._plots.sweeps import plot_heatmap as plot_heatmap
     from ascsim._plots.sweeps import plot_sweep as plot_sweep
     from ascsim._profiles.read import read_profile as read_profile
@@ -36,6 +35,7 @@ if TYPE_CHECKING:
     from ascsim._reports.report import Report as Report
     from ascsim._reports.report import Traffic as Traffic
     from ascsim._reports.report import UbBuffer as UbBuffer
+    from ascsim._reports.roofline import plot_roofline as plot_roofline
     from ascsim._reports.trace import trace as trace
     from ascsim._reports.watch import WatchHistory as WatchHistory
     from ascsim._reports.watch import WatchOperand as WatchOperand
@@ -83,7 +83,7 @@ _HOMES = {
     "export_calibration": "_board.suite",
     "ops": "ops",
     "plot_heatmap": "_plots.sweeps",
-    "plot_roofline": "_plots.roofline",
+    "plot_roofline": "_reports.roofline",
     "plot_sweep": "_plots.sweeps",
     "read_profile": "_profiles.read",
     "sensitivity": "_studies.sensitivity",

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from ascsim import _core, ops
-from ascsim._launch.session import Options
+from ascsim._launch.options import native_options
 
 RANDOM = np.random.default_rng(0)
 ROWS = RANDOM.standard_normal((6, 512), np.float32)
@@ -44,15 +44,14 @@ WAITS = ("WaitFlag", "DeQue", "AllocTensor", "CrossCoreWaitFlag", "SyncAll")
 def run_without(nth, run, chip, monkeypatch):
     """The places that race when the nth wait is disregarded, and all the waits."""
     mutation = _core.SyncMutation(nth)
-    native = Options.native
 
-    def mutated(self):
-        options = native(self)
+    def mutated(keywords):
+        options = native_options(keywords)
         mutation.apply(options)
         return options
 
     with monkeypatch.context() as patch:
-        patch.setattr(Options, "native", mutated)
+        patch.setattr("ascsim._launch.session.native_options", mutated)
         result = run(chip=chip, blocks=1, auto_sync=False, timing=False, raise_on_error=False)
     races = [finding for finding in result.report.findings if finding.kind == "race"]
     return {(r.file, r.line, r.notes[0].file, r.notes[0].line) for r in races}, mutation.places

@@ -58,6 +58,14 @@ def test_ascsim_cc_knows_the_architecture_of_every_built_in_chip():
             assert f"dav-{architecture_of(spelling)}" == Chip(spelling).arch, spelling
 
 
+def test_ascsim_cc_knows_the_architecture_of_an_unlisted_chip_by_its_family():
+    unlisted = {"Ascend910B9": 2201, "910b": 2201, "910_9399": 2201, "950X": 3510, "910_9599": 3510}
+    assert {name: architecture_of(name) for name in unlisted} == unlisted
+    for name in ("Ascend910A", "Ascend910", "Ascend310P3", "A2x", '950"', ""):
+        with pytest.raises(ValueError, match="does not model"):
+            architecture_of(name)
+
+
 def test_the_command_lists_every_chip_and_prints_one(cli):
     rows = [line.split() for line in cli("chips").stdout.splitlines()[1:]]
     assert [row[0] for row in rows] == Chip.names()

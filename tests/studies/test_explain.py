@@ -6,7 +6,7 @@ import re
 import ascsim
 import numpy as np
 import pytest
-from ascsim._launch.session import Options, Session
+from ascsim._launch.session import Session
 
 PIPES = ["scalar", "vector", "mte2", "mte3"]
 
@@ -17,7 +17,7 @@ def advice(report):
 
 @pytest.fixture(scope="module")
 def two_launches(program):
-    with Session(program.chip, Options()) as session:
+    with Session(program.chip, {}) as session:
         call = program._compiled.entry("scalar_loop")[0].call
         values = np.array([3000, 3000, 0], np.uint64)
         table = values.ctypes.data + 8 * np.arange(3, dtype=np.uint64)

@@ -142,13 +142,13 @@ def test_dask_workers_need_neither_the_sources_nor_the_cache(bump, kernels, tmp_
         program = ascsim.compile("main.asc", defines={"TILE": 1}, include_dirs=["include"])
         return program.launch("bump", np.zeros(65536, np.float32), 65536, tile, 2, 1)
 
-    def pack_and_hide(request, pack=ascsim._launch.parcels.pack):
+    def pack_and_hide(request, pack=ascsim._launch.remote_sources.pack):
         """The worker is on this machine, so the absolute paths must vanish too."""
-        parcel = pack(request)
+        archive = pack(request)
         (tmp_path / "client").rename(tmp_path / "hidden")
-        return parcel
+        return archive
 
-    monkeypatch.setattr("ascsim._launch.parcels.pack", pack_and_hide)
+    monkeypatch.setattr("ascsim._launch.remote_sources.pack", pack_and_hide)
     monkeypatch.chdir(tmp_path / "worker")
     with (
         distributed.LocalCluster(

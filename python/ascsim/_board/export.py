@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Callable
-from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +9,8 @@ from ascsim import ops
 from ascsim._board.build_files import write_run_settings
 from ascsim._board.folder import new_folder
 from ascsim._board.launches import kernel_bundle, op_bundle
+from ascsim._launch.options import DEFAULTS
 from ascsim._launch.program import Program
-from ascsim._launch.session import Options
 from ascsim._support.basics import StrPath
 
 OPS = ("index_select", "sort", "topk", "exp_sub", "softmax")
@@ -46,7 +45,7 @@ def export(
         name = what if isinstance(what, str) else getattr(what, "__name__", "")
         if name not in OPS or what not in (name, getattr(ops, name)):
             raise ValueError(f"export takes a Program or one of {', '.join(OPS)}, not {what!r}")
-        if unused := sorted(keywords.keys() & {option.name for option in fields(Options)}):
+        if unused := sorted(keywords.keys() & DEFAULTS.keys()):
             raise TypeError(f"an export does not take '{unused[0]}', which is for a simulation")
         bundle = op_bundle(getattr(ops, name), *arguments, **keywords)
     with new_folder(folder, bundle) as draft:

@@ -13,8 +13,9 @@ from ascsim._chip import ChipLike
 from ascsim._launch.arguments import Argument, Workspace
 from ascsim._launch.compiled import Compiled
 from ascsim._launch.reflection import CType, Kind
-from ascsim._launch.session import address_of, allocations
+from ascsim._launch.session import allocations
 from ascsim._support.basics import block_count, tiling_key_from
+from ascsim._support.dtypes import address_of
 from ascsim.ops._call import captured_call
 
 

@@ -7,7 +7,7 @@ from statistics import median
 
 from ascsim._profiles.launches import Launch
 from ascsim._profiles.record import ProfileRecord
-from ascsim._support.basics import PIPES
+from ascsim._support.pipes import PIPES
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,14 +5,16 @@ import re
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import Unpack
 
 import numpy as np
 
 from ascsim._chip import Chip, ChipLike
 from ascsim._launch.arguments import Argument, Workspace
 from ascsim._launch.compiled import Compiled
-from ascsim._launch.parcels import parcel_for
-from ascsim._launch.session import Options, Session
+from ascsim._launch.options import KernelKeywords, check_keywords, lists_kernel_keywords
+from ascsim._launch.remote_sources import archive_for
+from ascsim._launch.session import Session
 from ascsim._launch.source import describe_source
 from ascsim._launch.structs import StructType
 from ascsim._reports.report import Report
@@ -35,12 +37,12 @@ def compile(
     Raises CompileError for source that does not build.
     """
     chip = Chip(chip)
-    if parcel := parcel_for(source, include_dirs):
-        source, include_dirs = parcel.source, parcel.include_dirs
+    if archive := archive_for(source, include_dirs):
+        source, include_dirs = archive.source, archive.include_dirs
     described = describe_source(
-        source, chip, defines, include_dirs, auto_sync, constants, on_disk=parcel is None
+        source, chip, defines, include_dirs, auto_sync, constants, on_disk=archive is None
     )
-    program = Program(Compiled(described, chip, parcel.files if parcel else None))
+    program = Program(Compiled(described, chip, archive.files if archive else None))
     for name in defines or ():
         if re.search(rf"warning: .{re.escape(name)}. (macro )?redefined", program.warnings):
             warnings.warn(
@@ -87,6 +89,7 @@ class Program:
         """A struct of the source, as in `program.struct("Tiling")(rows=8)`."""
         return self._compiled.struct(name)
 
+    @lists_kernel_keywords
     def launch(
         self,
         kernel: str,
@@ -94,16 +97,7 @@ class Program:
         *arguments: object,
         blocks: int = 1,
         chip: ChipLike | None = None,
-        timing: bool = True,
-        checks: bool = True,
-        l2: str = "cold",
-        timeout_s: float | None = None,
-        tiling_key: int = 0,
-        raise_on_error: bool = True,
-        ignore: str | Iterable[str] = (),
-        fatal: str | Iterable[str] = (),
-        profile: bool = True,
-        watch: tuple[object, object] | None = None,
+        **options: Unpack[KernelKeywords],
     ) -> Report:
         """Runs a kernel, such as "add" or "add<half>", on a device of its own.
 
@@ -113,21 +107,10 @@ class Program:
         KernelError, unless `raise_on_error` is false. `profile=False` skips the per-line profile.
         `watch=(array, index)` puts the instructions that produced that element in `report.watch`.
         """
+        check_keywords(options, KernelKeywords, "a launch")
         device = self._compiled.device(chip)
         blocks = block_count(blocks)
         converted = self._compiled.convert(kernel, arguments)
-        options = Options(
-            timing=timing,
-            checks=checks,
-            l2=l2,
-            timeout_s=timeout_s,
-            tiling_key=tiling_key,
-            raise_on_error=raise_on_error,
-            ignore=ignore,
-            fatal=fatal,
-            profile=profile,
-            watch=watch,
-        )
         target = self._compiled.source.target
         with Session(device, options) as session:
             slots = [ctypes.create_string_buffer(data) for data in _place(session, converted)]

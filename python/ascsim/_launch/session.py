@@ -1,83 +1,25 @@
 """One simulated device, for one launch or for the launches of one op.
 
-with Session(chip, Options(timing=False)) as session:
+with Session(chip, {"timing": False}) as session:
     x_at, y_at = session.attach([("x", x), ("y", y)])
     compiled.library.host_function(c_void_p(x_at), c_void_p(y_at), c_int64(len(x)))
     return session.finish()
 """
 
-import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from numbers import Real
-from typing import Any, Self, TypedDict
+from typing import Any, Self
 
 from numpy.typing import NDArray
 
 from ascsim import _core
 from ascsim._chip import Chip
 from ascsim._launch.arguments import check_buffer
+from ascsim._launch.options import DEFAULTS, KernelKeywords, native_options
 from ascsim._reports.report import KernelError, Report, report_from
 from ascsim._reports.trace import open_trace
 from ascsim._reports.watch import history_from, watched_element
-from ascsim._support.basics import tiling_key_from
-
-
-def _kinds(kinds: str | Iterable[str]) -> list[str]:
-    names = list(kinds) if isinstance(kinds, Iterable) and not isinstance(kinds, str) else [kinds]
-    if not all(isinstance(name, str) for name in names):
-        raise TypeError(f"kinds of finding are given by name, not as {kinds!r}")
-    return names
-
-
-@dataclass(frozen=True, kw_only=True)
-class Options:
-    """The keywords that every launch takes. Program.launch documents them."""
-
-    timing: bool = True
-    checks: bool = True
-    l2: str = "cold"
-    timeout_s: float | None = None
-    tiling_key: int = 0
-    raise_on_error: bool = True
-    ignore: str | Iterable[str] = ()
-    fatal: str | Iterable[str] = ()
-    profile: bool = True
-    watch: tuple[object, object] | None = None
-
-    def native(self) -> _core.LaunchOptions:
-        if self.l2 not in ("cold", "warm"):
-            raise ValueError(f"l2 must be 'cold' or 'warm', not {self.l2!r}")
-        options = _core.LaunchOptions()
-        options.timing, options.checks = bool(self.timing), bool(self.checks)
-        options.profile = bool(self.profile)
-        options.warm_l2 = self.l2 == "warm"
-        options.tiling_key = tiling_key_from(self.tiling_key)
-        options.set_policy(_kinds(self.ignore), _kinds(self.fatal))
-        if self.watch is not None:
-            element = watched_element(self.watch)
-            options.set_watch(address_of(element), element.nbytes)
-        if self.timeout_s is not None:
-            if not isinstance(self.timeout_s, Real):
-                raise TypeError(f"timeout_s must be a number, not {self.timeout_s!r}")
-            if not float(self.timeout_s) > 0:
-                raise ValueError(f"timeout_s must be positive, not {self.timeout_s}")
-            options.timeout_s = None if math.isinf(self.timeout_s) else float(self.timeout_s)
-        return options
-
-
-class LaunchKeywords(TypedDict, total=False):
-    """Those that an op takes: auto_sync as for `compile`, and the rest for Options."""
-
-    auto_sync: bool
-    timing: bool
-    checks: bool
-    l2: str
-    timeout_s: float | None
-    raise_on_error: bool
-    ignore: str | Iterable[str]
-    fatal: str | Iterable[str]
-    profile: bool
+from ascsim._support.dtypes import address_of
 
 
 @dataclass
@@ -85,10 +27,6 @@ class Allocation:
     start: int
     end: int
     members: list[int]  # positions in the list of arrays
-
-
-def address_of(array: NDArray[Any]) -> int:
-    return int(array.__array_interface__["data"][0])
 
 
 def allocations(arrays: Iterable[NDArray[Any]]) -> list[Allocation]:
@@ -108,9 +46,9 @@ def allocations(arrays: Iterable[NDArray[Any]]) -> list[Allocation]:
 class Session:
     """While it is open, it serves the acl calls and <<<>>> launches of this thread."""
 
-    def __init__(self, chip: Chip, options: Options) -> None:
-        self._options = options
-        native = options.native()
+    def __init__(self, chip: Chip, options: KernelKeywords) -> None:
+        self._options = DEFAULTS | options
+        native = native_options(self._options)
         native.trace = open_trace.get()
         self._arrays: list[NDArray[Any]] = []  # kept alive while they are GM
         self._native = _core.Session(chip._native, native)
@@ -159,11 +97,11 @@ class Session:
         """The total of the launches. Raises KernelError as the options say."""
         fields = self._native.report()
         if "watch" in fields:
-            dtype = watched_element(self._options.watch).dtype
+            dtype = watched_element(self._options["watch"]).dtype
             fields["watch"] = history_from(fields["watch"], dtype)
         report = report_from(fields)
         if any(finding.kind == "interrupted" for finding in report.findings):
             raise KeyboardInterrupt
-        if report.errors and self._options.raise_on_error:
+        if report.errors and self._options["raise_on_error"]:
             raise KernelError(report)
         return report

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 import matplotlib.pyplot as plt
 from matplotlib.axes import Axes
 
-PIPE_COLOURS = {"scalar": "#7f7f7f", "mte2": "#0072b2", "vector": "#e69f00", "mte3": "#009e73"}
 # Hollow, so that points which coincide all show.
 MARKERS = "os^Dv<>p"
 

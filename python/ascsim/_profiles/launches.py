@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ascsim._reports.report import Report
-from ascsim._support.basics import PIPES, StrPath
+from ascsim._support.basics import StrPath
 from ascsim._support.json import Json, read_versioned
+from ascsim._support.pipes import PIPES
 
 _REPORT_FORMAT = 1
 _MOVED = ("read_bytes", "written_bytes")

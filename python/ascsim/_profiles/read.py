@@ -7,15 +7,15 @@ from dataclasses import replace
 from pathlib import Path
 
 from ascsim._profiles.record import ProfileRecord
-from ascsim._profiles.table import Row, Table
+from ascsim._profiles.table import CsvRow, CsvTable
 from ascsim._support.basics import StrPath
+from ascsim._support.pipes import PIPE_STYLES
 
 _NAME = ("opname", "name")
 _DURATION = ("taskdurationus", "durationus")
 _BLOCKS = ("blockdim", "blocknum")
 _CORE_TIME = "aivtimeus"
 _CUBE_TIME = ("aicoretimeus", "aictimeus")
-PIPE_STEMS = {"scalar": "scalar", "vector": "vec", "mte2": "mte2", "mte3": "mte3"}  # in titles
 SIMULATION_MARK = "predicted_by_ascsim.json"  # at the top of a profile that we wrote
 _TASKS = "OpBasicInfo"
 _CORES = "PipeUtilization"
@@ -71,27 +71,27 @@ def _read_marked(path: Path) -> list[ProfileRecord]:
 
 def _read_file(path: Path) -> list[ProfileRecord]:
     sought = "a name and a duration, such as 'Op Name' and 'Task Duration(us)'"
-    table = Table(path, lambda keys: _lists_tasks(keys) or _lists_cores(keys), sought)
+    table = CsvTable(path, lambda keys: _lists_tasks(keys) or _lists_cores(keys), sought)
     if table.index(*_DURATION) is None:
         tasks = _companion(path, _TASKS)
         if tasks is None or tasks == path:
             raise ValueError(f"{path} has pipe times only; it needs the {_TASKS}.csv beside it")
-        return _with_cores(Table(tasks, _lists_tasks, sought), table)
+        return _with_cores(CsvTable(tasks, _lists_tasks, sought), table)
     is_op_profile = table.index("currentfreq", "ratedfreq") is not None or _named(_TASKS, [path])
     if is_op_profile and (cores := _companion(path, _CORES)) and cores != path:
-        return _with_cores(table, Table(cores, _lists_cores, "'block_id' and 'aiv_time(us)'"))
+        return _with_cores(table, CsvTable(cores, _lists_cores, "'block_id' and 'aiv_time(us)'"))
     records = [_record(row, [row]) for row in table.rows]
     clock = _implied_clock(table)
     return [replace(record, clock_mhz=record.clock_mhz or clock) for record in records]
 
 
-def _with_cores(tasks: Table, cores: Table) -> list[ProfileRecord]:
+def _with_cores(tasks: CsvTable, cores: CsvTable) -> list[ProfileRecord]:
     if len(tasks.rows) != 1:
         raise ValueError(f"{tasks.path} has {len(tasks.rows)} tasks, but {cores.path} is for one")
     return [_record(tasks.rows[0], cores.rows)]
 
 
-def _mean(rows: list[Row], *keys: str) -> float | None:
+def _mean(rows: list[CsvRow], *keys: str) -> float | None:
     numbers = [number for row in rows if (number := row.number(*keys)) is not None]
     return statistics.fmean(numbers) if numbers else None
 
@@ -101,11 +101,13 @@ def _label(cell: str | None) -> str:
     return re.sub(r"^'(?=['\s]*[-=+@])", "", cell or "")
 
 
-def _record(task: Row, cores: list[Row]) -> ProfileRecord:
+def _record(task: CsvRow, cores: list[CsvRow]) -> ProfileRecord:
     task_us = task.number(*_DURATION)
     core_us = _mean(cores, _CORE_TIME)
     op_type = _label(task.text("optype", "type"))
-    pipe_us = {pipe: _mean(cores, f"aiv{stem}timeus") for pipe, stem in PIPE_STEMS.items()}
+    pipe_us = {
+        pipe: _mean(cores, f"aiv{style.profiler_name}timeus") for pipe, style in PIPE_STYLES.items()
+    }
     # The first rows of a capture can give a core time far above the task's. That value is wrong.
     plausible = core_us is None or task_us is None or core_us <= 1.1 * task_us
     return ProfileRecord(
@@ -120,7 +122,7 @@ def _record(task: Row, cores: list[Row]) -> ProfileRecord:
     )
 
 
-def _implied_clock(table: Table) -> float | None:
+def _implied_clock(table: CsvTable) -> float | None:
     """From cycles, which are summed over blocks, and core time; None unless the rows agree.
 
     A task with more blocks than cores gives a half or less of the clock, and is left out.

@@ -63,8 +63,8 @@ def _read_as(decimal: str, text: str) -> float | None:
 
 
 @dataclass(frozen=True)
-class Row:
-    table: "Table"
+class CsvRow:
+    table: "CsvTable"
     line: int
     cells: list[str]
 
@@ -100,7 +100,7 @@ class Row:
         return ValueError(f"{self.table.path}:{self.line}: {cause}")
 
 
-class Table:
+class CsvTable:
     """The rows under the first line whose column keys `is_header` accepts."""
 
     def __init__(self, path: Path, is_header: Callable[[Collection[str]], bool], sought: str):
@@ -152,7 +152,7 @@ class Table:
         )
         return "" if votes["."] == votes[","] else max(".,", key=votes.__getitem__)
 
-    def _read_rows(self, lines: list[str], lines_before: int) -> list[Row]:
+    def _read_rows(self, lines: list[str], lines_before: int) -> list[CsvRow]:
         width = max(index for index, key in enumerate(self._keys) if key) + 1
         reader = csv.reader(lines, delimiter=self._delimiter, skipinitialspace=True)
         rows, first = [], 0
@@ -165,7 +165,7 @@ class Table:
                         "and takes in the rows after it"
                     )
                 first = reader.line_num
-                row = Row(self, lines_before + reader.line_num, [cell.strip() for cell in cells])
+                row = CsvRow(self, lines_before + reader.line_num, [cell.strip() for cell in cells])
                 if not any(row.cells) or (row.cells[0].startswith("#") and len(cells) < width):
                     continue
                 if (

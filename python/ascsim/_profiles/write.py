@@ -10,10 +10,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from ascsim._profiles.launches import Launch, launches_of
-from ascsim._profiles.read import PIPE_STEMS, SIMULATION_MARK
+from ascsim._profiles.read import SIMULATION_MARK
 from ascsim._reports.report import Report
 from ascsim._support.basics import StrPath
 from ascsim._support.files import draft_folder
+from ascsim._support.pipes import PIPE_STYLES
 
 
 def _times(unit: str, stems: str) -> list[str]:
@@ -92,9 +93,9 @@ def _vector_cells(
     core_us: float, cycles: float, pipe_us: Mapping[str, float], whole_us: float
 ) -> _Row:
     cells = {"aiv_time(us)": float(core_us), "aiv_total_cycles": round(cycles)}
-    for pipe, stem in PIPE_STEMS.items():
-        cells[f"aiv_{stem}_time(us)"] = float(pipe_us[pipe])
-        cells[f"aiv_{stem}_ratio"] = pipe_us[pipe] / whole_us if whole_us else 0.0
+    for pipe, style in PIPE_STYLES.items():
+        cells[f"aiv_{style.profiler_name}_time(us)"] = float(pipe_us[pipe])
+        cells[f"aiv_{style.profiler_name}_ratio"] = pipe_us[pipe] / whole_us if whole_us else 0.0
     return cells
 
 

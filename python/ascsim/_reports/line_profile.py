@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ascsim._support.basics import PIPES
+from ascsim._support.pipes import PIPES
 
 # The fields of a row of Profile.calls. Times are in core cycles.
 CALL_FIELDS = (
@@ -35,6 +35,11 @@ class Profile:
                 "without timing=False or profile=False"
             )
         return self
+
+    @property
+    def core_count(self) -> int:
+        """The number of cores that were used."""
+        return len(self.tracks) // len(PIPES)
 
     def track(self, core: int, pipe: str) -> tuple[NDArray[np.float32], float]:
         """Rows of start, length and busy time, in us; and the resolution."""

@@ -2,20 +2,18 @@
 
 import pandas as pd
 
-from ascsim._reports.line_profile import CALL_FIELDS
-from ascsim._reports.report import Report
-from ascsim._support.basics import PIPES
+from ascsim._reports.line_profile import CALL_FIELDS, Profile
+from ascsim._support.pipes import PIPES
 
 
-def line_table(report: Report) -> pd.DataFrame:
-    profile = report._profile.require()
+def line_table(profile: Profile, clock_mhz: float) -> pd.DataFrame:
     raw = pd.DataFrame(profile.calls, columns=list(CALL_FIELDS))
-    mean_us = 1 / report.clock_mhz / len(report.cores)
+    mean_us = 1 / clock_mhz / profile.core_count
     stalls = pd.DataFrame(raw["stalls"].tolist(), columns=profile.stall_names).drop(columns="none")
     figures = pd.DataFrame(
         {
             "instructions": raw["count"].where(~raw["issue"], 0),
-            "critical_us": raw["critical"] / report.clock_mhz,
+            "critical_us": raw["critical"] / clock_mhz,
             **{f"{pipe}_us": raw["busy"].where(raw["pipe"] == pipe, 0) * mean_us for pipe in PIPES},
             **{f"stall_{reason}_us": stalls[reason] * mean_us for reason in stalls},
             "conflict_us": raw["conflict"] * mean_us,

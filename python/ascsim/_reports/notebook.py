@@ -2,8 +2,6 @@
 
 from html import escape
 
-from ascsim._reports.report import Report
-
 _CELL = '<td style="text-align:left;padding:1px 8px">{}</td>'
 _BAR = (
     '<div style="width:200px;background:#8883">'
@@ -17,12 +15,14 @@ def _pipe_row(pipe: str, busy_us: float, core_us: float) -> str:
     return f"<tr>{''.join(map(_CELL.format, cells))}</tr>"
 
 
-def summary_html(report: Report) -> str:
-    html = f"<pre>{escape(str(report))}</pre>"
-    if report.core_us:
-        rows = (_pipe_row(pipe, us, report.core_us) for pipe, us in report.pipe_us.items())
+def summary_html(
+    summary: str, explanation: str, pipe_us: dict[str, float], core_us: float | None
+) -> str:
+    html = f"<pre>{escape(summary)}</pre>"
+    if core_us:
+        rows = (_pipe_row(pipe, us, core_us) for pipe, us in pipe_us.items())
         html += (
             f"<table>{''.join(rows)}</table><details><summary>Why it takes this long</summary>"
-            f"<pre>{escape(report.explain())}</pre></details>"
+            f"<pre>{escape(explanation)}</pre></details>"
         )
     return f"<div>{html}</div>"

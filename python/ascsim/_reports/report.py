@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     import pandas as pd
     from matplotlib.axes import Axes
 
+    from ascsim._plots.roofline import RooflinePoint
+
 
 @dataclass(frozen=True, kw_only=True)
 class Note:
@@ -171,26 +173,45 @@ class Report:
         """A row for each source line. Times are means over the cores used, as in `pipe_us`."""
         from ascsim._reports.line_table import line_table
 
-        return line_table(self)
+        return line_table(self._profile.require(), self.clock_mhz)
 
     def plot_timeline(
         self, cores: "Iterable[int] | None" = None, *, ax: "Axes | None" = None
     ) -> "Axes":
         """Draws when each pipe was busy; by default on the first, a middle and the last core."""
-        from ascsim._plots.timeline import plot_timeline
+        from ascsim._reports.timeline import plot_timeline
 
-        return plot_timeline(self, cores, ax)
+        profile = self._profile.require()
+        assert self.task_us is not None  # only a timed launch has a profile
+        return plot_timeline(
+            profile, cores, ax, kernel=self.kernel, chip=self.chip, task_us=self.task_us
+        )
 
     def plot_roofline(self, *, ax: "Axes | None" = None) -> "Axes":
         """Draws it under the chip's bandwidth and vector limits."""
-        from ascsim._plots.roofline import plot_roofline
+        from ascsim._plots.roofline import draw_roofline
 
-        return plot_roofline(self, ax=ax)
+        return draw_roofline({self.kernel: self._roofline_point(self.kernel)}, ax)
+
+    def _roofline_point(self, label: str) -> "RooflinePoint":
+        from ascsim._plots.roofline import Roof, RooflinePoint
+
+        if self.traffic is None or not self.task_us:
+            raise ValueError(f"{label} was not timed")
+        moved = self.traffic.read_bytes + self.traffic.written_bytes
+        if moved == 0:
+            raise ValueError(
+                f"{label} copies nothing to or from GM, so it has no place on a roofline"
+            )
+        work = sum(core.busy_cycles["vector"] - core.conflict_cycles for core in self.cores)
+        limits = self._limits
+        roof = Roof(self.chip, limits.cores * self.clock_mhz / 1e3, limits.hbm_gb_s, limits.l2_gb_s)
+        return RooflinePoint(work / moved, moved / self.task_us / 1e3, roof)
 
     def _repr_html_(self) -> str:
         from ascsim._reports.notebook import summary_html
 
-        return summary_html(self)
+        return summary_html(str(self), self._explanation.rstrip("\n"), self.pipe_us, self.core_us)
 
     def __str__(self) -> str:
         return (self._summary + ("" if self.watch is None else f"\n{self.watch}")).rstrip("\n")

@@ -15,14 +15,19 @@ from typing import Any, NamedTuple
 import cloudpickle
 import numpy as np
 
-from ascsim._launch.parcels import Parcels, Request, SourceNeeded, delivered
+from ascsim._launch.remote_sources import (
+    SourceArchives,
+    SourceNeeded,
+    SourceRequest,
+    received_archives,
+)
 from ascsim._reports.report import KernelError, Report
 from ascsim._studies.outcome import Outcome, message_of
 
 _registry_lock = threading.Lock()
 
 
-class Job(NamedTuple):
+class StudyJob(NamedTuple):
     run: Callable[..., object]
     check: Callable[[Any], object] | None = None
     keeps_report: bool = False
@@ -54,7 +59,7 @@ def _users_modules(functions: Iterable[object]) -> list[ModuleType]:
     ]
 
 
-def pack(job: Job, functions: Iterable[object] = ()) -> bytes:
+def pack(job: StudyJob, functions: Iterable[object] = ()) -> bytes:
     """Holds the arrays that the functions use, module-level ones too: each point gets a copy.
 
     `functions` are those of the user's that job.run wraps.
@@ -99,7 +104,7 @@ def _objection(check: Callable[[Any], object], outputs: object) -> str | None:
     return None if verdict is None or np.all(np.asarray(verdict)) else "check rejected the values"
 
 
-def _outcome(job: Job, result: object) -> Outcome:
+def _outcome(job: StudyJob, result: object) -> Outcome:
     if isinstance(result, Outcome):
         return result
     report, outputs = _split(result)
@@ -115,9 +120,11 @@ def _outcome(job: Job, result: object) -> Outcome:
     )
 
 
-def evaluate(packed: bytes, point: bytes, parcels: Parcels | None = None) -> Outcome | Request:
-    """Runs on a worker. With `parcels`, it may answer with a request for another."""
-    token = delivered.set(parcels)
+def evaluate(
+    packed: bytes, point: bytes, archives: SourceArchives | None = None
+) -> Outcome | SourceRequest:
+    """Runs on a worker. With `archives`, it may answer with a request for another."""
+    token = received_archives.set(archives)
     try:
         job = pickle.loads(packed)
         return _outcome(job, job.run(**pickle.loads(point)))
@@ -128,4 +135,4 @@ def evaluate(packed: bytes, point: bytes, parcels: Parcels | None = None) -> Out
     except (Exception, SystemExit) as error:
         return Outcome(error=message_of(error))
     finally:
-        delivered.reset(token)
+        received_archives.reset(token)

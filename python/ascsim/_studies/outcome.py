@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from ascsim._support.basics import PIPES
+from ascsim._support.pipes import PIPES
 
 if TYPE_CHECKING:
     from ascsim._reports.report import Report

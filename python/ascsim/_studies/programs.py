@@ -14,8 +14,8 @@ from ascsim._launch.source import describe_source
 from ascsim._profiles.launches import errors_in, open_report_file
 from ascsim._studies.outcome import Outcome
 from ascsim._studies.ranges import Values
-from ascsim._support.basics import PIPES
 from ascsim._support.json import Json
+from ascsim._support.pipes import PIPES
 from ascsim._toolchain.executable import executable
 from ascsim._toolchain.sources import Source
 

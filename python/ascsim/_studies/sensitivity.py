@@ -10,7 +10,7 @@ from typing import Unpack
 import pandas as pd
 
 from ascsim._chip import Chip, ChipLike
-from ascsim._studies.job import Job
+from ascsim._studies.job import StudyJob
 from ascsim._studies.space import check_accepts
 from ascsim._studies.study import Study, StudyKeywords
 
@@ -83,7 +83,7 @@ def sensitivity(
 
     scales = (1 / factor, factor)
     points = [{"chip": base, "key": key, "scale": scale} for key in groups for scale in scales]
-    job, total = Job(run_scaled), len(points) + 1
+    job, total = StudyJob(run_scaled), len(points) + 1
     with Study(job, ["chip", "key", "scale"], total, executor, wrapped=[run], **keywords) as study:
         [unchanged] = study.run([{"chip": base, "key": None, "scale": 1}])
         if unchanged.error is not None:

@@ -13,7 +13,7 @@ import pandas as pd
 
 from ascsim._reports.report import Report
 from ascsim._studies.checkpoint import Checkpoint
-from ascsim._studies.job import Job, pack
+from ascsim._studies.job import StudyJob, pack
 from ascsim._studies.outcome import FIGURES, Outcome
 from ascsim._studies.progress import Progress
 from ascsim._studies.space import Point, check_accepts
@@ -57,7 +57,7 @@ class Study:
 
     def __init__(
         self,
-        job: Job,
+        job: StudyJob,
         names: list[str],
         total: int,
         executor: Executor | None,

@@ -6,7 +6,7 @@ from typing import Any, Unpack
 
 import pandas as pd
 
-from ascsim._studies.job import Job
+from ascsim._studies.job import StudyJob
 from ascsim._studies.space import Space, SpaceLike
 from ascsim._studies.study import Study, StudyKeywords
 
@@ -36,6 +36,6 @@ def sweep(
     """
     grid = Space(space, where)
     points = list(grid)
-    with Study(Job(run, check), grid.names, len(points), executor, **keywords) as study:
+    with Study(StudyJob(run, check), grid.names, len(points), executor, **keywords) as study:
         study.run(points)
         return study.table()

@@ -10,7 +10,7 @@ from typing import Any, Unpack
 import pandas as pd
 
 from ascsim._reports.report import Report
-from ascsim._studies.job import Job
+from ascsim._studies.job import StudyJob
 from ascsim._studies.space import Space, SpaceLike
 from ascsim._studies.study import Study, StudyKeywords
 from ascsim._support.basics import whole_number
@@ -70,7 +70,7 @@ def tune(
         raise ValueError("where excludes every point")
 
     total = min(len(points), most or len(points))
-    job = Job(run, check, keeps_report=True)
+    job = StudyJob(run, check, keeps_report=True)
     with Study(job, grid.names, total, executor, **keywords) as study:
         if total == len(points):
             study.run(points)

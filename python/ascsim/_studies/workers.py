@@ -18,13 +18,13 @@ from concurrent.futures import (
 import loky
 from loky.process_executor import TerminatedWorkerError
 
-from ascsim._launch import parcels
-from ascsim._launch.parcels import Parcel, Request
+from ascsim._launch import remote_sources
+from ascsim._launch.remote_sources import SourceArchive, SourceRequest
 from ascsim._studies.job import evaluate
 from ascsim._studies.outcome import Outcome, message_of
 
 Task = tuple[int, bytes]  # a number, and a pickled point
-_Answer = Future[Outcome | Request]
+_Answer = Future[Outcome | SourceRequest]
 
 _BYTES_IN_FLIGHT = 1 << 30  # each task for an executor holds the packed job
 _MOST_TASKS_IN_FLIGHT = 2048
@@ -46,7 +46,7 @@ def _start_worker(packed: bytes, client: int) -> None:
     threading.Thread(target=follow_client, daemon=True).start()
 
 
-def _evaluate_locally(point: bytes) -> Outcome | Request:
+def _evaluate_locally(point: bytes) -> Outcome | SourceRequest:
     return evaluate(_packed_job, point)
 
 
@@ -113,7 +113,7 @@ class ExecutorWorkers:
         self.count = self._local.count
         fitting = min(_BYTES_IN_FLIGHT // len(packed), _MOST_TASKS_IN_FLIGHT)
         self._window = count or max(self.count, fitting)
-        self._parcels: dict[Request, Parcel | None] = {}
+        self._archives: dict[SourceRequest, SourceArchive | None] = {}
         self._busy: dict[_Answer, Task] = {}
         self._broken = False
 
@@ -131,7 +131,7 @@ class ExecutorWorkers:
         yield from self._local.run(waiting)
 
     def _submit(self, waiting: deque[Task]) -> None:
-        arguments = self._packed, waiting[0][1], dict(self._parcels)
+        arguments = self._packed, waiting[0][1], dict(self._archives)
         try:
             future = self._executor.submit(evaluate, *arguments)
         except BrokenExecutor:
@@ -150,8 +150,8 @@ class ExecutorWorkers:
             return _loss(error)
         if isinstance(answer, Outcome):
             return answer
-        if answer not in self._parcels:
-            self._parcels[answer] = parcels.pack(answer)
+        if answer not in self._archives:
+            self._archives[answer] = remote_sources.pack(answer)
         return None
 
     def _give_up(self) -> None:

@@ -7,8 +7,6 @@ from typing import Any
 
 StrPath = str | os.PathLike[str]
 
-PIPES = ("scalar", "vector", "mte2", "mte3")
-
 
 def whole_number(value: Any, what: str, low: int, high: int) -> int:
     try:

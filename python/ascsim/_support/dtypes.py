@@ -40,3 +40,7 @@ def view_as_array(value: object) -> NDArray[Any] | None:
     if tensor.dtype == torch.bfloat16:
         return np.asarray(tensor.view(torch.int16).numpy()).view(bfloat16())
     return np.asarray(tensor.numpy())
+
+
+def address_of(array: NDArray[Any]) -> int:
+    return int(array.__array_interface__["data"][0])

@@ -13,14 +13,29 @@ def canonical_name(soc: str) -> str:
     return re.sub(r"^ascend[ _-]*", "", soc.lower())
 
 
+def _family(chip: str) -> str:
+    """The start of a name that its variants share: 910b of 910B4, 910_93 of 910_9391, or 950."""
+    name = canonical_name(chip)
+    match = re.match(r"\d+(_\d\d|[a-z](?=\d))?", name)
+    return match[0] if match else name
+
+
 def architecture_of(soc: str) -> int:
-    """From a name such as Ascend910B1. The program checks the whole name when it starts."""
-    name = canonical_name(soc)
-    if re.fullmatch(r"(950|910_95)[\w-]*", name):
-        return 3510
-    if re.fullmatch(r"(910b|910_93)[\w-]*|a[23]", name):
-        return 2201
-    raise ValueError(f"ascsim does not model the chip '{soc}'; `ascsim chips` lists those it does")
+    """From a name such as Ascend910B1, as the built-in chip files give it.
+
+    Any name in a known family will do. The program checks the whole name when it starts.
+    """
+    from ascsim._core import Chip  # only now, since most compilations name no chip
+
+    name = re.sub(r"^910_95", "950", canonical_name(soc))  # the family's earlier name
+    chips = [*Chip.names(), *Chip.aliases()]
+    exact = [chip for chip in chips if canonical_name(chip) == name]
+    related = [chip for chip in Chip.names() if name.startswith(_family(chip))]
+    if not (exact or related) or not re.fullmatch(r"[\w-]+", name):
+        raise ValueError(
+            f"ascsim does not model the chip '{soc}'; `ascsim chips` lists those it does"
+        )
+    return Chip((exact or related)[0]).arch()
 
 
 @dataclass(frozen=True)

@@ -6,13 +6,14 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from numpy.typing import NDArray
 
 from ascsim._chip import Chip
 from ascsim._launch.compiled import Compiled
-from ascsim._launch.session import LaunchKeywords, Options, Session
+from ascsim._launch.options import KernelKeywords, OpKeywords, check_keywords
+from ascsim._launch.session import Session
 from ascsim._launch.source import describe_source
 from ascsim._reports.report import Report
 from ascsim._toolchain.installation import prefix
@@ -61,15 +62,9 @@ def _program(
     return Compiled(described, chip)
 
 
-def _options(keywords: Mapping[str, Any]) -> Options:
-    known = LaunchKeywords.__annotations__
-    for name in keywords:
-        if name not in known:
-            raise TypeError(
-                f"unexpected keyword argument '{name}'; beside its own, an op takes "
-                f"{', '.join(sorted(known))}"
-            )
-    return Options(**{name: value for name, value in keywords.items() if name != "auto_sync"})
+def _options(keywords: OpKeywords) -> KernelKeywords:
+    check_keywords(keywords, OpKeywords, "an op")
+    return cast(KernelKeywords, {k: v for k, v in keywords.items() if k != "auto_sync"})
 
 
 def _integer_argument(value: int | Sequence[int] | ctypes.c_int64) -> object:
@@ -80,7 +75,7 @@ def _integer_argument(value: int | Sequence[int] | ctypes.c_int64) -> object:
     return ctypes.c_int64(value)
 
 
-def _program_for(call: HostCall, chip: Chip, keywords: LaunchKeywords) -> Compiled:
+def _program_for(call: HostCall, chip: Chip, keywords: OpKeywords) -> Compiled:
     auto_sync = bool(keywords.get("auto_sync", True))
     return _program(call.source, chip.arch, tuple(call.defines.items()), auto_sync)
 
@@ -114,7 +109,7 @@ def _read_only(array: NDArray[Any] | None) -> NDArray[Any] | None:
     return view
 
 
-def run(call: HostCall, chip: Chip, keywords: LaunchKeywords) -> Report:
+def run(call: HostCall, chip: Chip, keywords: OpKeywords) -> Report:
     """Fills the call's outputs. What the host function refuses is a ValueError."""
     options = _options(keywords)
     if _capturing.get():

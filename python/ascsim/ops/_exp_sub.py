@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ascsim._chip import Chip, ChipLike
-from ascsim._launch.session import LaunchKeywords
+from ascsim._launch.options import OpKeywords
 from ascsim.ops._call import HostCall, Result, run
 from ascsim.ops._inputs import FLOATS, as_array, flag, tiling
 
@@ -50,7 +50,7 @@ def exp_sub(
     blocks: int | None = None,
     tile: int | None = None,
     buffers: int | None = None,
-    **launch: Unpack[LaunchKeywords],
+    **launch: Unpack[OpKeywords],
 ) -> Result:
     """exp(a - b) in float32, and 0 where `mask` is false.
 
@@ -93,7 +93,7 @@ def softmax(
     blocks: int | None = None,
     tile: int | None = None,
     buffers: int | None = None,
-    **launch: Unpack[LaunchKeywords],
+    **launch: Unpack[OpKeywords],
 ) -> Result:
     """The softmax along the last axis, computed in float32 and returned in the type of `x`.
 

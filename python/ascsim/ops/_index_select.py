@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ascsim._chip import Chip, ChipLike
-from ascsim._launch.session import LaunchKeywords
+from ascsim._launch.options import OpKeywords
 from ascsim.ops._call import HostCall, Result, run
 from ascsim.ops._inputs import FLOATS, as_array, flag, integer, tiling
 
@@ -77,7 +77,7 @@ def index_select(
     tile: int | None = None,
     buffers: int | None = None,
     serial: bool = False,
-    **launch: Unpack[LaunchKeywords],
+    **launch: Unpack[OpKeywords],
 ) -> Result:
     """`torch.index_select(src, dim, index)`, cut to a window on the other axes.
 

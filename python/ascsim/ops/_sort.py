@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ascsim._chip import Chip, ChipLike
-from ascsim._launch.session import LaunchKeywords
+from ascsim._launch.options import OpKeywords
 from ascsim._reports.report import Report
 from ascsim.ops._call import HostCall, run
 from ascsim.ops._inputs import FLOATS, as_array, flag, integer, tiling
@@ -70,7 +70,7 @@ def topk(
     blocks: int | None = None,
     tile: int | None = None,
     buffers: int | None = None,
-    **launch: Unpack[LaunchKeywords],
+    **launch: Unpack[OpKeywords],
 ) -> SortResult:
     """The `k` largest or smallest along the last axis of `x`, best first.
 
@@ -134,7 +134,7 @@ def sort(
     blocks: int | None = None,
     tile: int | None = None,
     buffers: int | None = None,
-    **launch: Unpack[LaunchKeywords],
+    **launch: Unpack[OpKeywords],
 ) -> SortResult:
     """Sorts along the last axis of `x`. It is `topk` with k = n, which describes the keywords."""
     rows = as_rows(x)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ascsim._chip import Chip, ChipLike
-from ascsim._launch.session import LaunchKeywords
+from ascsim._launch.options import OpKeywords
 from ascsim._reports.report import Report
 from ascsim.ops._call import HostCall, run
 from ascsim.ops._inputs import flag, tiling
@@ -38,7 +38,7 @@ def sort_stages(
     blocks: int | None = None,
     tile: int | None = None,
     buffers: int | None = None,
-    **launch: Unpack[LaunchKeywords],
+    **launch: Unpack[OpKeywords],
 ) -> list[SortStage]:
     """Runs the kernel of `sort` up to each stage of its network, and with that stage alone.
 

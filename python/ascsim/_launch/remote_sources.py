@@ -1,6 +1,7 @@
 """Brings source files to a sweep's worker that cannot see the client's.
 
-`compile` on such a worker raises SourceNeeded; the client answers with a Parcel and asks again.
+`compile` on such a worker raises SourceNeeded. The client then packs the files into a
+SourceArchive, and submits the point again with it.
 """
 
 import os
@@ -14,15 +15,15 @@ from ascsim._support.basics import StrPath
 from ascsim._toolchain.sources import included_names
 
 
-class Request(NamedTuple):
-    """As they were given to `compile`."""
+class SourceRequest(NamedTuple):
+    """The paths that were given to `compile`."""
 
     source: str
     include_dirs: tuple[str, ...]
 
 
-class Parcel(NamedTuple):
-    """With the client's absolute paths."""
+class SourceArchive(NamedTuple):
+    """A source and its headers, under the client's absolute paths."""
 
     source: Path
     include_dirs: tuple[Path, ...]
@@ -32,27 +33,31 @@ class Parcel(NamedTuple):
 class SourceNeeded(BaseException):
     """Not an Exception, so that the user's own handlers let it pass."""
 
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: SourceRequest) -> None:
         self.request = request
 
 
-Parcels = Mapping[Request, Parcel | None]  # None where the client lacks the source too
+SourceArchives = Mapping[
+    SourceRequest, SourceArchive | None
+]  # None where the client lacks the source too
 
-delivered: ContextVar[Parcels | None] = ContextVar("delivered", default=None)
+received_archives: ContextVar[SourceArchives | None] = ContextVar("received_archives", default=None)
 
 
-def parcel_for(source: StrPath, include_dirs: Iterable[StrPath] | StrPath | None) -> Parcel | None:
+def archive_for(
+    source: StrPath, include_dirs: Iterable[StrPath] | StrPath | None
+) -> SourceArchive | None:
     """None if `compile` should read this machine's files."""
-    parcels = delivered.get()
-    if parcels is None or os.path.isfile(source):  # noqa: PTH113 - it takes any text
+    archives = received_archives.get()
+    if archives is None or os.path.isfile(source):  # noqa: PTH113 - it takes any text
         return None
-    request = Request(os.fspath(source), tuple(map(str, folder_list(include_dirs))))
-    if request not in parcels:
+    request = SourceRequest(os.fspath(source), tuple(map(str, folder_list(include_dirs))))
+    if request not in archives:
         raise SourceNeeded(request)
-    return parcels[request]
+    return archives[request]
 
 
-def pack(request: Request) -> Parcel | None:
+def pack(request: SourceRequest) -> SourceArchive | None:
     """The source, and each header that it might include, whatever its macros are."""
     source = Path(request.source).absolute()
     if not os.path.isfile(source):  # noqa: PTH113
@@ -67,4 +72,4 @@ def pack(request: Request) -> Parcel | None:
         content = files[str(file)] = file.read_bytes()
         for name in included_names(content):
             waiting += [Path(os.path.normpath(where / name)) for where in (file.parent, *folders)]
-    return Parcel(source, folders, files)
+    return SourceArchive(source, folders, files)
