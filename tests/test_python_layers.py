@@ -11,9 +11,9 @@ import pytest
 SOURCES = Path(__file__).parent.parent / "python"
 # The parts of the package, from the bottom up. A part may import only those before it.
 ORDER = [
+    "_toolchain",  # a C++ installation has it without the rest
     "_core",
     "_support",
-    "_toolchain",
     "_chip",
     "_plots",
     "_reports",

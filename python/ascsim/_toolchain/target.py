@@ -1,7 +1,11 @@
 """What device code is compiled for."""
 
 import re
+import tomllib
 from dataclasses import dataclass
+from pathlib import Path
+
+from .installation import prefix
 
 _AICORE_VERSIONS = {2201: 220, 3510: 310}
 ARCHITECTURES = {f"dav-{arch}": arch for arch in _AICORE_VERSIONS}
@@ -20,22 +24,32 @@ def _family(chip: str) -> str:
     return match[0] if match else name
 
 
+def _architecture_in(file: Path) -> int:
+    """The architecture that a built-in chip file gives, or inherits."""
+    content = tomllib.loads(file.read_text())
+    if "arch" in content:
+        return ARCHITECTURES[content["arch"]]
+    parent = canonical_name(content["inherits"])
+    files = _chips_folder().rglob("*.toml")
+    return _architecture_in(next(one for one in files if canonical_name(one.stem) == parent))
+
+
+def _chips_folder() -> Path:
+    return prefix() / "share" / "ascsim" / "chips"
+
+
 def architecture_of(soc: str) -> int:
     """From a name such as Ascend910B1, as the built-in chip files give it.
 
     Any name in a known family will do. The program checks the whole name when it starts.
     """
-    from ascsim._core import Chip  # only now, since most compilations name no chip
-
     name = re.sub(r"^910_95", "950", canonical_name(soc))  # the family's earlier name
-    chips = [*Chip.names(), *Chip.aliases()]
-    exact = [chip for chip in chips if canonical_name(chip) == name]
-    related = [chip for chip in Chip.names() if name.startswith(_family(chip))]
-    if not (exact or related) or not re.fullmatch(r"[\w-]+", name):
-        raise ValueError(
-            f"ascsim does not model the chip '{soc}'; `ascsim chips` lists those it does"
-        )
-    return Chip((exact or related)[0]).arch()
+    files = sorted(_chips_folder().glob("*.toml"), key=lambda one: canonical_name(one.stem) != name)
+    for file in files if re.fullmatch(r"[\w-]+", name) else []:
+        aliases = tomllib.loads(file.read_text()).get("aliases", [])
+        if name.startswith(_family(file.stem)) or name in map(canonical_name, aliases):
+            return _architecture_in(file)
+    raise ValueError(f"ascsim does not model the chip '{soc}'; `ascsim chips` lists those it does")
 
 
 @dataclass(frozen=True)
