@@ -121,7 +121,7 @@ def test_a_missing_compiler_gets_advice(kernels, monkeypatch, tmp_path):
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.delenv("CXX", raising=False)
     monkeypatch.delenv("ASCSIM_CXX", raising=False)
-    with pytest.raises(ascsim.CompileError, match=r"apt install g\+\+"):
+    with pytest.raises(ascsim.CompileError, match="apt install clang"):
         ascsim.compile(kernels)
 
 
@@ -155,8 +155,8 @@ def test_what_only_clang_accepts_is_built_with_it(compile_text):
 
 
 @needs_clang
-def test_clang_gives_the_same_report(kernels, program, monkeypatch):
-    monkeypatch.setenv("ASCSIM_CXX", "clang++")
+def test_gcc_gives_the_same_report(kernels, program, monkeypatch):
+    monkeypatch.setenv("ASCSIM_CXX", "g++")
     other = ascsim.compile(kernels)
     x, sums = np.arange(1024, dtype=np.float32), np.zeros((2, 1024), np.float32)
     assert other.launch("add", x, x, sums[0], 1024) == program.launch("add", x, x, sums[1], 1024)

@@ -14,7 +14,7 @@ from .cache import Cache, digest, intact_result
 from .constants import override_constants
 from .declarations import KernelDefinition, Parameter
 from .frontend import DEFAULT_FLAGS, Frontend, frontend
-from .host_compiler import HostCompiler, with_clang_if_needed
+from .host_compiler import HostCompiler, find_compiler
 from .rewriter import rewrite
 from .sources import Files, Source, moved, read_files, restore, with_rivals
 from .tokens import Unit
@@ -47,7 +47,7 @@ def build(source: Source, product: Product, inputs: Files | None = None) -> Iter
     With the `inputs` of an earlier build, it builds from those, whatever the disk now holds.
     """
     with ExitStack() as stack:
-        yield with_clang_if_needed(lambda cxx: _Job(source, product, cxx, stack).run(inputs))
+        yield _Job(source, product, find_compiler(), stack).run(inputs)
 
 
 class _Job:

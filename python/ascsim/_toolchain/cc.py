@@ -12,7 +12,7 @@ from .command_line import CommandLine, Input, parse
 from .errors import CompileError, message_of
 from .executable import lacks_main
 from .frontend import frontend, write_text
-from .host_compiler import HostCompiler, find_compiler, with_clang_if_needed
+from .host_compiler import HostCompiler, find_compiler
 from .outputs import check_outputs
 from .rewriter import rewrite
 
@@ -103,7 +103,7 @@ def _compile(line: CommandLine, source: Input, output: Path) -> str:
     if not source.path.is_file():
         raise ValueError(f"there is no source file {source.path}")
     if source.language == "asc":
-        messages = with_clang_if_needed(lambda cxx: _compile_kernel(line, source.path, output, cxx))
+        messages = _compile_kernel(line, source.path, output, find_compiler())
     else:
         messages = _compile_host(line, source, output)
     sys.stderr.write(messages)

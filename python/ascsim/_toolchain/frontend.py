@@ -6,9 +6,8 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import installation
+from . import gcc, installation
 from .cache import Cache, digest
-from .errors import CompileError
 from .host_compiler import HostCompiler
 from .target import Target
 from .tokens import Unit
@@ -18,7 +17,9 @@ DEFAULT_FLAGS = ("-std=c++17", "-O1", "-g1")  # -g1 gives findings their lines
 # These configure ascsim's headers or the system's. Other macros are defined after the prelude, so
 # that a name like T or N cannot break it and one precompiled header serves them all.
 EARLY_MACRO = re.compile(r"_|ASCENDC_|ASCSIM_|NDEBUG\b|K_MAX_SHAPE_DIM\b")
-_UNDECLARED = re.compile(r"error: \W([A-Z]\w*)\W was not declared in this scope")
+_FORCED_INCLUDE = re.compile(
+    r'^# 1 "[^<].*" 1(?: 3)?\n(?s:.*?)^# \d+ "<built-in>" 2\n', re.MULTILINE
+)
 
 
 def read_text(file: Path) -> str:
@@ -35,18 +36,24 @@ class Frontend:
     flags: tuple[str, ...]  # for every step
     prelude: Path
     macros: Path | None = None  # a header that follows the prelude
+    precompiled: Path | None = None  # clang's form of the prelude, which a unit then leaves out
 
     def preprocess(self, source: Path, flags: Sequence[str], scratch: Path) -> tuple[Unit, str]:
         """The unit, and the preprocessor's warnings."""
         output = scratch / "preprocessed.ii"
-        gcc = [] if self.compiler.is_clang else ["-fpch-preprocess", "-ftrack-macro-expansion=0"]
+        for_gcc = (
+            [] if self.compiler.is_clang else ["-fpch-preprocess", "-ftrack-macro-expansion=0"]
+        )
         includes = ["-include", str(self.prelude)]
         if self.macros:
             includes += ["-include", str(self.macros)]
         warnings = self.compiler.run(
-            [*self.flags, *gcc, *includes, *flags, "-E", "-x", "c++", source, "-o", output]
+            [*self.flags, *for_gcc, *includes, *flags, "-E", "-x", "c++", source, "-o", output]
         )
-        return Unit(read_text(output)), warnings
+        text = read_text(output)
+        if self.precompiled:
+            text = _FORCED_INCLUDE.sub("", text, count=1)
+        return Unit(text), warnings
 
     def users_files(self, unit: Unit) -> list[str]:
         """The source, then its headers but for the system's and ascsim's own."""
@@ -57,33 +64,21 @@ class Frontend:
     def compile(self, text: str, flags: Sequence[str], output: Path, scratch: Path) -> str:
         """Makes an object file of a rewritten unit, and returns the warnings."""
         rewritten = scratch / "rewritten.ii"
-        arguments = [*self.flags, *flags, "-c", str(rewritten), "-o", str(output)]
-        hinted: set[str] = set()
-        while True:
-            write_text(rewritten, _with_template_hints(text, hinted))
-            try:
-                return self.compiler.run(arguments)
-            except CompileError as error:
-                # The device's compiler is a clang, which accepts two things that g++ does not.
-                names = set(_UNDECLARED.findall(str(error))) - hinted
-                if calls := {name for name in names if re.search(rf"(?<!::)\b{name} *<", text)}:
-                    hinted |= calls
-                    continue
-                # It lets a member hide the type that it has.
-                errors = re.findall(r"\berror: (.*)", str(error))
-                if not errors or not all("changes meaning" in message for message in errors):
-                    raise
-                return self.compiler.run([*arguments, "-fpermissive", "-w"])
+        if not self.compiler.is_clang:
+            arguments = [*self.flags, *flags, "-c", "-o", str(output)]
+            return gcc.compile_unit(self.compiler, text, rewritten, arguments)
+        return self.compiler.run([*self._reading(text, rewritten), *flags, "-c", "-o", output])
+
+    def _reading(self, text: str, file: Path) -> list[str]:
+        """Writes the unit to `file`, and returns the arguments with which clang reads it."""
+        write_text(file, text)
+        prelude = ["-include-pch", str(self.precompiled)] if self.precompiled else []
+        return [*_without_macros(self.flags), *prelude, "-x", "c++", str(file)]
 
 
-def _with_template_hints(text: str, names: set[str]) -> str:
-    """Lets `ReduceSum<float>(tensor)` find AscendC's by its argument, as C++20 and clang do.
-
-    That takes a template of the name in sight. These come after the precompiled header.
-    """
-    hints = "".join(f"template <decltype(nullptr)> void {name}(); " for name in sorted(names))
-    start = text.find("\n", text.find("#pragma GCC pch_preprocess")) + 1
-    return f"{text[:start]}{hints}\n{text[start:]}" if hints else text
+def _without_macros(flags: Sequence[str]) -> list[str]:
+    """For text that has been through the preprocessor already."""
+    return [flag for flag in flags if not flag.startswith(("-D", "-U"))]
 
 
 def _directive(option: str) -> str:
@@ -122,20 +117,30 @@ def frontend(
     def precompile(folder: Path) -> None:
         write_text(folder / prelude.name, f"#include <{prelude.relative_to(root)}>\n")
         header = ["-x", "c++-header", str(folder / prelude.name)]
-        compiler.run([*common, *header, "-o", folder / f"{prelude.name}.gch"])
+        output = ["-o", str(folder / f"{prelude.name}.gch")]
+        if not compiler.is_clang:
+            compiler.run([*common, *header, *output])
+            return
+        # Preprocessed first, it holds no macro that could expand a unit's text a second time.
+        # Read from standard input, it depends on no file.
+        text = compiler.output_of([*common, "-E", *header]).encode(errors="surrogateescape")
+        flags = [*_without_macros(common), "-fpch-instantiate-templates"]
+        compiler.run([*flags, "-x", "c++-header", "-", *output], text)
 
     def write_macros(folder: Path) -> None:
         write_text(folder / "macros.h", f'#line 1 "<command-line>"\n{late}')
 
     # Both headers stay in the cache, since dependency files name them.
     with ExitStack() as stack:
-        cache, header, macros_header = Cache(), prelude, None
-        if not (
-            host_only or compiler.is_clang
-        ):  # clang cannot carry a precompiled header through -E
+        cache, header, macros_header, precompiled = Cache(), prelude, None, None
+        if not host_only:
             key = digest("prelude", compiler.identity, common, installation.headers_identity())
-            header = stack.enter_context(cache.result(key, precompile)) / prelude.name
+            folder = stack.enter_context(cache.result(key, precompile))
+            if compiler.is_clang:
+                precompiled = folder / f"{prelude.name}.gch"
+            else:
+                header = folder / prelude.name
         if late:
             folder = stack.enter_context(cache.result(digest("macros", late), write_macros))
             macros_header = folder / "macros.h"
-        yield Frontend(compiler, common, header, macros_header)
+        yield Frontend(compiler, common, header, macros_header, precompiled)

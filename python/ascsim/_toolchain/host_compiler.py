@@ -5,26 +5,19 @@ import re
 import shlex
 import shutil
 import subprocess
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
 
 from .errors import CompileError
 
-_Result = TypeVar("_Result")
+OLDEST_CLANG = 14
 
 _MISSING = (
-    "ascsim needs a C++17 compiler to build kernels, and found neither g++ nor clang++. Install "
-    "one (Debian, Ubuntu: apt install g++; Fedora, openEuler: dnf install gcc-c++), or name it "
+    "ascsim needs a C++17 compiler to build kernels, and found neither clang++ nor g++. Install "
+    "clang (Debian, Ubuntu: apt install clang; Fedora, openEuler: dnf install clang), or name it "
     "in ASCSIM_CXX."
-)
-
-# What g++ says of code that a device's compiler, being a clang, accepts.
-_ONLY_CLANG_ACCEPTS = re.compile(
-    "explicit specialization in non-namespace scope|designator order|designated initializers"
-    "|attributes are not allowed on a function-definition"
 )
 
 _KERNEL_FLAGS = (
@@ -33,11 +26,11 @@ _KERNEL_FLAGS = (
     "-ffp-contract=off",  # the same bits on every host
     "-fstack-clash-protection",  # a large frame must not jump a fiber's guard page
     "-fno-finite-loops",  # an endless loop must stay one, and time out
-    "-fsanitize=kernel-address",  # calls the runtime for each access through a raw pointer
     *("-fno-builtin-printf", "-U_FORTIFY_SOURCE"),  # or a printf may miss report.stdout
     "-Wno-unknown-pragmas",
 )
 _GCC_FLAGS = (
+    "-fsanitize=kernel-address",  # calls the runtime for each access through a raw pointer
     "--param=asan-instrumentation-with-call-threshold=0",
     "--param=asan-stack=0",
     "--param=asan-globals=0",
@@ -47,14 +40,16 @@ _GCC_FLAGS = (
     "-Wno-attributes",
 )
 _CLANG_FLAGS = (
+    "-fsanitize=kernel-address",
     *("-mllvm", "-asan-instrumentation-with-call-threshold=0"),
     *("-mllvm", "-asan-stack=0"),
     *("-mllvm", "-asan-globals=0"),
     "-Wno-c++11-narrowing",
     "-Wno-unused-command-line-argument",
+    "-Wno-unknown-warning-option",
     "-Wno-parentheses-equality",  # these two arise once macros are expanded
     "-Wno-self-assign",
-    "-gdwarf-4",  # binutils' addr2line misreads the DWARF 5 of some versions
+    "-fdebug-default-version=4",  # binutils' addr2line misreads the DWARF 5 of some versions
 )
 
 
@@ -65,7 +60,7 @@ class HostCompiler:
 
     @property
     def is_clang(self) -> bool:
-        return _is_clang(self)
+        return _clang_version(self) > 0
 
     def kernel_flags(self) -> list[str]:
         return [*_KERNEL_FLAGS, *(_CLANG_FLAGS if self.is_clang else _GCC_FLAGS)]
@@ -80,11 +75,11 @@ class HostCompiler:
             return [option for option in options if option not in unknown]
         return options
 
-    def run(self, arguments: Sequence[str | Path]) -> str:
-        """Returns the warnings. A failure is a CompileError."""
+    def run(self, arguments: Sequence[str | Path], given: bytes = b"") -> str:
+        """Returns the warnings. `given` is the standard input. A failure is a CompileError."""
         done = subprocess.run(
             [*self.command, *arguments],
-            stdin=subprocess.DEVNULL,
+            input=given,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             env={**os.environ, "LANGUAGE": "en"},  # some diagnostics are recognised by their text
@@ -95,10 +90,22 @@ class HostCompiler:
             raise CompileError(output.rstrip() or f"{self.command[0]} ended with {done.returncode}")
         return output
 
+    def output_of(self, arguments: Sequence[str | Path]) -> str:
+        """Returns the standard output alone. A failure is a CompileError."""
+        done = subprocess.run(
+            [*self.command, *arguments], stdin=subprocess.DEVNULL, capture_output=True, check=False
+        )
+        if done.returncode != 0:
+            errors = done.stderr.decode(errors="replace").rstrip()
+            raise CompileError(errors or f"{self.command[0]} ended with {done.returncode}")
+        return done.stdout.decode(errors="surrogateescape")
+
 
 @cache
-def _is_clang(compiler: HostCompiler) -> bool:
-    return "clang" in compiler.run(["--version"])
+def _clang_version(compiler: HostCompiler) -> int:
+    """The major version, or 0 for another compiler."""
+    version = re.search(r"clang version (\d+)", compiler.run(["--version"]))
+    return int(version[1]) if version else 0
 
 
 def compiler_named(command: str) -> HostCompiler | None:
@@ -111,29 +118,38 @@ def compiler_named(command: str) -> HostCompiler | None:
     return HostCompiler(tuple(words), (*words, *stamps))
 
 
+def _usual_commands() -> Iterator[str]:
+    """Debian installs each clang but its default one under a numbered name only."""
+    yield "clang++"
+    versions = {
+        int(number)
+        for folder in os.get_exec_path()
+        for file in Path(folder).glob("clang++-*")
+        if (number := file.name.removeprefix("clang++-")).isdecimal()
+    }
+    yield from (f"clang++-{version}" for version in sorted(versions, reverse=True))
+    yield from ("g++", "c++")
+
+
+def _is_too_old(compiler: HostCompiler) -> bool:
+    return 0 < _clang_version(compiler) < OLDEST_CLANG
+
+
 def find_compiler() -> HostCompiler:
-    """ASCSIM_CXX, else CXX, else the first of g++, clang++ and c++."""
+    """ASCSIM_CXX, else CXX, else a clang that is recent enough, else g++ or c++."""
     for variable in ("ASCSIM_CXX", "CXX"):
         command = os.environ.get(variable)
         if command and Path(command).name != "ascsim-cc":
-            if compiler := compiler_named(command):
-                return compiler
-            raise CompileError(f"{variable} names '{command}', which is not a program")
-    for command in ("g++", "clang++", "c++"):
-        if compiler := compiler_named(command):
+            compiler = compiler_named(command)
+            if compiler is None:
+                raise CompileError(f"{variable} names '{command}', which is not a program")
+            if _is_too_old(compiler):
+                raise CompileError(
+                    f"{variable} names clang {_clang_version(compiler)}, but ascsim needs clang "
+                    f"{OLDEST_CLANG} or later, or g++"
+                )
+            return compiler
+    for command in _usual_commands():
+        if (compiler := compiler_named(command)) and not _is_too_old(compiler):
             return compiler
     raise CompileError(_MISSING)
-
-
-def with_clang_if_needed(build: Callable[[HostCompiler], _Result]) -> _Result:
-    """Builds with the usual compiler, or with clang++ for what only that and a device's accept."""
-    try:
-        return build(find_compiler())
-    except CompileError as error:
-        if not _ONLY_CLANG_ACCEPTS.search(str(error)):
-            raise
-        clang = compiler_named("clang++")
-        if clang is None:
-            advice = "note: a device's compiler accepts this, as does clang++; install clang"
-            raise CompileError(f"{error}\n{advice}") from None
-    return build(clang)

@@ -52,4 +52,4 @@ def headers_identity() -> tuple[str, str]:
 
 @cache
 def toolchain_identity() -> str:
-    return _content_digest(list(Path(__file__).parent.glob("*.py")))
+    return _content_digest(list(Path(__file__).parent.rglob("*.py")))
