@@ -51,7 +51,14 @@ class Session:
     def attach(self, data: int, size: int, name: str, writable: bool) -> None: ...
     def allocate_scratch(self, size: int, name: str) -> int: ...
     def launch(
-        self, name: str, arch: int, auto_sync: bool, body: int, context: int, blocks: int
+        self,
+        name: str,
+        arch: int,
+        auto_sync: bool,
+        vf_fusion: bool,
+        body: int,
+        context: int,
+        blocks: int,
     ) -> None:
         """Runs the C function body(context) for each block, without the GIL."""
 

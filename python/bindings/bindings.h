@@ -13,8 +13,8 @@ void bind_chip(pybind11::module_& module);
 void bind_trace(pybind11::module_& module);
 void bind_session(pybind11::module_& module);
 
-// As plain dicts and lists, whose keys are the fields of the Python classes.
-pybind11::dict to_python(const Finding& finding);
+// Under "json", the fields that a report file holds. The other keys are those that only Python's
+// Report has.
 pybind11::dict to_python(const Report& report);
 // The fields of the Python class Profile.
 pybind11::dict profile_to_python(const Report& report, const Chip& chip);

@@ -65,14 +65,14 @@ class PythonSession {
     return reinterpret_cast<std::uintptr_t>(buffer.data);
   }
 
-  void launch(const std::string& name, int arch, bool auto_sync, std::uintptr_t body,
-              std::uintptr_t context, std::int64_t blocks) {
+  void launch(const std::string& name, int arch, bool auto_sync, bool vf_fusion,
+              std::uintptr_t body, std::uintptr_t context, std::int64_t blocks) {
     const auto call = [=] {
       reinterpret_cast<void (*)(void*)>(body)(reinterpret_cast<void*>(context));
     };
     Session& session = open();
     const WithoutGil released;
-    session.launch({name, static_cast<Arch>(arch), auto_sync, call}, blocks);
+    session.launch({name, static_cast<Arch>(arch), auto_sync, call, vf_fusion}, blocks);
   }
 
   pybind11::dict report() {

@@ -1,3 +1,5 @@
+#include "sim/report/json.h"
+
 #include <boost/json/src.hpp>
 
 #include "sim/report/format.h"
@@ -39,13 +41,24 @@ json::string text_value(std::string_view text) {
   return valid;
 }
 
+json::object site_value(Site site) {
+  if (site.line == 0) return {{"file", nullptr}, {"line", nullptr}};
+  return {{"file", text_value(site.file)}, {"line", site.line}};
+}
+
 json::object place_value(Site site, const std::string& message) {
-  json::object place{{"file", nullptr}, {"line", nullptr}, {"message", text_value(message)}};
-  if (site.line != 0) {
-    place["file"] = text_value(site.file);
-    place["line"] = site.line;
-  }
+  json::object place = site_value(site);
+  place["message"] = text_value(message);
   return place;
+}
+
+json::object ub_buffer_value(const UbBuffer& buffer) {
+  json::object value = site_value(buffer.site);
+  value["name"] = text_value(buffer.name);
+  value["address"] = buffer.address;
+  value["bytes"] = buffer.bytes;
+  value["count"] = buffer.count;
+  return value;
 }
 
 json::object finding_value(const Finding& finding) {
@@ -74,6 +87,7 @@ void add_timing_keys(json::object& value, const Report& report, const Timing& ti
   value["core_us"] = report.core_us();
   value["bottleneck"] = report.bottleneck();
   value["assumed_share"] = timing.assumed_share;
+  value["hbm_busy_us"] = timing.hbm_busy_us;
   const Traffic& traffic = timing.traffic;
   value["traffic"] = {{"read_bytes", traffic.read_bytes},
                       {"written_bytes", traffic.written_bytes},
@@ -84,13 +98,17 @@ void add_timing_keys(json::object& value, const Report& report, const Timing& ti
   for (const CoreTiming& core : timing.cores) {
     json::object busy;
     for (const Pipe pipe : kPipes) busy[name_of(pipe)] = core.busy[pipe];
-    cores.push_back({{"blocks", core.blocks}, {"cycles", core.cycles}, {"busy_cycles", busy}});
+    cores.push_back({{"blocks", core.blocks},
+                     {"cycles", core.cycles},
+                     {"busy_cycles", busy},
+                     {"conflict_cycles", core.conflict_cycles}});
   }
 }
 
 json::object launch_value(const Report& report) {
   json::object value{{"kernel", text_value(report.kernel)},
                      {"blocks", report.blocks},
+                     {"launches", report.launches},
                      {"clock_mhz", report.clock_mhz},
                      {"instructions", report.instructions},
                      {"task_us", nullptr},
@@ -99,6 +117,10 @@ json::object launch_value(const Report& report) {
   if (report.timing) add_timing_keys(value, report, *report.timing);
   json::array& approximate = value["approximate_calls"].emplace_array();
   for (const std::string& call : report.approximate_calls) approximate.emplace_back(call);
+  value["ub_bytes"] = report.ub_bytes;
+  json::array& buffers = value["ub_buffers"].emplace_array();
+  for (const UbBuffer& buffer : report.ub_buffers) buffers.push_back(ub_buffer_value(buffer));
+  value["findings"] = findings_value(report.findings);
   return value;
 }
 
@@ -106,16 +128,19 @@ json::object launch_value(const Report& report) {
 
 std::string json_string(std::string_view text) { return json::serialize(text_value(text)); }
 
+std::string launch_json(const Report& report) { return json::serialize(launch_value(report)); }
+
 std::string to_json(const std::string& chip, std::span<const Report> launches,
                     std::span<const Finding> host_findings) {
   json::object file{{"format", kReportFormat}, {"chip", text_value(chip)}};
   json::array& values = file["launches"].emplace_array();
-  for (const Report& report : launches) {
-    json::object value = launch_value(report);
-    value["findings"] = findings_value(report.findings);
-    values.push_back(std::move(value));
+  for (const Report& report : launches) values.push_back(launch_value(report));
+  file["total"] = nullptr;
+  if (!launches.empty()) {
+    json::object sum = launch_value(total(launches));
+    sum.erase("findings");  // the launches list them
+    file["total"] = std::move(sum);
   }
-  file["total"] = launches.empty() ? json::value() : launch_value(total(launches));
   file["findings"] = findings_value(host_findings);
   return json::serialize(file) + "\n";
 }

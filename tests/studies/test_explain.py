@@ -6,7 +6,7 @@ import re
 import ascsim
 import numpy as np
 import pytest
-from ascsim._launch.session import Session
+from ascsim._launch.session import DeviceCall
 
 PIPES = ["scalar", "vector", "mte2", "mte3"]
 
@@ -17,12 +17,12 @@ def advice(report):
 
 @pytest.fixture(scope="module")
 def two_launches(program):
-    with Session(program.chip, {}) as session:
+    with DeviceCall(program.chip, {}) as session:
         call = program._compiled.entry("scalar_loop")[0].call
         values = np.array([3000, 3000, 0], np.uint64)
         table = values.ctypes.data + 8 * np.arange(3, dtype=np.uint64)
         for name, blocks in (("first", 1), ("second", 4)):
-            session.launch(name, 2201, True, call, table.ctypes.data, blocks)
+            session.launch(name, program._compiled.source.target, call, table.ctypes.data, blocks)
         return session.finish()
 
 

@@ -104,6 +104,13 @@ def test_the_fusion_flag_times_a_kernel_as_the_chips_switch_does(
 
     assert cycles() < cycles("--cce-simd-vf-fusion=false") == cycles(chip=tmp_path / "apart.toml")
 
+    program = ascsim.compile(source, "950", vf_fusion=False)
+    assert program.launch("two").cycles == cycles(chip=tmp_path / "apart.toml")
+    ascsim.export(tmp_path / "folder", program, "two")
+    exported = json.loads((tmp_path / "folder" / "simulated" / "report.json").read_text())
+    assert exported["total"]["cycles"] == program.launch("two").cycles
+    assert "--cce-simd-vf-fusion=false" in (tmp_path / "folder" / "settings.cmake").read_text()
+
 
 def test_the_command_line_is_read_as_the_device_compiler_reads_it():
     words = (

@@ -87,7 +87,12 @@ def write_build_files(bundle: Bundle, folder: Path) -> list[str]:
         files[Path("include", _HOST_TILING_HEADER)] = plain.read_bytes()
         includes.append("include")
 
-    options = "" if bundle.source.target.auto_sync else "--cce-auto-sync=off"
+    target = bundle.source.target
+    switches = {
+        "--cce-auto-sync=off": target.auto_sync,
+        "--cce-simd-vf-fusion=false": target.vf_fusion,
+    }
+    options = " ".join(flag for flag, is_on in switches.items() if not is_on)
     generated = {
         "launch.asc": _LAUNCH.format(
             early_defines=_defines(bundle, early=True),

@@ -33,6 +33,7 @@ class Folder:
         self.outputs = [_output_from(fields) for fields in self.manifest["outputs"].elements()]
         self._includes = [path / one.text() for one in self.manifest["include_dirs"].elements()]
         self._auto_sync = self.manifest["auto_sync"].flag()
+        self._vf_fusion = "vf_fusion" not in self.manifest or self.manifest["vf_fusion"].flag()
         self.chip = Chip(path / "chip.toml")
 
     def simulate(self, chip: Chip, results: Path) -> list[Launch]:
@@ -43,7 +44,14 @@ class Folder:
         results.mkdir(exist_ok=True)
         chip.save(results / "chip.toml")
         sources = [
-            describe_source(self.path / name, chip, None, self._includes, self._auto_sync)
+            describe_source(
+                self.path / name,
+                chip,
+                None,
+                self._includes,
+                self._auto_sync,
+                vf_fusion=self._vf_fusion,
+            )
             for name in ("launch.asc", "main.asc")
         ]
         environment = program_environment(
@@ -100,6 +108,7 @@ def new_folder(path: StrPath, bundle: Bundle, **manifest: object) -> Iterator[Fo
             "defines": dict(bundle.source.defines),
             "tiling_key": bundle.tiling_key,
             "auto_sync": bundle.source.target.auto_sync,
+            "vf_fusion": bundle.source.target.vf_fusion,
             "include_dirs": write_build_files(bundle, draft),
             "outputs": [asdict(output) for output in bundle.outputs],
         }

@@ -14,7 +14,7 @@ from ascsim._launch.arguments import Argument, Workspace
 from ascsim._launch.compiled import Compiled
 from ascsim._launch.options import KernelKeywords, check_keywords, lists_kernel_keywords
 from ascsim._launch.remote_sources import archive_for
-from ascsim._launch.session import Session
+from ascsim._launch.session import DeviceCall
 from ascsim._launch.source import describe_source
 from ascsim._launch.structs import StructType
 from ascsim._reports.report import Report
@@ -29,18 +29,27 @@ def compile(
     include_dirs: Iterable[StrPath] = (),
     auto_sync: bool = True,
     constants: Mapping[str, object] | None = None,
+    vf_fusion: bool = True,
 ) -> "Program":
     """Compiles an Ascend C file for the chip's architecture, or finds it in the cache.
 
     `defines` are macros. `constants` override the initialisers of constexpr variables, by name.
-    `auto_sync=False` is the device compiler's --cce-auto-sync=off.
+    `auto_sync=False` is the device compiler's --cce-auto-sync=off, and `vf_fusion=False` is its
+    --cce-simd-vf-fusion=false.
     Raises CompileError for source that does not build.
     """
     chip = Chip(chip)
     if archive := archive_for(source, include_dirs):
         source, include_dirs = archive.source, archive.include_dirs
     described = describe_source(
-        source, chip, defines, include_dirs, auto_sync, constants, on_disk=archive is None
+        source,
+        chip,
+        defines,
+        include_dirs,
+        auto_sync,
+        constants,
+        vf_fusion=vf_fusion,
+        on_disk=archive is None,
     )
     program = Program(Compiled(described, chip, archive.files if archive else None))
     for name in defines or ():
@@ -112,17 +121,15 @@ class Program:
         blocks = block_count(blocks)
         converted = self._compiled.convert(kernel, arguments)
         target = self._compiled.source.target
-        with Session(device, options) as session:
+        with DeviceCall(device, options) as session:
             slots = [ctypes.create_string_buffer(data) for data in _place(session, converted)]
             table = (ctypes.c_void_p * len(slots))(*map(ctypes.addressof, slots))
             call = self._compiled.entry(kernel)[0].call
-            session.launch(
-                kernel, target.arch, target.auto_sync, call, ctypes.addressof(table), blocks
-            )
+            session.launch(kernel, target, call, ctypes.addressof(table), blocks)
             return session.finish()
 
 
-def _place(session: Session, arguments: Sequence[Argument]) -> list[bytes]:
+def _place(session: DeviceCall, arguments: Sequence[Argument]) -> list[bytes]:
     """Puts the buffers in GM, and returns the bytes that each parameter gets."""
     arrays = [(a.name, a.value) for a in arguments if isinstance(a.value, np.ndarray)]
     addresses = iter(session.attach(arrays))

@@ -1,6 +1,6 @@
 """One simulated device, for one launch or for the launches of one op.
 
-with Session(chip, {"timing": False}) as session:
+with DeviceCall(chip, {"timing": False}) as session:
     x_at, y_at = session.attach([("x", x), ("y", y)])
     compiled.library.host_function(c_void_p(x_at), c_void_p(y_at), c_int64(len(x)))
     return session.finish()
@@ -16,10 +16,12 @@ from ascsim import _core
 from ascsim._chip import Chip
 from ascsim._launch.arguments import check_buffer
 from ascsim._launch.options import DEFAULTS, KernelKeywords, native_options
-from ascsim._reports.report import KernelError, Report, report_from
+from ascsim._reports.from_library import report_from
+from ascsim._reports.report import KernelError, Report
 from ascsim._reports.trace import open_trace
 from ascsim._reports.watch import history_from, watched_element
 from ascsim._support.dtypes import address_of
+from ascsim._toolchain.target import Target
 
 
 @dataclass
@@ -43,7 +45,7 @@ def allocations(arrays: Iterable[NDArray[Any]]) -> list[Allocation]:
     return sorted(merged, key=lambda allocation: min(allocation.members))
 
 
-class Session:
+class DeviceCall:
     """While it is open, it serves the acl calls and <<<>>> launches of this thread."""
 
     def __init__(self, chip: Chip, options: KernelKeywords) -> None:
@@ -88,10 +90,10 @@ class Session:
         """The address of new, unwritten GM that nothing outside the kernels reads."""
         return self._native.allocate_scratch(size, f"workspace '{name}'")
 
-    def launch(
-        self, name: str, arch: int, auto_sync: bool, body: int, context: int, blocks: int
-    ) -> None:
-        self._native.launch(name, arch, auto_sync, body, context, blocks)
+    def launch(self, name: str, target: Target, body: int, context: int, blocks: int) -> None:
+        """Runs the C function body(context), which was compiled for `target`, for each block."""
+        switches = target.auto_sync, target.vf_fusion
+        self._native.launch(name, target.arch, *switches, body, context, blocks)
 
     def finish(self) -> Report:
         """The total of the launches. Raises KernelError as the options say."""

@@ -65,6 +65,7 @@ def describe_source(
     auto_sync: bool,
     constants: Mapping[str, object] | None = None,
     *,
+    vf_fusion: bool = True,
     on_disk: bool = True,
 ) -> Source:
     if "\n" in os.fspath(path):
@@ -74,7 +75,7 @@ def describe_source(
         raise MissingSourceError(f"{file}: error: there is no such source file")
     return Source(
         file,
-        Target(ARCHITECTURES[chip.arch], bool(auto_sync)),
+        Target(ARCHITECTURES[chip.arch], bool(auto_sync), vf_fusion=bool(vf_fusion)),
         _pairs(defines, "defines", _MACRO),
         tuple(Path(folder).absolute() for folder in folder_list(include_dirs)),
         _pairs(constants, "constants", _CONSTANT),

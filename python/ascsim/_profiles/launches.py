@@ -1,7 +1,7 @@
 """Simulated launches, from a report or its JSON file, in the terms of a profile."""
 
+import dataclasses
 import os
-from dataclasses import dataclass
 from pathlib import Path
 
 from ascsim._reports.report import Report
@@ -13,7 +13,7 @@ _REPORT_FORMAT = 1
 _MOVED = ("read_bytes", "written_bytes")
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True)
 class Launch:
     kernel: str
     blocks: int
@@ -37,7 +37,9 @@ def _launch_from(fields: Json) -> Launch:
         fields["kernel"].text(),
         fields["blocks"].whole(),
         fields["instructions"].whole(),
-        sum(fields["traffic"][key].whole() for key in _MOVED) if "traffic" in fields else 0,
+        sum(fields["traffic"][key].whole() for key in _MOVED)
+        if timed and "traffic" in fields
+        else 0,
         fields["clock_mhz"].number(1 if timed else 0),
         fields["task_us"].number() if timed else None,
         _by_pipe(fields["pipe_us"]) if timed else {},
@@ -64,6 +66,18 @@ def read_report_file(path: Path) -> tuple[str, list[Launch]]:
     return content["chip"].text(), list(map(_launch_from, content["launches"].elements()))
 
 
+def _as_json(value: object) -> object:
+    """A report, or a part of one, with the keys that it has in a report file."""
+    if isinstance(value, list | tuple):
+        return list(map(_as_json, value))
+    if not dataclasses.is_dataclass(value):
+        return value
+    members = {
+        one.name: getattr(value, one.name) for one in dataclasses.fields(value) if one.compare
+    }
+    return {name.lstrip("_"): _as_json(member) for name, member in members.items()}
+
+
 def check_report_or_path(report: object) -> None:
     if not isinstance(report, Report | str | os.PathLike):
         advice = "; pass its .report" * hasattr(report, "report")
@@ -75,15 +89,4 @@ def launches_of(report: Report | StrPath) -> tuple[str, list[Launch]]:
     check_report_or_path(report)
     if not isinstance(report, Report):
         return read_report_file(Path(report))
-    launch = Launch(
-        report.kernel,
-        report.blocks,
-        report.instructions,
-        sum(getattr(report.traffic, key) for key in _MOVED) if report.traffic else 0,
-        report.clock_mhz,
-        report.task_us,
-        report.pipe_us,
-        [(core.cycles, core.busy_cycles) for core in report.cores],
-        [str(error) for error in report.errors],
-    )
-    return report.chip, [launch]
+    return report.chip, [_launch_from(Json(_as_json(report), Path("the report")))]

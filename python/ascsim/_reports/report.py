@@ -1,14 +1,15 @@
-"""What a launch tells its user, as plain values that can be pickled."""
+"""What a launch tells its user, as plain values that can be pickled.
+
+A field has the name of its key in the report file, which sim/report/json.cpp writes.
+"""
 
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
 from numpy.typing import NDArray
 
 from ascsim._reports.line_profile import Profile
 from ascsim._reports.watch import WatchHistory
-from ascsim._support.dtypes import dtype_named
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -110,8 +111,8 @@ class Traffic:
 
 
 @dataclass(frozen=True)
-class _Limits:
-    """The chip's, for a roofline."""
+class ChipLimits:
+    """The figures of the chip that a roofline needs."""
 
     cores: int
     hbm_gb_s: float
@@ -146,7 +147,7 @@ class Report:
     ub_buffers: list[UbBuffer]  # of the block that used most
     _summary: str
     _explanation: str = field(compare=False)
-    _limits: _Limits = field(compare=False)
+    _limits: ChipLimits = field(compare=False)
     _profile: Profile = field(compare=False)
     watch: WatchHistory | None = None  # of the element that the launch was asked to watch
 
@@ -236,31 +237,3 @@ class KernelError(Exception):
         """The errors, and then the warnings, one of which is often their cause."""
         findings = sorted(self.report.findings, key=lambda finding: finding.severity != "error")
         return "\n".join(map(str, findings))
-
-
-def _finding(fields: dict[str, Any]) -> Finding:
-    fields["notes"] = tuple(Note(**note) for note in fields["notes"])
-    fields["block"] = None if fields["block"] < 0 else fields["block"]
-    return Finding(**fields)
-
-
-def _dump(fields: dict[str, Any]) -> Dump:
-    array = np.frombuffer(fields.pop("bytes"), dtype_named(fields.pop("type"))).copy()
-    shape = fields.pop("shape")
-    shaped = array.reshape(shape) if shape and np.prod(shape) == array.size else array
-    return Dump(array=shaped, **fields)
-
-
-def report_from(fields: dict[str, Any]) -> Report:
-    """`fields` come from python/bindings/report.cpp."""
-    fields["findings"] = [_finding(finding) for finding in fields["findings"]]
-    fields["dumps"] = [_dump(dump) for dump in fields["dumps"]]
-    fields["ub_buffers"] = [UbBuffer(**buffer) for buffer in fields["ub_buffers"]]
-    profile = fields["_profile"]
-    fields["arch"], fields["_explanation"] = profile.pop("arch"), profile.pop("explanation")
-    fields["_limits"] = _Limits(*map(profile.pop, ("chip_cores", "hbm_gb_s", "l2_gb_s")))
-    fields["_profile"] = Profile(**profile)
-    if "traffic" in fields:
-        fields["cores"] = [CoreTiming(**core) for core in fields["cores"]]
-        fields["traffic"] = Traffic(**fields["traffic"])
-    return Report(**fields)

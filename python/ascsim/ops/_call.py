@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from ascsim._chip import Chip
 from ascsim._launch.compiled import Compiled
 from ascsim._launch.options import KernelKeywords, OpKeywords, check_keywords
-from ascsim._launch.session import Session
+from ascsim._launch.session import DeviceCall
 from ascsim._launch.source import describe_source
 from ascsim._reports.report import Report
 from ascsim._toolchain.installation import prefix
@@ -119,7 +119,7 @@ def run(call: HostCall, chip: Chip, keywords: OpKeywords) -> Report:
     inputs = {name: _read_only(array) for name, array in call.inputs.items()}
     arrays = {**inputs, **call.outputs}
     present = {name: array for name, array in arrays.items() if array is not None}
-    with Session(chip, options) as session:
+    with DeviceCall(chip, options) as session:
         addresses = dict(zip(present, session.attach(list(present.items())), strict=True))
         pointers = [ctypes.c_void_p(addresses.get(name)) for name in arrays]
         refusal = function(None, *pointers, *map(_integer_argument, call.integers.values()))

@@ -1,0 +1,62 @@
+"""Makes a Report from the values that the C++ library returns."""
+
+import json
+from collections.abc import Callable
+from dataclasses import fields, is_dataclass
+from functools import cache
+from types import NoneType, UnionType
+from typing import Any, get_args, get_origin
+
+import numpy as np
+
+from ascsim._reports.line_profile import Profile
+from ascsim._reports.report import ChipLimits, Dump, Report
+from ascsim._support.dtypes import dtype_named
+
+_Decoder = Callable[[Any], Any]
+
+
+def _decoder(kind: Any) -> _Decoder:
+    """A function that turns a JSON value into a value of this annotated type.
+
+    Where the type does not allow None, a null becomes its empty value: "", 0 or {}.
+    """
+    origin, arguments = get_origin(kind), get_args(kind)
+    if origin is UnionType:
+        present = _decoder(next(one for one in arguments if one is not NoneType))
+        return lambda value: None if value is None else present(value)
+    if origin in (list, tuple):
+        element = _decoder(arguments[0])
+        return lambda values: origin(map(element, values))
+    if isinstance(kind, type) and is_dataclass(kind):
+        return lambda members: kind(**_arguments(kind, members))
+    return lambda value: kind() if value is None else value
+
+
+@cache
+def _fields(kind: type) -> dict[str, tuple[str, _Decoder]]:
+    """For each JSON key, the name of its field in a dataclass and the decoder of its value."""
+    return {one.name.lstrip("_"): (one.name, _decoder(one.type)) for one in fields(kind)}
+
+
+def _arguments(kind: type, members: dict[str, Any]) -> dict[str, Any]:
+    known = _fields(kind)
+    return {known[key][0]: known[key][1](value) for key, value in members.items()}
+
+
+def _dump(values: dict[str, Any]) -> Dump:
+    array = np.frombuffer(values.pop("bytes"), dtype_named(values.pop("type"))).copy()
+    shape = values.pop("shape")
+    shaped = array.reshape(shape) if shape and np.prod(shape) == array.size else array
+    return Dump(array=shaped, **values)
+
+
+def report_from(values: dict[str, Any]) -> Report:
+    """`values` come from python/bindings/report.cpp."""
+    values.update(_arguments(Report, json.loads(values.pop("json"))))
+    values["dumps"] = [_dump(dump) for dump in values["dumps"]]
+    profile = values["_profile"]
+    values["arch"], values["_explanation"] = profile.pop("arch"), profile.pop("explanation")
+    values["_limits"] = ChipLimits(*map(profile.pop, ("chip_cores", "hbm_gb_s", "l2_gb_s")))
+    values["_profile"] = Profile(**profile)
+    return Report(**values)

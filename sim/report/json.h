@@ -1,0 +1,14 @@
+// A report's fields by name. The report file and Python's Report are both made from these.
+#pragma once
+
+#include <string>
+
+#include "sim/report/report.h"
+
+namespace ascsim {
+
+// One launch, or a total, as the report file holds it. docs/reports.md lists the keys, and each key
+// is a field of the same name in python/ascsim/_reports/report.py.
+std::string launch_json(const Report& report);
+
+}  // namespace ascsim
