@@ -37,6 +37,22 @@ def test_the_cache_follows_the_content_of_included_files(tmp_path, monkeypatch):
     assert value_of(compile_with(tmp_path / "value.h", 3)) == 3  # it comes first in the search
 
 
+def test_the_cache_notices_new_headers_and_the_systems(tmp_path, monkeypatch):
+    source, system = tmp_path / "k.asc", tmp_path / "system"
+    system.mkdir()
+    monkeypatch.setenv("CPLUS_INCLUDE_PATH", str(system))
+    probe = '#if __has_include("new.h")\n#define TENS 10\n#else\n#define TENS 0\n#endif\n'
+    source.write_text("#include <ones.h>\n" + probe + GET % "TENS + ONES")
+    (system / "ones.h").write_text("#define ONES 1")
+    assert value_of(ascsim.compile(source)) == 1
+    (system / "ones.h").write_text("#define ONES 2")
+    assert value_of(ascsim.compile(source)) == 2
+    (tmp_path / "new.h").touch()
+    assert value_of(ascsim.compile(source)) == 12
+    (tmp_path / "new.h").unlink()
+    assert value_of(ascsim.compile(source)) == 2
+
+
 def test_a_program_outlives_its_files(tmp_path):
     folder = tmp_path / "我的 算子 #1"
     (folder / "src").mkdir(parents=True)

@@ -1,13 +1,18 @@
 """The store of build results."""
 
+import errno
 import multiprocessing
 import os
+import shutil
 import signal
 import stat
 import time
+from types import SimpleNamespace
 
 import pytest
+from ascsim import CompileError
 from ascsim._toolchain.cache import Cache
+from ascsim._toolchain.dependencies import Dependencies
 
 processes = multiprocessing.get_context("fork")
 pytestmark = pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
@@ -103,3 +108,43 @@ def test_another_users_folder_is_refused(monkeypatch):
     monkeypatch.setattr(os, "geteuid", lambda: os.getuid() + 1)
     with pytest.raises(PermissionError, match="set ASCSIM_CACHE_DIR"):
         Cache()
+
+
+def test_damage_deep_in_a_large_file_is_noticed():
+    with Cache().result("key", writing(bytes(9 << 20))) as folder:
+        writing(bytes(8 << 20) + b"\1" * (1 << 20))(folder)
+    assert fetch("key", writing(b"again")) == b"again"
+
+
+@pytest.mark.parametrize("path", ["key", "key/result"])
+def test_a_file_in_place_of_a_folder_is_replaced(path):
+    (Cache().folder / path).parent.mkdir(exist_ok=True)
+    (Cache().folder / path).touch()
+    assert fetch("key", writing(b"whole")) == b"whole"
+
+
+@pytest.mark.parametrize(
+    "error",
+    [
+        OSError(errno.ENOSPC, os.strerror(errno.ENOSPC)),
+        CompileError(f"fatal error: IO failure on output stream: {os.strerror(errno.ENOSPC)}"),
+    ],
+)
+def test_a_full_disk_is_named(error, monkeypatch):
+    def fail(_):
+        raise error
+
+    cache = Cache().folder
+    monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=path != cache))
+    with pytest.raises(OSError, match="No space left") as raised:
+        fetch("key", fail)
+    assert raised.value.filename == str(cache)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["", "[]", '["a"]', "{}", "7", '{"by_content": [1], "by_stamp": []}', '{"by_content": ["a'],
+)
+def test_a_damaged_list_of_headers_counts_as_none(text, tmp_path):
+    (tmp_path / "list").write_text(text)
+    assert Dependencies.load(tmp_path / "list") is None

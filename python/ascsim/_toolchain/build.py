@@ -13,13 +13,13 @@ from . import declarations, exports, installation
 from .cache import Cache, digest, intact_result
 from .constants import override_constants
 from .declarations import KernelDefinition, Parameter
+from .dependencies import SEARCH_VARIABLES, Dependencies
+from .errors import naming_full_disk
 from .frontend import DEFAULT_FLAGS, Frontend, frontend
 from .host_compiler import HostCompiler, find_compiler
 from .rewriter import rewrite
-from .sources import Files, Source, moved, read_files, restore, with_rivals
+from .sources import Files, Source, moved, read_files, restore
 from .tokens import Unit
-
-_SEARCH_VARIABLES = ("CPATH", "CPLUS_INCLUDE_PATH")
 
 
 @dataclass(frozen=True)
@@ -62,57 +62,58 @@ class _Job:
             compiler.identity,
             installation.headers_identity(),
             installation.toolchain_identity(),
-            [os.environ.get(name) for name in _SEARCH_VARIABLES],
+            [os.environ.get(name) for name in SEARCH_VARIABLES],
         )
 
     def run(self, pinned: Files | None) -> Built:
         # Which files a source includes is known only after preprocessing, so the answer is kept.
         listing = self._stack.enter_context(self._cache.hold(self._key)) / "inputs.json"
-        inputs = pinned or read_files(_listed(listing))
-        if inputs:
-            entry = self._stack.enter_context(self._cache.hold(digest(self._key, inputs)))
+        if known := Dependencies.load(listing):
+            inputs = pinned or read_files(known.by_content)
+            key = digest(self._key, inputs, known.stamps())
+            entry = self._stack.enter_context(self._cache.hold(key))
             if result := intact_result(entry):
                 return _load(result, inputs)
 
         defines = [f"-D{name}={value}" for name, value in self._source.defines]
         target, host_only = self._source.target, self._product.host_only
         with (
+            naming_full_disk(self._cache.folder),
             frontend(self._compiler, target, DEFAULT_FLAGS, defines, host_only=host_only) as front,
             tempfile.TemporaryDirectory(prefix="draft", dir=listing.parent) as folder,
         ):
             scratch = Path(folder)
-            unit, warnings, inputs = self._preprocess(front, scratch, pinned)
+            unit, warnings, inputs, found = self._preprocess(front, scratch, pinned)
             result = self._stack.enter_context(
                 self._cache.result(
-                    digest(self._key, inputs),
+                    digest(self._key, inputs, found.stamps()),
                     lambda draft: self._compile(front, unit, warnings, scratch, draft),
                 )
             )
-            (scratch / listing.name).write_text(json.dumps(list(inputs)))
+            found.save(scratch / listing.name)
             (scratch / listing.name).replace(listing)
         return _load(result, inputs)
 
     def _preprocess(
         self, front: Frontend, scratch: Path, pinned: Files | None
-    ) -> tuple[Unit, str, Files]:
+    ) -> tuple[Unit, str, Files, Dependencies]:
         source = self._source
         if pinned and read_files(pinned) != pinned:
             root = scratch / "root"
             restore(pinned, root)
             flags = [f"-I{moved(folder, root)}" for folder in source.include_dirs]
             unit, warnings = front.preprocess(moved(source.path, root), flags, scratch)
-            return unit.without_prefix(str(root)), warnings, pinned
+            found = Dependencies(list(pinned), unit.system_files())
+            return unit.without_prefix(str(root)), warnings, pinned, found
         while True:
             started = time.time_ns()
             flags = [f"-I{folder}" for folder in source.include_dirs]
             unit, warnings = front.preprocess(source.path, flags, scratch)
             files = [str(source.path), *front.users_files(unit)[1:]]
-            inputs = read_files(with_rivals(files, source.include_dirs))
-            # A file saved meanwhile may differ from what the preprocessor read.
-            if not any(
-                started <= Path(file).stat().st_ctime_ns <= time.time_ns() for file in files
-            ):
-                return unit, warnings, inputs
+            found = Dependencies.find(files, unit.system_files(), source.include_dirs)
+            inputs = read_files(found.by_content)
+            if not found.changed_since(started):  # or the preprocessor may have read older text
+                return unit, warnings, inputs, found
 
     def _compile(
         self, front: Frontend, unit: Unit, warnings: str, scratch: Path, draft: Path
@@ -140,13 +141,6 @@ class _Job:
             self._compiler.run([compiled, *shared, "-o", output])
         facts = {"kernels": [asdict(kernel) for kernel in kernels], "warnings": warnings}
         (draft / "facts.json").write_text(json.dumps(facts))
-
-
-def _listed(listing: Path) -> list[str]:
-    try:
-        return list(json.loads(listing.read_bytes()))
-    except (OSError, ValueError):
-        return []
 
 
 def _load(result: Path, inputs: Files) -> Built:

@@ -15,9 +15,10 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from .errors import naming_full_disk
+
 _FORMAT = "v1"
 _SEAL = "seal"
-_MOST_BYTES_SUMMED = 4 << 20  # of a file; beyond them, as in a precompiled header, its size serves
 _DEFAULT_LIMIT_MB = 1024
 _LEAST_CHARGE = 512 << 10  # bytes; it bounds the number of entries, and so the time to scan them
 
@@ -74,15 +75,24 @@ def _size(folder: Path) -> int:
     return max(sum(file.lstat().st_size for file in files), _LEAST_CHARGE)
 
 
+def _checksum(file: Path) -> int:
+    checksum = 0
+    with file.open("rb") as stream:
+        while chunk := stream.read(1 << 20):
+            checksum = zlib.crc32(chunk, checksum)
+    return checksum
+
+
 def _seal(result: Path) -> bytes:
-    sums = []
-    for file in sorted(result.iterdir()):
-        if file.name != _SEAL:
-            with file.open("rb") as stream:
-                sums.append(
-                    (file.name, file.stat().st_size, zlib.crc32(stream.read(_MOST_BYTES_SUMMED)))
-                )
-    return digest(sums).encode()
+    files = [file for file in sorted(result.iterdir()) if file.name != _SEAL]
+    return digest([(file.name, file.stat().st_size, _checksum(file)) for file in files]).encode()
+
+
+def _remove(path: Path) -> None:
+    """Damage may have left a file where a folder was."""
+    with suppress(OSError):
+        path.unlink()
+    shutil.rmtree(path, ignore_errors=True)
 
 
 def intact_result(entry: Path) -> Path | None:
@@ -104,6 +114,8 @@ class Cache:
         """The entry's folder, made if need be. It is not evicted while it is held."""
         entry = self.folder / key
         while True:
+            if entry.is_file():
+                _remove(entry)
             entry.mkdir(exist_ok=True)
             held = False
             try:
@@ -132,11 +144,12 @@ class Cache:
     @staticmethod
     def _build(result: Path, build: Callable[[Path], None]) -> None:
         for abandoned in [result, *result.parent.glob("draft*")]:
-            shutil.rmtree(abandoned, ignore_errors=True)
+            _remove(abandoned)
         draft = Path(tempfile.mkdtemp(prefix="draft", dir=result.parent))
         try:
-            build(draft)
-            (draft / _SEAL).write_bytes(_seal(draft))
+            with naming_full_disk(result.parent.parent):
+                build(draft)
+                (draft / _SEAL).write_bytes(_seal(draft))
             draft.rename(result)
         finally:
             shutil.rmtree(draft, ignore_errors=True)

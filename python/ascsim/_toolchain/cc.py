@@ -9,7 +9,7 @@ from pathlib import Path
 
 from . import installation, launch_stubs
 from .command_line import CommandLine, Input, parse
-from .errors import CompileError, message_of
+from .errors import CompileError, message_of, naming_full_disk
 from .executable import lacks_main
 from .frontend import frontend, write_text
 from .host_compiler import HostCompiler, find_compiler
@@ -136,7 +136,10 @@ def run(line: CommandLine) -> None:
     check_outputs(line)
     if stops_early and output and len(sources) > 1:
         raise ValueError("-o cannot name the outputs of several files with -c or -E")
-    with tempfile.TemporaryDirectory(prefix="ascsim-") as folder:
+    with (
+        naming_full_disk(output.absolute().parent if output else Path.cwd()),
+        tempfile.TemporaryDirectory(prefix="ascsim-") as folder,
+    ):
         if not stops_early:
             words = [
                 word if isinstance(word, str) else _compile(line, word, Path(folder, f"{at}.o"))

@@ -39,19 +39,6 @@ def included_names(content: bytes) -> list[str]:
     return [os.fsdecode(name) for name in _INCLUDE.findall(content.removeprefix(codecs.BOM_UTF8))]
 
 
-def with_rivals(files: list[str], include_dirs: Iterable[Path]) -> list[str]:
-    """The files, and the paths at which a new file could be included in place of one."""
-    folders = {*map(str, include_dirs), *(str(Path(file).parent) for file in files)}
-    names = {
-        file.removeprefix(folder + os.sep)
-        for file in files[1:]
-        for folder in folders
-        if file.startswith(folder + os.sep)
-    }
-    rivals = {f"{folder}{os.sep}{name}" for folder in folders for name in names} - set(files)
-    return [*files, *sorted(rival for rival in rivals if not Path(rival).exists())]
-
-
 def restore(files: Files, root: Path) -> None:
     """Writes the files under another root."""
     for path, content in files.items():

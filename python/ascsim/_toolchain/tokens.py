@@ -86,6 +86,9 @@ class Unit:
         names = [name for name in dict.fromkeys(entered) if name not in self._system]
         return [_unescape(name) for name in names if not name.startswith("<")]
 
+    def system_files(self) -> list[str]:
+        return sorted(_unescape(name) for name in self._system if not name.startswith("<"))
+
     def word(self, index: int) -> str:
         """The text of a token, or "" beyond either end."""
         return self.words[index] if 0 <= index < len(self.words) else ""
