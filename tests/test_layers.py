@@ -25,7 +25,7 @@ MAY_INCLUDE = {
     "sim/exec": EXEC,
     "sim/calls": EXEC,
     "sim/runtime": [*EXEC, "models/simulator.h"],
-    "sim/host": [*EXEC, "sim/runtime/", "sim/ascendc/acl/"],
+    "sim/host": [*EXEC, "sim/runtime/", "sim/ascendc/"],
     "models": [],
     "ops": [],
 }

@@ -2,6 +2,7 @@
 # the components: "python" (the module and the libraries that it needs) or "standalone".
 include(CMakePackageConfigHelpers)
 include(${CMAKE_CURRENT_LIST_DIR}/forwarding_headers.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/host_headers.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/public_headers.cmake)
 
 install(TARGETS ascsim EXPORT ascsimTargets LIBRARY DESTINATION lib)

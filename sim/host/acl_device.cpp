@@ -1,8 +1,8 @@
 // The acl calls for devices, contexts, streams and events.
 #include <fmt/core.h>
 
+#include "sim/abi/host.h"
 #include "sim/host/acl_call.h"
-#include "sim/isa/float16.h"
 #include "sim/support/code_sites.h"
 
 using ascsim::not_null;
@@ -72,6 +72,15 @@ aclError aclrtGetDeviceInfo(uint32_t /*device*/, aclrtDevAttr attribute, int64_t
   });
 }
 
+aclError aclGetDeviceCapability(uint32_t device, aclDeviceInfo info, int64_t* value) {
+  if (info != ACL_DEVICE_INFO_L2_SIZE) {
+    const bool vector = info == ACL_DEVICE_INFO_VECTOR_CORE_NUM;
+    return aclrtGetDeviceInfo(
+        device, vector ? ACL_DEV_ATTR_VECTOR_CORE_NUM : ACL_DEV_ATTR_AICORE_CORE_NUM, value);
+  }
+  return ASCSIM_ACL_CALL(storing(value, ascsim::abi::platform().l2_bytes));
+}
+
 const char* aclrtGetSocName() {
   thread_local std::string name;
   const std::string current = "Ascend" + Session::current().device().chip().name();
@@ -134,6 +143,3 @@ aclError aclrtEventElapsedTime(float* ms, aclrtEvent start, aclrtEvent end) {
     return ACL_SUCCESS;
   });
 }
-
-float aclFloat16ToFloat(aclFloat16 value) { return ascsim::half_to_float(value); }
-aclFloat16 aclFloatToFloat16(float value) { return ascsim::float_to_half(value); }

@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#define ACL_FUNC_VISIBILITY __attribute__((visibility("default")))
+
 typedef int aclError;
 typedef void* aclrtStream;
 typedef void* aclrtContext;
@@ -14,8 +16,13 @@ typedef uint16_t aclFloat16;
 static const int ACL_SUCCESS = 0;
 static const int ACL_ERROR_NONE = 0;
 static const int ACL_ERROR_INVALID_PARAM = 100000;
+static const int ACL_ERROR_UNINITIALIZE = 100001;
+static const int ACL_ERROR_REPEAT_INITIALIZE = 100002;
+static const int ACL_ERROR_REPEAT_FINALIZE = 100037;
+static const int ACL_ERROR_RT_PARAM_INVALID = 107000;
 static const int ACL_ERROR_RT_INVALID_DEVICEID = 107001;
 static const int ACL_ERROR_BAD_ALLOC = 200000;
+static const int ACL_ERROR_RT_FEATURE_NOT_SUPPORT = 207000;
 static const int ACL_ERROR_RT_MEMORY_ALLOCATION = 207001;
 static const int ACL_ERROR_FAILURE = 500000;
 static const int ACL_ERROR_RT_VECTOR_CORE_EXCEPTION = 507035;
@@ -56,8 +63,45 @@ typedef enum {
   ACL_UINT64 = 10,
   ACL_DOUBLE = 11,
   ACL_BOOL = 12,
+  ACL_STRING = 13,
+  ACL_COMPLEX64 = 16,
+  ACL_COMPLEX128 = 17,
   ACL_BF16 = 27,
+  ACL_INT4 = 29,
+  ACL_UINT1 = 30,
+  ACL_COMPLEX32 = 33,
+  ACL_HIFLOAT8 = 34,
+  ACL_FLOAT8_E5M2 = 35,
+  ACL_FLOAT8_E4M3FN = 36,
+  ACL_FLOAT8_E8M0 = 37,
+  ACL_FLOAT4_E2M1 = 40,
+  ACL_FLOAT4_E1M2 = 41,
 } aclDataType;
+
+typedef enum {
+  ACL_FORMAT_UNDEFINED = -1,
+  ACL_FORMAT_NCHW = 0,
+  ACL_FORMAT_NHWC = 1,
+  ACL_FORMAT_ND = 2,
+  ACL_FORMAT_NC1HWC0 = 3,
+  ACL_FORMAT_FRACTAL_Z = 4,
+  ACL_FORMAT_HWCN = 16,
+  ACL_FORMAT_NDHWC = 27,
+  ACL_FORMAT_FRACTAL_NZ = 29,
+  ACL_FORMAT_NCDHW = 30,
+  ACL_FORMAT_NDC1HWC0 = 32,
+  ACL_FRACTAL_Z_3D = 33,
+  ACL_FORMAT_NC = 35,
+  ACL_FORMAT_NCL = 47,
+} aclFormat;
+
+typedef enum {
+  ACL_DEVICE_INFO_AI_CORE_NUM = 0,
+  ACL_DEVICE_INFO_VECTOR_CORE_NUM = 1,
+  ACL_DEVICE_INFO_L2_SIZE = 2,
+} aclDeviceInfo;
+
+typedef enum { ACL_DEBUG, ACL_INFO, ACL_WARNING, ACL_ERROR } aclLogLevel;
 
 #ifdef __cplusplus
 extern "C" {
@@ -66,12 +110,16 @@ extern "C" {
 aclError aclInit(const char* config_path);
 aclError aclFinalize(void);
 const char* aclGetRecentErrMsg(void);
+// Writes a line to standard error, from the level in ASCEND_GLOBAL_LOG_LEVEL or else ACL_WARNING.
+void aclAppLog(aclLogLevel level, const char* function, const char* file, uint32_t line,
+               const char* format, ...);
 
 aclError aclrtSetDevice(int32_t device);
 aclError aclrtResetDevice(int32_t device);
 aclError aclrtGetDevice(int32_t* device);
 aclError aclrtGetDeviceCount(uint32_t* count);
 aclError aclrtGetDeviceInfo(uint32_t device, aclrtDevAttr attribute, int64_t* value);
+aclError aclGetDeviceCapability(uint32_t device, aclDeviceInfo info, int64_t* value);
 aclError aclrtGetRunMode(aclrtRunMode* mode);
 const char* aclrtGetSocName(void);
 
@@ -99,6 +147,7 @@ aclError aclrtMalloc(void** pointer, size_t bytes, aclrtMemMallocPolicy policy);
 aclError aclrtFree(void* pointer);
 aclError aclrtMallocHost(void** pointer, size_t bytes);
 aclError aclrtFreeHost(void* pointer);
+// The addresses decide the direction of this copy, and its kind is ignored.
 aclError aclrtMemcpy(void* dst, size_t dst_max, const void* src, size_t bytes,
                      aclrtMemcpyKind kind);
 aclError aclrtMemcpyAsync(void* dst, size_t dst_max, const void* src, size_t bytes,
@@ -107,6 +156,7 @@ aclError aclrtMemset(void* dst, size_t dst_max, int32_t value, size_t bytes);
 aclError aclrtMemsetAsync(void* dst, size_t dst_max, int32_t value, size_t bytes,
                           aclrtStream stream);
 
+size_t aclDataTypeSize(aclDataType type);
 float aclFloat16ToFloat(aclFloat16 value);
 aclFloat16 aclFloatToFloat16(float value);
 

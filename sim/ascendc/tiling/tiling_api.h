@@ -7,52 +7,10 @@
 #include <vector>
 
 #include "sim/abi/vector_high_level.h"
+#include "sim/ascendc/graph/tensor.h"
 #include "sim/ascendc/kernel_tiling/kernel_tiling.h"
 #include "sim/ascendc/tiling/platform/platform_ascendc.h"
 #include "sim/isa/arch.h"
-
-namespace ge {
-
-#ifdef DT_FLOAT16  // beside kernels, which have their own
-using ascsim::element_codes::DataType;
-using ascsim::element_codes::DT_FLOAT;
-#else
-enum DataType {
-  DT_FLOAT = 0,
-  DT_FLOAT16 = 1,
-  DT_INT8 = 2,
-  DT_INT32 = 3,
-  DT_UINT8 = 4,
-  DT_INT16 = 6,
-  DT_UINT16 = 7,
-  DT_UINT32 = 8,
-  DT_INT64 = 9,
-  DT_UINT64 = 10,
-  DT_DOUBLE = 11,
-  DT_BOOL = 12,
-  DT_BF16 = 27,
-};
-#endif
-
-class Shape {
- public:
-  Shape() = default;
-  explicit Shape(std::vector<std::int64_t> dims) : dims_(std::move(dims)) {}
-
-  std::size_t GetDimNum() const { return dims_.size(); }
-  std::int64_t GetDim(std::size_t index) const { return index < dims_.size() ? dims_[index] : 0; }
-  std::vector<std::int64_t> GetDims() const { return dims_; }
-  std::int64_t GetShapeSize() const {
-    std::int64_t size = dims_.empty() ? 0 : 1;
-    for (const std::int64_t dim : dims_) size *= dim;
-    return size;
-  }
-
- private:
-  std::vector<std::int64_t> dims_;
-};
-
-}  // namespace ge
 
 namespace ascsim {
 

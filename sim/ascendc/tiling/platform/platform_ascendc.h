@@ -13,10 +13,16 @@ enum class NpuArch : std::uint32_t {
   DAV_3510 = 3510,
 };
 
+namespace fe {
+class PlatFormInfos;
+}
+
 namespace platform_ascendc {
 
-// The cube's memories and HBM are left out, so that asking for their sizes does not compile.
-enum class CoreMemType { L2 = 4, UB = 5 };
+// A chip file does not give the size of HBM, so asking for that does not compile.
+enum class CoreMemType { L0_A, L0_B, L0_C, L1, L2, UB };
+
+enum class ReservedSize { RESERVED_SIZE_8K, RESERVED_SIZE_16K, RESERVED_SIZE_32K };
 
 enum class SocVersion {
   ASCEND910,
@@ -30,13 +36,36 @@ enum class SocVersion {
 
 class PlatformAscendC {
  public:
+  PlatformAscendC() = default;
+  explicit PlatformAscendC(fe::PlatFormInfos* /*info*/) {}
+
   std::uint32_t GetCoreNum() const { return ascsim::abi::platform().core_count; }
   std::uint32_t GetCoreNumAiv() const { return GetCoreNum(); }
   std::uint32_t GetCoreNumAic() const { return GetCoreNum() / 2; }
+  std::uint32_t GetCoreNumVector() const { return 0; }  // Only the 310P has such cores.
 
+  // The blocks of a kernel that uses both kinds of core, where a block is one cube core with its
+  // vector cores.
+  std::uint32_t CalcTschNumBlocks(std::uint32_t slices, std::uint32_t cube_cores,
+                                  std::uint32_t vector_cores) const {
+    if (cube_cores == 0 || cube_cores > vector_cores) return slices;
+    const std::uint32_t ratio = vector_cores / cube_cores;
+    return (slices + ratio - 1) / ratio;
+  }
+  std::uint32_t CalcTschBlockDim(std::uint32_t slices, std::uint32_t cube_cores,
+                                 std::uint32_t vector_cores) const {
+    return CalcTschNumBlocks(slices, cube_cores, vector_cores);
+  }
+
+  void ReserveLocalMemory(ReservedSize size) { reserved_ = 8192 << static_cast<int>(size); }
+
+  // The cube's memories have their documented sizes, which no chip file changes.
   void GetCoreMemSize(const CoreMemType& type, std::uint64_t& bytes) const {
     const ascsim::abi::Platform chip = ascsim::abi::platform();
-    bytes = type == CoreMemType::UB ? chip.ub_bytes : chip.l2_bytes;
+    const std::int64_t l0c_bytes = has_registers() ? 256 << 10 : 128 << 10;
+    const std::int64_t sizes[] = {64 << 10,  64 << 10,      l0c_bytes,
+                                  512 << 10, chip.l2_bytes, chip.ub_bytes - reserved_};
+    bytes = sizes[static_cast<int>(type)];
   }
 
   NpuArch GetCurNpuArch() const { return static_cast<NpuArch>(ascsim::abi::platform().arch); }
@@ -48,6 +77,8 @@ class PlatformAscendC {
 
  private:
   bool has_registers() const { return GetCurNpuArch() == NpuArch::DAV_3510; }
+
+  std::int64_t reserved_ = 0;  // bytes of UB
 };
 
 class PlatformAscendCManager {
