@@ -2,17 +2,21 @@
 //
 //   ascsim::launch(ascsim::KernelName{"kernel", arch, auto_sync, vf_fusion},
 //                  [&](auto probe) -> decltype(probe(kernel)) { return {}; },
+//                  [&](auto&... arguments) -> decltype(void(kernel(arguments...))) {},
 //                  [=](auto&... arguments) { kernel(arguments...); },
 //                  blocks, ub, stream)(arguments)
 //
 // The first lambda yields the parameter types, where the name alone fixes them, so that 0, NULL
-// and braced lists convert as in a call. The second keeps overloading and template deduction.
+// and braced lists convert as in a call. The second tells whether the kernel takes the arguments
+// as they are. The third makes the call, and keeps overloading and template deduction.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <type_traits>
 
 #include "host_launch.h"
+#include "sim/abi/buffer_names.h"
 #include "sim/abi/host.h"
 
 namespace ascsim {
@@ -63,23 +67,65 @@ struct PendingLaunch {
   }
 };
 
-template <class Call, class List>
-struct Launcher : PendingLaunch<Call> {
-  template <class... Arguments>
-  void operator()(Arguments... arguments) {
-    this->run(arguments...);
+// Host code holds device memory as void*, and may give it for any pointer parameter.
+struct UntypedPointer {
+  void* address;
+
+  template <class T>
+  operator T*() const {  // NOLINT: implicit
+    return static_cast<T*>(address);
   }
 };
 
-template <class Call, class... Parameters>
-struct Launcher<Call, ParameterList<Parameters...>> : PendingLaunch<Call> {
-  void operator()(Parameters... arguments) { this->run(arguments...); }
+template <class Pointer>
+struct PointerArgument {
+  Pointer pointer = nullptr;
+
+  PointerArgument(std::nullptr_t /*null*/ = nullptr) {}  // NOLINT: implicit
+  template <class T, std::enable_if_t<std::is_convertible_v<T, Pointer> ||
+                                          std::is_same_v<std::decay_t<T>, void*>,
+                                      int> = 0>
+  PointerArgument(T&& value) : pointer(static_cast<Pointer>(value)) {}  // NOLINT: implicit
+};
+
+template <class T>
+using Accepting = std::conditional_t<std::is_pointer_v<T>, PointerArgument<T>, T>;
+
+template <class T>
+T& value_of(T& argument) {
+  return argument;
+}
+template <class Pointer>
+Pointer& value_of(PointerArgument<Pointer>& argument) {
+  return argument.pointer;
+}
+
+template <class Accepts, class Call>
+struct DeducingLauncher : PendingLaunch<Call> {
+  template <class... Arguments>
+  void operator()(Arguments... arguments) {
+    if constexpr ((std::is_same_v<Arguments, void*> || ...) &&
+                  !std::is_invocable_v<Accepts, Arguments&...>) {
+      (*this)(std::conditional_t<std::is_same_v<Arguments, void*>, UntypedPointer, Arguments>{
+          arguments}...);
+    } else {
+      this->run(arguments...);
+    }
+  }
+};
+
+template <class Accepts, class Call, class List>
+struct Launcher : DeducingLauncher<Accepts, Call> {};
+
+template <class Accepts, class Call, class... Parameters>
+struct Launcher<Accepts, Call, ParameterList<Parameters...>> : DeducingLauncher<Accepts, Call> {
+  void operator()(Accepting<Parameters>... arguments) { this->run(detail::value_of(arguments)...); }
 
   // For default arguments, and for the compiler's own words on a wrong count.
   template <class... Arguments,
             class = std::enable_if_t<sizeof...(Arguments) != sizeof...(Parameters)>>
   void operator()(Arguments... arguments) {
-    this->run(arguments...);
+    DeducingLauncher<Accepts, Call>::operator()(arguments...);
   }
 };
 
@@ -100,9 +146,9 @@ Parameter from_host(Argument argument) {
 }  // namespace detail
 
 // `ub` is a size in new code and a pointer in old; neither it nor the stream has an effect.
-template <class Probe, class Call, class Ub = int>
-auto launch(KernelName kernel, Probe probe, Call call, std::int64_t blocks, Ub /*ub*/ = {},
-            void* /*stream*/ = nullptr, Site site = Site::here()) {
+template <class Probe, class Accepts, class Call, class Ub = int>
+auto launch(KernelName kernel, Probe probe, Accepts /*accepts*/, Call call, std::int64_t blocks,
+            Ub /*ub*/ = {}, void* /*stream*/ = nullptr, Site site = Site::here()) {
   const abi::HostLaunch launch{kernel.name,
                                site,
                                static_cast<Arch>(kernel.arch),
@@ -111,7 +157,8 @@ auto launch(KernelName kernel, Probe probe, Call call, std::int64_t blocks, Ub /
                                blocks,
                                nullptr,
                                nullptr};
-  return detail::Launcher<Call, decltype(detail::parameters_of(probe, 0))>{{launch, call}};
+  return detail::Launcher<Accepts, Call, decltype(detail::parameters_of(probe, 0))>{
+      {{launch, call}}};
 }
 
 // The body of an aclrtlaunch_<kernel> function.
@@ -119,7 +166,7 @@ template <class... Parameters, class... Arguments>
 std::uint32_t launch_from_host(KernelName name, void (*kernel)(Parameters...), std::int64_t blocks,
                                void* stream, Arguments... arguments) {
   const auto probe = [](auto) { return detail::ParameterList<Parameters...>{}; };
-  launch(name, probe, kernel, blocks, 0, stream,
+  launch(name, probe, kernel, kernel, blocks, 0, stream,
          Site())(detail::from_host<Parameters>(arguments)...);
   return 0;
 }

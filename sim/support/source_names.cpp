@@ -1,64 +1,60 @@
 #include "sim/support/source_names.h"
 
-#include <cctype>
-#include <filesystem>
-#include <fstream>
+#include <dlfcn.h>
+
 #include <map>
-#include <string_view>
+#include <mutex>
+#include <span>
+#include <tuple>
+#include <utility>
+
+#include "sim/abi/buffer_names.h"
 
 namespace ascsim {
 namespace {
 
-std::string source_line(Site site) {
-  std::error_code error;
-  if (!std::filesystem::is_regular_file(site.file, error)) return "";
-  std::ifstream file(site.file);
-  std::string line;
-  for (std::uint32_t number = 0; number < site.line; ++number) {
-    if (!std::getline(file, line)) return "";
-  }
-  return line;
+// Two builds of one file may both be loaded, so a key starts with the library that it belongs to.
+using Key = std::tuple<const void*, std::string, std::uint32_t, bool>;
+
+struct Names {
+  std::mutex mutex;
+  std::map<Key, std::string> by_place;
+};
+
+Names& all_names() {
+  static auto& names = *new Names;  // reports are still written while statics are destroyed
+  return names;
 }
 
-bool is_name_character(char c) {
-  return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_' || c == '[' || c == ']';
+const void* library_of(const void* address) {
+  Dl_info info{};
+  return dladdr(address, &info) != 0 ? info.dli_fbase : nullptr;
 }
 
-std::string last_name_in(std::string_view text) {
-  while (!text.empty() && text.back() == ' ') text.remove_suffix(1);
-  std::size_t begin = text.size();
-  while (begin > 0 && is_name_character(text[begin - 1])) --begin;
-  return std::string(text.substr(begin));
-}
-
-std::string first_argument_of_init(std::string_view line) {
-  const std::size_t call = line.find("InitBuf");
-  if (call == std::string_view::npos || line.rfind("InitBuf") != call) return "";
-  const std::size_t comma = line.find(',', call);
-  return comma == std::string_view::npos ? "" : last_name_in(line.substr(0, comma));
-}
-
-std::string declared_variable(std::string_view line) {
-  const std::size_t end = line.find_first_of("=({");
-  if (end == std::string_view::npos || line.find(';') != line.rfind(';')) return "";
-  const std::string_view head = line.substr(0, end);
-  return line[end] == '=' || head.find("LocalTensor") != std::string_view::npos ? last_name_in(head)
-                                                                                : "";
-}
-
-// By the file's pointer, so that a kernel that is edited and built again is read again.
-template <std::string (*parse)(std::string_view)>
-const std::string& name_at(Site site) {
-  static auto& names = *new std::map<std::pair<const char*, std::uint32_t>, std::string>;
-  const auto [entry, is_new] = names.try_emplace({site.file, site.line});
-  if (is_new) entry->second = parse(source_line(site));
-  return entry->second;
+std::string name_at(Site site, bool is_tensor) {
+  Names& names = all_names();
+  // Watching a value asks once for each operand, and dladdr is slow.
+  thread_local const char* last_file = nullptr;
+  thread_local const void* library = nullptr;
+  if (std::exchange(last_file, site.file) != site.file) library = library_of(site.file);
+  const std::scoped_lock lock(names.mutex);
+  const auto found = names.by_place.find({library, site.file, site.line, is_tensor});
+  return found == names.by_place.end() ? "" : found->second;
 }
 
 }  // namespace
 
-const std::string& buffer_set_up_at(Site site) { return name_at<first_argument_of_init>(site); }
+void abi::name_buffers(const BufferName* names, int count) {
+  const void* library = library_of(names);
+  Names& known = all_names();
+  const std::scoped_lock lock(known.mutex);
+  for (const BufferName& one : std::span(names, count)) {
+    known.by_place[{library, one.file, one.line, one.is_tensor}] = one.name;
+  }
+}
 
-const std::string& variable_made_at(Site site) { return name_at<declared_variable>(site); }
+std::string buffer_set_up_at(Site site) { return name_at(site, false); }
+
+std::string variable_made_at(Site site) { return name_at(site, true); }
 
 }  // namespace ascsim

@@ -1,4 +1,4 @@
-// Finds the names of a kernel's buffers in its source, since no call carries them.
+// Keeps the names of kernels' buffers, which sim/abi/buffer_names.h brings.
 #pragma once
 
 #include <string>
@@ -7,11 +7,11 @@
 
 namespace ascsim {
 
-// Each is empty if the file cannot be read, or the line has another shape.
+// Each is empty if the line makes several, or has another shape.
 
 // `queue`, for `pipe.InitBuffer(queue, ...)`.
-const std::string& buffer_set_up_at(Site site);
+std::string buffer_set_up_at(Site site);
 // `x`, for `auto x = ...` or `LocalTensor<T> x(...)`.
-const std::string& variable_made_at(Site site);
+std::string variable_made_at(Site site);
 
 }  // namespace ascsim

@@ -5,6 +5,7 @@ import re
 import pytest
 from ascsim import CompileError
 from ascsim._toolchain import declarations
+from ascsim._toolchain.buffer_names import names_by_line
 from ascsim._toolchain.constants import override_constants
 from ascsim._toolchain.rewriter import rewrite
 from ascsim._toolchain.target import Target
@@ -86,6 +87,7 @@ def launches(draw):
     expected = (
         f'{context}::ascsim::launch(::ascsim::KernelName{{"{CALLEES[callee]}", 2201, true, true}},'
         f"[&](auto ascsim_probe) -> decltype(ascsim_probe({callee})) {{ return {{}}; }},"
+        f"[&](auto&... ascsim_arguments) -> decltype(void({callee}(ascsim_arguments...))) {{}},"
         f"[=](auto&... ascsim_arguments) {{ {callee}(ascsim_arguments...); }},"
         f"{configuration})(x, y);"
     )
@@ -113,6 +115,7 @@ def test_each_launch_is_rewritten_and_no_line_moves(pieces):
 
 
 WORDS = "k <<< >>> < > << ( ) [ ] { } ; , :: 1 = \" ' \n __global__ __simd_vf__ struct constexpr"
+WORDS += " InitBuffer LocalTensor"
 
 
 @seeded
@@ -166,6 +169,55 @@ def test_kernels_are_found_with_their_scopes_and_parameters():
         ("a::b::generic", ["p", "", "t"], True),
         ("a::outside", [], False),
     ]
+
+
+PARAMETERS = {
+    "int a": "a",
+    "P<T, Q<1, 2>> b": "b",
+    "const S": "",
+    "ns::S": "",
+    "__gm__ T": "",
+    "[[maybe_unused]] float c[2][3]": "c",
+    "int d __attribute__((unused))": "d",
+    "decltype(f(1, 2)) 长度": "长度",
+    r"int \U0000957f": "长",
+}
+DEFAULTS = ["1 < 2", "1 > 2", "f<1, 2>(3)", "{1, 2}", "a <= b", "1 << 2", "x < y ? P<1, 2>::v : 0"]
+
+
+@seeded
+@given(
+    st.lists(st.sampled_from(list(PARAMETERS)), max_size=4),
+    st.lists(st.sampled_from(DEFAULTS), max_size=4),
+)
+def test_parameters_are_told_apart_whatever_their_defaults(declared, defaults):
+    defaults = ([""] * 4 + [f" = {value}" for value in defaults])[-len(declared) :]
+    text = ", ".join(map("".join, zip(declared, defaults, strict=False)))
+    (kernel,) = declarations.kernels(unit_of(f"__global__ void k({text}) {{}}"))
+    assert [one.name for one in kernel.parameters] == [PARAMETERS[one] for one in declared]
+    assert not any("=" in one.declaration for one in kernel.parameters)
+
+
+@pytest.mark.parametrize(
+    ("line", "buffer", "tensor"),
+    [
+        ("pipe.InitBuffer(queue, 2, f(a, b));", "queue", None),
+        ("for (;;) GetTPipePtr()->InitBuffer(this->queues[i + 1], 2, n);", "queues[i + 1]", None),
+        ("p.InitBuffer(a, 1); p.InitBuffer(b, 1);", None, None),
+        ("p.InitBuffer(pick(a, b), 1);", None, None),
+        ("p.InitBufPool(pool, 64); LocalTensor<P<1, 2>> x(where, 0, 8);", "pool", "x"),
+        ("LocalTensor<float> 输入{TPosition::VECIN, 0, 8};", None, "输入"),
+        ("auto x = memory.Alloc<TPosition::VECIN, half>(8);", None, "x"),
+        ("Tile x(TPosition::VECIN, 0, 8);", None, "x"),
+        ("tiles[i] = LocalTensor<T>(where, 0, 8);", None, "tiles[i]"),
+        ("LocalTensor<T> x(where, 0, 8), y(where, 32, 8);", None, None),
+        ("bool fits = PopStackBuffer<T, TPosition::LCM>(rest);", None, "rest"),
+        ("Use(LocalTensor<T>(where, 0, 8));", None, None),
+    ],
+)
+def test_buffers_are_named_after_their_variables(line, buffer, tensor):
+    names = names_by_line(unit_of(f"void f(LocalTensor<T> t) {{\n{line}\n}}"))
+    assert (names.get(("k.asc", 2, False)), names.get(("k.asc", 2, True))) == (buffer, tensor)
 
 
 def with_constants(source, **values):

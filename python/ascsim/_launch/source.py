@@ -13,8 +13,8 @@ from ascsim._toolchain.errors import CompileError
 from ascsim._toolchain.sources import Source
 from ascsim._toolchain.target import ARCHITECTURES, Target
 
-_MACRO = re.compile(r"[A-Za-z_]\w*(\([\w\s,.]*\))?")
-_CONSTANT = re.compile(r"(::)?[A-Za-z_]\w*(::[A-Za-z_]\w*)*")
+_MACRO = re.compile(r"[^\W\d]\w*(\([\w\s,.]*\))?")
+_CONSTANT = re.compile(r"(::)?[^\W\d]\w*(::[^\W\d]\w*)*")
 
 
 class MissingSourceError(CompileError, FileNotFoundError):

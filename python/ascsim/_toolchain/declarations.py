@@ -2,12 +2,23 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import takewhile
 
-from .tokens import KERNEL_MARK, Unit
+from .tokens import KERNEL_MARK, PROLOGUE_MARK, Unit
 
 _CLASS_KEYS = ("struct", "class", "union")
-_TAKES_PARENTHESES = {"__attribute__", "decltype", "alignas", "__launch_bounds__"}
-_QUALIFIERS = {"const", "volatile", "__restrict", "__restrict__", "typename", "enum", *_CLASS_KEYS}
+_TAKES_PARENTHESES = {"__attribute__", "decltype", "alignas", "__launch_bounds__", PROLOGUE_MARK}
+_QUALIFIERS = {
+    "const",
+    "volatile",
+    "__restrict",
+    "__restrict__",
+    "typename",
+    "enum",
+    *_CLASS_KEYS,
+    "__gm__",
+    "__ubuf__",
+}
 _TYPE_WORDS = {"bool", "char", "short", "int", "long", "signed", "unsigned", "float", "double"}
 _NOT_NAMES = {
     *_QUALIFIERS,
@@ -43,11 +54,8 @@ def _is_name(word: str) -> bool:
 
 def _head(unit: Unit, index: int) -> list[str]:
     """The words of the statement before a token, without attributes and template arguments."""
-    start = index
-    while unit.word(start - 1) not in ("", ";", "{", "}"):
-        start -= 1
     words, depth = [], 0
-    for word in unit.words[start:index]:
+    for word in unit.words[unit.statement_start(index) : index]:
         depth += word in ("(", "[", "<")
         if depth == 0 and word not in _TAKES_PARENTHESES:
             words.append(word)
@@ -88,28 +96,45 @@ def body_of(unit: Unit, start: int) -> int | None:
     return end if unit.word(end) == "{" else None
 
 
-def _parameter(unit: Unit, first: int, last: int) -> Parameter:
-    words = unit.words[first : last + 1]
-    length = words.index("=") if "=" in words else len(words)
-    head = [word for word in words[:length] if word not in _QUALIFIERS]
-    while head[-1:] == ["]"] and "[" in head:
-        del head[len(head) - head[::-1].index("[") - 1 :]
-    named = len(head) > 1 and _is_name(head[-1]) and head[-2] != "::"
-    return Parameter(head[-1] if named else "", unit.spelling(first, first + length - 1))
+def _parameter(unit: Unit, first: int, end: int) -> Parameter:
+    """`end` is the token after its declaration."""
+    words = [
+        word
+        for at in takewhile(lambda at: at < end, unit.top_level(first))
+        if (word := unit.words[at]) not in (*_QUALIFIERS, "__attribute__", "(", "[")
+    ]
+    named = len(words) > 1 and _is_name(words[-1]) and words[-2] != "::"
+    return Parameter(words[-1] if named else "", unit.spelling(first, end - 1))
 
 
-def _parameters(unit: Unit, opening: int) -> Iterator[Parameter]:
-    first, closing = opening + 1, unit.partner(opening)
-    if unit.words[first:closing] in ([], ["void"]):
-        return
+def parameters(unit: Unit, opening: int) -> tuple[Parameter, ...]:
+    """Reads from the right, since only a default argument can hold a `<` that opens nothing."""
+    end = closing = unit.partner(opening)
+    if unit.words[opening + 1 : end] in ([], ["void"]):
+        return ()
+    outer = list(takewhile(lambda at: at < closing, unit.top_level(opening + 1)))
+    defaults = sum(unit.words[at] == "=" for at in outer)  # they belong to the last parameters
+    found: list[Parameter] = []
     depth = 0  # in template arguments, whose commas separate no parameters
-    for at in unit.top_level(first):
-        depth = max(depth + (unit.words[at] == "<") - (unit.words[at] == ">"), 0)
-        if at == closing or (unit.words[at] == "," and depth == 0):
-            yield _parameter(unit, first, at - 1)
-            first = at + 1
-        if at == closing:
-            return
+    for at in reversed([opening, *outer]):
+        if len(found) < defaults and unit.words[end] != "=":
+            end = at if unit.words[at] == "=" else end
+            continue
+        depth = max(depth + (unit.words[at] == ">") - (unit.words[at] == "<"), 0)
+        if at == opening or (unit.words[at] == "," and depth == 0):
+            found.append(_parameter(unit, at + 1, end))
+            end = at
+    return tuple(reversed(found))
+
+
+def parameter_list(unit: Unit, start: int) -> int | None:
+    """The `(` after the name of the function being declared at `start`."""
+    for at in unit.top_level(start):
+        if unit.words[at] in ("{", ";"):
+            break
+        if unit.words[at] == "(" and unit.word(at - 1) not in _TAKES_PARENTHESES:
+            return at
+    return None
 
 
 def kernels(unit: Unit) -> list[KernelDefinition]:
@@ -118,13 +143,8 @@ def kernels(unit: Unit) -> list[KernelDefinition]:
     for mark, scopes in scoped_tokens(unit):
         if unit.words[mark] != KERNEL_MARK or (body := body_of(unit, mark)) is None:
             continue
-        opening = next(
-            at
-            for at in unit.top_level(mark)
-            if at == body
-            or (unit.words[at] == "(" and unit.words[at - 1] not in _TAKES_PARENTHESES)
-        )
-        if opening == body or not _is_name(unit.word(opening - 1)):
+        opening = parameter_list(unit, mark)
+        if opening is None or not _is_name(unit.word(opening - 1)):
             continue
         first = opening - 1
         while unit.word(first - 1) == "::":
@@ -133,7 +153,7 @@ def kernels(unit: Unit) -> list[KernelDefinition]:
         found.append(
             KernelDefinition(
                 qualified(scopes, "".join(unit.words[first:opening])),
-                tuple(_parameters(unit, opening)),
+                parameters(unit, opening),
                 "template" in _head(unit, mark),
                 unit.partner(body) if in_namespace and first == opening - 1 else None,
             )

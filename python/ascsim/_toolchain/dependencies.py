@@ -19,9 +19,13 @@ _PROBED = re.compile(rb'(?:__has_include\w*\s*\(|#\s*define\s+\w+\s)\s*["<]([\w.
 
 def _status(path: str) -> os.stat_result | None:
     try:
-        return os.stat(path)
+        return Path(path).stat()
     except (OSError, ValueError):
         return None
+
+
+def _paths(folders: Iterable[str], names: set[str]) -> set[str]:
+    return {str(Path(folder, name)) for folder in folders for name in names}
 
 
 def _header_names(files: Sequence[str], folders: Iterable[str]) -> tuple[set[str], set[str]]:
@@ -52,15 +56,14 @@ class Dependencies:
         files: Sequence[str], system_files: Iterable[str], include_dirs: Iterable[Path]
     ) -> "Dependencies":
         """From the source and the headers that the preprocessor read."""
-        folders = {*map(str, include_dirs), *(os.path.dirname(file) for file in files)}
+        folders = {*map(str, include_dirs), *(str(Path(file).parent) for file in files)}
         included, probed = _header_names(files, folders)
-        rivals = {os.path.join(folder, name) for folder in folders for name in included}
-        paths = {rival for rival in rivals if not os.path.exists(rival)}
-        paths |= {os.path.join(folder, name) for folder in folders for name in probed}
+        paths = {rival for rival in _paths(folders, included) if _status(rival) is None}
+        paths |= _paths(folders, probed)
 
         variables = os.pathsep.join(os.environ.get(name, "") for name in SEARCH_VARIABLES)
         system_folders = [*filter(None, variables.split(os.pathsep)), *_SYSTEM_FOLDERS]
-        stamped = {os.path.join(one, name) for one in system_folders for name in included | probed}
+        stamped = _paths(system_folders, included | probed)
         ours = str(installation.include_root())  # its headers are in every key already
         stamped |= {file for file in system_files if not file.startswith(ours)}
         return Dependencies([*files, *sorted(paths - set(files))], sorted(stamped - set(files)))

@@ -2,7 +2,9 @@
 
 import re
 
-from .declarations import body_of
+from . import buffer_names
+from .c_library import is_in_c_library
+from .declarations import body_of, parameter_list
 from .target import Target
 from .tokens import KERNEL_MARK, PROLOGUE_MARK, Unit
 
@@ -16,6 +18,7 @@ def rewrite(unit: Unit, target: Target) -> None:
     for index, word in enumerate(unit.words):
         if word == KERNEL_MARK:
             unit.replace(index, index, "")
+            _avoid_c_library(unit, index)
         elif word == PROLOGUE_MARK:
             _move_prologue(unit, index)
         elif word == "aicore" and _is_old_qualifier(unit, index):
@@ -24,6 +27,20 @@ def rewrite(unit: Unit, target: Target) -> None:
             _rewrite_launch(unit, index, target)
         elif word == "=" and _assigns_narrow_field(unit, index):
             unit.insert_after(index, f' ::ascsim::abi::Assigned{{"{unit.word(index - 1)}"}} =')
+    unit.append(buffer_names.table(unit))
+
+
+def _avoid_c_library(unit: Unit, mark: int) -> None:
+    """A device has no C library, so a kernel may be `extern "C" hypot`. Here it is an overload."""
+    opening = parameter_list(unit, mark)
+    if opening is None or not is_in_c_library(unit.words[opening - 1]):
+        return
+    start = unit.statement_start(mark)
+    head = unit.words[start:opening]
+    if '"C"' in head:
+        unit.replace(start + head.index('"C"'), start + head.index('"C"'), '"C++"')
+    elif not {"extern", "static", "template"} & set(head):  # it may be in an extern "C" block
+        unit.insert_before(start, 'extern "C++" ')
 
 
 def _assigns_narrow_field(unit: Unit, sign: int) -> bool:
@@ -94,6 +111,7 @@ def _rewrite_launch(unit: Unit, opening: int, target: Target) -> None:
         opening + 1,
         f" ::ascsim::launch({target.kernel_name(name)}, "
         f"[&](auto ascsim_probe) -> decltype(ascsim_probe({kernel})) {{ return {{}}; }}, "
+        f"[&](auto&... ascsim_arguments) -> decltype(void({kernel}(ascsim_arguments...))) {{}}, "
         f"[=](auto&... ascsim_arguments) {{ {kernel}(ascsim_arguments...); }}, ",
     )
     unit.replace(end, end + 2, ")")

@@ -4,6 +4,7 @@ import os
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from .errors import CompileError
@@ -15,11 +16,12 @@ _TOKEN = re.compile(
         (?:u8|[uUL])?R"(?P<fence>[^\s()\\]{0,16})\([\s\S]*?\)(?P=fence)"
       | "(?:\\.|[^"\\\n])*" | '(?:\\.|[^'\\\n])*'
       | \.?\d(?:[eEpP][+-]|'\w|[\w.])*
-      | [\w$]+ | :: | -> | << | [<>=!]= | \S
+      | (?:[\w$]|\\[uU])+ | :: | -> | << | [<>=!]= | \S
     )""",
     re.VERBOSE | re.MULTILINE,
 )
 _LINE_MARKER = re.compile(r'^# (\d+) "((?:\\.|[^"\\\n])*)"((?: \d)*)$', re.MULTILINE)
+_UNIVERSAL_NAME = re.compile(r"\\u(\w{4})|\\U(\w{8})")  # how g++ writes a letter beyond ASCII
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _OPENERS = {closer: opener for opener, closer in _CLOSERS.items()}
 
@@ -43,6 +45,24 @@ def _unescape(name: str) -> str:
     return os.fsdecode(re.sub(rb"\\([0-7]{3}|.)", replace, raw))
 
 
+def _word(text: str) -> str:
+    if "\\" not in text or text[-1] in "\"'":
+        return text
+    with suppress(ValueError, OverflowError):
+        return _UNIVERSAL_NAME.sub(lambda match: chr(int(match[1] or match[2], 16)), text)
+    return text
+
+
+def string_literal(text: str) -> str:
+    """As C++."""
+    plain = range(ord(" "), ord("~") + 1)
+    escaped = (
+        chr(byte) if byte in plain and byte not in b'"\\?' else f"\\{byte:03o}"
+        for byte in text.encode(errors="surrogateescape")
+    )
+    return f'"{"".join(escaped)}"'
+
+
 class Unit:
     """A preprocessed translation unit. `tokens` leaves out system headers, which are long."""
 
@@ -51,13 +71,14 @@ class Unit:
         self._markers = list(_LINE_MARKER.finditer(text))
         self._system = {m[2] for m in self._markers if m[3].startswith(" 1 3")}
         self._edits: list[tuple[int, int, str]] = []
+        self._appended = ""
         self.tokens = [
             Token(match["token"], *match.span())
             for start, end in self._spans_to_read()
             for match in _TOKEN.finditer(text, start, end)
             if match["token"]
         ]
-        self.words = [token.text for token in self.tokens]
+        self.words = [_word(token.text) for token in self.tokens]
 
     def _spans_to_read(self) -> Iterator[tuple[int, int]]:
         starts = [0, *(marker.start() for marker in self._markers)]
@@ -75,8 +96,7 @@ class Unit:
             name = _unescape(marker[2])
             if not name.startswith(root):
                 return marker[0]
-            escaped = "".join(f"\\{byte:03o}" for byte in os.fsencode(name.removeprefix(root)))
-            return f'# {marker[1]} "{escaped}"{marker[3]}'
+            return f"# {marker[1]} {string_literal(name.removeprefix(root))}{marker[3]}"
 
         return Unit(_LINE_MARKER.sub(shorten, self._text))
 
@@ -123,13 +143,23 @@ class Unit:
             yield index
             index = (self.partner(index) if self.words[index] in _CLOSERS else index) + 1
 
-    def place(self, index: int) -> str:
-        """As file:line."""
+    def statement_start(self, index: int) -> int:
+        """The first token after the semicolon or the brace that comes before this one."""
+        while self.word(index - 1) not in ("", ";", "{", "}"):
+            index -= 1
+        return index
+
+    def location(self, index: int) -> tuple[str, int]:
+        """The file and the line."""
         offset = self.tokens[index].start
         count = bisect_right(self._markers, offset, key=lambda marker: marker.start())
         marker = self._markers[count - 1] if count else None
         line = self._text.count("\n", marker.end() + 1 if marker else 0, offset)
-        return f"{_unescape(marker[2])}:{int(marker[1]) + line}" if marker else f":{line + 1}"
+        return (_unescape(marker[2]), int(marker[1]) + line) if marker else ("", line + 1)
+
+    def place(self, index: int) -> str:
+        """As file:line."""
+        return "{}:{}".format(*self.location(index))
 
     def error(self, index: int, message: str) -> CompileError:
         return CompileError(f"{self.place(index)}: error: {message}")
@@ -140,11 +170,18 @@ class Unit:
             self._edits.append((token.start, token.end, text))
             text = ""
 
+    def insert_before(self, index: int, text: str) -> None:
+        self._edits.append((self.tokens[index].start, self.tokens[index].start, text))
+
     def insert_after(self, index: int, text: str) -> None:
         self._edits.append((self.tokens[index].end, self.tokens[index].end, text))
 
+    def append(self, code: str) -> None:
+        self._appended += code
+
     def edited(self, suffix: str = "") -> str:
         """The text after the edits, followed by generated code."""
+        suffix = self._appended + suffix
         parts, done = [], 0
         for start, end, text in sorted(self._edits, key=lambda edit: edit[:2]):
             parts += [self._text[done:start], text]
