@@ -18,7 +18,7 @@ NUMPY = {
     "fp8_e5m2_t": ml_dtypes.float8_e5m2,
 } | {f"{u}int{n}_t": np.dtype(f"{u}int{n}").type for u in ("", "u") for n in (8, 16, 32, 64)}
 
-# A to D come from GM and go back there; G is never written. p holds the test's own numbers.
+# A to D come from `home` in GM and go back there; G is never written. p holds the test's own numbers.
 FRAME = """
 #include "kernel_operator.h"
 using namespace AscendC;
@@ -36,7 +36,7 @@ __global__ __vector__ void rig(GM_ADDR memory, __gm__ int64_t* p, int which) {
   gm.SetGlobalBuffer(memory);
   for (int i = 0; i < 4; ++i) DataCopy(buffers[i].Get<uint8_t>(), gm[i * BYTES], BYTES);
   PipeBarrier<PIPE_ALL>();
-  snippets[which](pipe, buffers, p);
+  snippets[which](pipe, buffers, p, memory);
   PipeBarrier<PIPE_ALL>();
   for (int i = 0; i < 4; ++i) DataCopy(gm[i * BYTES], buffers[i].Get<uint8_t>(), BYTES);
 }
@@ -59,10 +59,10 @@ class Snippets:
         return next(number for number, line in lines if f"{{ {text}; }}" in line)
 
     def source(self):
-        signature = "(TPipe& pipe, TBuf<TPosition::VECCALC>* buffers, __gm__ int64_t* p)"
+        signature = "(TPipe& pipe, TBuf<>* buffers, __gm__ int64_t* p, GM_ADDR home)"
         functions = "".join(f"  []{signature} {{ {text}; }},\n" for text in self.texts)
         table = f"{self.prelude}\nstatic void (*const snippets[]){signature} = {{\n{functions}}};"
-        return FRAME.replace("BYTES", str(BYTES)).replace("SNIPPETS", table)
+        return FRAME.replace("SNIPPETS", table).replace("BYTES", str(BYTES))
 
 
 def launch(program, which, p=(), faults=False, checks=True, **tensors):

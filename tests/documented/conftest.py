@@ -1,0 +1,3 @@
+from vector import conftest as vector
+
+run = vector.run
