@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <limits>
 #include <string>
 #include <vector>
 
@@ -17,17 +18,21 @@
 #include "sim/ascendc/base/cross_core.h"
 #include "sim/ascendc/base/debug.h"
 #include "sim/ascendc/base/language.h"
+#include "sim/ascendc/base/limits.h"
 #include "sim/ascendc/base/pipe.h"
 #include "sim/ascendc/base/scalar.h"
 #include "sim/ascendc/base/std.h"
 #include "sim/ascendc/base/sync.h"
 #include "sim/ascendc/base/system.h"
 #include "sim/ascendc/base/tensor_list.h"
+#include "sim/ascendc/base/utilities.h"
 #include "sim/ascendc/high_level/functions.h"
 #include "sim/ascendc/high_level/rows.h"
 #include "sim/ascendc/high_level/sort.h"
+#include "sim/ascendc/intrinsics/vector.h"
 #include "sim/ascendc/not_modelled.h"
 #include "sim/ascendc/old_spellings.h"
+#include "sim/ascendc/optional_names.h"
 #include "sim/ascendc/reg/arithmetic.h"
 #include "sim/ascendc/reg/function.h"
 #include "sim/ascendc/reg/masks.h"

@@ -1,9 +1,12 @@
-// The calls that ascsim does not model. Reaching one stops the launch with an error that names it;
-// the types that only such calls take are refused while compiling.
+// The calls that ascsim does not model. They build, and reaching one stops the launch with an
+// error that names it.
 #pragma once
 
 #include "sim/abi/system.h"
 #include "sim/ascendc/base/local_tensor.h"
+#include "sim/ascendc/base/refusal.h"
+#include "sim/ascendc/cube/copies.h"
+#include "sim/ascendc/cube/matmul.h"
 #include "sim/ascendc/not_modelled_calls.h"
 
 namespace ascsim {
@@ -21,20 +24,9 @@ struct AnyArgument {
 
 namespace AscendC {
 
-#define ASCSIM_REFUSE(Name, ...)                  \
-  template <__VA_ARGS__>                          \
-  void Name(ascsim::AnyArgument first, ...) {     \
-    ascsim::abi::not_modelled(#Name, first.site); \
-  }
-#define ASCSIM_UNMODELLED(Name)             \
-  ASCSIM_REFUSE(Name, class...)             \
-  ASCSIM_REFUSE(Name, auto, auto...)        \
-  ASCSIM_REFUSE(Name, class, auto, auto...) \
-  ASCSIM_REFUSE(Name, class, class, auto, auto...)
-ASCSIM_UNMODELLED_CUBE_CALLS(ASCSIM_UNMODELLED)
+#define ASCSIM_UNMODELLED(Name) ASCSIM_REFUSE(Name, ASCSIM_NOT_MODELLED(#Name))
 ASCSIM_UNMODELLED_VECTOR_CALLS(ASCSIM_UNMODELLED)
 #undef ASCSIM_UNMODELLED
-#undef ASCSIM_REFUSE
 
 namespace Pattern::Reduce {
 struct AR;
@@ -51,34 +43,33 @@ ASCSIM_UNMODELLED_ALONG_AXIS(ReduceMax)
 ASCSIM_UNMODELLED_ALONG_AXIS(ReduceMin)
 #undef ASCSIM_UNMODELLED_ALONG_AXIS
 
-#if __has_attribute(unavailable)
-#define ASCSIM_UNAVAILABLE(what) __attribute__((unavailable("ascsim does not model " what)))
-#else
-#define ASCSIM_UNAVAILABLE(what) __attribute__((deprecated("ascsim does not model " what)))
-#endif
+#define ASCSIM_RETIRED(Name)                                                            \
+  ASCSIM_REFUSE(Name, ASCSIM_LIST_BLOCKER(#Name " exists only on chips older than A2"); \
+                ascsim::abi::retired_call(#Name, site))
+ASCSIM_RETIRED_CALLS(ASCSIM_RETIRED)
+#undef ASCSIM_RETIRED
 
-struct ASCSIM_UNAVAILABLE("Mmad, or any of the cube") MmadParams {};
-struct ASCSIM_UNAVAILABLE("LoadData, or any of the cube") LoadData2DParams {};
-struct ASCSIM_UNAVAILABLE("LoadData, or any of the cube") LoadData2DParamsV2 {};
-struct ASCSIM_UNAVAILABLE("Fixpipe, or any of the cube") FixpipeParamsV220 {};
-struct ASCSIM_UNAVAILABLE("TopK") TopKInfo {};
-
-struct ASCSIM_UNAVAILABLE("Matmul, or any of the cube") Matmul {};
-struct ASCSIM_UNAVAILABLE("Matmul, or any of the cube") MatmulType {};
-
-namespace tiling {
-struct ASCSIM_UNAVAILABLE("Matmul, or any of the cube") TCubeTiling {};
-}  // namespace tiling
-#undef ASCSIM_UNAVAILABLE
+#define ASCSIM_OF_THE_CUBE(Name) \
+  ASCSIM_REFUSE(Name, ASCSIM_NOT_MODELLED(#Name ", or any of the cube"))
+ASCSIM_UNMODELLED_CUBE_CALLS(ASCSIM_OF_THE_CUBE)
+// Its configuration is passed by reference, which `auto` alone would not take.
+ASCSIM_REFUSING_OVERLOAD(Fixpipe, ASCSIM_NOT_MODELLED("Fixpipe, or any of the cube"), class, class,
+                         const FixpipeConfig&, class...)
+ASCSIM_REFUSING_OVERLOAD(LoadData, ASCSIM_NOT_MODELLED("LoadData, or any of the cube"), class,
+                         const IsResetLoad3dConfig&)
 
 }  // namespace AscendC
 
-// Kernels open this namespace even where they use nothing of it.
-namespace matmul {
-using namespace AscendC;
+namespace ascsim::built_in {
+ASCSIM_UNMODELLED_CUBE_INTRINSICS(ASCSIM_OF_THE_CUBE)
 }
+#undef ASCSIM_OF_THE_CUBE
 
-#define REGIST_MATMUL_OBJ(...) \
-  _Pragma("GCC error \"ascsim does not model Matmul, or any of the cube\"")
+// A SIMT function may be declared, and its first use is refused while compiling.
+#if __has_attribute(unavailable)
+#define __simt_vf__ __attribute__((unavailable("ascsim does not model SIMT code (__simt_vf__)")))
+#else
 #define __simt_vf__ _Pragma("GCC error \"ascsim does not model SIMT code (__simt_vf__)\"")
-#define __simt_callee__ _Pragma("GCC error \"ascsim does not model SIMT code (__simt_callee__)\"")
+#endif
+#define __simt_callee__
+#define __launch_bounds__(...)

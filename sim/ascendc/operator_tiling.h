@@ -5,7 +5,9 @@
 #include <cstring>
 
 #include "sim/abi/system.h"
+#include "sim/abi/utilities.h"
 #include "sim/ascendc/base/language.h"
+#include "sim/ascendc/element_codes.h"
 
 // The launch's key. Define the macro itself where the key must be known while compiling.
 #define TILING_KEY_VAR (::ascsim::abi::tiling_key())
@@ -47,30 +49,6 @@ enum KernelMetaType : std::uint8_t {
   if (TILING_KEY_IS(key)) ::ascsim::detail::require_vector_task(type)
 #define KERNEL_TASK_TYPE_DEFAULT(type) ::ascsim::detail::require_vector_task(type)
 
-// The values of ORIG_DTYPE_<argument>. Kernels test them with #if, where DT_FLOAT is 0, and host
-// code in the same file names them as enumerators, as in ge::DT_INT8. A sum serves both.
-namespace ascsim::element_codes {
-enum DataType : int { DT_FLOAT };
-constexpr DataType operator+(DataType first, int steps) {
-  return static_cast<DataType>(static_cast<int>(first) + steps);
-}
-}  // namespace ascsim::element_codes
-using ascsim::element_codes::DT_FLOAT;
-// NOLINTBEGIN(bugprone-macro-parentheses): ge:: may stand before them
-#define DT_FLOAT16 DT_FLOAT + 1
-#define DT_INT8 DT_FLOAT + 2
-#define DT_INT32 DT_FLOAT + 3
-#define DT_UINT8 DT_FLOAT + 4
-#define DT_INT16 DT_FLOAT + 6
-#define DT_UINT16 DT_FLOAT + 7
-#define DT_UINT32 DT_FLOAT + 8
-#define DT_INT64 DT_FLOAT + 9
-#define DT_UINT64 DT_FLOAT + 10
-#define DT_DOUBLE DT_FLOAT + 11
-#define DT_BOOL DT_FLOAT + 12
-#define DT_BF16 DT_FLOAT + 27
-// NOLINTEND(bugprone-macro-parentheses)
-
 namespace ascsim::detail {
 
 inline void require_vector_task(KernelMetaType type, ASCSIM_SITE) {
@@ -99,15 +77,17 @@ namespace AscendC {
 // No modelled call uses the system's part of a workspace, so the user's part starts at its start.
 inline std::uint8_t* GetUserWorkspace(std::uint8_t* workspace) { return workspace; }
 
-inline void SetSysWorkspace(std::uint8_t* workspace) {
-  ascsim::abi::system_workspace() = workspace;
+inline void SetSysWorkspace(std::uint8_t* workspace, ASCSIM_SITE) {
+  ascsim::abi::set_system_workspace(workspace, site);
 }
-inline void SetSysWorkspaceForce(std::uint8_t* workspace) { SetSysWorkspace(workspace); }
+inline void SetSysWorkspaceForce(std::uint8_t* workspace, ASCSIM_SITE) {
+  SetSysWorkspace(workspace, site);
+}
 
 }  // namespace AscendC
 
 inline std::uint8_t* GetSysWorkSpacePtr(ASCSIM_SITE) {
-  std::uint8_t* const workspace = ascsim::abi::system_workspace();
+  std::uint8_t* const workspace = ascsim::abi::get_system_workspace(site);
   if (workspace == nullptr) {
     ascsim::abi::not_modelled("GetSysWorkSpacePtr before SetSysWorkspace", site);
   }

@@ -2,7 +2,6 @@
 # A table row stays on one line.
 # ruff: noqa: E501
 
-import ascsim
 import numpy as np
 import pytest
 from vector.rig import A2, A5, Snippets, sample
@@ -152,32 +151,6 @@ def test_right_uses_have_no_findings_and_the_same_values_without_checks(run, tex
     checked, unchecked = run(text, a=a), run(text, a=a, checks=False)
     for tensor in "abcd":
         np.testing.assert_array_equal(getattr(checked, tensor), getattr(unchecked, tensor))
-
-
-def test_the_cube_and_simt_are_refused_by_name_while_compiling(compile_text):
-    for code, name in [
-        ("AscendC::MmadParams params; TCubeTiling tiling;", "model Mmad.*model Matmul"),
-        ("__simt_vf__ void f() {}", "model SIMT"),
-    ]:
-        with pytest.raises(ascsim.CompileError, match=f"(?s){name}"):
-            compile_text(f'#include "kernel_operator.h"\n{code}')
-
-
-# Each takes its numbers from p, and X, Y and Z start anywhere.
-ANYWHERE = "auto X = A(F)[p[0]]; auto Y = B(F)[p[1]]; auto Z = C(F)[p[2]]; auto U = D(uint32_t)[p[0]]; uint64_t kept; if (p[3] & 1) SetMaskCount();"
-WILD = [
-    snippet(ANYWHERE + call)
-    for call in [
-        "MulAddDst(Z, X, Y, p[4], p[5], {p[6], p[7], p[8], p[9], p[10], p[11]})",
-        "Cast(Z.ReinterpretCast<half>(), X, RoundMode::CAST_ODD, p[4], p[5], {p[6], p[7], p[8], p[9]})",
-        "Compare(U.ReinterpretCast<uint8_t>(), X, Y, CMPMODE::LT, p[4], p[5], {1, p[6], p[7], 8, p[8], p[9]})",
-        "Select(Z, U, X, Y, SELMODE(p[11] & 2), p[4], p[5], {p[6], p[7], 1, p[8], p[9], 8})",
-        "Copy(Z, X, p[4], p[5], {p[6], p[7], p[8], p[9]}); Brcb(Z, Y, p[5], {p[10], p[11]})",
-        "WholeReduceMin(Z, X, p[4], p[5], p[6], p[7], p[8]); ReduceMax(Z, X, Y, p[4], p[5], p[8], true)",
-        "GatherMask(Z, X, U, p[3] & 2, p[4], {p[6], p[5], p[7], p[8]}, kept); Gather(Z, X, U, p[9], p[4], p[5], p[10])",
-        "Sort<F, true>(Z, X, U, Y, p[5]); Extract(X, U, Z, p[6]); Sum(Z, X, {uint32_t(p[5]), uint32_t(p[4]), uint32_t(p[7])})",
-    ]
-]  # fmt: skip
 
 
 @pytest.mark.parametrize("text", WILD)

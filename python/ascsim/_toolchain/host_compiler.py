@@ -11,6 +11,7 @@ from functools import cache
 from pathlib import Path
 
 from .errors import CompileError
+from .out_of_scope import reworded
 
 OLDEST_CLANG = 14
 
@@ -44,6 +45,7 @@ _CLANG_FLAGS = (
     *("-mllvm", "-asan-instrumentation-with-call-threshold=0"),
     *("-mllvm", "-asan-stack=0"),
     *("-mllvm", "-asan-globals=0"),
+    "-ferror-limit=0",  # `ascsim check` lists them all
     "-Wno-c++11-narrowing",
     "-Wno-unused-command-line-argument",
     "-Wno-unknown-warning-option",
@@ -87,7 +89,8 @@ class HostCompiler:
         )
         output = done.stdout.decode(errors="replace")
         if done.returncode != 0:
-            raise CompileError(output.rstrip() or f"{self.command[0]} ended with {done.returncode}")
+            message = reworded(output.rstrip())
+            raise CompileError(message or f"{self.command[0]} ended with {done.returncode}")
         return output
 
     def output_of(self, arguments: Sequence[str | Path]) -> str:

@@ -2,7 +2,7 @@
 
 import re
 
-from . import buffer_names
+from . import buffer_names, builtin_names
 from .c_library import is_in_c_library
 from .declarations import body_of, parameter_list
 from .target import Target
@@ -15,6 +15,7 @@ _NARROW_FIELD = re.compile(
 
 
 def rewrite(unit: Unit, target: Target) -> None:
+    builtin_names.adapt(unit)
     for index, word in enumerate(unit.words):
         if word == KERNEL_MARK:
             unit.replace(index, index, "")

@@ -4,6 +4,7 @@
 #include "sim/abi/copies.h"
 #include "sim/ascendc/base/global_tensor.h"
 #include "sim/ascendc/base/local_tensor.h"
+#include "sim/ascendc/base/refusal.h"
 
 namespace AscendC {
 
@@ -35,8 +36,8 @@ enum class AtomicDtype {
 };
 enum class AtomicOp { ATOMIC_SUM };
 template <AtomicDtype type, AtomicOp operation>
-void SetStoreAtomicConfig(ASCSIM_SITE) {
-  if (type != AtomicDtype::ATOMIC_NONE) ascsim::abi::not_modelled("SetStoreAtomicConfig", site);
+[[gnu::always_inline]] inline void SetStoreAtomicConfig(ASCSIM_SITE) {
+  if (type != AtomicDtype::ATOMIC_NONE) ASCSIM_NOT_MODELLED("SetStoreAtomicConfig");
 }
 
 #define ASCSIM_SCALAR_ATOMIC(name, operation)                                   \

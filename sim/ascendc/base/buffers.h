@@ -1,6 +1,7 @@
 // Queues, plain buffers and tensors at fixed addresses.
 #pragma once
 
+#include "sim/ascendc/base/custom_pool.h"
 #include "sim/ascendc/base/local_tensor.h"
 
 namespace ascsim {
@@ -69,9 +70,25 @@ class TQueBind {
   bool VacantInQue(ASCSIM_SITE) { return ascsim::abi::count_queue(handle_, site).vacant > 0; }
   bool HasIdleBuffer(ASCSIM_SITE) { return ascsim::abi::count_queue(handle_, site).idle > 0; }
 
+  // A custom pool gives the number of buffers and then places each, in order.
+  void InitStartBufHandle(TBufHandle /*first*/, uint8_t count, uint32_t /*bytes*/) {
+    count_ = count;
+  }
+  template <class Pool>
+  void InitBufHandle(Pool* pool, uint32_t index, TBufHandle /*buffer*/, uint32_t address,
+                     uint32_t bytes, ASCSIM_SITE) {
+    int64_t* const placements = pool->ascsim_pool.placements;
+    placements[2 * index] = address;
+    placements[2 * index + 1] = bytes;
+    if (index + 1 != count_) return;
+    handle_ = ascsim::abi::make_queue(pool->ascsim_pool.handle, {from, to}, depth, count_, 0,
+                                      placements, site);
+  }
+
  private:
   friend class ascsim::PoolBase;
   ascsim::abi::Handle handle_ = ascsim::abi::kNoHandle;
+  uint8_t count_ = 0;
 };
 
 template <TPosition position, int32_t depth, auto mask = 0>
@@ -103,6 +120,14 @@ class TBuf {
   }
   template <class T>
   void FreeTensor(const LocalTensor<T>& /*tensor*/) const {}
+
+  // For a custom pool, as a queue has them.
+  void InitStartBufHandle(TBufHandle /*first*/, uint8_t /*count*/, uint32_t /*bytes*/) {}
+  template <class Pool>
+  void InitBufHandle(Pool* /*pool*/, uint32_t /*index*/, TBufHandle /*buffer*/, uint32_t address,
+                     uint32_t bytes, ASCSIM_SITE) {
+    ref_ = ascsim::abi::place_tensor(position, address, bytes, false, site);
+  }
 
  private:
   friend class ascsim::PoolBase;

@@ -12,7 +12,7 @@ using CopyForm = abi::Bursts::Form;
 // The count is multiplied by sizeof(T), so one of int4b_t is a count of bytes.
 template <class T>
 constexpr abi::Bursts bursts_of(int64_t count) {
-  return {CopyForm::count, 1, bytes_of<char[sizeof(T)]>(count)};
+  return {CopyForm::count, 1, bytes_of<char[sizeof(AscendC::PrimT<T>)]>(count)};
 }
 
 constexpr CopyForm form_of(AscendC::PaddingMode mode) {

@@ -18,7 +18,7 @@ enum class CacheRwMode : uint8_t { READ = 1, WRITE = 2, RW = 3 };
 template <class T>
 class GlobalTensor : public ascsim::Shaped {
  public:
-  using PrimType = T;
+  using PrimType = PrimT<T>;
 
   GlobalTensor() { ref_.type = ascsim::type_of<T>(); }
   explicit GlobalTensor(const ascsim::abi::GmRef& ref) : ref_(ref) {
@@ -28,7 +28,7 @@ class GlobalTensor : public ascsim::Shaped {
   // Not part of Ascend C: what the runtime is given.
   const ascsim::abi::GmRef& ref() const { return ref_; }
 
-  void SetGlobalBuffer(const T* buffer, int64_t elements = 0) {
+  void SetGlobalBuffer(const PrimType* buffer, int64_t elements = 0) {
     *this = GlobalTensor({buffer, 0, elements > 0 ? ascsim::bytes_of<T>(elements) : -1});
   }
   template <CacheRwMode rwMode = CacheRwMode::RW>
@@ -40,16 +40,16 @@ class GlobalTensor : public ascsim::Shaped {
     if (rwMode != CacheRwMode::READ) ref_.write_hint = hint;
   }
 
-  T GetValue(int64_t index, ASCSIM_SITE) const {
-    std::remove_const_t<T> value;
-    ascsim::abi::get_value(at(index), &value, sizeof(T), site);
+  PrimType GetValue(int64_t index, ASCSIM_SITE) const {
+    std::remove_const_t<PrimType> value;
+    ascsim::abi::get_value(at(index), &value, sizeof(PrimType), site);
     return value;
   }
-  void SetValue(int64_t index, T value, ASCSIM_SITE) const {
-    ascsim::abi::set_value(at(index), &value, sizeof(T), site);
+  void SetValue(int64_t index, PrimType value, ASCSIM_SITE) const {
+    ascsim::abi::set_value(at(index), &value, sizeof(PrimType), site);
   }
-  T& operator()(int64_t index, ASCSIM_SITE) const {
-    return *static_cast<T*>(ascsim::abi::element(at(index), sizeof(T), site));
+  PrimType& operator()(int64_t index, ASCSIM_SITE) const {
+    return *static_cast<PrimType*>(ascsim::abi::element(at(index), sizeof(PrimType), site));
   }
 
   GlobalTensor operator[](int64_t offset) const { return GlobalTensor(at(offset)); }
@@ -58,8 +58,8 @@ class GlobalTensor : public ascsim::Shaped {
     return GlobalTensor<U>(ref_);
   }
 
-  T* GetPhyAddr(int64_t offset = 0) const {
-    return reinterpret_cast<T*>(reinterpret_cast<uintptr_t>(ref_.base) + at(offset).offset);
+  PrimType* GetPhyAddr(int64_t offset = 0) const {
+    return reinterpret_cast<PrimType*>(reinterpret_cast<uintptr_t>(ref_.base) + at(offset).offset);
   }
   uint64_t GetSize() const {
     return ref_.bytes > ref_.offset ? ascsim::elements_in<T>(ref_.bytes - ref_.offset) : 0;

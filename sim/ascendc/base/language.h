@@ -4,10 +4,8 @@
 #include <cstdint>
 
 #include "sim/abi/system.h"
+#include "sim/ascendc/base/core_kind.h"
 
-#ifndef __NPU_ARCH__
-#error "__NPU_ARCH__ must be 2201 or 3510; build with ascsim-cc or ascsim.compile"
-#endif
 #ifndef __ASCSIM__
 #define __ASCSIM__ 1
 #endif
@@ -31,6 +29,12 @@
 #define __gm__
 #define __ubuf__
 #define __local_mem__
+#define __ca__
+#define __cb__
+#define __cc__
+#define __cbuf__
+#define __fbuf__
+#define __ssbuf__
 #define __inout_pipe__(...)
 #define __in_pipe__(...)
 #define __out_pipe__(...)
@@ -44,12 +48,6 @@
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 #endif
 
-// Written `if ASCEND_IS_AIV {`.
-#define ASCEND_IS_AIV constexpr(true)
-#define ASCEND_IS_AIC constexpr(false)
-#define ASCEND_IS_NOT_AIV constexpr(false)
-#define ASCEND_IS_NOT_AIC constexpr(true)
-
 // Charges the scalar unit for plain C++, which is otherwise not timed.
 #define ASCSIM_SCALAR_CYCLES(n) ::ascsim::abi::scalar_cycles((n), ::ascsim::Site::here())
 
@@ -57,10 +55,6 @@
 #define ASCSIM_SITE ::ascsim::Site site = ::ascsim::Site::here()
 
 namespace AscendC {
-
-inline constexpr int32_t MIX = 0;
-inline constexpr int32_t AIC = 1;
-inline constexpr int32_t AIV = 2;
 
 inline constexpr uint16_t ONE_BLK_SIZE = 32;
 inline constexpr uint16_t ONE_REPEAT_BYTE_SIZE = 256;
@@ -82,4 +76,10 @@ inline constexpr uint32_t TOTAL_UB_SIZE = (__NPU_ARCH__ == 2201 ? 192 : 248) * 1
 
 }  // namespace AscendC
 
-inline constexpr int32_t g_coreType = AscendC::AIV;
+// The sizes of a core's memories, in bytes.
+inline constexpr uint64_t ASC_UB_SIZE = AscendC::TOTAL_UB_SIZE;
+inline constexpr uint64_t ASC_L1_SIZE = 512 << 10;
+inline constexpr uint64_t ASC_L0A_SIZE = 64 << 10;
+inline constexpr uint64_t ASC_L0B_SIZE = 64 << 10;
+inline constexpr uint64_t ASC_L0C_SIZE = (__NPU_ARCH__ == 2201 ? 128 : 256) << 10;
+inline constexpr uint64_t ASC_BT_SIZE = (__NPU_ARCH__ == 2201 ? 1 : 4) << 10;

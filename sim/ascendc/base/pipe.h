@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "sim/ascendc/base/buffers.h"
+#include "sim/ascendc/base/spill_buffer.h"
 #include "sim/ascendc/base/sync.h"
 
 namespace ascsim {
@@ -42,6 +43,13 @@ class PoolBase {
     pool.handle_ = abi::make_pool(handle_, bytes, shared.handle_, site);
     return true;
   }
+  template <class Pool, class = decltype(Pool::ascsim_pool)>
+  bool InitBufPool(Pool& custom, int64_t bytes, ASCSIM_SITE) {
+    auto& pool = custom.ascsim_pool;
+    pool.handle = abi::make_pool(handle_, bytes, abi::kNoHandle, site);
+    pool.next = pool.start = static_cast<uint32_t>(abi::pool_address(pool.handle, site));
+    return true;
+  }
 
   void Reset(ASCSIM_SITE) { abi::reset_pool(handle_, site); }
 
@@ -56,7 +64,7 @@ namespace AscendC {
 template <TPosition position, uint32_t bufIDSize = 4>
 class TBufPool : public ascsim::PoolBase {};
 
-class TPipe : public ascsim::PoolBase {
+class TPipe : public ascsim::PoolBase, public ascsim::SpillBuffer {
  public:
   TPipe(ASCSIM_SITE) {
     handle_ = ascsim::abi::kWholeUb;
@@ -69,6 +77,11 @@ class TPipe : public ascsim::PoolBase {
   void Init(ASCSIM_SITE) { ascsim::abi::open_pipe(this, site); }
   void Destroy(ASCSIM_SITE) { ascsim::abi::close_pipe(this, true, site); }
   void DestroyWithoutPipeAll(ASCSIM_SITE) { ascsim::abi::close_pipe(this, false, site); }
+
+  // Where UB starts, among the addresses that LocalTensor::GetPhyAddr gives.
+  uint8_t* GetBaseAddr(int8_t /*position*/) {
+    return reinterpret_cast<uint8_t*>(ascsim::abi::host_address(0));
+  }
 
   TEventID FetchEventID(HardEvent event, ASCSIM_SITE) {
     return ascsim::abi::find_event_id(ascsim::event_of(event), false, site);

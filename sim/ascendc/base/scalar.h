@@ -1,8 +1,6 @@
 // Arithmetic on single numbers. Like all plain C++, it is not timed.
 #pragma once
 
-#include <limits>
-
 #include "sim/ascendc/base/types.h"
 
 // The device compiler builds these in. The empty pack lets any other min or max win over them.
@@ -66,30 +64,5 @@ constexpr uint32_t DivCeil(uint32_t value, uint32_t divisor) {
 constexpr uint32_t AlignUp(uint32_t value, uint32_t multiple) {
   return DivCeil(value, multiple) * multiple;
 }
-
-template <class T>
-class NumericLimits {
-  static constexpr bool kIsHalf = std::is_same_v<T, half>;
-  static constexpr bool kIsFloat16 = kIsHalf || std::is_same_v<T, bfloat16_t>;
-  using Limits = std::numeric_limits<std::conditional_t<kIsFloat16, float, T>>;
-
-  static constexpr T choose(uint16_t as_half, uint16_t as_bfloat16, decltype(Limits::max()) other) {
-    if constexpr (kIsFloat16) {
-      return __builtin_bit_cast(T, kIsHalf ? as_half : as_bfloat16);
-    } else {
-      return other;
-    }
-  }
-
- public:
-  static constexpr T Max() { return choose(0x7BFF, 0x7F7F, Limits::max()); }
-  static constexpr T Lowest() { return choose(0xFBFF, 0xFF7F, Limits::lowest()); }
-  static constexpr T Min() { return choose(0x0400, 0x0080, Limits::min()); }
-  static constexpr T DeNormMin() { return choose(0x0001, 0x0001, Limits::denorm_min()); }
-  static constexpr T Infinity() { return choose(0x7C00, 0x7F80, Limits::infinity()); }
-  static constexpr T NegativeInfinity() { return choose(0xFC00, 0xFF80, -Limits::infinity()); }
-  static constexpr T QuietNaN() { return choose(0x7E00, 0x7FC0, Limits::quiet_NaN()); }
-  static constexpr T SignalingNaN() { return choose(0x7D00, 0x7FA0, Limits::signaling_NaN()); }
-};
 
 }  // namespace AscendC

@@ -77,6 +77,12 @@ struct Opaque {
   Storage bits;
 };
 
+// The element type that T stands for. base/layout.h specialises it for TensorTrait.
+template <class T>
+struct Primitive {
+  using type = T;
+};
+
 }  // namespace ascsim
 
 using half = ascsim::Float16<ascsim::DataType::f16>;
@@ -97,7 +103,7 @@ namespace AscendC {
 using int4b_t = ascsim::Opaque<struct AscsimInt4>;
 
 template <class T>
-using PrimT = T;
+using PrimT = typename ascsim::Primitive<T>::type;
 
 }  // namespace AscendC
 
@@ -108,7 +114,7 @@ namespace ascsim {
 
 template <class Element>
 constexpr DataType type_of() {
-  using T = std::remove_cv_t<Element>;
+  using T = std::remove_cv_t<AscendC::PrimT<Element>>;
   if constexpr (std::is_same_v<T, bool>) return DataType::boolean;
   if constexpr (std::is_same_v<T, half>) return DataType::f16;
   if constexpr (std::is_same_v<T, bfloat16_t>) return DataType::bf16;
@@ -130,12 +136,13 @@ template <class T>
 constexpr std::int64_t bytes_of(std::int64_t elements) {
   constexpr std::int64_t kLimit = std::int64_t{1} << 48;
   elements = elements < -kLimit ? -kLimit : elements > kLimit ? kLimit : elements;
-  return type_of<T>() == DataType::i4 ? elements / 2 : elements * std::int64_t{sizeof(T)};
+  return type_of<T>() == DataType::i4 ? elements / 2
+                                      : elements * std::int64_t{sizeof(AscendC::PrimT<T>)};
 }
 
 template <class T>
 constexpr std::int64_t elements_in(std::int64_t bytes) {
-  return type_of<T>() == DataType::i4 ? bytes * 2 : bytes / std::int64_t{sizeof(T)};
+  return type_of<T>() == DataType::i4 ? bytes * 2 : bytes / std::int64_t{sizeof(AscendC::PrimT<T>)};
 }
 
 // An element in the low bytes of a word.

@@ -1,0 +1,78 @@
+"""Fits a source to two kinds of built-in name that no header can serve alone."""
+
+from collections.abc import Iterator
+
+from .tokens import Unit
+
+# sim/ascendc/optional_names.h defines these.
+OPTIONAL_TEMPLATES = frozenset({"Coord", "Layout", "Shape", "Stride"})
+OPTIONAL_CONSTANTS = frozenset(
+    """
+    B8_BYTE_SIZE B16_BYTE_SIZE B32_BYTE_SIZE B64_BYTE_SIZE B8_DATA_NUM_PER_BLOCK
+    B64_DATA_NUM_PER_BLOCK B8_DATA_NUM_PER_REPEAT B64_DATA_NUM_PER_REPEAT ONE_BLOCK_SIZE
+    ONE_REPEAT_FLOAT_SIZE ONE_REPEAT_HALF_SIZE MAX_REPEAT_FLOAT_SIZE MAX_REPEAT_HALF_SIZE
+    BRCB_BROADCAST_NUMBER VECTOR_REG_WIDTH BLOCK_CUBE CUBE_MAX_SIZE TMP_UB_SIZE
+    TOTAL_VEC_LOCAL_SIZE TOTAL_L1_SIZE TOTAL_L0C_SIZE TWO PI F32_INF F32_NEG_INF F32_NAN
+    """.split()  # noqa: SIM905
+)
+_AFTER_A_DECLARED_NAME = ("=", "{", "(", "[", ";", ":")
+
+
+def adapt(unit: Unit) -> None:
+    _unqualify_element_codes(unit)
+    _show_optional_names(unit)
+
+
+def _unqualify_element_codes(unit: Unit) -> None:
+    """`ge::DT_INT8` has expanded to `ge::(DT_FLOAT + 2)`; see sim/ascendc/element_codes.h."""
+    for index, word in enumerate(unit.words):
+        if word == "DT_FLOAT" and unit.word(index - 1) == "(" and unit.word(index - 2) == "::":
+            first = index - 1
+            while unit.word(first - 1) == "::":
+                first -= 2 if unit.word(first - 2) in ("ge", "DataType", "AscendC") else 1
+            unit.replace(first, index - 2, " ")
+
+
+def _show_optional_names(unit: Unit) -> None:
+    used = {
+        word
+        for index, word in enumerate(unit.words)
+        if word in OPTIONAL_CONSTANTS
+        or (word in OPTIONAL_TEMPLATES and unit.word(index + 1) == "<")
+    }
+    if not used:
+        return
+    # Host code is built without the header, so each namespace is declared here as well.
+    directives = "".join(
+        f"namespace ascsim::optional_{name} {{}} "
+        f"namespace AscendC {{ using namespace ::ascsim::optional_{name}; }} "
+        for name in sorted(used.difference(_declared_in_namespaces(unit)))
+    )
+    unit.insert_before(0, directives)
+
+
+def _declared_in_namespaces(unit: Unit) -> Iterator[str]:
+    """The names that the source declares outside its classes and functions."""
+    scopes = ["namespace"]  # for each open brace: "namespace", "enum" or "other"
+    start = 0  # of the declaration that is being read
+    for index, word in enumerate(unit.words):
+        before, after = unit.word(index - 1), unit.word(index + 1)
+        follows_type = before.isidentifier() and before != "typename"
+        if word == "{":
+            visible = scopes[-1] == "namespace"
+            scopes.append(_kind_of_scope(unit.words[start:index]) if visible else "other")
+        elif word == "}" and len(scopes) > 1:
+            scopes.pop()
+        elif scopes[-1] == "enum" and before in ("{", ","):
+            yield word
+        elif scopes[-1] == "namespace" and follows_type and after in _AFTER_A_DECLARED_NAME:
+            yield word
+        if word in ("{", "}", ";"):
+            start = index + 1
+
+
+def _kind_of_scope(head: list[str]) -> str:
+    """From the tokens that come before an opening brace."""
+    if "namespace" in head or head[-2:] in (["extern", '"C"'], ["extern", '"C++"']):
+        return "namespace"
+    return "enum" if "enum" in head and not {"class", "struct", "("} & set(head) else "other"

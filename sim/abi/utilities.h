@@ -1,0 +1,31 @@
+// What the toolkit's helpers and the compiler's intrinsics need beyond the documented calls.
+#pragma once
+
+#include <cstdint>
+
+#include "sim/abi/buffers.h"
+
+namespace ascsim::abi {
+
+// The tensor that reaches from `pointer` to the end of the buffer that it points into.
+UbRef tensor_at(const char* call, const volatile void* pointer, Site site);
+// Where a pool's memory starts in UB.
+std::int64_t pool_address(Handle pool, Site site);
+// Writes a tensor's bytes to a file of the host, in no simulated time. Returns whether it could.
+bool write_to_file(const UbRef& tensor, const char* path, Site site);
+
+// It is null as a block starts.
+void set_system_workspace(std::uint8_t* workspace, Site site);
+std::uint8_t* get_system_workspace(Site site);
+
+// The whole CTRL register.
+std::uint64_t read_control(Site site);
+void write_control(std::uint64_t bits, Site site);
+
+float small_float_value(std::uint8_t bits, DataType type, Site site);
+float hifloat8_value(std::uint8_t bits, Site site);
+
+// Stops the launch at a call that only chips older than A2 have.
+[[noreturn]] void retired_call(const char* call, Site site);
+
+}  // namespace ascsim::abi

@@ -1,0 +1,70 @@
+// Placing a LocalTensor by hand, through SetAddr or the fields of its address_.
+#pragma once
+
+#include "sim/abi/buffers.h"
+#include "sim/ascendc/base/language.h"
+
+namespace AscendC {
+
+using TBufHandle = uint8_t*;
+
+struct TBuffAddr {
+  uint32_t dataLen = 0;     // bytes; 0 leaves the size open
+  uint32_t bufferAddr = 0;  // offset in the memory
+  TBufHandle bufferHandle = nullptr;
+  uint8_t logicPos = 0;  // a TPosition
+};
+
+}  // namespace AscendC
+
+namespace ascsim {
+
+// A tensor that is placed by hand belongs to no buffer, so only UB's own bounds apply to it. One
+// that is placed in a memory of the cube has none here, which its first use reports.
+constexpr void place_by_hand(abi::UbRef& ref) {
+  using AscendC::TPosition;
+  const auto position = static_cast<TPosition>(ref.position);
+  const bool in_ub = position == TPosition::GM ||  // it has yet to be set
+                     (position >= TPosition::VECIN && position <= TPosition::VECCALC);
+  if (ref.bytes <= 0) ref.bytes = UINT32_MAX;
+  ref.region = in_ub ? abi::UbRef::kNoRegion : abi::UbRef::kNoMemory;
+}
+
+// One field of address_. It lies over the whole reference, so that a write can update the rest.
+template <class Value, auto field>
+struct AddressField {
+  abi::UbRef ref;
+
+  operator Value() const { return static_cast<Value>(ref.*field); }
+  void operator=(Value value) {
+    ref.*field = value;
+    place_by_hand(ref);
+  }
+  void operator+=(Value step) { *this = *this + step; }
+};
+
+// It differs by element type, so that assigning one to another never changes a tensor's type.
+template <class Element>
+union TensorAddress {
+  template <class Value, auto field>
+  struct Field : AddressField<Value, field> {
+    using AddressField<Value, field>::operator=;
+  };
+
+  abi::UbRef ref;
+  Field<uint32_t, &abi::UbRef::bytes> dataLen;
+  Field<uint32_t, &abi::UbRef::address> bufferAddr;
+  Field<uint8_t, &abi::UbRef::position> logicPos;
+
+  constexpr TensorAddress(const abi::UbRef& first = {}) : ref(first) {}
+
+  void operator=(const AscendC::TBuffAddr& address) {
+    ref.address = address.bufferAddr;
+    ref.bytes = address.dataLen;
+    ref.position = address.logicPos;
+    place_by_hand(ref);
+  }
+  operator AscendC::TBuffAddr() const { return {dataLen, bufferAddr, nullptr, logicPos}; }
+};
+
+}  // namespace ascsim
