@@ -153,6 +153,23 @@ def test_right_uses_have_no_findings_and_the_same_values_without_checks(run, tex
         np.testing.assert_array_equal(getattr(checked, tensor), getattr(unchecked, tensor))
 
 
+# Each takes its numbers from p, and X, Y and Z start anywhere.
+ANYWHERE = "auto X = A(F)[p[0]]; auto Y = B(F)[p[1]]; auto Z = C(F)[p[2]]; auto U = D(uint32_t)[p[0]]; uint64_t kept; if (p[3] & 1) SetMaskCount();"
+WILD = [
+    snippet(ANYWHERE + call)
+    for call in [
+        "MulAddDst(Z, X, Y, p[4], p[5], {p[6], p[7], p[8], p[9], p[10], p[11]})",
+        "Cast(Z.ReinterpretCast<half>(), X, RoundMode::CAST_ODD, p[4], p[5], {p[6], p[7], p[8], p[9]})",
+        "Compare(U.ReinterpretCast<uint8_t>(), X, Y, CMPMODE::LT, p[4], p[5], {1, p[6], p[7], 8, p[8], p[9]})",
+        "Select(Z, U, X, Y, SELMODE(p[11] & 2), p[4], p[5], {p[6], p[7], 1, p[8], p[9], 8})",
+        "Copy(Z, X, p[4], p[5], {p[6], p[7], p[8], p[9]}); Brcb(Z, Y, p[5], {p[10], p[11]})",
+        "WholeReduceMin(Z, X, p[4], p[5], p[6], p[7], p[8]); ReduceMax(Z, X, Y, p[4], p[5], p[8], true)",
+        "GatherMask(Z, X, U, p[3] & 2, p[4], {p[6], p[5], p[7], p[8]}, kept); Gather(Z, X, U, p[9], p[4], p[5], p[10])",
+        "Sort<F, true>(Z, X, U, Y, p[5]); Extract(X, U, Z, p[6]); Sum(Z, X, {uint32_t(p[5]), uint32_t(p[4]), uint32_t(p[7])})",
+    ]
+]  # fmt: skip
+
+
 @pytest.mark.parametrize("text", WILD)
 def test_wild_arguments_are_findings_and_never_crashes(run, text):
     random = np.random.default_rng(5)
