@@ -1,3 +1,5 @@
+#include <boost/json/value.hpp>
+
 #include "python/bindings/bindings.h"
 #include "sim/report/format.h"
 #include "sim/report/json.h"
@@ -19,6 +21,22 @@ pybind11::list to_list(const Items& items, Convert convert) {
   pybind11::list list;
   for (const auto& item : items) list.append(convert(item));
   return list;
+}
+
+// As json.loads would give it. Going through text would add a tenth to the time of a short launch.
+pybind11::object json_to_python(const boost::json::value& value) {
+  if (const auto* object = value.if_object()) {
+    dict members;
+    for (const auto& member : *object) members[member.key_c_str()] = json_to_python(member.value());
+    return members;
+  }
+  if (const auto* array = value.if_array()) return to_list(*array, json_to_python);
+  if (const auto* text = value.if_string()) return pybind11::str(text->data(), text->size());
+  if (const auto* number = value.if_double()) return pybind11::float_(*number);
+  if (const auto* number = value.if_int64()) return pybind11::int_(*number);
+  if (const auto* number = value.if_uint64()) return pybind11::int_(*number);
+  if (const auto* flag = value.if_bool()) return pybind11::bool_(*flag);
+  return pybind11::none();
 }
 
 dict dump_fields(const TensorDump& dump) {
@@ -47,7 +65,7 @@ pybind11::str to_text(std::string_view bytes) {
 }
 
 dict to_python(const Report& report) {
-  dict fields("json"_a = launch_json(report), "chip"_a = to_text(report.chip),
+  dict fields("json"_a = json_to_python(launch_value(report)), "chip"_a = to_text(report.chip),
               "stdout"_a = to_text(report.printed), "dumps"_a = to_list(report.dumps, dump_fields));
   if (report.watch) {
     fields["watch"] = dict("steps"_a = to_list(report.watch->steps, step_fields),

@@ -105,6 +105,8 @@ void add_timing_keys(json::object& value, const Report& report, const Timing& ti
   }
 }
 
+}  // namespace
+
 json::object launch_value(const Report& report) {
   json::object value{{"kernel", text_value(report.kernel)},
                      {"blocks", report.blocks},
@@ -124,11 +126,7 @@ json::object launch_value(const Report& report) {
   return value;
 }
 
-}  // namespace
-
 std::string json_string(std::string_view text) { return json::serialize(text_value(text)); }
-
-std::string launch_json(const Report& report) { return json::serialize(launch_value(report)); }
 
 std::string to_json(const std::string& chip, std::span<const Report> launches,
                     std::span<const Finding> host_findings) {

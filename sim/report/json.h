@@ -1,7 +1,7 @@
 // A report's fields by name. The report file and Python's Report are both made from these.
 #pragma once
 
-#include <string>
+#include <boost/json/object.hpp>
 
 #include "sim/report/report.h"
 
@@ -9,6 +9,6 @@ namespace ascsim {
 
 // One launch, or a total, as the report file holds it. docs/reports.md lists the keys, and each key
 // is a field of the same name in python/ascsim/_reports/report.py.
-std::string launch_json(const Report& report);
+boost::json::object launch_value(const Report& report);
 
 }  // namespace ascsim

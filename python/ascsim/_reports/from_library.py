@@ -1,6 +1,5 @@
 """Makes a Report from the values that the C++ library returns."""
 
-import json
 from collections.abc import Callable
 from dataclasses import fields, is_dataclass
 from functools import cache
@@ -16,32 +15,36 @@ from ascsim._support.dtypes import dtype_named
 _Decoder = Callable[[Any], Any]
 
 
-def _decoder(kind: Any) -> _Decoder:
-    """A function that turns a JSON value into a value of this annotated type.
+def _decoder(kind: Any) -> _Decoder | None:
+    """What turns a JSON value into this annotated type; None if the value will do as it is.
 
     Where the type does not allow None, a null becomes its empty value: "", 0 or {}.
     """
     origin, arguments = get_origin(kind), get_args(kind)
     if origin is UnionType:
         present = _decoder(next(one for one in arguments if one is not NoneType))
-        return lambda value: None if value is None else present(value)
+        return present and (lambda value: None if value is None else present(value))
     if origin in (list, tuple):
         element = _decoder(arguments[0])
-        return lambda values: origin(map(element, values))
+        return lambda values: origin(map(element, values) if element else values)
     if isinstance(kind, type) and is_dataclass(kind):
         return lambda members: kind(**_arguments(kind, members))
-    return lambda value: kind() if value is None else value
+    return None if kind is float else lambda value: kind() if value is None else value
 
 
 @cache
-def _fields(kind: type) -> dict[str, tuple[str, _Decoder]]:
-    """For each JSON key, the name of its field in a dataclass and the decoder of its value."""
-    return {one.name.lstrip("_"): (one.name, _decoder(one.type)) for one in fields(kind)}
+def _decoded_fields(kind: type) -> list[tuple[str, str, _Decoder]]:
+    """For each field of a dataclass that needs a decoder: its JSON key, its name and that."""
+    decoders = {one.name: _decoder(one.type) for one in fields(kind)}
+    return [(name.lstrip("_"), name, decode) for name, decode in decoders.items() if decode]
 
 
 def _arguments(kind: type, members: dict[str, Any]) -> dict[str, Any]:
-    known = _fields(kind)
-    return {known[key][0]: known[key][1](value) for key, value in members.items()}
+    """Turns the members of a JSON object, in place, into the keywords for a dataclass."""
+    for key, name, decode in _decoded_fields(kind):
+        if key in members:
+            members[name] = decode(members.pop(key))
+    return members
 
 
 def _dump(values: dict[str, Any]) -> Dump:
@@ -53,7 +56,7 @@ def _dump(values: dict[str, Any]) -> Dump:
 
 def report_from(values: dict[str, Any]) -> Report:
     """`values` come from python/bindings/report.cpp."""
-    values.update(_arguments(Report, json.loads(values.pop("json"))))
+    values.update(_arguments(Report, values.pop("json")))
     values["dumps"] = [_dump(dump) for dump in values["dumps"]]
     profile = values["_profile"]
     values["arch"], values["_explanation"] = profile.pop("arch"), profile.pop("explanation")
