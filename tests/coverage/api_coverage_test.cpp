@@ -1,10 +1,13 @@
 // Writes the tables of docs/api-coverage.md from the library's own, and checks that it is current.
 #include <gtest/gtest.h>
 
+#include <cctype>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <set>
 #include <sstream>
+#include <utility>
 
 #include "models/chip.h"
 #include "sim/ascendc/not_modelled_calls.h"
@@ -177,10 +180,37 @@ TEST(ApiCoverage, ThePageIsCurrent) {
   EXPECT_TRUE(read(path) == current) << "run: ASCSIM_UPDATE_DOCS=1 build/tests/test_coverage";
 }
 
+// The whole identifiers of a source, outside its comments and string literals.
+std::set<string> identifiers_in(const string& source) {
+  std::set<string> identifiers;
+  const auto is_letter = [](unsigned char letter) { return std::isalnum(letter) || letter == '_'; };
+  std::istringstream lines(source);
+  for (string text; std::getline(lines, text);) {
+    string word;
+    bool quoted = false;
+    for (const char letter : text.substr(0, text.find("//")) + " ") {
+      if (!quoted && is_letter(letter)) {
+        word += letter;
+      } else if (!word.empty()) {
+        identifiers.insert(std::exchange(word, ""));
+      }
+      if (letter == '"') quoted = !quoted;
+    }
+  }
+  return identifiers;
+}
+
+TEST(ApiCoverage, OnlyAWholeIdentifierInCodeCounts) {
+  EXPECT_EQ(identifiers_in("Adds(\"Sub\", x_1);  // Add\nMul"),
+            (std::set<string>{"Adds", "x_1", "Mul"}));
+}
+
 TEST(ApiCoverage, TheHeadersHaveEveryListedCall) {
-  string headers;
+  std::set<string> declared;
   for (const auto& file : std::filesystem::recursive_directory_iterator(kRoot / "sim/ascendc")) {
-    if (file.is_regular_file()) headers += read(file);
+    // The register calls have a namespace of their own, and share many names with these.
+    if (!file.is_regular_file() || file.path().parent_path().filename() == "reg") continue;
+    declared.merge(identifiers_in(read(file)));
   }
   string names;
   for (const OtherCalls& calls : kOtherCalls) add(names, calls.names, " ");
@@ -188,7 +218,7 @@ TEST(ApiCoverage, TheHeadersHaveEveryListedCall) {
     add(names, string(row.name) + " " + row.other_names, " ");
   std::istringstream words(names);
   for (string word; words >> word;) {
-    EXPECT_NE(headers.find(word.substr(0, word.find(','))), string::npos) << word;
+    EXPECT_TRUE(declared.contains(word.substr(0, word.find(',')))) << word;
   }
 }
 

@@ -2,6 +2,9 @@
 #include <gmock/gmock.h>
 #include <sched.h>
 
+#include <thread>
+#include <utility>
+
 #include "kernel_operator.h"
 #include "sim/report/format.h"
 #include "sim/runtime/device.h"
@@ -11,6 +14,9 @@ namespace {
 
 constexpr int kWords = 8;  // of a block
 constexpr int kLoads = 8;
+// The helper thread starts only when many cores have each produced several full batches.
+constexpr int kBusyBlocks = 16;
+constexpr int kBusyWork = 1500;
 
 // Each block works for a time of its own, signals, and then polls for its neighbour's signal.
 void work_and_meet(std::int32_t* signals, int work) {
@@ -54,17 +60,37 @@ TEST(ChipRunner, TheBatchSizeDoesNotReachAPoll) {
   }
 }
 
+// Counts the events that the chip announces on another thread than the one that launched.
+struct HelperThreadEvents : Listener {
+  void on_instruction(const InstructionEvent& /*event*/) override {
+    if (std::this_thread::get_id() != caller) ++count;
+  }
+
+  std::thread::id caller = std::this_thread::get_id();
+  std::int64_t count = 0;
+};
+
 TEST(ChipRunner, OneHostCpuGivesWhatSeveralDo) {
-  const LaunchOptions options{.test_hooks = {.batch_size = 32}};
   cpu_set_t all;
   ASSERT_EQ(sched_getaffinity(0, sizeof all, &all), 0);
+  if (CPU_COUNT(&all) == 1) GTEST_SKIP() << "the helper thread needs a second CPU";
+  HelperThreadEvents helper;
+  const LaunchOptions options{.listeners = {&helper}};
   cpu_set_t one;
   CPU_ZERO(&one);
   CPU_SET(sched_getcpu(), &one);
   ASSERT_EQ(sched_setaffinity(0, sizeof one, &one), 0);
-  const std::string alone = outcome(48, 150, options);
+  const std::string alone = outcome(kBusyBlocks, kBusyWork, options);
   ASSERT_EQ(sched_setaffinity(0, sizeof all, &all), 0);
-  for (int round = 0; round < 5; ++round) EXPECT_EQ(outcome(48, 150, options), alone);
+  EXPECT_EQ(helper.count, 0);
+
+  // A busy host may not schedule the helper during a launch, so some rounds do not count.
+  int helped_rounds = 0;
+  for (int round = 0; round < 100 && helped_rounds < 3; ++round) {
+    ASSERT_EQ(outcome(kBusyBlocks, kBusyWork, options), alone);
+    if (std::exchange(helper.count, 0) > 0) ++helped_rounds;
+  }
+  EXPECT_EQ(helped_rounds, 3);
 }
 
 class GivesUp : public Listener {
@@ -81,8 +107,7 @@ class GivesUp : public Listener {
 TEST(ChipRunner, AListenersExceptionReachesTheCaller) {
   for (const int events : {1, 20000}) {
     GivesUp listener(events);
-    EXPECT_THROW(outcome(48, 150, {.listeners = {&listener}, .test_hooks = {.batch_size = 32}}),
-                 std::range_error);
+    EXPECT_THROW(outcome(kBusyBlocks, kBusyWork, {.listeners = {&listener}}), std::range_error);
   }
   outcome(2, 1);
 }
