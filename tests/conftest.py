@@ -30,6 +30,8 @@ def _environment(kept_folder):
         for name in list(os.environ):
             if name.startswith("ASCSIM_") and name != "ASCSIM_CXX":
                 patch.delenv(name)
+        if "libascsim" in os.environ.get("LD_PRELOAD", ""):
+            patch.delenv("LD_PRELOAD")  # ./dev sanitize means it for us, not for the compiler
         patch.setenv("ASCSIM_CACHE_DIR", str(kept_folder / "compiled"))
         yield
 

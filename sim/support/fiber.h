@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <memory>
 
 #include "sim/support/mapping.h"
 
@@ -35,6 +36,11 @@ class Fiber {
   void* fake_stack_ = nullptr;
   const void* host_stack_ = nullptr;
   std::size_t host_stack_bytes_ = 0;
+#ifdef __SANITIZE_THREAD__
+  // ThreadSanitizer's states of this fiber, and of the fiber or thread that resumed it.
+  std::shared_ptr<void> tsan_fiber_;
+  void* tsan_host_ = nullptr;
+#endif
 };
 
 }  // namespace ascsim
