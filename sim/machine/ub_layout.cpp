@@ -4,7 +4,7 @@
 
 #include <tuple>
 
-#include "sim/support/source_names.h"
+#include "sim/machine/source_names.h"
 
 namespace ascsim {
 namespace {

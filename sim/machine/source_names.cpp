@@ -1,4 +1,4 @@
-#include "sim/support/source_names.h"
+#include "sim/machine/source_names.h"
 
 #include <dlfcn.h>
 
