@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from . import gcc, installation
+from . import clang, gcc, installation
 from .cache import Cache, digest
 from .host_compiler import HostCompiler
 from .target import Target
@@ -67,13 +67,10 @@ class Frontend:
         if not self.compiler.is_clang:
             arguments = [*self.flags, *flags, "-c", "-o", str(output)]
             return gcc.compile_unit(self.compiler, text, rewritten, arguments)
-        return self.compiler.run([*self._reading(text, rewritten), *flags, "-c", "-o", output])
-
-    def _reading(self, text: str, file: Path) -> list[str]:
-        """Writes the unit to `file`, and returns the arguments with which clang reads it."""
-        write_text(file, text)
+        write_text(rewritten, text)
         prelude = ["-include-pch", str(self.precompiled)] if self.precompiled else []
-        return [*_without_macros(self.flags), *prelude, "-x", "c++", str(file)]
+        reading = [*_without_macros(self.flags), *flags, *prelude, "-x", "c++", str(rewritten)]
+        return clang.compile_unit(self.compiler, text, reading, self.flags, output)
 
 
 def _without_macros(flags: Sequence[str]) -> list[str]:
@@ -109,6 +106,7 @@ def frontend(
         *target.macros(),
         *early,
         *flags,
+        *(clang.optimisations(flags) if compiler.is_clang else ()),
     )
     prelude = installation.prelude(root)
     if host_only:

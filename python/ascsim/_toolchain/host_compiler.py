@@ -93,10 +93,10 @@ class HostCompiler:
             raise CompileError(message or f"{self.command[0]} ended with {done.returncode}")
         return output
 
-    def output_of(self, arguments: Sequence[str | Path]) -> str:
+    def output_of(self, arguments: Sequence[str | Path], given: bytes = b"") -> str:
         """Returns the standard output alone. A failure is a CompileError."""
         done = subprocess.run(
-            [*self.command, *arguments], stdin=subprocess.DEVNULL, capture_output=True, check=False
+            [*self.command, *arguments], input=given, capture_output=True, check=False
         )
         if done.returncode != 0:
             errors = done.stderr.decode(errors="replace").rstrip()

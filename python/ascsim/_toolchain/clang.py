@@ -1,0 +1,42 @@
+"""Compiles with clang in three runs, between which ascsim edits the IR."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from .host_compiler import HostCompiler
+from .ir.annotations import without_annotations
+
+# Scalar time is counted on the result, so these are the same for every build and every host.
+# What is left out would shape the code for the host's CPU, and not for a device's scalar unit.
+_OPTIMISATIONS = (
+    "-O2",
+    *("-fno-vectorize", "-fno-slp-vectorize", "-fno-unroll-loops", "-fno-jump-tables"),
+    *("-mllvm", "-disable-loop-idiom-all"),  # or a loop of stores becomes a memset
+    "-fno-math-errno",
+    "-Wno-pass-failed",
+    "-DASCSIM_INSTRUMENTATION=all",  # sim/abi/compiler.h reads it
+)
+_FOR_DEBUGGER = "-DASCSIM_INSTRUMENTATION=accesses"
+_NO_PASSES = ("-Xclang", "-disable-llvm-passes")
+
+
+def optimisations(flags: Sequence[str]) -> Sequence[str]:
+    """To follow `flags`. Only a build for a debugger stays unoptimised, and so untimed."""
+    return [_FOR_DEBUGGER] if "-O0" in flags and "-g" in flags else _OPTIMISATIONS
+
+
+def compile_unit(
+    compiler: HostCompiler, text: str, reading: Sequence[str], flags: Sequence[str], output: Path
+) -> str:
+    """Returns the warnings. `reading` are the arguments with which clang reads the unit `text`."""
+
+    def run(arguments: Sequence[str | Path], code: str) -> str:
+        given = code.encode(errors="surrogateescape")
+        return compiler.output_of([*flags, *arguments, "-x", "ir", "-"], given)
+
+    unoptimised = Path(reading[-1]).with_suffix(".ll")
+    warnings = compiler.run([*reading, "-S", "-emit-llvm", *_NO_PASSES, "-o", unoptimised])
+    code = unoptimised.read_bytes().decode(errors="surrogateescape")
+    code = run(["-S", "-emit-llvm", "-o", "-"], without_annotations(code))
+    run(["-c", *_NO_PASSES, "-o", output], code)
+    return warnings

@@ -1,0 +1,4 @@
+"""Reads and edits LLVM IR as text, so that any clang from 14 on serves, with none of its libraries.
+
+passes.py gives the order of the steps.
+"""
