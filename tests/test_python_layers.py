@@ -19,6 +19,7 @@ ORDER = [
     "_reports",
     "_profiles",
     "_launch",
+    "_operators",
     "ops",
     "_validation",
     "_studies",

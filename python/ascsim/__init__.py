@@ -22,6 +22,10 @@ if TYPE_CHECKING:
     from ascsim._launch.program import compile as compile
     from ascsim._launch.structs import Struct as Struct
     from ascsim._launch.structs import StructType as StructType
+    from ascsim._operators.operator import Operator as Operator
+    from ascsim._operators.operator import OperatorResult as OperatorResult
+    from ascsim._operators.operator import load_op as load_op
+    from ascsim._operators.tiling import Tiling as Tiling
     from ascsim._plots.sweeps import plot_heatmap as plot_heatmap
     from ascsim._plots.sweeps import plot_sweep as plot_sweep
     from ascsim._profiles.read import read_profile as read_profile
@@ -62,11 +66,14 @@ _HOMES = {
     "KernelError": "_reports.report",
     "Mismatch": "_board.values",
     "Note": "_reports.report",
+    "Operator": "_operators.operator",
+    "OperatorResult": "_operators.operator",
     "ProfileRecord": "_profiles.record",
     "Program": "_launch.program",
     "Report": "_reports.report",
     "Struct": "_launch.structs",
     "StructType": "_launch.structs",
+    "Tiling": "_operators.tiling",
     "TimeComparison": "_board.times",
     "Traffic": "_reports.report",
     "Tuning": "_studies.tune",
@@ -81,6 +88,7 @@ _HOMES = {
     "compile": "_launch.program",
     "export": "_board.export",
     "export_calibration": "_board.suite",
+    "load_op": "_operators.operator",
     "ops": "ops",
     "plot_heatmap": "_plots.sweeps",
     "plot_roofline": "_reports.roofline",

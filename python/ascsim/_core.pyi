@@ -66,3 +66,32 @@ class Session:
         """The fields of a Report that totals the launches so far."""
 
     def close(self) -> None: ...
+
+# A tensor's shape, the values of its ge::DataType and ge::Format, and its address.
+_Tensor = tuple[tuple[int, ...], int, int, int]
+
+def load_operators(library: bytes) -> dict[str, Any]:
+    """What a host library registers: "definitions", "tiling_classes" and "templates", by type."""
+
+def element_type(code: int) -> tuple[str, str]:
+    """The name of a ge::DataType, and the type's spelling in a kernel."""
+
+class OperatorCall:
+    """Runs host functions for the chip of this thread's session. A failure is a ValueError."""
+
+    def __init__(
+        self,
+        library: bytes,
+        operator: str,
+        inputs: list[list[_Tensor]],
+        outputs: list[list[_Tensor]],
+        attributes: list[tuple[str, bytes, list[int]]],
+    ) -> None: ...
+    def infer_types(self) -> list[int]:
+        """Of each output tensor."""
+
+    def infer_shapes(self) -> list[list[int] | None]:
+        """None stands for an output tensor that the function does not deal with."""
+
+    def tiling(self) -> dict[str, Any]:
+        """The fields of TilingResult in sim/host/operators/host_functions.h."""

@@ -12,6 +12,7 @@ namespace ascsim::bindings {
 void bind_chip(pybind11::module_& module);
 void bind_trace(pybind11::module_& module);
 void bind_session(pybind11::module_& module);
+void bind_operator(pybind11::module_& module);
 
 // Under "json", the fields that a report file holds. The other keys are those that only Python's
 // Report has.

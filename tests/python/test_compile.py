@@ -244,3 +244,12 @@ def test_template_arguments_may_be_spelled_out(compile_text):
           DumpAccChkPoint<int16_t>(x, 0, 16, 16);
         }"""
     assert list(compile_text(source).launch("halve").dumps[0].array) == [4] * 16
+
+
+def test_a_source_may_be_text(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "value.h").write_text("constexpr int kValue = 42;")
+    program = ascsim.compile('#include "value.h"\n' + GET % "kValue")
+    assert value_of(program) == 42
+    with pytest.raises(ascsim.CompileError, match=r"kernel\.asc:1:\d+: error"):
+        ascsim.compile("__global__ __aicore__ void broken() { return 1 }")

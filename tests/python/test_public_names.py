@@ -11,8 +11,8 @@ import pytest
 from ascsim import ops
 
 FUNCTIONS = {
-    ascsim: "calibrate compare compile export export_calibration ops plot_heatmap plot_roofline "
-    "plot_sweep read_profile sensitivity sweep trace tune workspace write_profile",
+    ascsim: "calibrate compare compile export export_calibration load_op ops plot_heatmap "
+    "plot_roofline plot_sweep read_profile sensitivity sweep trace tune workspace write_profile",
     ops: "exp_sub index_select softmax sort sort_stages topk",
 }
 MEMBERS = {
@@ -29,6 +29,8 @@ MEMBERS = {
         "KernelError": "report",
         "Mismatch": "device position simulated",
         "Note": "file line message",
+        "Operator": "chip name",
+        "OperatorResult": "outputs report tiling",
         "ProfileRecord": "blocks clock_mhz core_us name op_type pipe_us simulated task_us "
         "vector_only",
         "Program": "chip kernels launch path struct warnings",
@@ -38,6 +40,7 @@ MEMBERS = {
         "watch",
         "Struct": "",
         "StructType": "offsets size",
+        "Tiling": "blocks get items key keys values workspace_bytes",
         "TimeComparison": "error_percent kernel measured_us predicted_us quantity samples_us",
         "Traffic": "hbm_read_bytes hbm_written_bytes l2_hit_bytes read_bytes written_bytes",
         "Tuning": "params report runners_up table tolerance",

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from ascsim._chip import Chip, ChipLike
 from ascsim._launch.arguments import Argument, convert
+from ascsim._launch.chips import chip_for_launch
 from ascsim._launch.reflection import Entry, read_entry, read_layouts
 from ascsim._launch.structs import StructType
 from ascsim._toolchain.build import Built, Product, build
@@ -54,13 +55,7 @@ class Compiled:
 
     def device(self, chip: ChipLike | None) -> Chip:
         """The chip to launch on."""
-        device = self.chip if chip is None else Chip(chip)
-        if device.arch != self.chip.arch:
-            raise ValueError(
-                f"{self.source.path.name} was compiled for {self.chip.arch}, but {device} is "
-                f"{device.arch}; compile it for that chip"
-            )
-        return device
+        return chip_for_launch(chip, self.chip, self.source.path.name)
 
     def convert(self, kernel: str, values: Sequence[object]) -> list[Argument]:
         entry, names = self.entry(kernel)

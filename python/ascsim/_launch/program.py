@@ -11,11 +11,12 @@ import numpy as np
 
 from ascsim._chip import Chip, ChipLike
 from ascsim._launch.arguments import Argument, Workspace
+from ascsim._launch.chips import chip_for_build
 from ascsim._launch.compiled import Compiled
 from ascsim._launch.options import KernelKeywords, check_keywords, lists_kernel_keywords
 from ascsim._launch.remote_sources import archive_for
 from ascsim._launch.session import DeviceCall
-from ascsim._launch.source import describe_source
+from ascsim._launch.source import describe_source, folder_list, is_source_text, stored_source
 from ascsim._launch.structs import StructType
 from ascsim._reports.report import Report
 from ascsim._support.basics import StrPath, block_count
@@ -23,7 +24,7 @@ from ascsim._support.basics import StrPath, block_count
 
 def compile(
     source: StrPath,
-    chip: ChipLike = "910B1",
+    chip: ChipLike | None = None,
     *,
     defines: Mapping[str, object] | None = None,
     include_dirs: Iterable[StrPath] = (),
@@ -33,12 +34,16 @@ def compile(
 ) -> "Program":
     """Compiles an Ascend C file for the chip's architecture, or finds it in the cache.
 
+    `source` may also be the text itself, whose own headers are then in the working directory.
     `defines` are macros. `constants` override the initialisers of constexpr variables, by name.
     `auto_sync=False` is the device compiler's --cce-auto-sync=off, and `vf_fusion=False` is its
     --cce-simd-vf-fusion=false.
     Raises CompileError for source that does not build.
     """
-    chip = Chip(chip)
+    chip = chip_for_build(chip)
+    if is_source_text(source):
+        source = stored_source(str(source), "kernel.asc")
+        include_dirs = [*folder_list(include_dirs), Path.cwd()]
     if archive := archive_for(source, include_dirs):
         source, include_dirs = archive.source, archive.include_dirs
     described = describe_source(

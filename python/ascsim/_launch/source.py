@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ascsim._chip import Chip
 from ascsim._support.basics import StrPath
+from ascsim._toolchain.cache import Cache, digest
 from ascsim._toolchain.errors import CompileError
 from ascsim._toolchain.sources import Source
 from ascsim._toolchain.target import ARCHITECTURES, Target
@@ -51,6 +52,26 @@ def _pairs(values: object, what: str, names: re.Pattern[str]) -> tuple[tuple[str
     return tuple(sorted((name, _spelling(name, value)) for name, value in values.items()))
 
 
+def macro_pairs(defines: Mapping[str, object] | None) -> tuple[tuple[str, str], ...]:
+    """Each macro's name, and its value as C++."""
+    return _pairs(defines, "defines", _MACRO)
+
+
+def is_source_text(source: object) -> bool:
+    return isinstance(source, str) and ("\n" in source or "__global__" in source)
+
+
+def stored_source(text: str, name: str) -> Path:
+    """A file of that name in the cache, so that findings and debuggers can show its lines."""
+    content = text.encode(errors="surrogateescape")
+
+    def write(folder: Path) -> None:
+        (folder / name).write_bytes(content)
+
+    with Cache().result(digest("source text", name, content), write) as folder:
+        return folder / name
+
+
 def folder_list(include_dirs: Iterable[StrPath] | StrPath | None) -> list[StrPath]:
     return (
         [include_dirs] if isinstance(include_dirs, str | os.PathLike) else [*(include_dirs or [])]
@@ -68,15 +89,13 @@ def describe_source(
     vf_fusion: bool = True,
     on_disk: bool = True,
 ) -> Source:
-    if "\n" in os.fspath(path):
-        raise ValueError("give the path of a source file, not its text")
     file = Path(path).absolute()
     if on_disk and not file.is_file():
         raise MissingSourceError(f"{file}: error: there is no such source file")
     return Source(
         file,
         Target(ARCHITECTURES[chip.arch], bool(auto_sync), vf_fusion=bool(vf_fusion)),
-        _pairs(defines, "defines", _MACRO),
+        macro_pairs(defines),
         tuple(Path(folder).absolute() for folder in folder_list(include_dirs)),
         _pairs(constants, "constants", _CONSTANT),
     )
