@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 
+#include "sim/isa/core_kind.h"
 #include "sim/isa/instruction.h"
 
 namespace ascsim {
@@ -30,6 +31,8 @@ class Workload {
   virtual bool auto_sync() const = 0;
   // Whether it lets neighbouring memory-based calls share a loop, where the chip allows that.
   virtual bool vf_fusion() const { return true; }
+  // The kind of a core, or null for the chip's vector core. It must outlive the run.
+  virtual const CoreKind* core_kind(int /*core*/) const { return nullptr; }
 
   // Blocks start in ascending order, on cores 0 to min(blocks, cores) - 1.
   virtual void begin_block(int core, int block) = 0;

@@ -11,7 +11,7 @@ ROOT = Path(__file__).parent.parent
 FINDING = "sim/check/finding.h"
 MODEL_RESULTS = ["models/chip.h", "models/events.h", "models/timing.h"]
 BELOW_EXEC = ["sim/abi/", "sim/check/", "sim/lowering/", "sim/machine/", "sim/support/"]
-EXEC = [*BELOW_EXEC, *MODEL_RESULTS, "models/workload.h", "sim/report/", "sim/exec/", "sim/watch/"]
+EXEC = [*BELOW_EXEC, *MODEL_RESULTS, "models/workload.h", "sim/report/", "sim/exec/"]
 MAY_INCLUDE = {
     "sim/isa": [],
     "sim/abi": [],
@@ -21,12 +21,12 @@ MAY_INCLUDE = {
     "sim/support": [FINDING],
     "sim/report": [FINDING, *MODEL_RESULTS],
     "sim/machine": ["sim/abi/", "sim/support/", "sim/report/report.h"],
-    "sim/watch": EXEC,
+    "sim/watch": ["sim/exec/execution_listener.h", "sim/machine/", "sim/report/value_history.h"],
     "sim/exec": EXEC,
     "sim/calls": EXEC,
-    "sim/runtime": [*EXEC, "models/simulator.h"],
+    "sim/runtime": [*EXEC, "sim/calls/", "sim/watch/", "models/simulator.h"],
     "sim/host": [*EXEC, "sim/runtime/", "sim/ascendc/"],
-    "models": [],
+    "models": ["sim/lowering/"],
     "ops": [],
 }
 # Kernels include these, so they must compile fast and need nothing installed.

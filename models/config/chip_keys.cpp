@@ -130,7 +130,8 @@ const std::map<std::string, Rule>& key_rules() {
     for (const auto& field : kOpFields) {
       all[op_key("default", "", field.name)] = {field.domain, field.only};
       for (int opcode = 0; opcode < kOpcodeCount; ++opcode) {
-        const bool in_functions_only = static_cast<Opcode>(opcode) >= Opcode::load;
+        const bool in_functions_only =
+            has_trait(static_cast<Opcode>(opcode), op_traits::kFunctionOnly);
         for (const char* variant : kOpVariantNames) {
           all[op_key(kOpcodeNames[opcode], variant, field.name)] = {
               field.domain, in_functions_only ? k3510 : field.only};

@@ -16,9 +16,10 @@ struct RunContext {
   const Parameters& parameters;
   Workload& workload;
   std::span<Listener* const> listeners;
-  CrossCoreFlags cross_core;
+  CrossCoreNetwork cross_core;
   int blocks = 0;
   bool cold = false;  // no launch has run on this chip yet
+  CoreKind default_kind = vector_core(parameters.ub_bytes.whole());
   int blocks_begun = 0;
   int blocks_ended = 0;
   Traffic traffic{};
@@ -29,10 +30,11 @@ struct RunContext {
 
 struct CoreContext {
   RunContext& run;
+  const CoreKind& kind;
   int index = 0;
   int block = 0;
   CoreClock clock{run.parameters.clock_mhz};
-  PipeFlags flags{};
+  PipeFlagTimes flags{kind};
   CoreTiming timing{};
 };
 

@@ -11,14 +11,14 @@
 namespace ascsim::models {
 
 // Four ways, least recently used; the real organisation is not published.
-class DataCache {
+class DataCacheTags {
  public:
   struct Line {
     std::int64_t number = -1;  // address / kScalarCacheLineBytes, or -1
     bool dirty = false;
   };
 
-  explicit DataCache(std::int64_t bytes) : sets_(bytes / kScalarCacheLineBytes / kWays) {}
+  explicit DataCacheTags(std::int64_t bytes) : sets_(bytes / kScalarCacheLineBytes / kWays) {}
 
   // The line with this number, or null. It becomes the most recently used.
   Line* find(std::int64_t number) {

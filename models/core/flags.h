@@ -1,16 +1,13 @@
 // The flags between the pipes of a core, and those between blocks.
 #pragma once
 
-#include <array>
-#include <deque>
 #include <functional>
-#include <map>
 #include <optional>
-#include <tuple>
 #include <vector>
 
 #include "models/core/moment.h"
-#include "sim/isa/arch.h"
+#include "sim/isa/core_kind.h"
+#include "sim/isa/cross_core_counters.h"
 
 namespace ascsim::models {
 
@@ -39,49 +36,55 @@ class PendingSets {
   std::size_t taken_ = 0;
 };
 
-class PipeFlags {
+// When each flag between two pipes of a core was set.
+class PipeFlagTimes {
  public:
-  PendingSets& operator[](Flag flag) { return flags_[flag.from][flag.to][flag.id % kFlagIds]; }
+  explicit PipeFlagTimes(const CoreKind& kind)
+      : positions_(kind.positions()),
+        pipes_(kind.pipes.size()),
+        flags_(pipes_ * pipes_ * kFlagIds) {}
+
+  PendingSets& operator[](Flag flag) {
+    const std::size_t pair = positions_[flag.from] * pipes_ + positions_[flag.to];
+    return flags_[pair * kFlagIds + flag.id % kFlagIds];
+  }
 
   void clear() {
-    for (auto& from : flags_) {
-      for (auto& to : from) {
-        for (PendingSets& sets : to) sets.clear();
-      }
-    }
+    for (PendingSets& sets : flags_) sets.clear();
   }
 
  private:
-  PerPipe<PerPipe<std::array<PendingSets, kFlagIds>>> flags_{};
+  PerPipe<int> positions_;
+  std::size_t pipes_;
+  std::vector<PendingSets> flags_;
 };
 
-// The nth sets of a group's blocks form a round, which fires `latency` after the last of them.
-class CrossCoreFlags {
+// A cross-core flag reaches its receivers `latency` cycles after the last sender has set it.
+class CrossCoreNetwork {
  public:
   // wake(block) is called when a block may have something new to take.
-  CrossCoreFlags(int blocks, double latency, std::function<void(int)> wake)
-      : blocks_(blocks), latency_(latency), wake_(std::move(wake)) {}
+  CrossCoreNetwork(int blocks, double latency, std::function<void(int)> wake)
+      : counters_(blocks, Counters::Choice::first_completed),
+        latency_(latency),
+        wake_(std::move(wake)) {}
 
-  void set(int block, SetCrossCore flag, Moment fired);
-  std::optional<Moment> take(int block, int id) { return counters_[{block, id}].take(); }
+  void set(int block, SetCrossCore flag, Moment fired) {
+    const BlockRange raised =
+        counters_.set(block, flag, [&](Moment& last) { last = later(fired, last); });
+    for (int receiver = raised.first; receiver < raised.end; ++receiver) wake_(receiver);
+  }
+
+  std::optional<Moment> take(int block, int id) {
+    const std::optional<Moment> last = counters_.take(block, id);
+    return last ? std::optional(*last + latency_) : std::nullopt;
+  }
 
  private:
-  struct Round {
-    int arrived = 0;
-    Moment last;
-  };
-  struct Meeting {
-    std::deque<Round> open;
-    std::size_t closed = 0;
-  };
-  using Key = std::tuple<int, CoreGroup, int>;  // a block, the kind of group and the flag's id
+  using Counters = CrossCoreCounters<Moment>;
 
-  int blocks_;
+  Counters counters_;
   double latency_;
   std::function<void(int)> wake_;
-  std::map<Key, std::size_t> sets_made_;
-  std::map<Key, Meeting> meetings_;  // by the group's first block
-  std::map<std::pair<int, int>, PendingSets> counters_;
 };
 
 }  // namespace ascsim::models

@@ -14,11 +14,13 @@ class Moment {
   constexpr Moment() = default;
   constexpr explicit Moment(double time) : time(time) {}
   constexpr Moment(double time, EventId id)
-      : time(time), event_(id.serial << 16 | id.core << 2 | index_of(id.pipe)) {}
+      : time(time), event_((id.serial << kCoreBits | id.core) << kPipeBits | index_of(id.pipe)) {}
 
   constexpr std::optional<EventId> event() const {
     if (event_ == kNoEvent) return std::nullopt;
-    return EventId{static_cast<int>((event_ & 0xffff) >> 2), kPipes[event_ & 3], event_ >> 16};
+    return EventId{static_cast<int>(event_ >> kPipeBits & ((1 << kCoreBits) - 1)),
+                   static_cast<Pipe>(event_ & ((1 << kPipeBits) - 1)),
+                   event_ >> (kPipeBits + kCoreBits)};
   }
   constexpr Moment operator+(double cycles) const {
     Moment result = *this;
@@ -29,6 +31,7 @@ class Moment {
   double time = 0;
 
  private:
+  static constexpr int kCoreBits = 14;  // more than core.count allows
   static constexpr std::uint64_t kNoEvent = ~std::uint64_t{0};
   std::uint64_t event_ = kNoEvent;
 };

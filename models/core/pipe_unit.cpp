@@ -23,19 +23,22 @@ void PipeUnit::begin_block(Moment start) {
   free_ = done_ = start;
 }
 
-void PipeUnit::push(const Instruction& instruction, Moment issued, PipeUnit* awaited) {
-  Entry& entry = queue_[tail_];
+void PipeUnit::push(const Instruction& instruction, const lowering::VectorCode& code, Moment issued,
+                    PipeUnit* awaited) {
+  QueueEntry& entry = queue_[tail_];
   entry.instruction = instruction;
   entry.issued = issued;
-  entry.cost = price(entry);
+  entry.cost = {};
+  on_issue(entry, code);
   if (auto* function = std::get_if<VectorFunction>(&entry.instruction.work)) function->ops = {};
   entry.awaited = Moment();
-  if (awaited != nullptr) awaited->watch(std::get<Await>(instruction.work).count, entry.awaited);
+  if (awaited != nullptr)
+    awaited->when_complete(std::get<Await>(instruction.work).count, entry.awaited);
   if (++tail_ == queue_.size()) tail_ = 0;
   ++issued_;
 }
 
-void PipeUnit::watch(std::uint64_t count, std::optional<Moment>& result) {
+void PipeUnit::when_complete(std::uint64_t count, std::optional<Moment>& result) {
   const std::uint64_t total = before_block_ + std::min(count, issued_ - before_block_);
   if (total == before_block_ || issued_ - total >= history_.size()) {
     result = Moment();
@@ -43,7 +46,7 @@ void PipeUnit::watch(std::uint64_t count, std::optional<Moment>& result) {
     result = history_[total & (history_.size() - 1)];
   } else {
     result.reset();
-    watches_.push_back({total, &result});
+    requests_.push_back({total, &result});
   }
 }
 
@@ -53,14 +56,14 @@ bool PipeUnit::advance() {
   return finished_ != before;
 }
 
-std::optional<double> PipeUnit::execute(const Entry& entry, Execution& execution) {
+std::optional<double> PipeUnit::execute(const QueueEntry& entry, Execution& execution) {
   execution.end = execution.start.moment.time + entry.cost.cycles;
   execution.conflict_cycles = entry.cost.conflict_cycles;
   execution.assumed_share = entry.cost.assumed_share;
   return execution.start.moment.time + entry.cost.hold_cycles;
 }
 
-bool PipeUnit::step(Entry& entry) {
+bool PipeUnit::step(QueueEntry& entry) {
   const Instruction::Work& work = entry.instruction.work;
   const EventId id{core_.index, pipe_, finished_};
   const double idle_from = std::max(free_.time, done_.time);
@@ -109,14 +112,14 @@ bool PipeUnit::step(Entry& entry) {
   return true;
 }
 
-void PipeUnit::finish(Entry& entry) {
+void PipeUnit::finish(QueueEntry& entry) {
   entry.left = free_;
   if (++head_ == queue_.size()) head_ = 0;
   history_[++finished_ & (history_.size() - 1)] = done_;
-  if (watches_.empty()) return;
-  std::erase_if(watches_, [&](const Watch& watch) {
-    if (watch.count == finished_) *watch.result = done_;
-    return watch.count == finished_;
+  if (requests_.empty()) return;
+  std::erase_if(requests_, [&](const CompletionRequest& request) {
+    if (request.count == finished_) *request.result = done_;
+    return request.count == finished_;
   });
 }
 

@@ -4,20 +4,19 @@
 
 namespace ascsim::models {
 
-ScalarUnit::ScalarUnit(const sc_core::sc_module_name& name, CoreContext& core,
-                       PerPipe<PipeUnit*> pipes)
+ScalarUnit::ScalarUnit(const sc_core::sc_module_name& name, CoreContext& core)
     : sc_module(name),
       core_(core),
       parameters_(core.run.parameters),
-      pipes_(pipes),
       cache_(parameters_.scalar_cache_bytes.whole()),
+      feed_(core),
       cold_(core.run.cold && parameters_.launch_cold_ns > 0) {
   l2.access.core = core.index;
 }
 
 void ScalarUnit::begin_block(Moment start) {
   now_ = start;
-  batch_ = {};
+  feed_.begin_block();
   const Number ns = parameters_.launch_block_ns;
   const double cycles = parameters_.cycles_of_ns(ns);
   const Instruction set_up{kBlockStartCall, Site(), Pipe::scalar,
@@ -37,30 +36,10 @@ void ScalarUnit::warm_up() {
 }
 
 void ScalarUnit::advance() {
-  while (!batch_.instructions.empty() || fetch()) {
-    const Instruction& instruction = batch_.instructions.front();
-    // The host cannot follow the batches of all cores at once by itself.
-    constexpr std::size_t kAhead = 4;
-    if (batch_.instructions.size() > kAhead) {
-      __builtin_prefetch(&batch_.instructions[kAhead]);
-      __builtin_prefetch(&batch_.instructions[kAhead].work);
-    }
-    if (!(instruction.pipe == Pipe::scalar ? execute(instruction) : issue(instruction))) break;
-    batch_.instructions = batch_.instructions.subspan(1);
+  while (const Instruction* next = feed_.peek(now_.time)) {
+    if (!(next->pipe == Pipe::scalar ? execute(*next) : issue(*next))) break;
+    feed_.pop();
   }
-}
-
-bool ScalarUnit::fetch() {
-  while (batch_.instructions.empty()) {
-    if (batch_.then == Batch::Then::block_ends) return false;
-    if (batch_.then == Batch::Then::more_in_order && !core_.clock.reached(now_.time)) return false;
-    batch_ = core_.run.workload.next_batch(core_.index, static_cast<std::uint64_t>(now_.time));
-    if (batch_.then == Batch::Then::stop) {
-      core_.run.stopped = true;
-      batch_ = {{}, Batch::Then::block_ends};
-    }
-  }
-  return true;
 }
 
 std::optional<Moment> ScalarUnit::all_pipes_done() const {
@@ -74,8 +53,7 @@ std::optional<Moment> ScalarUnit::all_pipes_done() const {
 }
 
 std::optional<Moment> ScalarUnit::block_end() const {
-  if (!batch_.instructions.empty() || batch_.then != Batch::Then::block_ends) return std::nullopt;
-  return all_pipes_done();
+  return feed_.block_has_ended() ? all_pipes_done() : std::nullopt;
 }
 
 Moment ScalarUnit::retire(const Instruction& instruction, Execution& execution, Number cycles) {
@@ -106,7 +84,7 @@ bool ScalarUnit::issue(const Instruction& instruction) {
   execution.start.wait_for(pipe.room(), Stall::queue_full);
   const Moment issued = retire(instruction, execution, issue_cycles(instruction.work));
   const auto* await = std::get_if<Await>(&instruction.work);
-  pipe.push(instruction, issued, await == nullptr ? nullptr : pipes_[await->source]);
+  pipe.push(instruction, feed_.code(), issued, await == nullptr ? nullptr : pipes_[await->source]);
   return true;
 }
 
@@ -122,7 +100,7 @@ bool ScalarUnit::execute(const Instruction& instruction) {
              : call->job == ScalarCall::Job::queue ? parameters_.scalar_queue_cycles
                                                    : parameters_.scalar_setup_cycles;
   } else if (const auto* access = std::get_if<ScalarAccess>(&work)) {
-    if (access->space == Space::ub) {
+    if (access->space != Space::gm) {
       cycles =
           access->write ? parameters_.scalar_ub_write_cycles : parameters_.scalar_ub_read_cycles;
     } else {
@@ -146,7 +124,7 @@ bool ScalarUnit::execute(const Instruction& instruction) {
     until = all_pipes_done();
     reason = Stall::barrier;
   } else if (const auto* await = std::get_if<Await>(&work); await && pipes_[await->source]) {
-    if (!awaiting_) pipes_[await->source]->watch(await->count, awaited_);
+    if (!awaiting_) pipes_[await->source]->when_complete(await->count, awaited_);
     awaiting_ = !awaited_;
     until = awaited_;
     reason = Stall::auto_sync;
@@ -174,11 +152,11 @@ double ScalarUnit::move_line(bool write, std::int64_t number) {
 double ScalarUnit::access_gm(const ScalarAccess& access) {
   const std::int64_t number = access.address / kScalarCacheLineBytes;
   if (!access.cached) return move_line(access.write, number);
-  if (DataCache::Line* line = cache_.find(number)) {
+  if (DataCacheTags::Line* line = cache_.find(number)) {
     line->dirty |= access.write;
     return 0;
   }
-  const DataCache::Line victim = cache_.insert({number, access.write});
+  const DataCacheTags::Line victim = cache_.insert({number, access.write});
   if (victim.dirty) move_line(true, victim.number);
   const double fill = move_line(false, number);
   return access.write ? 0 : fill;
@@ -186,13 +164,13 @@ double ScalarUnit::access_gm(const ScalarAccess& access) {
 
 double ScalarUnit::clean(const CacheClean& request) {
   double cycles = 0;
-  const auto drop = [&](DataCache::Line& line) {
+  const auto drop = [&](DataCacheTags::Line& line) {
     if (line.dirty) cycles = std::max(cycles, move_line(true, line.number));
     line = {};
   };
   if (request.entire) {
     std::ranges::for_each(cache_.lines(), drop);
-  } else if (DataCache::Line* line = cache_.find(request.address / kScalarCacheLineBytes)) {
+  } else if (DataCacheTags::Line* line = cache_.find(request.address / kScalarCacheLineBytes)) {
     drop(*line);
   }
   return cycles;

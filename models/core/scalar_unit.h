@@ -6,6 +6,7 @@
 
 #include "models/core/context.h"
 #include "models/core/data_cache.h"
+#include "models/core/instruction_feed.h"
 #include "models/core/pipe_unit.h"
 #include "models/memory/memory_port.h"
 
@@ -15,8 +16,10 @@ class ScalarUnit : public sc_core::sc_module {
  public:
   MemoryPort l2;
 
-  // pipes[Pipe::scalar] is null.
-  ScalarUnit(const sc_core::sc_module_name& name, CoreContext& core, PerPipe<PipeUnit*> pipes);
+  ScalarUnit(const sc_core::sc_module_name& name, CoreContext& core);
+
+  // Gives it the unit to which it issues the instructions of `pipe`.
+  void attach(Pipe pipe, PipeUnit& unit) { pipes_[pipe] = &unit; }
 
   void begin_block(Moment start);
   // Goes as far as it can.
@@ -27,7 +30,6 @@ class ScalarUnit : public sc_core::sc_module {
  private:
   std::optional<Moment> all_pipes_done() const;
   void warm_up();
-  bool fetch();
   bool issue(const Instruction& instruction);
   bool execute(const Instruction& instruction);
   Number issue_cycles(const Instruction::Work& work) const;
@@ -40,9 +42,9 @@ class ScalarUnit : public sc_core::sc_module {
 
   CoreContext& core_;
   const Parameters& parameters_;
-  PerPipe<PipeUnit*> pipes_;
-  DataCache cache_;
-  Batch batch_;
+  PerPipe<PipeUnit*> pipes_{};  // null for the scalar pipe, and for those that the core lacks
+  DataCacheTags cache_;
+  InstructionFeed feed_;
   Moment now_;
   std::uint64_t serial_ = 0;
   bool cold_;

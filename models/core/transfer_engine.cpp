@@ -4,11 +4,11 @@
 
 namespace ascsim::models {
 
-TransferEngine::TransferEngine(const sc_core::sc_module_name& name, CoreContext& core, Pipe pipe,
-                               const L2Tags& tags)
-    : PipeUnit(name, core, pipe),
+TransferEngine::TransferEngine(const sc_core::sc_module_name& name, CoreContext& core,
+                               PipeSpec spec, const L2Tags& tags)
+    : PipeUnit(name, core, spec.pipe),
       tags_(tags),
-      writes_(pipe == Pipe::mte3),
+      writes_(spec.role == PipeRole::gm_store),
       issue_cycles_(writes_ ? parameters_.mte3_issue_cycles : parameters_.mte2_issue_cycles),
       cycles_per_byte_(
           1 / (writes_ ? parameters_.mte3_bytes_per_cycle : parameters_.mte2_bytes_per_cycle)),
@@ -16,14 +16,14 @@ TransferEngine::TransferEngine(const sc_core::sc_module_name& name, CoreContext&
   l2.access.core = core.index;
 }
 
-VectorCost TransferEngine::price(const Entry& entry) {
+// The time of a copy is known only when it runs. This merely warms the host's cache for that.
+void TransferEngine::on_issue(QueueEntry& entry, const lowering::VectorCode& /*code*/) {
   if (const auto* copy = std::get_if<Transfer>(&entry.instruction.work)) {
     tags_.prefetch(copy->gm_address / kSegmentBytes);
   }
-  return {};
 }
 
-std::optional<double> TransferEngine::execute(const Entry& entry, Execution& execution) {
+std::optional<double> TransferEngine::execute(const QueueEntry& entry, Execution& execution) {
   const auto* copy = std::get_if<Transfer>(&entry.instruction.work);
   if (copy == nullptr) return PipeUnit::execute(entry, execution);
   const double start = execution.start.moment.time;

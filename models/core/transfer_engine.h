@@ -1,4 +1,5 @@
-// MTE2 or MTE3: cuts copies into requests of one line, and keeps a limited number in flight.
+// A memory transfer engine, such as MTE2 or MTE3. It cuts copies into requests of one line, and
+// keeps a limited number in flight.
 #pragma once
 
 #include <vector>
@@ -13,7 +14,7 @@ class TransferEngine : public PipeUnit {
  public:
   MemoryPort l2;
 
-  TransferEngine(const sc_core::sc_module_name& name, CoreContext& core, Pipe pipe,
+  TransferEngine(const sc_core::sc_module_name& name, CoreContext& core, PipeSpec spec,
                  const L2Tags& tags);
 
  private:
@@ -24,8 +25,8 @@ class TransferEngine : public PipeUnit {
     std::int64_t hit_bytes = 0;
   };
 
-  VectorCost price(const Entry& entry) override;
-  std::optional<double> execute(const Entry& entry, Execution& execution) override;
+  void on_issue(QueueEntry& entry, const lowering::VectorCode& code) override;
+  std::optional<double> execute(const QueueEntry& entry, Execution& execution) override;
   // Sends bytes that lie in one segment, as one transaction.
   void send(std::int64_t address, std::int64_t bytes);
 

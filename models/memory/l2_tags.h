@@ -85,7 +85,7 @@ class L2Tags {
   };
   // A use is stale once its segment has another. Leaving it in the queue is cheaper than moving a
   // tag in a list, which touches its neighbours.
-  struct Use {
+  struct TagUse {
     std::int64_t index;
     std::uint64_t number;
   };
@@ -100,7 +100,7 @@ class L2Tags {
     return found == regions_.end() ? nullptr : &found->second->segments[index % kRegionSegments];
   }
 
-  bool is_stale(const Use& use) const {
+  bool is_stale(const TagUse& use) const {
     const Segment* const segment = slot_of(use.index);
     return segment == nullptr || segment->last_use != use.number;
   }
@@ -108,7 +108,7 @@ class L2Tags {
   void drop_stale_uses() {
     for (auto& order : orders_) {
       auto kept = order.begin();
-      for (const Use& use : order) {
+      for (const TagUse& use : order) {
         *kept = use;
         kept += is_stale(use) ? 0 : 1;
       }
@@ -119,8 +119,8 @@ class L2Tags {
   std::int64_t take_oldest() {
     constexpr std::size_t kAhead = 8;
     while (true) {
-      std::deque<Use>& order = orders_[orders_[0].empty() ? 1 : 0];
-      const Use use = order.front();
+      std::deque<TagUse>& order = orders_[orders_[0].empty() ? 1 : 0];
+      const TagUse use = order.front();
       order.pop_front();
       if (order.size() > kAhead) prefetch(order[kAhead].index);
       if (!is_stale(use)) return use.index;
@@ -137,7 +137,7 @@ class L2Tags {
   std::uint64_t uses_ = 0;
   std::uint64_t uses_before_run_ = 0;
   boost::unordered_flat_map<std::int64_t, std::unique_ptr<Region>> regions_;
-  std::array<std::deque<Use>, 2> orders_;  // normal and persistent, oldest first
+  std::array<std::deque<TagUse>, 2> orders_;  // normal and persistent, oldest first
 };
 
 }  // namespace ascsim::models

@@ -16,8 +16,9 @@ ChipModule::ChipModule(const sc_core::sc_module_name& name, const Parameters& pa
       run_{parameters,
            workload,
            listeners,
-           CrossCoreFlags(workload.block_count(), parameters.cycles_of_ns(parameters.cross_core_ns),
-                          [this](int block) { wake(block); }),
+           CrossCoreNetwork(workload.block_count(),
+                            parameters.cycles_of_ns(parameters.cross_core_ns),
+                            [this](int block) { wake(block); }),
            workload.block_count(),
            std::exchange(state.cold, false)},
       gm_(make_gm ? make_gm() : std::make_unique<Hbm>("gm", parameters)),
@@ -25,7 +26,7 @@ ChipModule::ChipModule(const sc_core::sc_module_name& name, const Parameters& pa
   l2_.gm.socket.bind(gm_->socket);
   for (int index = 0; index < std::min(run_.blocks, parameters.core_count.whole()); ++index) {
     const std::string core_name = "core" + std::to_string(index);
-    cores_.push_back(std::make_unique<Core>(core_name.c_str(), run_, index, state, l2_));
+    cores_.push_back(std::make_unique<CoreModule>(core_name.c_str(), run_, index, state, l2_));
   }
 }
 

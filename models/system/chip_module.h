@@ -5,7 +5,7 @@
 #include <systemc>
 #include <vector>
 
-#include "models/core/core.h"
+#include "models/core/core_module.h"
 #include "models/memory/l2_cache.h"
 #include "models/simulator.h"
 
@@ -26,7 +26,7 @@ class ChipModule : public sc_core::sc_module {
   RunContext run_;
   std::unique_ptr<MemoryTarget> gm_;
   L2Cache l2_;
-  std::vector<std::unique_ptr<Core>> cores_;
+  std::vector<std::unique_ptr<CoreModule>> cores_;
 };
 
 }  // namespace ascsim::models

@@ -2,29 +2,26 @@
 #pragma once
 
 #include "models/core/pipe_unit.h"
-#include "models/vector/unified_buffer.h"
+#include "models/vector/streamed_cost.h"
 
 namespace ascsim::models {
 
 class VectorUnit : public PipeUnit {
  public:
-  VectorUnit(const sc_core::sc_module_name& name, CoreContext& core, UnifiedBuffer& ub)
-      : PipeUnit(name, core, Pipe::vector), ub_(ub), auto_sync_(core.run.workload.auto_sync()) {}
+  VectorUnit(const sc_core::sc_module_name& name, CoreContext& core, Pipe pipe, BankLayout& banks)
+      : PipeUnit(name, core, pipe), banks_(banks) {}
 
  private:
-  VectorCost price(const Entry& entry) override {
+  void on_issue(QueueEntry& entry, const lowering::VectorCode& code) override {
     const auto* op = std::get_if<VectorOp>(&entry.instruction.work);
-    if (op == nullptr) return {};
-    VectorCost cost = ub_.stream(*op);
-    // The compiler's barrier makes the pipeline drain between instructions.
-    cost.hold_cycles = std::max<double>(auto_sync_ ? cost.cycles : cost.hold_cycles,
+    if (op == nullptr) return;
+    VectorCost& cost = entry.cost = streamed_cost(*op, parameters_, banks_);
+    cost.hold_cycles = std::max<double>(code.runs_alone ? cost.cycles : cost.hold_cycles,
                                         parameters_.vector_issue_cycles);
     if (op->count_form) cost.hold_cycles += parameters_.vector_count_form_cycles;
-    return cost;
   }
 
-  UnifiedBuffer& ub_;
-  bool auto_sync_;
+  BankLayout& banks_;
 };
 
 }  // namespace ascsim::models

@@ -24,6 +24,10 @@ std::uint64_t code_of(Opcode opcode, DataType source, DataType result) {
 
 }  // namespace
 
+VectorCost VfCosts::schedule(std::span<const RegisterOp> ops) const {
+  return schedule_function(ops, lowering::find_loops(ops), parameters_, banks_);
+}
+
 template <class Compute>
 VectorCost VfCosts::remembered(std::uint64_t key, Compute compute) {
   if (const auto found = costs_.find(key); found != costs_.end()) return found->second;
@@ -40,12 +44,12 @@ VectorCost VfCosts::of(std::span<const RegisterOp> ops) {
                                 std::uint64_t{op.block_stride} << 48;
     key = mix(key + op.site, mix(shape, std::bit_cast<std::uint64_t>(op.inputs)));
   }
-  return remembered(key, [&] { return schedule_function(ops, parameters_, banks_); });
+  return remembered(key, [&] { return schedule(ops); });
 }
 
-VectorCost VfCosts::of(const CallLoop& loop) {
+VectorCost VfCosts::of(lowering::CallLoop loop) {
   std::uint64_t key = 0;
-  for (const CallLoop::Call& call : loop.calls()) {
+  for (const lowering::FusedCall& call : loop) {
     const VectorOp& op = call.op;
     key = mix(key + (code_of(op.opcode, op.source_type, op.result_type) | op.count_form << 24),
               std::uint64_t{op.repeats} << 32 | op.conflicts);
@@ -58,9 +62,8 @@ VectorCost VfCosts::of(const CallLoop& loop) {
     }
   }
   return remembered(key, [&] {
-    const std::uint32_t repeats = loop.calls().front().op.repeats;
-    VectorCost cost =
-        schedule_function(loop.write(std::min(repeats, kLongestLoop)), parameters_, banks_);
+    const std::uint32_t repeats = loop.front().op.repeats;
+    VectorCost cost = schedule(lowering::expand(loop, std::min(repeats, kLongestLoop)));
     const double scale = std::max(1.0, static_cast<double>(repeats) / kLongestLoop);
     cost.hold_cycles = cost.cycles *= scale;
     cost.conflict_cycles *= scale;

@@ -6,7 +6,7 @@
 
 #include "models/core/moment.h"
 #include "models/vector/bank_layout.h"
-#include "models/vector/call_loop.h"
+#include "sim/lowering/call_fusion.h"
 
 namespace ascsim::models {
 
@@ -16,9 +16,10 @@ class VfCosts {
       : parameters_(parameters), banks_(banks) {}
 
   VectorCost of(std::span<const RegisterOp> ops);
-  VectorCost of(const CallLoop& loop);
+  VectorCost of(lowering::CallLoop loop);
 
  private:
+  VectorCost schedule(std::span<const RegisterOp> ops) const;
   template <class Compute>
   VectorCost remembered(std::uint64_t key, Compute compute);
 

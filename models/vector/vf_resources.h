@@ -32,18 +32,20 @@ class VfCalendar {
   // The op counts as in flight on its port for `stay` cycles.
   Cycle book_arithmetic(Cycle ready, VfUnit unit, int ports, int interval, int stay) {
     return search(unit, {ports, interval, stay}, ready, [&](Cycle cycle) {
-      const std::span<Slot> slots = from(cycle, std::max(interval, stay));
+      const std::span<Bookings> slots = from(cycle, std::max(interval, stay));
       // Port 0 comes last, since some ops can use no other.
       for (int port = ports - 1; port >= 0; --port) {
         const unsigned issue = kFirstPort << port;
-        const unsigned busy = kFirstUnit << (port * kUnitsPerPort + static_cast<int>(unit));
-        const auto full = [&](const Slot& slot) { return slot.in_flight[port] == most_in_flight_; };
+        const unsigned busy = kFirstUnit << (port * kVfUnitCount + static_cast<int>(unit));
+        const auto full = [&](const Bookings& slot) {
+          return slot.in_flight[port] == most_in_flight_;
+        };
         if ((slots[0].taken & (issue | busy)) != 0 ||
             std::ranges::any_of(slots.first(stay), full) ||
             !try_book(slots, issue, 1, busy, interval)) {
           continue;
         }
-        for (Slot& slot : slots.first(stay)) ++slot.in_flight[port];
+        for (Bookings& slot : slots.first(stay)) ++slot.in_flight[port];
         return true;
       }
       return false;
@@ -54,7 +56,7 @@ class VfCalendar {
   // so one that is in a load's way changes places with the next, if that helps.
   Cycle book_contiguous(Cycle ready, bool write, std::uint64_t banks, int interval) {
     for (Cycle cycle = ready;; ++cycle) {
-      const std::span<Slot> slots = from(cycle, interval + 1);
+      const std::span<Bookings> slots = from(cycle, interval + 1);
       const bool collides = slots[0].banks == banks && (write || slots[1].banks == banks);
       if (collides || !try_book(slots, 0, 0, side(write), interval)) continue;
       slots[0].banks = banks;
@@ -73,15 +75,16 @@ class VfCalendar {
 
  private:
   static constexpr unsigned kLoad = 1, kStore = 2, kFirstPort = 4, kFirstUnit = 16;
+  static_assert(4 + 2 * kVfUnitCount <= 32, "each unit of both ports has a bit in `taken`");
 
-  struct Slot {
+  struct Bookings {
     unsigned taken = 0;
     std::array<std::uint8_t, 2> in_flight{};  // on each port
     std::uint64_t banks = 0;
   };
 
   // No cycle in [begin, end) had room for an op with these needs, so none ever will.
-  struct Search {
+  struct FailedSearch {
     std::array<int, 3> needs{};
     Cycle begin = 0;
     Cycle end = 0;
@@ -89,21 +92,22 @@ class VfCalendar {
 
   static unsigned side(bool write) { return write ? kStore : kLoad; }
 
-  std::span<Slot> from(Cycle cycle, int length) {
+  std::span<Bookings> from(Cycle cycle, int length) {
     if (cycle + length - first_ > std::ssize(slots_)) slots_.resize(cycle + length - first_ + 64);
     return std::span(slots_).subspan(cycle - first_, length);
   }
 
   template <class Book>
   Cycle search(VfUnit unit, std::array<int, 3> needs, Cycle ready, Book book) {
-    Search& last = searches_[static_cast<int>(unit)];
+    FailedSearch& last = searches_[static_cast<int>(unit)];
     if (last.needs != needs || ready < last.begin || ready > last.end) last = {needs, ready, ready};
     while (!book(last.end)) ++last.end;
     return last.end;
   }
 
   // Takes `a` for `a_cycles` and `b` for `b_cycles`, if both are free that long.
-  static bool try_book(std::span<Slot> slots, unsigned a, int a_cycles, unsigned b, int b_cycles) {
+  static bool try_book(std::span<Bookings> slots, unsigned a, int a_cycles, unsigned b,
+                       int b_cycles) {
     const int length = std::max(a_cycles, b_cycles);
     const auto wanted = [&](int i) { return (i < a_cycles ? a : 0) | (i < b_cycles ? b : 0); };
     for (int i = 0; i < length; ++i) {
@@ -114,9 +118,9 @@ class VfCalendar {
   }
 
   int most_in_flight_;
-  std::vector<Slot> slots_;
+  std::vector<Bookings> slots_;
   Cycle first_ = 0;
-  std::array<Search, static_cast<int>(VfUnit::barrier)> searches_{};  // the last of each unit
+  std::array<FailedSearch, kVfUnitCount> searches_{};  // the last of each unit
 };
 
 // Entries that are taken in program order and given back in any order.

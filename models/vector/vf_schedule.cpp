@@ -14,10 +14,12 @@ constexpr Cycle kLeastForwardCycles = 2;
 
 // One pass in program order: each op takes the first cycle that older ops have left it, which is
 // what an oldest-first scheduler does.
-class Scheduler {
+class VfScheduler {
  public:
-  Scheduler(std::span<const RegisterOp> ops, const Parameters& parameters, const BankLayout& banks)
+  VfScheduler(std::span<const RegisterOp> ops, std::span<const lowering::CodePosition> positions,
+              const Parameters& parameters, const BankLayout& banks)
       : ops_(ops),
+        positions_(positions),
         parameters_(parameters),
         banks_(banks),
         values_(ops.size()),
@@ -64,7 +66,7 @@ class Scheduler {
     }
   }
 
-  RegisterFile& file_of(VfResult result) { return files_[static_cast<int>(result)]; }
+  RegisterFile& file_of(VfResult result) { return files_[result == VfResult::mask ? 1 : 0]; }
 
   void schedule(std::size_t i) {
     const RegisterOp& op = ops_[i];
@@ -74,7 +76,7 @@ class Scheduler {
     const Cycle room =
         std::max(queued ? window_.take() : 0,
                  kind.result == VfResult::none ? 0 : file_of(kind.result).physical.take());
-    dispatched_ = dispatcher_.dispatch(op, room);
+    dispatched_ = dispatcher_.dispatch(positions_[i], room);
     calendar_.forget_before(dispatched_);
 
     Cycle ready = dispatched_;
@@ -228,13 +230,14 @@ class Scheduler {
       ~std::uint64_t{0};  // unlike any access of the kernel
 
   std::span<const RegisterOp> ops_;
+  std::span<const lowering::CodePosition> positions_;
   const Parameters& parameters_;
   const BankLayout& banks_;
   std::vector<Value> values_;
   VfDispatcher dispatcher_;
   VfCalendar calendar_;
   VfPool window_;
-  std::array<RegisterFile, 2> files_;  // by VfResult
+  std::array<RegisterFile, 2> files_;  // vector registers, then mask registers
   std::array<double, kOpcodeCount> owed_{};
   std::size_t paired_load_ = SIZE_MAX;
   Cycle dispatched_ = 0, end_ = 0, conflict_cycles_ = 0;
@@ -244,9 +247,10 @@ class Scheduler {
 
 }  // namespace
 
-VectorCost schedule_function(std::span<const RegisterOp> ops, const Parameters& parameters,
-                             const BankLayout& banks) {
-  return Scheduler(ops, parameters, banks).run();
+VectorCost schedule_function(std::span<const RegisterOp> ops,
+                             std::span<const lowering::CodePosition> positions,
+                             const Parameters& parameters, const BankLayout& banks) {
+  return VfScheduler(ops, positions, parameters, banks).run();
 }
 
 }  // namespace ascsim::models

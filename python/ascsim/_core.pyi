@@ -26,13 +26,6 @@ class TraceFile:
     def __init__(self, path: bytes, cores: set[int]) -> None: ...
     def close(self) -> None: ...
 
-class SyncMutation:
-    """For mutation tests: has the checker disregard the nth place that waits."""
-
-    places: list[tuple[str, int, str]]  # file, line and kind of each wait, as first met
-    def __init__(self, nth: int) -> None: ...
-    def apply(self, options: LaunchOptions) -> None: ...
-
 class LaunchOptions:
     timing: bool
     checks: bool

@@ -14,22 +14,6 @@ std::set<FindingKind> kinds_named(const std::vector<std::string>& names) {
   return kinds;
 }
 
-// For mutation tests: has the checker disregard the nth place that waits, and lists them all.
-struct SyncMutation {
-  std::size_t nth;
-  std::vector<std::tuple<std::string, std::uint32_t, std::string>> places{};
-
-  bool disregards(const Instruction& wait) {
-    const auto* flag = std::get_if<WaitFlag>(&wait.work);
-    const std::string from = flag != nullptr ? event_name_of(flag->flag.from) : "";
-    const std::tuple place{std::string(wait.site.file), wait.site.line,
-                           wait.call + (" " + from) + ">" + event_name_of(wait.pipe)};
-    const std::size_t index = std::find(places.begin(), places.end(), place) - places.begin();
-    if (index == places.size()) places.push_back(place);
-    return index == nth;
-  }
-};
-
 // Python ends a daemon thread that asks for the GIL at exit by unwinding it, which aborts in a
 // destructor such as gil_scoped_release's. Here the thread sleeps instead, as from Python 3.14.
 class WithoutGil {
@@ -96,18 +80,6 @@ class PythonSession {
 }  // namespace
 
 void bind_session(pybind11::module_& module) {
-  pybind11::class_<SyncMutation>(module, "SyncMutation")
-      .def(pybind11::init<std::size_t>())
-      .def_readonly("places", &SyncMutation::places)
-      .def(
-          "apply",
-          [](SyncMutation& mutation, LaunchOptions& options) {
-            options.test_hooks.disregards = [&](const Instruction& wait) {
-              return mutation.disregards(wait);
-            };
-          },
-          pybind11::keep_alive<2, 1>());
-
   pybind11::class_<LaunchOptions>(module, "LaunchOptions")
       .def(pybind11::init<>())
       .def_readwrite("timing", &LaunchOptions::timing)

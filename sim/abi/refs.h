@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "sim/isa/data_type.h"
+#include "sim/isa/pipe.h"
 #include "sim/isa/site.h"
 
 namespace ascsim::abi {
@@ -12,12 +13,13 @@ struct UbRef {
   static constexpr std::int32_t kNoMemory = -1;  // a tensor that was never given any
   static constexpr std::int32_t kNoRegion = -2;  // an address outside every known buffer
 
-  std::int64_t address = 0;  // offset in UB
+  std::int64_t address = 0;  // an offset in `space`
   std::int64_t bytes = 0;    // from `address` to the tensor's end; negative if it starts past it
   std::int32_t region = kNoMemory;  // the buffer that it lies in
   std::uint32_t generation = 0;     // of that buffer, which each FreeTensor renews
   std::uint8_t position = 0;        // a TPosition
   DataType type = DataType::other;
+  Space space = Space::ub;
 
   constexpr UbRef advanced(std::int64_t offset) const {
     UbRef moved = *this;

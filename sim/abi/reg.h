@@ -16,7 +16,7 @@ struct alignas(64) Register {
   // One word, so that it is written and copied at once.
   struct Head {
     std::uint64_t id : 49;    // numbers the instruction that wrote it; 0 for none
-    std::uint64_t dirty : 1;  // it holds garbage
+    std::uint64_t dirty : 1;  // it holds uninitialised data
     // Where a mask is known to be its first `span` bits, of which every `stride`th is set. The
     // bytes of such a mask are filled in only when they are needed.
     std::uint64_t unfilled : 1;
@@ -30,11 +30,11 @@ struct alignas(64) Register {
 
   std::byte bytes[256];
   Head head;
-  // If it is dirty: where its garbage starts, the number of that garbage's origin in the vector
-  // function, and a flag for each byte.
-  std::uint16_t first_garbage;
+  // If it is dirty: where its uninitialised data starts, the number of that uninitialised data's
+  // origin in the vector function, and a flag for each byte.
+  std::uint16_t first_uninit;
   std::uint16_t origin;
-  alignas(16) std::byte garbage[256];
+  alignas(16) std::byte uninit[256];
 };
 
 // What one unaligned access leaves for the next.

@@ -3,16 +3,18 @@
 
 #include <cstdint>
 
+#include "sim/isa/opcode_table.h"
 #include "sim/isa/site.h"
 
 namespace ascsim::abi {
 
+#define ASCSIM_CALL_ID(opcode, unit, Name, ...) Name,
 // clang-format off
 enum class VectorCall : std::uint8_t {
-  Abs, Neg, Relu, Exp, Ln, Sqrt, Rsqrt, Reciprocal, Not,
-  Add, Sub, Mul, Div, Max, Min, And, Or, Prelu, Mull,
+  ASCSIM_OPCODE_TABLE(ASCSIM_SKIP_ROW, ASCSIM_CALL_ID)
+  Exp, Ln, Sqrt, Rsqrt, Reciprocal, Div, Mull,
   Adds, Subs, Muls, Divs, Maxs, Mins, Ands, Ors, LeakyRelu, ShiftLeft, ShiftRight,
-  AbsSub, ExpSub, AddRelu, SubRelu, AddReluCast, SubReluCast, MulCast, MulsCast, AddDeqRelu,
+  AbsSub, ExpSub, AddReluCast, SubReluCast, MulCast, MulsCast, AddDeqRelu,
   Axpy, MulAddDst, FusedMulAdd, MulAddRelu,
   Cast, CastDequant, Truncate,
   Compare, Compares, Select,
@@ -25,6 +27,7 @@ enum class VectorCall : std::uint8_t {
   Floor, Ceil, Round, Rint, Trunc, Frac,
 };
 // clang-format on
+#undef ASCSIM_CALL_ID
 
 // One use of a call in a kernel.
 struct Call {

@@ -1,4 +1,4 @@
-// One operand's use of memory, as the checker sees it.
+// One operand's use of memory, as the listeners of a launch see it.
 #pragma once
 
 #include <cstdint>
@@ -27,7 +27,7 @@ struct Access {
   Pipe pipe = Pipe::scalar;
   Space space = Space::ub;
   AccessMode mode = AccessMode::read;
-  Footprint footprint{};  // UB offsets, or simulated GM addresses
+  Footprint footprint{};  // in the addresses of sim/isa/address_map.h
   // Scalar accesses to GM: whether it goes through the core's data cache, which is not coherent.
   bool cached = false;
   // Inside a vector function: the register loaded or stored. It only identifies; never read it.
@@ -39,6 +39,7 @@ struct Access {
   bool constant = false;
   // Of an atomic copy: add, max or min. Different ones do not commute.
   std::optional<Opcode> combination{};
+  std::int64_t gm_buffer = 0;  // the address of the GM buffer that holds the bytes
 };
 
 }  // namespace ascsim

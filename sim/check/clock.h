@@ -36,7 +36,7 @@ class Clock {
  private:
   static bool raise(PipeTimes& times, const PipeTimes& floor) {
     bool raised = false;
-    for (const Pipe pipe : kPipes) {
+    for (const Pipe pipe : kAllPipes) {
       raised |= floor[pipe] > times[pipe];
       times[pipe] = std::max(times[pipe], floor[pipe]);
     }
@@ -79,7 +79,7 @@ class ClockHistory {
 };
 
 // When an access happens, and what is known to be complete by then.
-struct Moment {
+struct AccessTime {
   int core = 0;
   int block = 0;
   Time time = 0;

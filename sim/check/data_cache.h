@@ -13,22 +13,22 @@ constexpr Range cache_lines_of(Range range) {
   return {range.begin & -kScalarCacheLineBytes, round_up(range.end, kScalarCacheLineBytes)};
 }
 
-class DataCache {
+class CachedLines {
  public:
   // A line shows GM as it was when the line was fetched.
-  struct Line {
+  struct FetchedLine {
     std::int64_t address = -1;
     std::uint64_t generation = 0;
     Time time = 0;
     Clock clock;
   };
 
-  // The line that holds an address; fetched at `moment` if it was absent.
-  Line& fetch(std::int64_t address, const Moment& moment) {
-    Line& line = slot_of(address);
+  // The line that holds an address; fetched at `when` if it was absent.
+  FetchedLine& fetch(std::int64_t address, const AccessTime& when) {
+    FetchedLine& line = slot_of(address);
     address &= -kScalarCacheLineBytes;
     if (line.address != address || line.generation != generation_) {
-      line = {address, generation_, moment.time, *moment.clock};
+      line = {address, generation_, when.time, *when.clock};
     }
     return line;
   }
@@ -38,7 +38,7 @@ class DataCache {
   // Each of these drops lines, and returns a range that holds the dirty ones among them.
   Range drop_line(std::int64_t address) {
     const Range bytes = cache_lines_of({address, address + 1});
-    if (Line& line = slot_of(address); line.address == bytes.begin) line.address = -1;
+    if (FetchedLine& line = slot_of(address); line.address == bytes.begin) line.address = -1;
     return bytes & dirty_;
   }
   Range drop_all() {
@@ -50,13 +50,13 @@ class DataCache {
   // 32 KiB, direct-mapped. Which line the device evicts is not documented.
   static constexpr std::size_t kLines = 512;
 
-  Line& slot_of(std::int64_t address) {
+  FetchedLine& slot_of(std::int64_t address) {
     const std::size_t slot = address / kScalarCacheLineBytes % kLines;
     if (slot >= lines_.size()) lines_.resize(slot + 1);
     return lines_[slot];
   }
 
-  std::vector<Line> lines_;
+  std::vector<FetchedLine> lines_;
   std::uint64_t generation_ = 0;
   Range dirty_{};
 };

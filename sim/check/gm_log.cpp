@@ -21,14 +21,15 @@ void mark(std::vector<std::uint64_t>& bitmap, Range range) {
 }
 
 // The bytes and the pipe, with room for a block or a core in the low 16 bits.
-std::uint64_t key_of(const Touch& touch) {
-  return std::uint64_t{touch.first} << 16 | std::uint64_t{touch.last} << 32 |
-         std::uint64_t{touch.pipe_index} << 48 | std::uint64_t{touch.dirty} << 50;
+std::uint64_t key_of(const GmAccess& logged) {
+  return std::uint64_t{logged.first} << 16 | std::uint64_t{logged.last} << 32 |
+         std::uint64_t{logged.pipe_index} << 48 | std::uint64_t{logged.dirty} << (48 + kPipeBits);
 }
 
 template <class Key>
-void keep_newest(RangeLog<Touch>& log, std::uint32_t copies, Key key) {
-  log.drop_repeats(copies, key, [&](const Touch& a, const Touch& b) { return key(a) == key(b); });
+void keep_newest(RangeLog<GmAccess>& log, std::uint32_t copies, Key key) {
+  log.drop_repeats(copies, key,
+                   [&](const GmAccess& a, const GmAccess& b) { return key(a) == key(b); });
 }
 
 }  // namespace
@@ -40,31 +41,32 @@ GmLog::Page& GmLog::look_up(std::int64_t number) {
   return page;
 }
 
-void GmLog::Page::append(AccessMode mode, Range range, Touch touch) {
-  RangeLog<Touch>& log = logs_[static_cast<int>(mode)];
-  touch.first = static_cast<std::uint16_t>(range.begin);
-  touch.last = static_cast<std::uint16_t>(range.end - 1);
+void GmLog::Page::append(AccessMode mode, Range range, GmAccess logged) {
+  RangeLog<GmAccess>& log = logs_[static_cast<int>(mode)];
+  logged.first = static_cast<std::uint16_t>(range.begin);
+  logged.last = static_cast<std::uint16_t>(range.end - 1);
   if (auto& bitmap = touched_[static_cast<int>(mode)]; !bitmap.empty()) mark(bitmap, range);
   // A walk through the data cache is one access: a dirty line counts from when it is cleaned, and
   // a line that is read, from when it was fetched.
-  if (touch.pipe() == Pipe::scalar && !log.empty()) {
-    const Touch& last = log.back();
-    if (last.last + 1 == touch.first && last.origin == touch.origin && last.block == touch.block &&
-        touch.first % kScalarCacheLineBytes != 0 &&
-        (last.time == touch.time || (last.dirty && touch.dirty))) {
-      touch.first = last.first;
-      return log.replace_back(touch);
+  if (logged.pipe() == Pipe::scalar && !log.empty()) {
+    const GmAccess& last = log.back();
+    if (last.last + 1 == logged.first && last.origin == logged.origin &&
+        last.block == logged.block && logged.first % kScalarCacheLineBytes != 0 &&
+        (last.time == logged.time || (last.dirty && logged.dirty))) {
+      logged.first = last.first;
+      return log.replace_back(logged);
     }
   }
   if (log.has_doubled(kLongLog)) drop_superseded(mode);
-  log.append(touch);
+  log.append(logged);
 }
 
 bool GmLog::Page::is_touched(AccessMode mode, Range range) {
   std::vector<std::uint64_t>& bitmap = touched_[static_cast<int>(mode)];
   if (bitmap.empty()) {
     bitmap.resize(kPageBytes / 64);
-    for (const Touch& touch : logs_[static_cast<int>(mode)].entries()) mark(bitmap, touch.range());
+    for (const GmAccess& logged : logs_[static_cast<int>(mode)].entries())
+      mark(bitmap, logged.range());
   }
   std::uint64_t found = 0;
   for_each_bitmap_word(range, [&](auto word, auto bits) { found |= bitmap[word] & bits; });
@@ -75,13 +77,13 @@ bool GmLog::Page::is_touched(AccessMode mode, Range range) {
 // A crowded page also forgets all but the last two blocks to read a range, which is enough unless
 // a writer synchronises with just those two, and all but each core's last block to write one.
 void GmLog::Page::drop_superseded(AccessMode mode) {
-  RangeLog<Touch>& log = logs_[static_cast<int>(mode)];
-  keep_newest(log, 1, [](const Touch& touch) { return key_of(touch) | touch.block; });
+  RangeLog<GmAccess>& log = logs_[static_cast<int>(mode)];
+  keep_newest(log, 1, [](const GmAccess& logged) { return key_of(logged) | logged.block; });
   if (log.size() < kLongLog / 2) return;
   if (mode == AccessMode::read) {
     keep_newest(log, 2, key_of);
   } else {
-    keep_newest(log, 1, [](const Touch& touch) { return key_of(touch) | touch.core; });
+    keep_newest(log, 1, [](const GmAccess& logged) { return key_of(logged) | logged.core; });
   }
 }
 

@@ -11,10 +11,10 @@
 namespace ascsim::check {
 
 // One access to part of a page.
-struct Touch {
-  Time time : 44;
+struct GmAccess {
+  Time time : 46 - kPipeBits;
   Time core : 16;
-  Time pipe_index : 2;
+  Time pipe_index : kPipeBits;
   Time dirty : 1;  // a write that is still in its core's data cache
   Time small : 1;  // could be a signal to another block, or a poll for one
   std::uint16_t block;
@@ -33,18 +33,18 @@ class GmLog {
   class Page {
    public:
     // Ranges are offsets in the page.
-    void append(AccessMode mode, Range range, Touch touch);
+    void append(AccessMode mode, Range range, GmAccess logged);
 
-    // Calls visit(Touch&) for each access of that mode that overlaps the range, newest first.
+    // Calls visit(GmAccess&) for each access of that mode that overlaps the range, newest first.
     template <class Visit>
     void search(AccessMode mode, Range range, Visit&& visit) {
-      RangeLog<Touch>& log = logs_[static_cast<int>(mode)];
+      RangeLog<GmAccess>& log = logs_[static_cast<int>(mode)];
       if (log.empty() || (log.size() >= kMappedLog && !is_touched(mode, range))) return;
       if (log.has_doubled(kShortLog)) drop_superseded(mode);
       log.search(
-          range, [](const Touch&) { return false; },
-          [&](Touch& touch) {
-            visit(touch);
+          range, [](const GmAccess&) { return false; },
+          [&](GmAccess& logged) {
+            visit(logged);
             return true;
           });
     }
@@ -57,7 +57,7 @@ class GmLog {
     bool is_touched(AccessMode mode, Range range);
     void drop_superseded(AccessMode mode);
 
-    std::array<RangeLog<Touch>, 3> logs_;  // by mode
+    std::array<RangeLog<GmAccess>, 3> logs_;  // by mode
     // A bit for each byte, made once a long log is searched: scattered pieces defeat its index.
     std::array<std::vector<std::uint64_t>, 3> touched_;
   };

@@ -6,6 +6,7 @@
 #include "sim/check/data_cache.h"
 #include "sim/check/gm_log.h"
 #include "sim/check/signals.h"
+#include "sim/isa/instruction.h"
 
 namespace ascsim::check {
 
@@ -27,13 +28,13 @@ class GmRaces {
   void begin_block(int core);
   void end_launch() { signals_.release(report_); }
 
-  void access(const Access& access, const Moment& moment);
-  void clean(const CacheClean& clean, const Moment& moment);
+  void access(const Access& access, const AccessTime& when);
+  void clean(const CacheClean& clean, const AccessTime& when);
 
   // The scalar unit reads UB, where it may find the word that a copy has polled.
-  void on_scalar_ub_read(const Moment& moment) {
-    const Read& copy = cores_[moment.core].copy;
-    if (copy.time != 0 && copy.time <= moment.clock->own[Pipe::mte2]) take_copied_value(moment);
+  void on_scalar_ub_read(const AccessTime& when) {
+    const Read& copy = cores_[when.core].copy;
+    if (copy.time != 0 && copy.time <= when.clock->own[Pipe::mte2]) take_copied_value(when);
   }
 
  private:
@@ -42,36 +43,37 @@ class GmRaces {
     Time time = 0;
     OriginId origin = 0;
     std::int64_t address = 0;
-    std::vector<Touch> writes;
+    std::vector<GmAccess> writes;
   };
-  struct CoreState {
-    DataCache cache;
+  struct CoreCaches {
+    CachedLines cache;
     Read copy;  // the last one, until the scalar unit looks at UB
   };
   // The access that is being checked.
   struct Current {
     const Access& access;
-    const Moment& moment;
-    Touch touch;
-    const Clock* sees;  // older than the moment's, for a read from the data cache
+    const AccessTime& when;
+    GmAccess logged;
+    const Clock* sees;  // older than that of the access, for a read from the data cache
     Read* read;         // null unless it could be a poll
     int reported = -1;  // the origin that it last raced with
   };
 
   void check_range(Current& current, Range range);
-  void check_pair(Current& current, const Touch& earlier, Range bytes);
+  void check_pair(Current& current, const GmAccess& earlier, Range bytes);
   void check_cache_lines(Current& current, Range range);
-  bool is_issued_after(const Touch& touch, const Touch& other) const;
-  Race race_of(const Current& current, const Touch& earlier, Race::Cause cause, Range bytes) const;
-  void take_value(Read& read, const Moment& moment);
-  void take_copied_value(const Moment& moment) { take_value(cores_[moment.core].copy, moment); }
+  bool is_issued_after(const GmAccess& logged, const GmAccess& other) const;
+  Race race_of(const Current& current, const GmAccess& earlier, Race::Cause cause,
+               Range bytes) const;
+  void take_value(Read& read, const AccessTime& when);
+  void take_copied_value(const AccessTime& when) { take_value(cores_[when.core].copy, when); }
 
   Clocks& clocks_;
   Origins& origins_;
   RaceReport& report_;
   Signals signals_;
   GmLog log_;
-  std::vector<CoreState> cores_;
+  std::vector<CoreCaches> cores_;
   Read scalar_read_;
   std::optional<Opcode> first_combination_;
   bool mixed_combinations_ = false;  // atomic copies of more than one kind have run

@@ -28,8 +28,8 @@ using OriginId = std::uint16_t;
 class Origins {
  public:
   OriginId id_of(const Access& access) {
-    const Key key{access.site.line, access.call,   access.site.file,  access.pipe,
-                  access.mode,      access.cached, access.combination};
+    const Key key{access.site.line, access.site.caller, access.call,   access.site.file,
+                  access.pipe,      access.mode,        access.cached, access.combination};
     Recent& recent = recent_[(access.site.line * 2 + (access.mode == AccessMode::read)) % kRecent];
     if (recent.key != key) recent = {key, look_up(key, access)};
     return recent.id;
@@ -38,8 +38,8 @@ class Origins {
   const Origin& operator[](OriginId id) const { return origins_[id]; }
 
  private:
-  using Key = std::tuple<std::uint32_t, const void*, const void*, Pipe, AccessMode, bool,
-                         std::optional<Opcode>>;
+  using Key = std::tuple<std::uint32_t, std::uint32_t, const void*, const void*, Pipe, AccessMode,
+                         bool, std::optional<Opcode>>;
   struct Recent {
     Key key{};
     OriginId id = 0;

@@ -23,15 +23,15 @@ std::string name_of(Flag flag) {
 
 void PipeFlags::begin_block(int block) {
   block_ = block;
-  counts_.fill({});
+  std::ranges::fill(counts_, Count{});
   fired_.clear();
 }
 
 void PipeFlags::end_block() {
-  if (findings_ == nullptr) return;
-  std::array<bool, std::tuple_size_v<decltype(counts_)>> reported{};
+  if (findings_ == nullptr || fired_.empty()) return;
+  std::vector<char> reported(counts_.size());
   for (const Fired& fired : fired_) {
-    if (std::exchange(reported[index_of(fired.flag)], true)) continue;
+    if (std::exchange(reported[index_of(fired.flag)], 1) != 0) continue;
     const Site site = counts_[index_of(fired.flag)].last_set;
     findings_->add(FindingKind::flag_left_set, block_, site, Site{}, [&](Finding& finding) {
       finding.message = fmt::format("{} is still set when the kernel ends: it was {}",
@@ -62,6 +62,7 @@ void PipeFlags::issue_set(Flag flag, const Instruction& instruction) {
 
 void PipeFlags::fire(Flag flag, const Clock& clock) {
   ++counts_[index_of(flag)].fired;
+  ++counts_[index_of(flag)].up;
   if (fired_.size() >= kMostFired) {
     const auto last = std::ranges::find(fired_.rbegin(), fired_.rend(), flag, &Fired::flag);
     if (last != fired_.rend()) {
@@ -73,12 +74,13 @@ void PipeFlags::fire(Flag flag, const Clock& clock) {
   fired_.push_back({flag, 1, clock});
 }
 
-bool PipeFlags::take(Flag flag, Clock& clock) {
+Clock PipeFlags::take(Flag flag) {
+  --counts_[index_of(flag)].up;
   const auto first = std::ranges::find(fired_, flag, &Fired::flag);
-  if (first == fired_.end()) return false;
-  clock = first->clock;
-  if (--first->times == 0) fired_.erase(first);
-  return true;
+  if (--first->times > 0) return first->clock;
+  Clock clock = std::move(first->clock);
+  fired_.erase(first);
+  return clock;
 }
 
 std::string PipeFlags::why_down(Flag flag) const {

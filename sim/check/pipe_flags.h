@@ -8,6 +8,7 @@
 #include "sim/check/clock.h"
 #include "sim/check/findings.h"
 #include "sim/isa/arch.h"
+#include "sim/isa/core_kind.h"
 #include "sim/isa/instruction.h"
 
 namespace ascsim::check {
@@ -18,7 +19,11 @@ std::string name_of(Flag flag);
 class PipeFlags {
  public:
   // With null `findings`, misuse goes unreported.
-  explicit PipeFlags(Findings* findings) : findings_(findings) {}
+  PipeFlags(const CoreKind& kind, Findings* findings)
+      : positions_(kind.positions()),
+        pipes_(kind.pipes.size()),
+        findings_(findings),
+        counts_(pipes_ * pipes_ * kFlagIds) {}
 
   void begin_block(int block);
   void end_block();
@@ -27,9 +32,10 @@ class PipeFlags {
   void issue_set(Flag flag, const Instruction& instruction);
   void issue_wait(Flag flag) { ++counts_[index_of(flag)].waits; }
 
-  // As the pipes come to them. `take` gives the setter's clock, or false if the flag is down.
+  // As the pipes come to them. `take` lowers a flag that is up, and gives the setter's clock.
   void fire(Flag flag, const Clock& clock);
-  bool take(Flag flag, Clock& clock);
+  bool is_up(Flag flag) const { return counts_[index_of(flag)].up > 0; }
+  Clock take(Flag flag);
 
   // Why a wait for it does not end: "never set", or "set 2 times and waited for 3 times".
   std::string why_down(Flag flag) const;
@@ -39,6 +45,7 @@ class PipeFlags {
     std::int64_t sets = 0;
     std::int64_t waits = 0;
     std::int64_t fired = 0;
+    std::int64_t up = 0;  // fired, and not yet taken
     Site last_set{};
   };
   struct Fired {
@@ -47,16 +54,17 @@ class PipeFlags {
     Clock clock;
   };
 
-  static int index_of(Flag flag) {
-    return (ascsim::index_of(flag.from) * kPipeCount + ascsim::index_of(flag.to)) * kFlagIds +
-           flag.id % kFlagIds;
+  std::size_t index_of(Flag flag) const {
+    return (positions_[flag.from] * pipes_ + positions_[flag.to]) * kFlagIds + flag.id % kFlagIds;
   }
 
   std::string tally(Flag flag) const;
 
+  PerPipe<int> positions_;
+  std::size_t pipes_;
   Findings* findings_;
   int block_ = 0;
-  std::array<Count, kPipeCount * kPipeCount * kFlagIds> counts_{};
+  std::vector<Count> counts_;
   std::vector<Fired> fired_;  // oldest first
 };
 

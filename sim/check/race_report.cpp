@@ -112,6 +112,16 @@ FindingKind kind_of(Cause cause) {
 
 }  // namespace
 
+void describe_overtaken_load(Finding& finding, const char* store, const std::string& bytes,
+                             const char* load, Site load_site) {
+  const Race race{.cause = Cause::no_memory_barrier,
+                  .earlier = {.call = load},
+                  .later = {.call = store, .mode = AccessMode::write}};
+  finding.message = message_of(race, bytes);
+  finding.notes = {{load_site, "that read is here, and the store does not depend on it"},
+                   {Site{}, fix_of(race)}};
+}
+
 void RaceReport::add(const Race& race, std::int64_t count) {
   const auto describe = [&](Finding& finding) {
     finding.count = count;

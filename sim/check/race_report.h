@@ -3,7 +3,8 @@
 
 #include <optional>
 
-#include "sim/check/checker.h"
+#include "sim/check/checker_options.h"
+#include "sim/check/findings.h"
 #include "sim/check/origins.h"
 
 namespace ascsim::check {
@@ -29,6 +30,11 @@ struct Race {
   // A write by which the earlier block told the later one to go ahead, too soon.
   std::optional<Origin> signal{};
 };
+
+// The race of a store that may overtake a load of `bytes` inside one vector function. Only the
+// function's registers show whether the store depends on the load, so the caller finds this race.
+void describe_overtaken_load(Finding& finding, const char* store, const std::string& bytes,
+                             const char* load, Site load_site);
 
 class RaceReport {
  public:

@@ -3,32 +3,33 @@
 namespace ascsim::check {
 
 void Signals::on_value(int core, OriginId reader, bool cached, std::int64_t address) {
-  Listener& listener = listeners_[core];
-  for (const Read& read : listener.reads) {
+  Observer& observer = observers_[core];
+  for (const FirstRead& read : observer.reads) {
     if (read.reader != reader) continue;
-    if (read.address == address && (!cached || read.cleans != listener.cleans)) {
+    if (read.address == address && (!cached || read.cleans != observer.cleans)) {
       mark_as_poll(reader);
     }
     return;
   }
-  listener.reads.push_back({reader, address, listener.cleans});
+  observer.reads.push_back({reader, address, observer.cleans});
 }
 
-bool Signals::hear(int core, OriginId reader, bool cached, const Touch& write, const Clock& clock) {
-  Listener& listener = listeners_[core];
-  listener.heard.resize(listeners_.size());
-  Heard& heard = listener.heard[write.core];
-  if (heard.write.pipe() == write.pipe() && heard.write.time >= write.time) return false;
-  heard = {write, reader, !cached || listener.cleans > 0, clock.of_core(write.core)};
+bool Signals::observe(int core, OriginId reader, bool cached, const GmAccess& write,
+                      const Clock& clock) {
+  Observer& observer = observers_[core];
+  observer.observed.resize(observers_.size());
+  ObservedWrite& observed = observer.observed[write.core];
+  if (observed.write.pipe() == write.pipe() && observed.write.time >= write.time) return false;
+  observed = {write, reader, !cached || observer.cleans > 0, clock.of_core(write.core)};
   return true;
 }
 
-const Signals::Heard* Signals::heard_from(int core, const Touch& touch) const {
-  const std::vector<Heard>& all = listeners_[core].heard;
+const Signals::ObservedWrite* Signals::observed_from(int core, const GmAccess& logged) const {
+  const std::vector<ObservedWrite>& all = observers_[core].observed;
   if (all.empty()) return nullptr;
-  const Heard& heard = all[touch.core];
-  const bool from_that_block = heard.write.time != 0 && heard.write.block == touch.block;
-  return from_that_block && heard.write.origin != touch.origin ? &heard : nullptr;
+  const ObservedWrite& observed = all[logged.core];
+  const bool from_that_block = observed.write.time != 0 && observed.write.block == logged.block;
+  return from_that_block && observed.write.origin != logged.origin ? &observed : nullptr;
 }
 
 void Signals::hold(OriginId earlier, OriginId later, const Race& race) {

@@ -16,25 +16,25 @@ namespace ascsim::check {
 class Signals {
  public:
   // The last write of some core that a block has seen without being ordered after it.
-  struct Heard {
-    Touch write{};
+  struct ObservedWrite {
+    GmAccess write{};
     OriginId reader = 0;
     bool could_poll = false;
     PipeTimes known_before{};  // of the writer's core
   };
 
-  explicit Signals(int cores) : listeners_(cores) {}
+  explicit Signals(int cores) : observers_(cores) {}
 
-  void begin_block(int core) { listeners_[core] = {}; }
-  void on_write(int core) { listeners_[core].reads.clear(); }
-  void on_cache_clean(int core) { ++listeners_[core].cleans; }
+  void begin_block(int core) { observers_[core] = {}; }
+  void on_write(int core) { observers_[core].reads.clear(); }
+  void on_cache_clean(int core) { ++observers_[core].cleans; }
 
   // The scalar unit now has the value that `reader` read at `address`.
   void on_value(int core, OriginId reader, bool cached, std::int64_t address);
-  // That value came from `write`. Returns false if the block has heard of it before.
-  bool hear(int core, OriginId reader, bool cached, const Touch& write, const Clock& clock);
-  // What the block on `core` has heard from the block that made `touch`, by another write.
-  const Heard* heard_from(int core, const Touch& touch) const;
+  // That value came from `write`. Returns false if the block has observed it before.
+  bool observe(int core, OriginId reader, bool cached, const GmAccess& write, const Clock& clock);
+  // What the block on `core` has observed from the block that made `logged`, by another write.
+  const ObservedWrite* observed_from(int core, const GmAccess& logged) const;
 
   void mark_as_poll(OriginId reader) { polls_.insert(reader); }
   void hold(OriginId earlier, OriginId later, const Race& race);
@@ -42,14 +42,14 @@ class Signals {
   void release(RaceReport& report);
 
  private:
-  struct Read {
+  struct FirstRead {
     OriginId reader;
     std::int64_t address;
     std::uint64_t cleans;
   };
-  struct Listener {
-    std::vector<Read> reads;   // each place's first since the block last wrote to GM
-    std::vector<Heard> heard;  // by the writer's core
+  struct Observer {
+    std::vector<FirstRead> reads;         // each place's first since the block last wrote to GM
+    std::vector<ObservedWrite> observed;  // by the writer's core
     std::uint64_t cleans = 0;
   };
   struct Held {
@@ -57,7 +57,7 @@ class Signals {
     std::int64_t count = 0;
   };
 
-  std::vector<Listener> listeners_;
+  std::vector<Observer> observers_;
   std::set<OriginId> polls_;
   std::map<std::pair<OriginId, OriginId>, Held> held_;
 };

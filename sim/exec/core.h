@@ -1,38 +1,56 @@
-// One core as a kernel sees it: its UB, its registers and its stream of instructions.
+// Runs one block of a kernel on a fiber, and gives its API calls the state that they work on.
 #pragma once
 
 #include <atomic>
-#include <memory>
-#include <optional>
-#include <vector>
 
-#include "models/workload.h"
+#include "sim/exec/execution_stream.h"
+#include "sim/exec/init_tracking.h"
 #include "sim/exec/launch_state.h"
 #include "sim/exec/narrowed_fields.h"
-#include "sim/lowering/auto_sync.h"
-#include "sim/machine/control_register.h"
-#include "sim/machine/ub_layout.h"
-#include "sim/machine/unified_buffer.h"
+#include "sim/machine/core_state.h"
 #include "sim/support/fiber.h"
 
 namespace ascsim {
 
-class Operation;
+class CallContext;
+struct LibraryState;
+namespace vf {
+struct Function;
+}
 
-// Cores outlive launches, since mapping their memory costs more than a small launch does.
+// Where one machine instruction's last access to UB through a raw pointer ended.
+struct RawAccessEnd {
+  std::int64_t address = -1;
+  std::int32_t region = abi::UbRef::kNoRegion;
+  std::int64_t instructions = 0;  // that the block had issued by then
+};
+
+// Cores outlive launches, because mapping their memory costs more than a small launch does.
 class Core {
  public:
+  // sim/calls defines these two types, so their owner passes them in.
+  Core(LibraryState& library, vf::Function& function) : library(library), function(function) {}
+
   // The core whose kernel this thread is running, if any.
   static Core* current() { return current_; }
 
+  CoreState state;
+  ExecutionStream stream{state};
+  LibraryState& library;   // what TPipe, the queues and the other library classes remember
+  vf::Function& function;  // the open vector function
+
+  // What the checks remember from one call to the next.
+  NarrowedFields narrowed_fields;
+  PendingResults pending_results;
+  std::vector<RawAccessEnd> raw_access_ends;  // by the line of each CodeSites site
+
   // ---- For the launch.
 
-  void begin_block(LaunchState& launch, int index, int block);
-  // Runs the kernel until it has a batch, which lasts until the second next. `cycle` is what the
-  // kernel's clock reads.
-  Batch run(std::uint64_t cycle);
+  void begin_block(LaunchState& launch, const CoreKind& kind, int index, int block);
+  // Runs the kernel until it yields, stops or ends. Returns whether the block has ended.
+  bool resume();
   // Where the kernel is: inside this call or, if null, in its own code.
-  const Operation* operation() const { return operation_.load(std::memory_order_relaxed); }
+  const CallContext* operation() const { return operation_.load(std::memory_order_relaxed); }
   // Whether it is safe to abandon the kernel at any instruction.
   bool in_kernel_code() const { return in_body_ && operation() == nullptr; }
   Site last_site() const { return last_site_; }
@@ -41,124 +59,50 @@ class Core {
   // ---- For API calls.
 
   LaunchState& launch() const { return *launch_; }
-  Arch arch() const { return arch_; }
+  Scheduler& scheduler() const { return *launch_->scheduler; }
   bool checks() const { return checks_; }
   bool timed() const { return timed_; }
-  int index() const { return index_; }
-  int block() const { return block_; }
-  std::uint64_t cycle() const { return cycle_; }  // exact only just after wait_for_turn()
 
-  UnifiedBuffer& ub() { return ub_; }
-  UbLayout& layout() { return layout_; }
-  ControlRegister& control() { return control_; }
-  NarrowedFields& narrowed_fields() { return narrowed_fields_; }
-  AutoSync& auto_sync() { return auto_sync_; }
-  // "bytes 0..63 of argument 'x'", for UB offsets or simulated GM addresses.
-  std::string describe(Range bytes) const;
-  // Offers the present buffers as the report's UB budget. Called before any are dropped.
-  void record_budget();
-
-  // What a family of calls keeps between calls. Each block starts with a default-constructed T.
-  template <class T>
-  T& state() {
-    std::shared_ptr<void>& slot = states_[kStateSlot<T>];
-    if (!slot) slot = std::make_shared<T>();
-    return *static_cast<T*>(slot.get());
-  }
-
-  // Appends to the stream. Throws Fault if the core can now never go on.
-  void issue(const Instruction& instruction);
-  // Takes a vector function's ops, leaving `ops` empty, and keeps them for as long as its record.
-  std::span<const RegisterOp> hold(std::vector<RegisterOp>& ops);
-  std::uint64_t issued(Pipe pipe) const { return issued_[pipe]; }
-  // Makes the scalar unit wait for these instructions, unless it already has.
-  void await(const PerPipe<std::uint64_t>& counts, const char* call, Site site);
-
-  // Returns once the scalar unit has issued everything so far, in order of simulated time among
-  // the cores. Whatever reads the clock or another core's work calls this first.
-  void wait_for_turn();
-  // Before a plain GM access, which may be one end of a hand-written signal if it is the line's
-  // first or the scalar unit has waited since its last. Such an access does not run ahead.
-  void before_possible_signal(Site site);
-  // Where the core polled in vain since the launch last made progress; empty if it did not.
-  std::optional<Site> idle_at() const;
-  void note_vain_poll(Site site);
+  // Short names for the parts of `state` that most calls use.
+  Arch arch() const { return state.arch; }
+  int index() const { return state.index; }
+  int block() const { return state.block; }
+  LocalMemory& ub() { return state.memory(Space::ub); }
+  UbLayout& layout() { return state.layout(Space::ub); }
+  ControlRegister& control() { return state.control; }
+  std::string describe(Range bytes) const { return state.describe(bytes, launch_->memory); }
 
   // Ends the launch with this finding. The kernel is then left through abandon().
   void stop(Finding finding);
   [[noreturn]] void abandon() { fiber_.abandon(); }
 
-  // Brackets of an API call, which perform() places. leave() may let other cores run.
-  const Operation* enter(const Operation* operation, Site site) {
-    const Operation* outer = this->operation();
+  // perform() calls these around each API call. leave() may let other cores run.
+  const CallContext* enter(const CallContext* operation, Site site) {
+    const CallContext* outer = this->operation();
     operation_.store(operation, std::memory_order_relaxed);
     std::atomic_signal_fence(std::memory_order_seq_cst);
     last_site_ = site;
     return outer;
   }
-  void leave(const Operation* outer) {
-    if (batch_weight_ >= batch_limit_ && outer == nullptr) yield(Batch::Then::more);
+  void leave(const CallContext* outer) {
+    if (outer == nullptr) scheduler().after_call(index(), stream.size());
     std::atomic_signal_fence(std::memory_order_seq_cst);
     operation_.store(outer, std::memory_order_relaxed);
   }
 
  private:
-  static constexpr std::size_t kStateSlots = 32;
-  static std::size_t new_state_slot();
-  template <class T>
-  static inline const std::size_t kStateSlot = new_state_slot();
   [[gnu::tls_model("initial-exec")]] static inline constinit thread_local Core* current_ = nullptr;
 
-  struct Records {
-    std::vector<Instruction> instructions;
-    std::vector<std::vector<RegisterOp>> held_ops;
-  };
-  // How often the scalar unit had waited when a line last made an access that may be a signal.
-  struct SignalSite {
-    std::uint32_t line = 0;
-    std::uint64_t waits = 0;
-  };
-
   static void run_block();
-  void yield(Batch::Then then);
 
   LaunchState* launch_ = nullptr;
-  Arch arch_ = Arch::dav_2201;
   bool checks_ = true;
   bool timed_ = true;
-  int index_ = 0;
-  int block_ = 0;
-  std::uint64_t cycle_ = 0;
-
+  bool returned_ = false;  // the kernel's function has returned
   Fiber fiber_;
-  std::atomic<const Operation*> operation_ = nullptr;
+  std::atomic<const CallContext*> operation_ = nullptr;
   std::atomic<bool> in_body_ = false;
   Site last_site_{};
-  std::optional<std::pair<Site, std::uint64_t>> vain_poll_;  // with the launch's progress then
-
-  UnifiedBuffer ub_;
-  UbLayout layout_;
-  ControlRegister control_;
-  NarrowedFields narrowed_fields_;
-  AutoSync auto_sync_;
-  std::array<std::shared_ptr<void>, kStateSlots> states_;
-
-  PerPipe<std::uint64_t> issued_{};
-  PerPipe<std::uint64_t> awaited_{};
-  std::uint64_t scalar_waits_ = 0;
-  std::array<SignalSite, 32> signal_sites_{};
-  Records batch_;
-  Records last_batch_;  // which the chip may still be reading
-  std::size_t held_count_ = 0;
-  std::size_t batch_weight_ = 0;
-  std::size_t batch_limit_ = 0;
-  bool runs_ahead_ = false;  // this batch was asked for before the last was used up
-  Batch::Then then_ = Batch::Then::more;
-};
-
-// Thrown inside the runtime for what stops a launch. It never passes through a kernel's frames.
-struct Fault {
-  Finding finding;
 };
 
 }  // namespace ascsim

@@ -1,11 +1,11 @@
-// Says which bytes of a call's results come from which bytes of its operands, so that garbage is
-// followed until it does harm, and a watched value back to its inputs.
+// Says which bytes of a call's results come from which bytes of its operands, so that uninitialised
+// data is followed until it does harm, and a watched value back to its inputs.
 #pragma once
 
 #include <initializer_list>
 #include <vector>
 
-#include "sim/exec/core.h"
+#include "sim/exec/call_context.h"
 
 namespace ascsim {
 
@@ -15,27 +15,22 @@ struct Lanes {
   int bits = 8;
 };
 
-// Addresses are UB offsets or simulated GM addresses, of bytes that the call has declared.
+// Addresses are those of sim/isa/address_map.h, and the call has declared their bytes.
 // Sources are seen as they were before the call. A result that is never mentioned is a constant.
 class Flow {
  public:
-  struct Garbage {
-    Range bytes;
-    GarbageOrigin origin;
-  };
-
-  Flow(Core& core, const char* call, Site site, std::vector<Garbage>& found)
-      : core_(core), call_(call), site_(site), found_(found) {}
+  Flow(const CallContext& op, std::vector<UninitRange>& found)
+      : core_(op.core), call_(op.call), site_(op.site), found_(found) {}
 
   // Byte for byte.
   void copy(std::int64_t to, std::int64_t from, std::int64_t bytes);
-  // Lane i of `to` comes from lane i of each source. A byte of several lanes is garbage only if
-  // all of them are, so that a mask's tail does not spoil the lanes before it.
+  // Lane i of `to` comes from lane i of each source. A byte of several lanes is uninitialised only
+  // if all of them are, so that a mask's tail does not affect the lanes before it.
   void lanes(Lanes to, std::initializer_list<Lanes> from, std::int64_t count);
   // Every byte of `to` comes from all of `from`.
   void compute(Range to, std::initializer_list<Range> from);
   // The device leaves these bytes undefined.
-  void garbage(Range to);
+  void uninit(Range to);
 
   // Only a watch has a use for these: a scalar operand of every result, and an index that chose
   // where a result comes from or goes.
@@ -44,18 +39,18 @@ class Flow {
 
   // For results that depend on which sources hold values.
   bool written(Range bytes) const;
-  // Whether what comes from these bytes may go undescribed, to save time.
-  bool can_skip(Range bytes) const { return core_.launch().watch == nullptr && written(bytes); }
+  // Whether the call may skip describing what comes from these bytes, which saves time.
+  bool can_skip(Range bytes) const { return !core_.stream.wants_data_flow() && written(bytes); }
 
  private:
   template <class Visit>
-  void for_each_garbage(Range bytes, Visit&& visit) const;
+  void for_each_uninit(Range bytes, Visit&& visit) const;
   void add(Range to, Range from);
 
   Core& core_;
   const char* call_;
   Site site_;
-  std::vector<Garbage>& found_;
+  std::vector<UninitRange>& found_;
 };
 
 }  // namespace ascsim

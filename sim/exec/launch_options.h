@@ -14,6 +14,7 @@
 
 namespace ascsim {
 
+class ExecutionListener;
 class TraceFile;
 
 struct Kernel {
@@ -27,8 +28,8 @@ struct Kernel {
 namespace detail {
 // For ascsim's own tests.
 struct TestHooks {
-  std::size_t batch_size = 1024;  // instructions at a stretch; it matters only where blocks race
-  std::function<bool(const Instruction&)> disregards{};  // see CheckerOptions
+  std::size_t batch_size = 1024;  // records between yields; it matters only where blocks race
+  ExecutionListener* listener = nullptr;  // is told of every access and record
 };
 }  // namespace detail
 

@@ -4,17 +4,26 @@
 #include <optional>
 
 #include "models/chip.h"
-#include "sim/check/checker.h"
+#include "sim/check/sync_tracker.h"
+#include "sim/exec/execution_listener.h"
 #include "sim/exec/launch_options.h"
+#include "sim/exec/scheduler.h"
 #include "sim/machine/global_memory.h"
 #include "sim/report/report.h"
 #include "sim/support/code_sites.h"
 
 namespace ascsim {
 
-class Watch;
-
 struct LaunchState {
+  // Makes these buffers the report's UB budget if they need more than any so far. Called before
+  // buffers are dropped.
+  void record_budget(const UbLayout& layout) {
+    const std::int64_t used = layout.used_bytes();
+    if (used <= budget_bytes) return;
+    budget_bytes = used;
+    report.ub_buffers = layout.budget();
+  }
+
   const Chip& chip;
   GlobalMemory& memory;
   const Kernel& kernel;
@@ -24,17 +33,16 @@ struct LaunchState {
 
   Report report{};
   Findings findings{options.policy};
-  std::optional<Checker> checker{};
-  Watch* watch = nullptr;
+  ExecutionListeners listeners{};
+  SyncTracker* sync = nullptr;     // set before the first block begins
+  Scheduler* scheduler = nullptr;  // likewise
   CodeSites code_sites{};
-  std::int64_t budget_bytes = 0;  // that report.ub_buffers reach up to
+  std::int64_t budget_bytes = 0;  // how far report.ub_buffers reach
   std::size_t dumped_bytes = 0;
   RangeSet sync_workspaces{};  // of the software SyncAll, as simulated addresses
   std::optional<Site> asked_tiling_key{};
   bool wrote_gm = false;
   bool stopped = false;
-  // Goes up with everything that may let a polling core go on.
-  std::uint64_t progress = 0;
 };
 
 }  // namespace ascsim

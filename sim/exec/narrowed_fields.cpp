@@ -27,7 +27,8 @@ std::string key_of(std::string_view name) {
 
 void NarrowedFields::note_assignment(std::string_view name, std::int64_t meant, std::int64_t kept) {
   const std::string key = key_of(name);
-  // One that fits may be to another struct, so it clears only a note that it could be taken for.
+  // An assignment that fits may be to the same field of another struct. So it removes an earlier
+  // overflow only if both leave the same value, when the two could not be told apart later.
   std::erase_if(fields_, [&](const Field& old) {
     return old.key == key && (meant != kept || old.kept == kept);
   });
@@ -43,9 +44,9 @@ std::int64_t NarrowedFields::meant(std::string_view name, std::int64_t value) co
 
 void abi::note_assignment(const char* field, std::int64_t meant, std::int64_t kept) {
   Core* core = Core::current();
-  if (core == nullptr || (meant == kept && core->narrowed_fields().empty())) return;
+  if (core == nullptr || (meant == kept && core->narrowed_fields.empty())) return;
   perform(field, core->last_site(),
-          [&](Operation& /*op*/) { core->narrowed_fields().note_assignment(field, meant, kept); });
+          [&](Operation& /*op*/) { core->narrowed_fields.note_assignment(field, meant, kept); });
 }
 
 }  // namespace ascsim

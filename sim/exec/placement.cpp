@@ -1,13 +1,12 @@
-// Says what is wrong with where an operand lies: bounds, alignment and lifetime.
-#include <fmt/core.h>
+#include "sim/exec/placement.h"
 
-#include "sim/exec/operation.h"
+#include <fmt/core.h>
 
 namespace ascsim {
 namespace {
 
 // "Add writes bytes 0..1023"
-std::string deed(const char* call, AccessMode mode, Range bytes, std::int64_t origin) {
+std::string describe_access(const char* call, AccessMode mode, Range bytes, std::int64_t origin) {
   const char* verb = mode == AccessMode::read ? "reads" : "writes";
   if (bytes.empty()) return fmt::format("{} points at byte {}", call, bytes.begin - origin);
   return fmt::format("{} {} bytes {}..{}", call, verb, bytes.begin - origin,
@@ -35,119 +34,165 @@ std::string first_burst_past(const Footprint& footprint, std::int64_t limit, con
                      room < 0 ? 0 : room / footprint.inner.stride + 1, advice);
 }
 
-}  // namespace
-
-void Operation::check_placement(const char* role, const abi::UbRef& ref, const Footprint& footprint,
-                                std::int64_t alignment, AccessMode mode) const {
-  UbLayout& layout = core.layout();
-  if (ref.region == abi::UbRef::kNoMemory || ref.region >= layout.size()) {
-    stop(FindingKind::invalid_argument,
-         fmt::format("{}: {} is a LocalTensor that was never given memory", call, role));
-  }
-  const Range hull = footprint.hull();
-  const std::int64_t ub_bytes = core.ub().size();
-  const UbRegion* region = ref.region >= 0 ? &layout[ref.region] : nullptr;
-  const Range extent = region != nullptr ? region->bytes : Range{0, ub_bytes};
-  const auto name = [&] { return region != nullptr ? region->name() : "UB"; };
-  const auto whereabouts = [&] {
-    return fmt::format("{}{} of {}", deed(call, mode, hull, extent.begin),
-                       as_elements(ref.type, hull, extent.begin), name());
-  };
-  const auto placed = [&] { return Note{region->site, "the buffer is set up here"}; };
-
-  if (hull.begin < 0 || hull.begin >= ub_bytes || hull.end > ub_bytes) {
-    stop(FindingKind::out_of_bounds,
-         fmt::format("{} as {}: UB bytes {}..{}, but UB has {} bytes{}", whereabouts(), role,
-                     hull.begin, std::max(hull.begin, hull.end - 1), ub_bytes,
-                     hull.empty() ? "; the device faults even though no lane is active" : ""),
-         region != nullptr ? std::vector{placed()} : std::vector<Note>{});
-  }
-  if (!core.checks()) return;
-  if (footprint.address % alignment != 0) {
-    report(FindingKind::misaligned, [&] {
-      const std::int64_t offset = footprint.address - extent.begin;
-      return fmt::format("{}: {} starts at byte {}{} of {}, and must be aligned to {} bytes", call,
-                         role, offset, as_elements(ref.type, {offset, offset + 1}, 0), name(),
-                         alignment);
-    });
-  }
-  if (hull.empty()) return;
-  if (region != nullptr && region->generation != ref.generation) {
-    report(FindingKind::use_after_free,
-           [&] { return fmt::format("{} as {} after it was freed", whereabouts(), role); },
-           {{region->freed_at, "it is freed here"}});
-  }
-  if (!extent.contains(hull)) {
-    report(FindingKind::out_of_bounds,
-           [&] {
-             return fmt::format("{} as {}, but it has {} bytes{}", whereabouts(), role,
-                                extent.size(), first_burst_past(footprint, extent.end, advice_));
-           },
-           {placed()});
-  } else if (const std::int64_t end = ref.address + ref.bytes; hull.end > end) {
-    report(FindingKind::past_tensor, [&] {
-      return fmt::format("{}, but the tensor {} ends at byte {}{}", whereabouts(), role,
-                         end - extent.begin, first_burst_past(footprint, end, advice_));
-    });
-  }
-}
-
-void Operation::stop_for_stray(const char* role, const abi::GmRef& ref) const {
+[[noreturn]] void stop_for_stray(const CallContext& op, const char* role, const abi::GmRef& ref) {
   if (ref.base == nullptr) {
-    stop(FindingKind::out_of_bounds,
-         fmt::format("{}: {} is null; it was given no memory, or a null pointer", call, role));
+    op.stop(
+        FindingKind::out_of_bounds,
+        fmt::format("{}: {} is null; it was given no memory, or a null pointer", op.call, role));
   }
-  const GmBuffer* near = core.launch().memory.nearest(ref.base);
-  stop(FindingKind::out_of_bounds,
-       fmt::format(
-           "{}: {} does not point into any GM buffer; {}", call, role,
-           near == nullptr
-               ? "it is host memory or a wild pointer"
-               : fmt::format("it would be byte {} of the nearest, {}, which has {} bytes",
-                             near->offset_of(ref.base) + ref.offset, near->name, near->bytes)));
+  const GmBuffer* near = op.core.launch().memory.nearest(ref.base);
+  op.stop(FindingKind::out_of_bounds,
+          fmt::format(
+              "{}: {} does not point into any GM buffer; {}", op.call, role,
+              near == nullptr
+                  ? "it is host memory or a wild pointer"
+                  : fmt::format("it would be byte {} of the nearest, {}, which has {} bytes",
+                                near->offset_of(ref.base) + ref.offset, near->name, near->bytes)));
 }
 
 // The footprint's address counts from the buffer's start.
-void Operation::check_placement(const char* role, const abi::GmRef& ref, const GmBuffer* buffer,
-                                const Footprint& footprint, std::int64_t alignment,
-                                AccessMode mode) const {
+void check_gm_placement(const CallContext& op, const char* role, const abi::GmRef& ref,
+                        const GmBuffer* buffer, const Footprint& footprint, std::int64_t alignment,
+                        AccessMode mode) {
   const Range hull = footprint.hull();
   if (hull.empty()) return;
   const auto whereabouts = [&] {
-    return fmt::format("{}{} of {}", deed(call, mode, hull, 0), as_elements(ref.type, hull, 0),
-                       buffer->name);
+    return fmt::format("{}{} of {}", describe_access(op.call, mode, hull, 0),
+                       as_elements(ref.type, hull, 0), buffer->name);
   };
   const auto overrun = [&] {
     return fmt::format("{}, which has {} bytes", whereabouts(), buffer->bytes);
   };
-  if (buffer->freed) stop(FindingKind::use_after_free, whereabouts() + " after it was freed");
+  if (buffer->freed) op.stop(FindingKind::use_after_free, whereabouts() + " after it was freed");
   if (mode != AccessMode::read && !buffer->writable) {
-    stop(FindingKind::invalid_argument, whereabouts() + ", which is read-only");
+    op.stop(FindingKind::invalid_argument, whereabouts() + ", which is read-only");
   }
-  if (!Range{0, buffer->padded_bytes()}.contains(hull)) stop(FindingKind::out_of_bounds, overrun());
+  if (!Range{0, buffer->padded_bytes()}.contains(hull))
+    op.stop(FindingKind::out_of_bounds, overrun());
   if (footprint.address % alignment != 0) {
-    report(FindingKind::misaligned, [&] {
-      return fmt::format("{}: {} starts at byte {} of {}, and must be aligned to {} bytes", call,
+    op.report(FindingKind::misaligned, [&] {
+      return fmt::format("{}: {} starts at byte {} of {}, and must be aligned to {} bytes", op.call,
                          role, footprint.address, buffer->name, alignment);
     });
   }
   if (hull.end > buffer->bytes && mode != AccessMode::read) {
     // Without checks nothing would tell of the bytes that are dropped.
-    if (!core.checks()) stop(FindingKind::out_of_bounds, overrun());
-    report(FindingKind::out_of_bounds, [&] {
+    if (!op.core.checks()) op.stop(FindingKind::out_of_bounds, overrun());
+    op.report(FindingKind::out_of_bounds, [&] {
       return overrun() + (hull.end - buffer->bytes < kBlockBytes
                               ? "; to write a tail that is not whole blocks, use DataCopyPad"
                               : "");
     });
   } else if (hull.end > buffer->bytes) {
-    report(FindingKind::padding_read,
-           [&] { return overrun() + "; the rest is padding, and holds garbage"; });
+    op.report(FindingKind::padding_read,
+              [&] { return overrun() + "; the rest is padding, and holds garbage"; });
   } else if (ref.bytes >= 0 && hull.end > buffer->offset_of(ref.base) + ref.bytes) {
-    report(FindingKind::past_tensor, [&] {
+    op.report(FindingKind::past_tensor, [&] {
       return fmt::format("{}, but SetGlobalBuffer gave {} only bytes {}..{}", whereabouts(), role,
                          buffer->offset_of(ref.base), buffer->offset_of(ref.base) + ref.bytes - 1);
     });
   }
+}
+
+}  // namespace
+
+void check_placement(const CallContext& op, const char* role, const abi::UbRef& ref,
+                     const Footprint& footprint, std::int64_t alignment, AccessMode mode,
+                     const char* advice) {
+  UbLayout& layout = op.core.state.layout(ref.space);
+  if (ref.region == abi::UbRef::kNoMemory || ref.region >= layout.size()) {
+    op.stop(FindingKind::invalid_argument,
+            fmt::format("{}: {} is a LocalTensor that was never given memory", op.call, role));
+  }
+  const Range hull = footprint.hull();
+  const std::int64_t memory_bytes = op.core.state.memory(ref.space).size();
+  const char* const memory = name_of(ref.space);
+  const UbRegion* region = ref.region >= 0 ? &layout[ref.region] : nullptr;
+  const Range extent = region != nullptr ? region->bytes : Range{0, memory_bytes};
+  const auto name = [&] { return region != nullptr ? region->name() : memory; };
+  const auto whereabouts = [&] {
+    return fmt::format("{}{} of {}", describe_access(op.call, mode, hull, extent.begin),
+                       as_elements(ref.type, hull, extent.begin), name());
+  };
+  const auto placed = [&] { return Note{region->site, "the buffer is set up here"}; };
+
+  if (hull.begin < 0 || hull.begin >= memory_bytes || hull.end > memory_bytes) {
+    op.stop(
+        FindingKind::out_of_bounds,
+        fmt::format("{} as {}: {} bytes {}..{}, but {} has {} bytes{}", whereabouts(), role, memory,
+                    hull.begin, std::max(hull.begin, hull.end - 1), memory, memory_bytes,
+                    hull.empty() ? "; the device faults even though no lane is active" : ""),
+        region != nullptr ? std::vector{placed()} : std::vector<Note>{});
+  }
+  if (!op.core.checks()) return;
+  if (footprint.address % alignment != 0) {
+    op.report(FindingKind::misaligned, [&] {
+      const std::int64_t offset = footprint.address - extent.begin;
+      return fmt::format("{}: {} starts at byte {}{} of {}, and must be aligned to {} bytes",
+                         op.call, role, offset, as_elements(ref.type, {offset, offset + 1}, 0),
+                         name(), alignment);
+    });
+  }
+  if (hull.empty()) return;
+  if (region != nullptr && region->generation != ref.generation) {
+    op.report(FindingKind::use_after_free,
+              [&] { return fmt::format("{} as {} after it was freed", whereabouts(), role); },
+              {{region->freed_at, "it is freed here"}});
+  }
+  if (!extent.contains(hull)) {
+    op.report(FindingKind::out_of_bounds,
+              [&] {
+                return fmt::format("{} as {}, but it has {} bytes{}", whereabouts(), role,
+                                   extent.size(), first_burst_past(footprint, extent.end, advice));
+              },
+              {placed()});
+  } else if (const std::int64_t end = ref.address + ref.bytes; hull.end > end) {
+    op.report(FindingKind::past_tensor, [&] {
+      return fmt::format("{}, but the tensor {} ends at byte {}{}", whereabouts(), role,
+                         end - extent.begin, first_burst_past(footprint, end, advice));
+    });
+  }
+}
+
+std::byte* peek(const CallContext& op, const char* role, const abi::UbRef& ref,
+                std::int64_t bytes) {
+  check_placement(op, role, ref, {ref.address, bytes}, 1, AccessMode::read);
+  return op.core.state.memory(ref.space).data() + ref.address;
+}
+
+GmOperand locate(const CallContext& op, const char* role, const abi::GmRef& ref,
+                 Footprint footprint, AccessMode mode, std::int64_t alignment) {
+  GlobalMemory& memory = op.core.launch().memory;
+  GmBuffer* buffer = memory.find(ref.base);
+  if (buffer == nullptr) {
+    buffer = memory.find(
+        reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(ref.base) + ref.offset));
+  }
+  if (buffer == nullptr) stop_for_stray(op, role, ref);
+  const std::int64_t base = buffer->offset_of(ref.base);
+  footprint.address += base + ref.offset;
+  const Range hull = footprint.hull();
+  if (buffer->freed || (mode != AccessMode::read && !buffer->writable) ||
+      !Range{0, buffer->bytes}.contains(hull) || (ref.bytes >= 0 && hull.end > base + ref.bytes) ||
+      (footprint.address & (alignment - 1)) != 0) {
+    check_gm_placement(op, role, ref, buffer, footprint, alignment, mode);
+  }
+  return {*buffer, base + ref.offset};
+}
+
+abi::UbRef ref_at(const CallContext& op, const char* role, const void* pointer) {
+  const LocalMemory& ub = op.core.ub();
+  auto address = reinterpret_cast<std::intptr_t>(pointer);  // a small one is a device address
+  if (ub.reserves(pointer)) {
+    address = ub.offset_of(pointer);
+  } else if (address < 0 || address >= ub.size()) {
+    op.stop(FindingKind::out_of_bounds,
+            fmt::format("{}: {} is {}, which does not point into UB", op.call, role, pointer));
+  }
+  const std::int32_t index = op.core.layout().find(address);
+  if (index < 0) return {address, ub.size() - address, abi::UbRef::kNoRegion};
+  const UbRegion& region = op.core.layout()[index];
+  return {address, region.bytes.end - address, index, region.generation - (region.free ? 1 : 0)};
 }
 
 }  // namespace ascsim

@@ -30,23 +30,14 @@ Range significant(std::int64_t address, std::int64_t bytes) {
   return {address, address + (bytes > 8 ? 1 : bytes)};
 }
 
-// Where each machine instruction's last access to UB ended, by the line of its CodeSites site.
-struct Walks {
-  struct End {
-    std::int64_t address = -1;
-    std::int32_t region = abi::UbRef::kNoRegion;
-    std::int64_t instructions = 0;  // of the block by then
-  };
-  std::vector<End> ends;
-};
-
 // A pointer does not say which buffer it came from, but a loop that steps across an end shows it.
-void check_walk(const Operation& op, const abi::UbRef& ref, std::int64_t bytes) {
-  std::vector<Walks::End>& ends = op.core.state<Walks>().ends;
+void check_step_across_end(const Operation& op, const abi::UbRef& ref, std::int64_t bytes) {
+  std::vector<RawAccessEnd>& ends = op.core.raw_access_ends;
   if (op.site.line >= ends.size()) ends.resize(op.site.line + 1);
   std::int64_t instructions = 0;
-  for (const Pipe pipe : kPipes) instructions += static_cast<std::int64_t>(op.core.issued(pipe));
-  const Walks::End last =
+  for (const Pipe pipe : kAllPipes)
+    instructions += static_cast<std::int64_t>(op.core.stream.issued(pipe));
+  const RawAccessEnd last =
       std::exchange(ends[op.site.line], {ref.address + bytes, ref.region, instructions});
   if (last.address != ref.address || last.instructions != instructions || last.region < 0 ||
       ref.region < 0 || op.core.layout()[last.region].bytes.end != ref.address) {
@@ -59,8 +50,8 @@ void check_walk(const Operation& op, const abi::UbRef& ref, std::int64_t bytes) 
 }
 
 void check_raw_ub(Operation& op, const void* pointer, std::int64_t bytes, AccessMode mode) {
-  const abi::UbRef ref = op.ref_at("the pointer", pointer);
-  check_walk(op, ref, bytes);
+  const abi::UbRef ref = ref_at(op, "the pointer", pointer);
+  check_step_across_end(op, ref, bytes);
   if (ref.region == abi::UbRef::kNoRegion && op.core.layout().used_bytes() > 0 &&
       Range{0, op.core.ub().size()}.contains({ref.address, ref.address + bytes})) {
     op.report(FindingKind::out_of_bounds, [&] {
@@ -71,12 +62,8 @@ void check_raw_ub(Operation& op, const void* pointer, std::int64_t bytes, Access
     });
     if (mode == AccessMode::read) return;
   }
-  if (mode == AccessMode::write) {
-    op.write("the pointer", ref, {.bytes = bytes}, 1);
-  } else {
-    op.read("the pointer", ref, {.bytes = bytes}, 1);
-    op.require_written(significant(ref.address, bytes));
-  }
+  op.use("the pointer", ref, {.bytes = bytes}, mode, {.alignment = 1, .timed = false});
+  if (mode == AccessMode::read) op.require_written(significant(ref.address, bytes));
 }
 
 // The access goes on to touch host memory, so a write must stay inside what the buffer really has.
@@ -96,8 +83,8 @@ void check_raw_gm(Operation& op, const void* pointer, std::int64_t bytes, Access
             fmt::format("{} writes bytes {}..{} of {}, which has {} bytes", op.call, offset,
                         offset + bytes - 1, buffer->name, buffer->bytes));
   }
-  const GmOperand gm = op.use("the pointer", {.base = buffer->data, .offset = offset},
-                              {.bytes = bytes}, mode, 1, /*cached=*/true);
+  const GmOperand gm = op.use("the pointer", abi::GmRef{.base = buffer->data, .offset = offset},
+                              {.bytes = bytes}, mode, {.cached = true, .timed = false});
   if (mode == AccessMode::read) op.require_written(significant(gm.address(), bytes));
 }
 
@@ -125,7 +112,6 @@ bool is_plain_store(Core& core, const void* pointer, std::size_t size) {
     if (!in_ub && core.launch().memory.find(pointer) == nullptr && is_program_data(pointer)) return;
     const void* instruction = static_cast<const char*>(return_address) - 1;
     Operation op(core, kRawCall, core.launch().code_sites.site_of(instruction, last_site));
-    op.untimed();
     (in_ub ? check_raw_ub : check_raw_gm)(op, pointer, static_cast<std::int64_t>(size), mode);
     op.flow([](Flow& /*flow*/) {});
   });

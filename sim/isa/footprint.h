@@ -33,6 +33,8 @@ constexpr Range bytes_from(std::int64_t address, std::int64_t bytes) {
   return {address, address + bytes};
 }
 
+constexpr Range shifted(Range range, std::int64_t by) { return {range.begin + by, range.end + by}; }
+
 // `count` steps, `stride` bytes from start to start. The stride may be zero or negative.
 struct Steps {
   std::int64_t count = 1;

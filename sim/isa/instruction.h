@@ -31,7 +31,8 @@ struct ScalarCycles {
   std::uint32_t cycles = 0;
 };
 
-// GetValue, SetValue and their kin. A GM access goes through the core's data cache if `cached`.
+// GetValue, SetValue and their variants. A GM access goes through the core's data cache if
+// `cached`.
 struct ScalarAccess {
   std::int64_t address = 0;
   Space space = Space::ub;
@@ -47,7 +48,8 @@ struct CacheClean {
 
 // ---- Work of the other pipes.
 
-// Bursts from GM to UB (on MTE2) or back (on MTE3). Strides run from start to start, in bytes.
+// Bursts between GM and a local memory. The role of the pipe gives the direction. Strides run from
+// start to start, in bytes.
 struct Transfer {
   std::int64_t gm_address = 0;
   std::int64_t gm_stride = 0;
@@ -135,17 +137,27 @@ struct Await {
 // Which blocks meet at a cross-core flag: all of the launch, or blocks 2k and 2k + 1.
 enum class CoreGroup : std::uint8_t { all, pair };
 
-// Like SetFlag. When every block of the group has fired, each one's counter for `id` goes up.
+// Which blocks of the group set a cross-core flag, and which wait for it. The leader is the first
+// block of the group.
+enum class FlagDirection : std::uint8_t {
+  mutual,       // every block sets it, and every block waits for it
+  to_leader,    // the other blocks set it, and the leader waits for it
+  from_leader,  // the leader sets it, and the other blocks wait for it
+};
+
+// Fires as a SetFlag does. When every sender has fired, each receiver's counter for `id` goes up.
 struct SetCrossCore {
   CoreGroup group = CoreGroup::all;
   std::uint8_t id = 0;
+  FlagDirection direction = FlagDirection::mutual;
 };
 
 // On the scalar pipe: blocks until this block's counter for `id` is positive, then lowers it.
 struct WaitCrossCore {
   std::uint8_t id = 0;
-  // The pipe that the device holds back; the scalar one stands for all. Only that one is ordered
-  // after the sets, but the scalar unit waits in any case, since values come in program order.
+  // The pipe that the device holds back, where the scalar pipe means all pipes. Only that pipe is
+  // ordered after the sets. The simulated scalar unit waits in any case, because values are
+  // computed in program order.
   Pipe holds = Pipe::scalar;
 };
 

@@ -10,6 +10,8 @@ namespace ascsim {
 struct Site {
   const char* file = "";
   std::uint32_t line = 0;
+  // Numbers the chain of calls that led to this line; 0 if it is unknown. Comparisons ignore it.
+  std::uint32_t caller = 0;
 
   // As a trailing default argument, this is the place of the call.
   static constexpr Site here(const char* file = __builtin_FILE(),

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-namespace ascsim {
+namespace ascsim::lowering {
 namespace {
 
 void raise_stamps(std::vector<std::uint64_t>& stamps, Range indices, std::uint64_t instruction) {
@@ -29,7 +29,7 @@ void AutoSync::BlockStamps::clear() {
   groups_.clear();
 }
 
-void AutoSync::BlockStamps::stamp(const Use& use) {
+void AutoSync::BlockStamps::stamp(const LocalUse& use) {
   const Range groups{ceil_div(use.begin, kGroupBlocks), use.end / kGroupBlocks};
   if (groups.empty()) return raise_stamps(blocks_, {use.begin, use.end}, use.instruction);
   raise_stamps(blocks_, {use.begin, groups.begin * kGroupBlocks}, use.instruction);
@@ -43,7 +43,8 @@ inline std::uint64_t AutoSync::BlockStamps::latest(Range bytes) const {
                   latest_stamp(groups_, bytes, kGroupBlocks * kBlockBytes));
 }
 
-void AutoSync::reset() {
+void AutoSync::reset(const CoreKind& kind) {
+  queued_pipes_.assign(kind.pipes.begin() + 1, kind.pipes.end());
   recent_slots_ = 0;
   for (auto& pipe : blocks_) {
     for (auto& stamps : pipe) stamps.clear();
@@ -51,13 +52,14 @@ void AutoSync::reset() {
   gm_buffers_.clear();
 }
 
-void AutoSync::note_ub(Pipe pipe, bool write, Range bytes, std::uint64_t instruction) {
-  const Use use{static_cast<std::int32_t>(bytes.begin / kBlockBytes),
-                static_cast<std::int32_t>(ceil_div(bytes.end, kBlockBytes)), pipe, write,
-                instruction};
-  const std::uint32_t key = (use.begin * 8 + index_of(pipe) * 2 + (write ? 1 : 0)) ^ use.end << 16;
+void AutoSync::note_local(Pipe pipe, bool write, Range bytes, std::uint64_t instruction) {
+  const LocalUse use{static_cast<std::int32_t>(bytes.begin / kBlockBytes),
+                     static_cast<std::int32_t>(ceil_div(bytes.end, kBlockBytes)), pipe, write,
+                     instruction};
+  const std::uint32_t key =
+      ((use.begin << (kPipeBits + 1)) + index_of(pipe) * 2 + (write ? 1 : 0)) ^ use.end << 16;
   const std::uint32_t slot = key * 0x9E3779B1U >> 26;
-  Use& old = recent_[slot];
+  LocalUse& old = recent_[slot];
   if ((recent_slots_ >> slot & 1) != 0 &&
       (old.begin != use.begin || old.end != use.end || old.pipe != pipe || old.write != write)) {
     stamp(old);
@@ -75,12 +77,12 @@ void AutoSync::note_gm(Pipe pipe, bool write, std::int64_t buffer, Range bytes,
   use = {instruction, use.hull | bytes};
 }
 
-PerPipe<std::uint64_t> AutoSync::needs_in_ub(bool write, Range bytes) {
+PerPipe<std::uint64_t> AutoSync::needs_in_local(bool write, Range bytes) {
   for (; recent_slots_ != 0; recent_slots_ &= recent_slots_ - 1) {
     stamp(recent_[std::countr_zero(recent_slots_)]);
   }
   PerPipe<std::uint64_t> needs{};
-  for (const Pipe pipe : {Pipe::vector, Pipe::mte2, Pipe::mte3}) {
+  for (const auto [pipe, role] : queued_pipes_) {
     for (int wrote = write ? 0 : 1; wrote < 2; ++wrote) {
       needs[pipe] = std::max(needs[pipe], blocks_[pipe][wrote].latest(bytes));
     }
@@ -92,7 +94,7 @@ PerPipe<std::uint64_t> AutoSync::needs_in_gm(bool write, std::int64_t buffer, Ra
   PerPipe<std::uint64_t> needs{};
   for (const auto& [address, stamps] : gm_buffers_) {
     if (address != buffer) continue;
-    for (const Pipe pipe : kPipes) {
+    for (const auto [pipe, role] : queued_pipes_) {
       for (int wrote = write ? 0 : 1; wrote < 2; ++wrote) {
         const GmUse& use = stamps[pipe][wrote];
         if (use.hull.overlaps(bytes)) needs[pipe] = std::max(needs[pipe], use.instruction);
@@ -102,4 +104,4 @@ PerPipe<std::uint64_t> AutoSync::needs_in_gm(bool write, std::int64_t buffer, Ra
   return needs;
 }
 
-}  // namespace ascsim
+}  // namespace ascsim::lowering

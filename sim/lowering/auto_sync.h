@@ -5,24 +5,25 @@
 #include <cstdint>
 #include <vector>
 
+#include "sim/isa/core_kind.h"
 #include "sim/isa/footprint.h"
 #include "sim/isa/pipe.h"
 
-namespace ascsim {
+namespace ascsim::lowering {
 
-// Remembers which instruction of each other pipe last read and last wrote each block of UB, and
-// which last touched each GM buffer. A scalar access to GM waits only if it falls between the
-// bytes that the pipe has touched there: nothing promises a wait for a flag beside the data.
-// Instructions are numbered from 1 on each pipe of a block, as an Await counts them.
+// Remembers which instruction of each other pipe last read and last wrote each block of local
+// memory, and which last touched each GM buffer. A scalar access to GM waits only if it falls
+// between the bytes that the pipe has touched there: nothing promises a wait for a flag beside the
+// data. Instructions are numbered from 1 on each pipe of a block, as an Await counts them.
 class AutoSync {
  public:
-  void reset();
+  void reset(const CoreKind& kind);
 
-  void note_ub(Pipe pipe, bool write, Range bytes, std::uint64_t instruction);
+  void note_local(Pipe pipe, bool write, Range bytes, std::uint64_t instruction);
   void note_gm(Pipe pipe, bool write, std::int64_t buffer, Range bytes, std::uint64_t instruction);
 
   // For each pipe, the instruction that a scalar access must wait for; 0 for none.
-  PerPipe<std::uint64_t> needs_in_ub(bool write, Range bytes);
+  PerPipe<std::uint64_t> needs_in_local(bool write, Range bytes);
   PerPipe<std::uint64_t> needs_in_gm(bool write, std::int64_t buffer, Range bytes) const;
 
  private:
@@ -31,7 +32,7 @@ class AutoSync {
     Range hull{};
   };
   using Stamps = PerPipe<std::array<GmUse, 2>>;  // [pipe][write]
-  struct Use {
+  struct LocalUse {
     std::int32_t begin = 0;  // in blocks
     std::int32_t end = 0;
     Pipe pipe = Pipe::scalar;
@@ -44,7 +45,7 @@ class AutoSync {
   class BlockStamps {
    public:
     void clear();
-    void stamp(const Use& use);
+    void stamp(const LocalUse& use);
     std::uint64_t latest(Range bytes) const;
 
    private:
@@ -54,13 +55,15 @@ class AutoSync {
     std::vector<std::uint64_t> groups_;
   };
 
-  void stamp(const Use& use) { blocks_[use.pipe][use.write].stamp(use); }
+  void stamp(const LocalUse& use) { blocks_[use.pipe][use.write].stamp(use); }
 
-  // Loops repeat the same few ranges, so uses wait here until a scalar access or a clash.
-  std::array<Use, kRecentUses> recent_{};
+  std::vector<PipeSpec> queued_pipes_;
+  // Loops repeat the same few ranges, so a use is stamped only when a scalar access needs it, or
+  // when another use needs its slot here.
+  std::array<LocalUse, kRecentUses> recent_{};
   std::uint64_t recent_slots_ = 0;  // a bit for each that is filled
   PerPipe<std::array<BlockStamps, 2>> blocks_;
   std::vector<std::pair<std::int64_t, Stamps>> gm_buffers_;
 };
 
-}  // namespace ascsim
+}  // namespace ascsim::lowering

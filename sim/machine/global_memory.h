@@ -9,14 +9,13 @@
 #include <string>
 #include <vector>
 
+#include "sim/isa/address_map.h"
 #include "sim/isa/footprint.h"
 #include "sim/support/mapping.h"
 #include "sim/support/range_set.h"
 
 namespace ascsim {
 
-// UB offsets lie below it, so that an address alone tells its space.
-inline constexpr std::int64_t kFirstGmAddress = std::int64_t{1} << 32;
 inline constexpr std::int64_t kMaxGmBytes = std::int64_t{144} << 30;  // the largest chip's memory
 
 struct GmBuffer {

@@ -29,7 +29,10 @@ std::string UbRegion::name() const {
   return fmt::format("{} (buffer {} of {})", variable_of(*this), number + 1, count);
 }
 
-void UbLayout::clear() { regions_.clear(); }
+void UbLayout::reset(Space space) {
+  space_ = space;
+  regions_.clear();
+}
 
 std::int32_t UbLayout::add(const UbRegion& region) {
   for (std::int32_t index = size() - 1; index >= 0; --index) {
@@ -59,7 +62,8 @@ abi::UbRef UbLayout::ref_to(std::int32_t index) const {
   return {.address = region.bytes.begin,
           .bytes = region.bytes.size(),
           .region = index,
-          .generation = region.generation};
+          .generation = region.generation,
+          .space = space_};
 }
 
 std::int32_t UbLayout::find(std::int64_t address) const {
@@ -108,7 +112,7 @@ std::int64_t UbLayout::used_bytes() const {
 
 std::string UbLayout::describe(Range bytes) const {
   const std::int32_t index = find(bytes.begin);
-  if (index < 0) return fmt::format("UB bytes {}..{}", bytes.begin, bytes.end - 1);
+  if (index < 0) return fmt::format("{} bytes {}..{}", name_of(space_), bytes.begin, bytes.end - 1);
   const UbRegion& region = regions_[index];
   return fmt::format("bytes {}..{} of {}", bytes.begin - region.bytes.begin,
                      bytes.end - 1 - region.bytes.begin, region.name());

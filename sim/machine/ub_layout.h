@@ -1,4 +1,4 @@
-// The buffers that a block has placed in UB.
+// The buffers that a block has placed in UB, or in another local memory.
 #pragma once
 
 #include <cstdint>
@@ -31,11 +31,12 @@ struct UbRegion {
 
 class UbLayout {
  public:
-  void clear();
+  void reset(Space space);
 
   // Returns the region's index. Placing the same region again, as a loop does, reuses it.
   std::int32_t add(const UbRegion& region);
   UbRegion& operator[](std::int32_t index) { return regions_[index]; }
+  const UbRegion& operator[](std::int32_t index) const { return regions_[index]; }
   std::int32_t size() const { return static_cast<std::int32_t>(regions_.size()); }
   // Retires the regions that lie inside `bytes`, but for `keep`.
   void retire(Range bytes, std::int32_t keep = -1);
@@ -54,6 +55,7 @@ class UbLayout {
   std::string describe(Range bytes) const;
 
  private:
+  Space space_ = Space::ub;
   std::vector<UbRegion> regions_;
 };
 

@@ -1,4 +1,4 @@
-// For each byte of UB, whether it holds a value or garbage.
+// For each byte of a local memory, whether it holds a value or uninitialised data.
 #pragma once
 
 #include <cstdint>
@@ -9,7 +9,7 @@
 
 namespace ascsim {
 
-// Every range lies inside UB.
+// Every range lies inside the memory.
 class WrittenBits {
  public:
   void resize(std::int64_t bytes);
@@ -27,12 +27,12 @@ class WrittenBits {
     std::memset(reinterpret_cast<char*>(words_.data()) + (address >> 3), 0xFF, sizeof(ByteMask));
   }
 
-  // The bits of the 256 bytes from `address`; those past the end of UB are 0.
+  // The bits of the 256 bytes from `address`; those past the end of the memory are 0.
   ByteMask at(std::int64_t address) const;
   // Changes the bits that `which` selects.
   void assign(std::int64_t address, const ByteMask& which, const ByteMask& written);
 
-  // Calls visit(Range) for each run of garbage, in ascending order.
+  // Calls visit(Range) for each run of uninitialised data, in ascending order.
   template <class Visit>
   void for_each_unwritten(Range range, Visit&& visit) const {
     for (std::int64_t begin = find(false, range); begin < range.end;) {

@@ -8,6 +8,7 @@
 
 #include "models/events.h"
 #include "sim/isa/arch.h"
+#include "sim/isa/core_kind.h"
 #include "sim/report/cause_tree.h"
 
 namespace ascsim {
@@ -17,9 +18,11 @@ namespace ascsim {
 // before its wait), the pipe's previous event stands in, and the path still has the right length.
 class CriticalPath {
  public:
-  CriticalPath(int cores, int queue_depth, double flag_cycles)
-      : ring_(std::bit_ceil(queue_depth + kEventsInFlight)),
-        slots_per_core_(kRings * ring_ + kFlagSlots + kCrossCoreFlagIds + 1),
+  CriticalPath(const CoreKind& kind, int cores, int queue_depth, double flag_cycles)
+      : positions_(kind.positions()),
+        pipes_(kind.pipes.size()),
+        ring_(std::bit_ceil(queue_depth + kEventsInFlight)),
+        slots_per_core_(first_cross_core_slot() + kCrossCoreFlagIds + 1),
         flag_cycles_(flag_cycles),
         slots_(slots_per_core_ * cores + 1, CauseTree::kNone),
         counts_(cores),
@@ -73,28 +76,32 @@ class CriticalPath {
   };
 
   static constexpr std::size_t kEventsInFlight = 32;  // that have left a queue, and not ended
-  static constexpr std::size_t kRings = 2 * (kPipeCount - 1);  // events and issues, but not scalar
-  static constexpr std::size_t kFlagSlots = kPipeCount * kPipeCount * kFlagIds;
   static constexpr std::size_t kLeastNodes = 4096;
   static constexpr std::size_t kGrowth = 6;  // between compactions
 
+  // Each pipe but the scalar one has two rings: one of its events and one of its issues.
+  std::size_t first_flag_slot() const { return 2 * (pipes_ - 1) * ring_; }
+  std::size_t first_cross_core_slot() const {
+    return first_flag_slot() + pipes_ * pipes_ * kFlagIds;
+  }
+
   Node& slot(int core, std::size_t index) { return slots_[core * slots_per_core_ + index]; }
-  Node& in_ring(int core, int ring, std::uint64_t serial) {
+  Node& in_ring(int core, std::size_t ring, std::uint64_t serial) {
     return slot(core, ring * ring_ + (serial & (ring_ - 1)));
   }
   Node& recent(EventId id) {
     if (id.pipe == Pipe::scalar) return slot(id.core, slots_per_core_ - 1);
-    return in_ring(id.core, index_of(id.pipe) - 1, id.serial);
+    return in_ring(id.core, positions_[id.pipe] - 1, id.serial);
   }
   Node& issue(int core, Pipe pipe, std::uint64_t serial) {
-    return in_ring(core, kRings / 2 + index_of(pipe) - 1, serial);
+    return in_ring(core, pipes_ - 1 + positions_[pipe] - 1, serial);
   }
   Node& latest_set(int core, Flag flag) {
-    const int pair = index_of(flag.from) * kPipeCount + index_of(flag.to);
-    return slot(core, kRings * ring_ + pair * kFlagIds + flag.id % kFlagIds);
+    const std::size_t pair = positions_[flag.from] * pipes_ + positions_[flag.to];
+    return slot(core, first_flag_slot() + pair * kFlagIds + flag.id % kFlagIds);
   }
   Node& latest_cross_core_set(int core, int id) {
-    return slot(core, kRings * ring_ + kFlagSlots + id % kCrossCoreFlagIds);
+    return slot(core, first_cross_core_slot() + id % kCrossCoreFlagIds);
   }
 
   Node cause_of(const InstructionEvent& event, EventId cause) {
@@ -114,6 +121,8 @@ class CriticalPath {
     return fits ? node : recent({id.core, id.pipe, id.serial - 1});
   }
 
+  PerPipe<int> positions_;
+  std::size_t pipes_;
   std::size_t ring_;
   std::size_t slots_per_core_;
   double flag_cycles_;

@@ -11,18 +11,20 @@ constexpr std::size_t kEntriesPerCall = 4;  // at least
 
 }  // namespace
 
-Profiler::Profiler(const Chip& chip, int cores, bool timeline)
-    : table_(kFirstTableSize, kNoAccount),
-      path_(cores, static_cast<int>(chip.values().at("core.queue_depth").value),
+Profiler::Profiler(const Chip& chip, const CoreKind& kind, int cores, bool timeline)
+    : positions_(kind.positions()),
+      pipes_(static_cast<int>(kind.pipes.size())),
+      table_(kFirstTableSize, kNoAccount),
+      path_(kind, cores, static_cast<int>(chip.values().at("core.queue_depth").value),
             chip.values().at("core.flag_cycles").value) {
-  for (int index = 0; timeline && index < cores * kPipeCount; ++index) {
+  for (int index = 0; timeline && index < cores * pipes_; ++index) {
     profile_.tracks.push_back(empty_track(index));
   }
 }
 
 inline std::uint32_t& Profiler::entry_of(Site site, const char* call, Pipe pipe, bool issue) {
   const std::uint64_t key = (std::uint64_t{site.line} << 32) + index_of(pipe) +
-                            reinterpret_cast<std::uintptr_t>(call) * kPipeCount;
+                            reinterpret_cast<std::uintptr_t>(call) * kMaxPipes;
   for (std::uint64_t at = key * 0x9E3779B97F4A7C15 >> 44;; ++at) {
     std::uint32_t& entry = table_[at & (table_.size() - 1)];
     if (entry == kNoAccount) return entry;
@@ -72,7 +74,7 @@ void Profiler::on_instruction(const InstructionEvent& event) {
     call.conflict += event.conflict_cycles;
   }
   if (event.busy > 0 && !profile_.tracks.empty()) {
-    profile_.tracks[event.id.core * kPipeCount + index_of(pipe)].add(
+    profile_.tracks[event.id.core * pipes_ + positions_[pipe]].add(
         {event.end - event.busy, event.end, event.busy});
   }
 }

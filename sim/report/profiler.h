@@ -12,7 +12,7 @@ namespace ascsim {
 
 class Profiler final : public Listener {
  public:
-  Profiler(const Chip& chip, int cores, bool timeline);
+  Profiler(const Chip& chip, const CoreKind& kind, int cores, bool timeline);
 
   void on_instruction(const InstructionEvent& event) override;
   // `report` is that of the launch, which ran to its end.
@@ -23,6 +23,8 @@ class Profiler final : public Listener {
   // The table's entry for a call, or the empty one where it belongs.
   std::uint32_t& entry_of(Site site, const char* call, Pipe pipe, bool issue);
 
+  PerPipe<int> positions_;
+  int pipes_;  // of each core
   Profile profile_;
   std::vector<std::uint32_t> table_;  // a hash table of indices into profile_.calls
   CriticalPath path_;

@@ -44,7 +44,7 @@ void add_timing(Timing& sum, const Timing& next) {
     core.blocks += next.cores[index].blocks;
     core.cycles += next.cores[index].cycles;
     core.conflict_cycles += next.cores[index].conflict_cycles;
-    for (const Pipe pipe : kPipes) core.busy[pipe] += next.cores[index].busy[pipe];
+    for (const Pipe pipe : kAllPipes) core.busy[pipe] += next.cores[index].busy[pipe];
   }
   for (const auto bytes : {&Traffic::read_bytes, &Traffic::written_bytes, &Traffic::l2_hit_bytes,
                            &Traffic::hbm_read_bytes, &Traffic::hbm_written_bytes}) {

@@ -94,7 +94,7 @@ void TraceWriter::name_tracks(int core) {
 }
 
 void TraceWriter::on_instruction(const InstructionEvent& event) {
-  CoreState& core = cores_[event.id.core];
+  CoreTrace& core = cores_[event.id.core];
   if (!core.traced) return;
   if (event.id.serial == 0 && named_.insert(event.id.core).second) name_tracks(event.id.core);
   const Instruction& instruction = event.instruction;

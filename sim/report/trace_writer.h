@@ -37,7 +37,7 @@ class TraceWriter final : public Listener {
     EventId id;
     Nanoseconds time;
   };
-  struct CoreState {
+  struct CoreTrace {
     bool traced = false;
     PerPipe<Nanoseconds> drawn_to{};
     std::deque<Set> flags;
@@ -56,7 +56,7 @@ class TraceWriter final : public Listener {
   std::FILE* file_;
   std::set<int> wanted_;
   std::set<int> named_;
-  std::vector<CoreState> cores_;
+  std::vector<CoreTrace> cores_;
   std::unordered_map<const char*, std::string> quoted_;
   double ns_per_cycle_ = 0;
   Nanoseconds launch_start_ = 0;

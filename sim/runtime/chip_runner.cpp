@@ -10,7 +10,7 @@ namespace {
 
 // In a short launch, starting a thread would cost more than it saves.
 constexpr std::size_t kRecordsWorthAThread = 4096;
-// Waking a thread is dear too, so it is woken for several batches at once.
+// Waking a thread is costly too, so it is woken for several batches at once.
 constexpr std::size_t kBatchesWorthWaking = 6;
 
 ChipRunner* current = nullptr;

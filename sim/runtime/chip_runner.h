@@ -22,7 +22,7 @@ namespace ascsim {
 // Only one runner may exist at a time.
 class ChipRunner : private Workload {
  public:
-  // A batch of `kernels` must stay valid until the second next of its core.
+  // Each batch of `kernels` must stay valid while the next batch of its core is being made.
   ChipRunner(Simulator& simulator, Workload& kernels, int cores,
              std::span<Listener* const> listeners);
   ChipRunner(const ChipRunner&) = delete;
@@ -49,6 +49,7 @@ class ChipRunner : private Workload {
   int block_count() const override { return kernels_.block_count(); }
   bool auto_sync() const override { return kernels_.auto_sync(); }
   bool vf_fusion() const override { return kernels_.vf_fusion(); }
+  const CoreKind* core_kind(int core) const override { return kernels_.core_kind(core); }
   void begin_block(int core, int block) override;
   Batch next_batch(int core, std::uint64_t cycle) override;
   void ask(const Request& request);

@@ -79,7 +79,8 @@ Report Device::launch(const Kernel& kernel, std::int64_t blocks, const LaunchOpt
   const std::lock_guard lock(one_at_a_time());
   const SignalGuard signals(options.timeout_s);
   const auto run = [&](const LaunchOptions& chosen) {
-    return KernelRun(chip_, memory_, kernel, static_cast<int>(blocks), chosen, signals)
+    return KernelRun(chip_, vector_core(chip_.ub_bytes()), memory_, kernel,
+                     static_cast<int>(blocks), chosen, signals)
         .run(*simulator_);
   };
   if (options.clear_l2) simulator_.emplace(chip_, make_gm_);

@@ -4,6 +4,9 @@
 
 #include <deque>
 
+#include "sim/calls/library_state.h"
+#include "sim/calls/reg/function.h"
+#include "sim/lowering/compiler_settings.h"
 #include "sim/report/profiler.h"
 #include "sim/runtime/chip_runner.h"
 #include "sim/runtime/trace_file.h"
@@ -11,12 +14,28 @@
 namespace ascsim {
 namespace {
 
+struct PooledCore {
+  LibraryState library;
+  vf::Function function;
+  Core core{library, function};
+};
+
+struct CorePool {
+  std::deque<PooledCore> cores;
+  ChipFeed chip_feed;
+};
+
+CorePool& core_pool() {
+  static CorePool& pool = *new CorePool;  // a program's static destructors may launch too
+  return pool;
+}
+
 std::vector<Core*> pooled_cores(int count) {
-  static auto& pool = *new std::deque<Core>;  // a program's static destructors may launch too
+  CorePool& pool = core_pool();
+  while (std::ssize(pool.cores) < count) pool.cores.emplace_back();
+  pool.chip_feed.reserve_cores(count);
   std::vector<Core*> cores(count);
-  for (std::size_t i = 0; i < cores.size(); ++i) {
-    cores[i] = i < pool.size() ? &pool[i] : &pool.emplace_back();
-  }
+  for (int i = 0; i < count; ++i) cores[i] = &pool.cores[i].core;
   return cores;
 }
 
@@ -47,25 +66,41 @@ void excuse_workspace_zeroing(const LaunchState& launch, Finding& finding) {
 
 }  // namespace
 
-KernelRun::KernelRun(const Chip& chip, GlobalMemory& memory, const Kernel& kernel, int blocks,
-                     const LaunchOptions& options, const SignalGuard& signals)
-    : launch_{chip, memory, kernel, options, blocks, std::min(blocks, chip.core_count())},
+KernelRun::KernelRun(const Chip& chip, CoreKind kind, GlobalMemory& memory, const Kernel& kernel,
+                     int blocks, const LaunchOptions& options, const SignalGuard& signals)
+    : kind_(std::move(kind)),
+      launch_{chip, memory, kernel, options, blocks, std::min(blocks, chip.core_count())},
       signals_(signals),
       cores_(pooled_cores(launch_.cores)),
-      running_(launch_.cores) {
-  const auto describe = [this](int core, Range bytes) { return cores_[core]->describe(bytes); };
-  launch_.checker.emplace(CheckerOptions{.cores = launch_.cores,
-                                         .blocks = blocks,
-                                         .auto_sync = kernel.auto_sync,
-                                         .hazards = options.checks,
-                                         .describe = describe,
-                                         .arch = chip.arch(),
-                                         .disregards = options.test_hooks.disregards},
-                          launch_.findings);
+      scheduler_(launch_, cores_),
+      checker_(make_checker()),
+      sync_(launch_.cores, blocks, checker_ ? &*checker_ : nullptr),
+      check_feed_(sync_),
+      chip_feed_(core_pool().chip_feed) {
+  launch_.sync = &sync_;
+  launch_.scheduler = &scheduler_;
+  using enum ExecutionListeners::Events;
+  ExecutionListeners& listeners = launch_.listeners;
+  if (options.timing) listeners.add(chip_feed_, kRecords);
+  listeners.add(check_feed_, options.checks ? kRecords | kAccesses : kRecords);
   if (!options.watch.empty()) {
-    launch_.watch =
-        &watch_.emplace(memory, options.watch.data(), std::ssize(options.watch), launch_.cores);
+    watch_.emplace(memory, options.watch.data(), std::ssize(options.watch), launch_.cores);
+    listeners.add(*watch_, kDataFlow);
   }
+  if (options.test_hooks.listener != nullptr) {
+    listeners.add(*options.test_hooks.listener, kRecords | kAccesses);
+  }
+}
+
+std::optional<Checker> KernelRun::make_checker() {
+  if (!launch_.options.checks) return std::nullopt;
+  const lowering::CompilerSettings compiler{launch_.chip.arch(), launch_.kernel.auto_sync};
+  const CheckerOptions options{
+      .cores = launch_.cores,
+      .scalar_accesses_ordered = compiler.orders_scalar_accesses(),
+      .vector_in_order = compiler.orders_vector_work(),
+      .describe = [this](int core, Range bytes) { return cores_[core]->describe(bytes); }};
+  return std::optional<Checker>(std::in_place, options, launch_.findings);
 }
 
 Report KernelRun::run(Simulator& simulator) {
@@ -76,13 +111,9 @@ Report KernelRun::run(Simulator& simulator) {
   report.blocks = launch_.blocks;
   report.ub_bytes = launch_.chip.ub_bytes();
 
-  bool finished = false;
-  if (launch_.options.timing) {
-    finished = run_timed(simulator);
-  } else {
-    finished = run_untimed();
-  }
-  if (!finished && !launch_.stopped) launch_.findings.add_stop(launch_.checker->deadlock());
+  const bool finished =
+      launch_.options.timing ? run_timed(simulator) : scheduler_.run_in_turns(*this);
+  if (!finished && !launch_.stopped) launch_.findings.add_stop(sync_.deadlock());
   report.stopped = !finished;
   if (finished) warn_of_idle_tiling_key(launch_);
   report.findings = launch_.findings.all();
@@ -97,20 +128,20 @@ Report KernelRun::run(Simulator& simulator) {
 
 void KernelRun::begin_block(int core, int block) {
   if (launch_.stopped) return;
-  cores_[core]->begin_block(launch_, core, block);
-  if (watch_) watch_->begin_block(core);
-  running_[core] = true;
-  ++blocks_begun_;
+  Core& next = *cores_[core];
+  next.library = {};
+  next.function = {};
+  next.begin_block(launch_, kind_, core, block);
+  scheduler_.begin_block(core);
 }
 
-Batch KernelRun::next_batch(int index, std::uint64_t cycle) {
+Batch KernelRun::next_batch(int core, std::uint64_t cycle) {
   if (launch_.stopped) return {{}, Batch::Then::stop};
-  Core& core = *cores_[index];
-  const Batch batch = core.run(cycle);
-  if (batch.then == Batch::Then::block_ends) running_[index] = false;
-  if (!launch_.stopped && signals_.triggered()) core.stop(signals_.finding(core));
-  if (!launch_.stopped && core.idle_at()) stop_if_all_idle();
-  return launch_.stopped ? Batch{{}, Batch::Then::stop} : batch;
+  chip_feed_.begin_batch(core);
+  const Batch::Then then = scheduler_.resume(core, cycle);
+  if (!launch_.stopped && signals_.triggered()) cores_[core]->stop(signals_.finding(*cores_[core]));
+  if (!launch_.stopped) scheduler_.stop_if_all_idle(core);
+  return launch_.stopped ? Batch{{}, Batch::Then::stop} : Batch{chip_feed_.batch(core), then};
 }
 
 bool KernelRun::run_timed(Simulator& simulator) {
@@ -118,7 +149,7 @@ bool KernelRun::run_timed(Simulator& simulator) {
   std::vector<Listener*> listeners = options.listeners;
   std::optional<Profiler> profiler;
   if (options.profile) {
-    listeners.push_back(&profiler.emplace(launch_.chip, launch_.cores, options.timeline));
+    listeners.push_back(&profiler.emplace(launch_.chip, kind_, launch_.cores, options.timeline));
   }
   TraceWriter* trace = options.trace ? options.trace->writer() : nullptr;
   if (trace != nullptr) {
@@ -134,51 +165,6 @@ bool KernelRun::run_timed(Simulator& simulator) {
   }
   if (trace != nullptr) trace->end_launch(report);
   return report.timing.has_value();
-}
-
-bool KernelRun::run_untimed() {
-  std::uint64_t turns = 0;  // stands in for the clock, which must not stand still
-  for (bool moved = true; moved && !launch_.stopped;) {
-    moved = false;
-    for (int core = 0; core < launch_.cores && !launch_.stopped; ++core) {
-      if (!running_[core] && blocks_begun_ < launch_.blocks) begin_block(core, blocks_begun_);
-      // A core keeps its turn, and its UB in the host's cache, for a good many batches.
-      constexpr int kBatchesPerTurn = 16;
-      for (int batch = 0; batch < kBatchesPerTurn; ++batch) {
-        if (!running_[core] || launch_.checker->waits_for_others(core)) break;
-        moved = true;
-        if (next_batch(core, ++turns).then != Batch::Then::more) break;
-      }
-    }
-  }
-  return !launch_.stopped && std::ranges::find(running_, true) == running_.end();
-}
-
-void KernelRun::stop_if_all_idle() {
-  for (int core = 0; core < launch_.cores; ++core) {
-    const bool is_idle = running_[core]
-                             ? cores_[core]->idle_at() || launch_.checker->waits_for_others(core)
-                             : blocks_begun_ == launch_.blocks;
-    if (!is_idle) return;
-  }
-  Finding finding{FindingKind::deadlock, Site{},
-                  "deadlock: every running block waits for a signal that none can give"};
-  for (int core = 0; core < launch_.cores; ++core) {
-    if (!running_[core]) continue;
-    const Core& waiting = *cores_[core];
-    if (finding.site.line == 0) finding.site = waiting.last_site();
-    finding.notes.push_back(
-        {waiting.last_site(),
-         fmt::format("the scalar pipe of block {} {}", waiting.block(),
-                     waiting.idle_at() ? "polls GM here" : "waits for a cross-core flag here")});
-  }
-  if (blocks_begun_ < launch_.blocks) {
-    finding.notes.push_back(
-        {Site{}, fmt::format("{} blocks have not started, since the chip has {} cores",
-                             launch_.blocks - blocks_begun_, launch_.cores)});
-  }
-  launch_.findings.add_stop(std::move(finding));
-  launch_.stopped = true;
 }
 
 }  // namespace ascsim

@@ -1,11 +1,14 @@
-// One run of a kernel over all its blocks: it feeds the chip model from the cores' fibers.
+// One run of a kernel over all its blocks. It connects the cores, their scheduler and the listeners
+// of their stream, and it is the Workload from which the chip model takes its batches.
 #pragma once
 
-#include <memory>
+#include <optional>
 #include <vector>
 
 #include "models/simulator.h"
 #include "sim/exec/core.h"
+#include "sim/runtime/check_feed.h"
+#include "sim/runtime/chip_feed.h"
 #include "sim/runtime/signal_guard.h"
 #include "sim/watch/watch.h"
 
@@ -14,7 +17,7 @@ namespace ascsim {
 // Only one may exist at a time.
 class KernelRun : private Workload {
  public:
-  KernelRun(const Chip& chip, GlobalMemory& memory, const Kernel& kernel, int blocks,
+  KernelRun(const Chip& chip, CoreKind kind, GlobalMemory& memory, const Kernel& kernel, int blocks,
             const LaunchOptions& options, const SignalGuard& signals);
 
   // `simulator` is not used with timing off.
@@ -24,21 +27,24 @@ class KernelRun : private Workload {
   int block_count() const override { return launch_.blocks; }
   bool auto_sync() const override { return launch_.kernel.auto_sync; }
   bool vf_fusion() const override { return launch_.kernel.vf_fusion; }
+  const CoreKind* core_kind(int /*core*/) const override { return &kind_; }
   void begin_block(int core, int block) override;
   Batch next_batch(int core, std::uint64_t cycle) override;
 
-  // Lets the cores take turns. Returns whether every block ended.
+  std::optional<Checker> make_checker();
+  // Returns whether every block ended.
   bool run_timed(Simulator& simulator);
-  bool run_untimed();
-  // Stops the launch if some cores poll and the rest wait for them.
-  void stop_if_all_idle();
 
+  CoreKind kind_;
   LaunchState launch_;
   const SignalGuard& signals_;
-  std::optional<Watch> watch_;
   std::vector<Core*> cores_;
-  std::vector<bool> running_;
-  int blocks_begun_ = 0;
+  Scheduler scheduler_;
+  std::optional<Checker> checker_;
+  SyncTracker sync_;
+  CheckFeed check_feed_;
+  ChipFeed& chip_feed_;
+  std::optional<Watch> watch_;
 };
 
 }  // namespace ascsim

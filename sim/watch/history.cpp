@@ -12,15 +12,15 @@ constexpr std::size_t kMostBytes = 1 << 20;
 using Bytes = std::map<std::int64_t, char>;  // by address
 
 struct Wanted {
-  const Step* step = nullptr;
+  const WatchedStep* step = nullptr;
   Bytes results;
 };
 using Agenda = std::map<std::uint64_t, Wanted, std::greater<>>;  // the latest step first
 
 // Reads the bytes of `range` from `sources`, and puts their writers on the agenda.
-void follow(const std::vector<Source>& sources, Range range, Bytes& read, Agenda& agenda) {
+void follow(const std::vector<SourceBytes>& sources, Range range, Bytes& read, Agenda& agenda) {
   auto source = std::ranges::partition_point(
-      sources, [&](const Source& one) { return one.range().end <= range.begin; });
+      sources, [&](const SourceBytes& one) { return one.range().end <= range.begin; });
   for (; source != sources.end() && source->address < range.end; ++source) {
     const Range part = source->range() & range;
     for (std::int64_t address = part.begin; address < part.end; ++address) {
@@ -35,7 +35,7 @@ void follow(const std::vector<Source>& sources, Range range, Bytes& read, Agenda
 
 Bytes follow_edges(const Wanted& wanted, Agenda& agenda) {
   Bytes read;
-  for (const Edge& edge : wanted.step->edges) {
+  for (const LaneDependence& edge : wanted.step->edges) {
     const Range results = edge.results(0, edge.count);
     auto byte = wanted.results.lower_bound(results.begin);
     while (byte != wanted.results.end() && byte->first < results.end) {
@@ -50,7 +50,7 @@ Bytes follow_edges(const Wanted& wanted, Agenda& agenda) {
 }
 
 // The part of `bytes` that lies in the operand.
-ValueHistory::Operand share_of(const Operand& operand, const Bytes& bytes) {
+ValueHistory::Operand share_of(const NamedOperand& operand, const Bytes& bytes) {
   Bytes own;
   operand.footprint.for_each_range([&](Range range) {
     own.insert(bytes.lower_bound(range.begin), bytes.lower_bound(range.end));
@@ -64,9 +64,9 @@ ValueHistory::Operand share_of(const Operand& operand, const Bytes& bytes) {
 }
 
 ValueHistory::Step describe_step(const Wanted& wanted, const Bytes& read) {
-  const Step& step = *wanted.step;
+  const WatchedStep& step = *wanted.step;
   ValueHistory::Step described{step.site, step.call, step.block, {}, {}};
-  for (const Operand& operand : step.operands) {
+  for (const NamedOperand& operand : step.operands) {
     ValueHistory::Operand share = share_of(operand, operand.written ? wanted.results : read);
     if (share.bytes.empty()) continue;
     if (operand.written) {
@@ -81,10 +81,10 @@ ValueHistory::Step describe_step(const Wanted& wanted, const Bytes& read) {
 
 }  // namespace
 
-ValueHistory history_of(const std::vector<Source>& value) {
+ValueHistory history_of(const std::vector<SourceBytes>& value) {
   Agenda agenda;
   Bytes ignored;
-  for (const Source& part : value) follow(value, part.range(), ignored, agenda);
+  for (const SourceBytes& part : value) follow(value, part.range(), ignored, agenda);
 
   ValueHistory history;
   std::size_t bytes = 0;

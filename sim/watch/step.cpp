@@ -3,7 +3,7 @@
 namespace ascsim::watch {
 
 // A long chain is taken apart in a loop, since recursion would overflow the stack.
-Step::~Step() {
+WatchedStep::~WatchedStep() {
   if (memory_in_use != nullptr) *memory_in_use -= weight;
   while (!sources.empty()) {
     const StepRef writer = std::move(sources.back().writer);

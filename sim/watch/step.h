@@ -6,42 +6,21 @@
 #include <string>
 #include <vector>
 
-#include "sim/isa/footprint.h"
+#include "sim/exec/execution_listener.h"
 #include "sim/report/value_history.h"
 
 namespace ascsim::watch {
 
-struct Step;
-using StepRef = std::shared_ptr<Step>;
+struct WatchedStep;
+using StepRef = std::shared_ptr<WatchedStep>;
 
-// Lane i of `to` comes from lane i of `from`.
-struct Edge {
-  std::int64_t to;
-  std::int64_t to_bits;
-  std::int64_t from;
-  std::int64_t from_bits;
-  std::int64_t count;
-
-  // The bytes of lanes [first, end).
-  Range results(std::int64_t first, std::int64_t end) const {
-    return {to + first * to_bits / 8, to + ceil_div(end * to_bits, 8)};
-  }
-  Range sources(std::int64_t first, std::int64_t end) const {
-    return {from + first * from_bits / 8, from + ceil_div(end * from_bits, 8)};
-  }
-};
-
-struct Operand {
-  const char* role = "";
-  DataType type = DataType::u8;
-  bool written = false;
-  Footprint footprint{};
+struct NamedOperand : CallOperand {
   std::string buffer{};
   std::int64_t buffer_start = 0;
 };
 
 // Bytes that a step read, all from one writer.
-struct Source {
+struct SourceBytes {
   std::int64_t address;
   std::string bytes;
   StepRef writer;  // null for what was there before the launch
@@ -49,21 +28,21 @@ struct Source {
   Range range() const { return {address, address + std::ssize(bytes)}; }
 };
 
-struct Step {
-  Step() = default;
-  Step(const Step&) = delete;
-  Step& operator=(const Step&) = delete;
-  ~Step();
+struct WatchedStep {
+  WatchedStep() = default;
+  WatchedStep(const WatchedStep&) = delete;
+  WatchedStep& operator=(const WatchedStep&) = delete;
+  ~WatchedStep();
 
   const char* call = "";
   Site site{};
   int block = 0;
   std::uint64_t serial = 0;
-  std::vector<Operand> operands;
+  std::vector<NamedOperand> operands;
   std::vector<ValueHistory::Operand> scalars;
-  std::vector<Edge> edges;
-  std::vector<Source> sources;  // ascending and disjoint
-  bool forgotten = false;       // its edges and sources were dropped to save memory
+  std::vector<LaneDependence> edges;
+  std::vector<SourceBytes> sources;  // ascending and disjoint
+  bool forgotten = false;            // its edges and sources were dropped to save memory
 
   std::int64_t* memory_in_use = nullptr;  // which counts `weight`
   std::int64_t weight = 0;
@@ -95,6 +74,6 @@ class Writers {
 };
 
 // Follows the parts of a value back to the launch's inputs.
-ValueHistory history_of(const std::vector<Source>& value);
+ValueHistory history_of(const std::vector<SourceBytes>& value);
 
 }  // namespace ascsim::watch

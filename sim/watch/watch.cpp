@@ -3,17 +3,18 @@
 #include <cstring>
 #include <stdexcept>
 
-#include "sim/exec/operation.h"
+#include "sim/machine/gm_operand.h"
 
 namespace ascsim {
 namespace {
 
 constexpr std::int64_t kWatchBudget = 128 << 20;  // bytes
 
-std::int64_t weight_of(const watch::Step& step) {
-  std::size_t weight = sizeof(step) + step.edges.size() * sizeof(watch::Edge) +
-                       step.operands.size() * sizeof(watch::Operand);
-  for (const watch::Source& source : step.sources) weight += sizeof(source) + source.bytes.size();
+std::int64_t weight_of(const watch::WatchedStep& step) {
+  std::size_t weight = sizeof(step) + step.edges.size() * sizeof(LaneDependence) +
+                       step.operands.size() * sizeof(watch::NamedOperand);
+  for (const watch::SourceBytes& source : step.sources)
+    weight += sizeof(source) + source.bytes.size();
   return static_cast<std::int64_t>(weight);
 }
 
@@ -29,46 +30,48 @@ Watch::Watch(GlobalMemory& memory, const void* value, std::int64_t bytes, int co
   watched_.end = watched_.begin + bytes;
 }
 
-void Watch::add_operand(Core& core, watch::Operand operand) {
+void Watch::on_operand(const CoreState& core, const CallOperand& given) {
+  watch::NamedOperand operand{given};
   const std::int64_t address = operand.footprint.hull().begin;
   if (address >= kFirstGmAddress) {
     const GmBuffer& buffer = *memory_.at(address);
     operand.buffer = buffer.name;
     operand.buffer_start = buffer.address;
-  } else if (address >= kFirstRegister) {
-    operand.buffer = "register " + std::to_string((address - kFirstRegister) / kVectorBytes);
+  } else if (address >= kFirstRegisterAddress) {
+    operand.buffer = "register " + std::to_string((address - kFirstRegisterAddress) / kVectorBytes);
     operand.buffer_start = address;
-  } else if (const std::int32_t region = core.layout().find(address); region >= 0) {
-    operand.buffer = core.layout()[region].name();
-    operand.buffer_start = core.layout()[region].bytes.begin;
   } else {
-    operand.buffer = "UB";
+    const Space space = space_of(address);
+    const UbLayout& layout = core.layout(space);
+    const std::int32_t region = layout.find(address - first_address_of(space));
+    operand.buffer = region >= 0 ? layout[region].name() : name_of(space);
+    operand.buffer_start = first_address_of(space) + (region >= 0 ? layout[region].bytes.begin : 0);
   }
-  cores_[core.index()].operands.push_back(std::move(operand));
+  cores_[core.index].operands.push_back(std::move(operand));
 }
 
-void Watch::add_scalar(int core, DataType type, const void* value) {
-  cores_[core].scalars.push_back(
+void Watch::on_scalar_operand(const CoreState& core, DataType type, const void* value) {
+  cores_[core.index].scalars.push_back(
       {"scalar", "", type, {}, std::string(static_cast<const char*>(value), size_of(type))});
 }
 
-void Watch::set_register(int core, Range bytes, const void* contents) {
-  std::string& registers = cores_[core].registers;
-  registers.resize(std::max<std::size_t>(registers.size(), bytes.end - kFirstRegister));
-  std::memcpy(&registers[bytes.begin - kFirstRegister], contents, bytes.size());
+void Watch::on_register_read(const CoreState& core, Range bytes, const void* contents) {
+  std::string& registers = cores_[core.index].registers;
+  registers.resize(std::max<std::size_t>(registers.size(), bytes.end - kFirstRegisterAddress));
+  std::memcpy(&registers[bytes.begin - kFirstRegisterAddress], contents, bytes.size());
 }
 
-void Watch::commit(Core& core, const char* call, Site site) {
-  CoreState& state = cores_[core.index()];
-  const auto step = std::make_shared<watch::Step>();
+void Watch::on_results(const CoreState& core, const char* call, Site site) {
+  CoreHistory& state = cores_[core.index];
+  const auto step = std::make_shared<watch::WatchedStep>();
   step->call = call;
   step->site = site;
-  step->block = core.block();
+  step->block = core.block;
   step->serial = ++steps_;
   step->operands = state.operands;
   step->scalars = std::exchange(state.scalars, {});
   step->edges = std::exchange(state.edges, {});
-  std::erase_if(state.operands, [](const watch::Operand& operand) { return operand.written; });
+  std::erase_if(state.operands, [](const watch::NamedOperand& operand) { return operand.written; });
 
   forget_old_results();
   step->forgotten = memory_in_use_ > 2 * kWatchBudget;  // which cuts a chain of updates in UB
@@ -76,33 +79,38 @@ void Watch::commit(Core& core, const char* call, Site site) {
   step->memory_in_use = &memory_in_use_;
   memory_in_use_ += step->weight = weight_of(*step);
 
-  for (const watch::Operand& operand : step->operands) {
+  for (const watch::NamedOperand& operand : step->operands) {
     if (!operand.written) continue;
     const bool in_gm = operand.footprint.address >= kFirstGmAddress;
     operand.footprint.for_each_range(
-        [&](Range range) { (in_gm ? gm_ : state.ub).assign(range, step); });
+        [&](Range range) { (in_gm ? gm_ : state.local).assign(range, step); });
     if (in_gm) gm_writes_.push_back(step);
   }
 }
 
-void Watch::read_sources(Core& core, watch::Step& step) const {
+void Watch::read_sources(const CoreState& core, watch::WatchedStep& step) const {
   RangeSet ranges;
-  for (const watch::Edge& edge : step.edges) ranges.insert(edge.sources(0, edge.count));
+  for (const LaneDependence& edge : step.edges) ranges.insert(edge.sources(0, edge.count));
   ranges.for_each_in({0, INT64_MAX}, [&](Range range) { read(&core, range, step.sources); });
 }
 
-void Watch::read(Core* core, Range range, std::vector<watch::Source>& sources) const {
+void Watch::read(const CoreState* core, Range range,
+                 std::vector<watch::SourceBytes>& sources) const {
   const bool in_gm = core == nullptr || range.begin >= kFirstGmAddress;
-  (in_gm ? gm_ : cores_[core->index()].ub)
+  (in_gm ? gm_ : cores_[core->index].local)
       .for_each_in(range, [&](Range part, const watch::StepRef& writer) {
         std::string bytes(part.size(), '\0');
         if (in_gm) {
           GmBuffer& buffer = *memory_.at(part.begin);
           GmOperand(buffer, part.begin - buffer.address).load(bytes.data(), 0, part.size());
-        } else if (part.begin >= kFirstRegister) {
-          bytes = cores_[core->index()].registers.substr(part.begin - kFirstRegister, part.size());
-        } else if (const Range real = part & Range{0, core->ub().size()}; !real.empty()) {
-          std::memcpy(bytes.data(), core->ub().data() + real.begin, real.size());
+        } else if (part.begin >= kFirstRegisterAddress) {
+          bytes =
+              cores_[core->index].registers.substr(part.begin - kFirstRegisterAddress, part.size());
+        } else {
+          const Space space = space_of(part.begin);
+          const LocalMemory& memory = core->memory(space);
+          const Range real = shifted(part, -first_address_of(space)) & Range{0, memory.size()};
+          if (!real.empty()) std::memcpy(bytes.data(), memory.data() + real.begin, real.size());
         }
         sources.push_back({part.begin, std::move(bytes), writer});
       });
@@ -111,7 +119,7 @@ void Watch::read(Core* core, Range range, std::vector<watch::Source>& sources) c
 // Most results are never read again, so the oldest lose their history first.
 void Watch::forget_old_results() {
   static const watch::StepRef forgotten = [] {
-    auto step = std::make_shared<watch::Step>();
+    auto step = std::make_shared<watch::WatchedStep>();
     step->forgotten = true;
     return step;
   }();
@@ -120,7 +128,7 @@ void Watch::forget_old_results() {
     gm_writes_.pop_front();
     if (!step) continue;
     std::vector<Range> stale;
-    for (const watch::Operand& operand : step->operands) {
+    for (const watch::NamedOperand& operand : step->operands) {
       if (!operand.written) continue;
       gm_.for_each_in(operand.footprint.hull(), [&](Range range, const watch::StepRef& writer) {
         if (writer == step && !range.overlaps(watched_)) stale.push_back(range);
@@ -131,7 +139,7 @@ void Watch::forget_old_results() {
 }
 
 ValueHistory Watch::history() const {
-  std::vector<watch::Source> value;
+  std::vector<watch::SourceBytes> value;
   read(nullptr, watched_, value);
   return watch::history_of(value);
 }

@@ -9,51 +9,45 @@
 
 namespace ascsim {
 
-class Core;
-
-class Watch {
+class Watch final : public ExecutionListener {
  public:
-  // Registers have addresses too, from here on: above any UB and below GM.
-  static constexpr std::int64_t kFirstRegister = kFirstGmAddress / 2;
-
   // Throws std::invalid_argument unless the bytes, at a host address, lie in a GM buffer.
   Watch(GlobalMemory& memory, const void* value, std::int64_t bytes, int cores);
 
-  // A block starts with nothing in UB.
-  void begin_block(int core) { cores_[core] = {}; }
-
-  // One instruction, in this order and before it changes memory. The operands of a call count for
-  // all its instructions. Addresses are UB offsets or simulated GM addresses.
-  void begin_call(int core) { cores_[core].operands.clear(); }
-  void add_operand(Core& core, watch::Operand operand);
-  void add_scalar(int core, DataType type, const void* value);
-  void set_register(int core, Range bytes, const void* contents);  // as the instruction reads it
-  void add_edge(int core, const watch::Edge& edge) { cores_[core].edges.push_back(edge); }
-  void commit(Core& core, const char* call, Site site);
+  // A block starts with nothing in its local memories.
+  void on_block_begin(const CoreState& core) override { cores_[core.index] = {}; }
+  void on_call_begin(const CoreState& core) override { cores_[core.index].operands.clear(); }
+  void on_operand(const CoreState& core, const CallOperand& given) override;
+  void on_scalar_operand(const CoreState& core, DataType type, const void* value) override;
+  void on_register_read(const CoreState& core, Range bytes, const void* contents) override;
+  void on_dependence(const CoreState& core, const LaneDependence& dependence) override {
+    cores_[core.index].edges.push_back(dependence);
+  }
+  void on_results(const CoreState& core, const char* call, Site site) override;
 
   ValueHistory history() const;
 
  private:
-  struct CoreState {
-    watch::Writers ub;  // and registers
+  struct CoreHistory {
+    watch::Writers local;  // of the local memories and the registers
     std::string registers;
-    std::vector<watch::Operand> operands;
+    std::vector<watch::NamedOperand> operands;
     std::vector<ValueHistory::Operand> scalars;
-    std::vector<watch::Edge> edges;
+    std::vector<LaneDependence> edges;
   };
 
   // `core` may be null for GM.
-  void read(Core* core, Range range, std::vector<watch::Source>& sources) const;
-  void read_sources(Core& core, watch::Step& step) const;
+  void read(const CoreState* core, Range range, std::vector<watch::SourceBytes>& sources) const;
+  void read_sources(const CoreState& core, watch::WatchedStep& step) const;
   void forget_old_results();
 
   GlobalMemory& memory_;
   Range watched_;
   std::uint64_t steps_ = 0;
   std::int64_t memory_in_use_ = 0;  // declared before all that holds a step
-  std::vector<CoreState> cores_;
+  std::vector<CoreHistory> cores_;
   watch::Writers gm_;
-  std::deque<std::weak_ptr<watch::Step>> gm_writes_;  // oldest first
+  std::deque<std::weak_ptr<watch::WatchedStep>> gm_writes_;  // oldest first
 };
 
 }  // namespace ascsim

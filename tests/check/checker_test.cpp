@@ -4,6 +4,9 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "sim/check/sync_tracker.h"
+#include "sim/lowering/compiler_settings.h"
+
 namespace ascsim {
 namespace {
 
@@ -20,13 +23,15 @@ constexpr std::int64_t kWord = 1 << 21;
 // Block k runs on core k.
 class Launch {
  public:
-  explicit Launch(const CheckerOptions& options = {.cores = 2, .blocks = 2, .describe = {}})
-      : checker(options, findings_), cores_(options.cores) {
-    for (int core = 0; core < cores_; ++core) checker.begin_block(core, core);
+  explicit Launch(const CheckerOptions& options = {.cores = 2}, bool checks = true)
+      : checker_(options, findings_),
+        tracker(options.cores, options.cores, checks ? &checker_ : nullptr),
+        cores_(options.cores) {
+    for (int core = 0; core < cores_; ++core) tracker.begin_block(core, core, vector_core(kData));
   }
 
   void issue(int core, Pipe pipe, Instruction::Work work, Site site = Site::here()) {
-    checker.instruction(core, {"Call", site, pipe, work});
+    tracker.instruction(core, {"Call", site, pipe, work});
   }
   void sync(int core, Pipe from, Pipe to) {
     issue(core, from, SetFlag{{from, to, 0}});
@@ -42,7 +47,7 @@ class Launch {
   void use(int core, Pipe pipe, AccessMode mode, std::int64_t address, std::int64_t bytes,
            Site site = Site::here(), bool cached = false) {
     const Space space = address < kData ? Space::ub : Space::gm;
-    checker.access(core, {"Call", site, pipe, space, mode, {address, bytes}, cached});
+    tracker.access(core, {"Call", site, pipe, space, mode, {address, bytes}, cached});
     issue(core, pipe, ScalarCall{});
   }
   void cached(int core, AccessMode mode, std::int64_t address, Site site = Site::here()) {
@@ -51,12 +56,12 @@ class Launch {
   void clean(int core, std::int64_t address) { issue(core, scalar, CacheClean{address}); }
   void through(const int& vector_register, AccessMode mode, std::int64_t address,
                Site site = Site::here()) {
-    checker.access(0,
+    tracker.access(0,
                    {"Reg", site, vector, Space::ub, mode, {address, 256}, false, &vector_register});
   }
 
   std::vector<std::string> end() {
-    for (int core = 0; core < cores_; ++core) checker.end_block(core);
+    for (int core = 0; core < cores_; ++core) tracker.end_block(core);
     std::vector<std::string> texts;
     for (const Finding& finding : findings_.all()) texts.push_back(to_string(finding));
     return texts;
@@ -64,9 +69,10 @@ class Launch {
 
  private:
   Findings findings_;
+  Checker checker_;
 
  public:
-  Checker checker;
+  SyncTracker tracker;
 
  private:
   int cores_;
@@ -168,7 +174,7 @@ const Scenario kScenarios[] = {
        for (const int row : {0, 1, 2, 7, 8}) launch.through(registers[0], kWrite, row * 512);
        launch.through(registers[0], kRead, 512);
        launch.through(registers[1], kRead, 256);
-       launch.checker.memory_barrier(
+       launch.tracker.memory_barrier(
            0, fixed ? Opcode::barrier_store_load : Opcode::barrier_store_store);
        launch.through(registers[1], kRead, 512);
        launch.issue(0, vector, VectorFunction{});
@@ -250,7 +256,8 @@ TEST(Checker, FindsEachFaultAndPassesItsFix) {
 TEST(Checker, NeedsVectorBarriersOnlyOn2201WithoutAutoSync) {
   for (const Arch arch : {Arch::dav_2201, Arch::dav_3510}) {
     for (const bool auto_sync : {false, true}) {
-      Launch launch({.auto_sync = auto_sync, .describe = {}, .arch = arch});
+      const lowering::CompilerSettings compiler{arch, auto_sync};
+      Launch launch({1, compiler.orders_scalar_accesses(), compiler.orders_vector_work()});
       launch.use(0, vector, kWrite, 0, 32);
       launch.use(0, vector, kRead, 0, 32);
       EXPECT_EQ(launch.end().size(), arch == Arch::dav_2201 && !auto_sync ? 1 : 0);
@@ -259,18 +266,18 @@ TEST(Checker, NeedsVectorBarriersOnlyOn2201WithoutAutoSync) {
 }
 
 TEST(Checker, FindsDeadlockWithHazardsOff) {
-  Launch launch({.cores = 2, .blocks = 2, .hazards = false, .describe = {}});
+  Launch launch({.cores = 2}, /*checks=*/false);
   launch.issue(1, mte3, SetCrossCore{});
   launch.issue(1, scalar, WaitCrossCore{});
-  EXPECT_TRUE(launch.checker.waits_for_others(1));
-  EXPECT_FALSE(launch.checker.stuck(1));
+  EXPECT_TRUE(launch.tracker.waits_for_others(1));
+  EXPECT_FALSE(launch.tracker.stuck(1));
   launch.sync(0, mte2, vector);
   launch.issue(0, vector, WaitFlag{{mte2, vector, 0}}, Site::here("k", 7));
-  EXPECT_FALSE(launch.checker.stuck(0));
+  EXPECT_FALSE(launch.tracker.stuck(0));
   launch.issue(0, scalar, Barrier{}, Site::here("k", 8));
-  EXPECT_TRUE(launch.checker.stuck(0));
+  EXPECT_TRUE(launch.tracker.stuck(0));
 
-  const std::string text = to_string(launch.checker.deadlock());
+  const std::string text = to_string(launch.tracker.deadlock());
   EXPECT_THAT(text, HasSubstr("k:7: note: in block 0, the vector pipe waits in Call for MTE2_V "
                               "event 0, which is set once and waited for 2 times"));
   EXPECT_THAT(text, HasSubstr("k:8: note: in block 0, the scalar pipe"));
@@ -281,7 +288,7 @@ TEST(Checker, IsStuckOnceABlockedPipeHasFilledItsQueue) {
   Launch launch;
   launch.issue(0, vector, WaitFlag{{mte2, vector, 0}});
   for (int i = 0; i < 10000; ++i) launch.use(0, vector, kWrite, 0, 32);
-  EXPECT_TRUE(launch.checker.stuck(0));
+  EXPECT_TRUE(launch.tracker.stuck(0));
 }
 
 }  // namespace

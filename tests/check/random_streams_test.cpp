@@ -6,7 +6,7 @@
 #include <random>
 #include <set>
 
-#include "sim/check/checker.h"
+#include "sim/check/sync_tracker.h"
 
 namespace ascsim {
 namespace {
@@ -247,20 +247,21 @@ class BruteForce {
 
 std::vector<Finding> run_checker(const Program& program) {
   Findings findings({.ignored = {FindingKind::not_modelled}, .fatal = {}});
-  Checker checker({program.cores, program.blocks, program.auto_sync, true, {}}, findings);
+  Checker checker({program.cores, program.auto_sync, program.auto_sync}, findings);
+  SyncTracker tracker(program.cores, program.blocks, &checker);
   std::vector<int> running(program.cores, -1);
   for (const Step& step : program.steps) {
     const int core = step.block % program.cores;
     if (running[core] != step.block) {
-      if (running[core] >= 0) checker.end_block(core);
-      checker.begin_block(core, running[core] = step.block);
+      if (running[core] >= 0) tracker.end_block(core);
+      tracker.begin_block(core, running[core] = step.block, vector_core(kMemoryBytes));
     }
-    for (const Access& access : step.accesses) checker.access(core, access);
-    checker.instruction(core, step.instruction);
+    for (const Access& access : step.accesses) tracker.access(core, access);
+    tracker.instruction(core, step.instruction);
   }
   for (int core = 0; core < program.cores; ++core) {
-    checker.end_block(core);
-    EXPECT_FALSE(checker.stuck(core));
+    tracker.end_block(core);
+    EXPECT_FALSE(tracker.stuck(core));
   }
   return findings.all();
 }

@@ -55,7 +55,8 @@ class WholeHistory : public Listener {
 };
 
 Report profiled(const Chip& chip, Script script, Listener* other = nullptr) {
-  Profiler profiler(chip, std::min(script.block_count(), chip.core_count()), true);
+  Profiler profiler(chip, vector_core(chip.ub_bytes()),
+                    std::min(script.block_count(), chip.core_count()), true);
   std::vector<Listener*> listeners{&profiler};
   if (other != nullptr) listeners.push_back(other);
   Report report;

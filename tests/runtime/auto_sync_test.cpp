@@ -21,13 +21,14 @@ TEST(AutoSync, AScalarAccessWaitsForTheLatestUseOfItsBlocks) {
   const auto blocks_of = [](Range bytes) {
     return Range{bytes.begin / kBlockBytes, ceil_div(bytes.end, kBlockBytes)};
   };
-  AutoSync sync;
+  lowering::AutoSync sync;
+  sync.reset(vector_core(1 << 15));
   std::vector<Use> uses;
   for (int step = 0; step < 2000; ++step) {
     const Range bytes = draw(step % 2 == 0 ? 100 : 3000);
     const Use& use =
         uses.emplace_back(Use{kPipes[1 + random() % 3], random() % 2 == 0, blocks_of(bytes)});
-    sync.note_ub(use.pipe, use.write, bytes, uses.size());
+    sync.note_local(use.pipe, use.write, bytes, uses.size());
     if (random() % 4 != 0) continue;
 
     const Range scalar = draw(8);
@@ -38,7 +39,7 @@ TEST(AutoSync, AScalarAccessWaitsForTheLatestUseOfItsBlocks) {
         expected[uses[i].pipe] = i + 1;
       }
     }
-    ASSERT_EQ(sync.needs_in_ub(write, scalar), expected) << "at step " << step;
+    ASSERT_EQ(sync.needs_in_local(write, scalar), expected) << "at step " << step;
   }
 }
 

@@ -69,11 +69,14 @@ namespace AscendC {
                       const BinaryConfig& config = DEFAULT_BINARY_CONFIG)
 #define ASCSIM_WITH_SCALAR(Name) ASCSIM_WITH_SCALAR_AT(Name, config.scalarTensorIndex)
 
+#define ASCSIM_UNARY_BY_COUNT(Name) ASCSIM_UNARY_COUNT(Name, Name, T, {}, )
+#define ASCSIM_BINARY_BY_COUNT(Name) ASCSIM_BINARY_COUNT(Name, Name, T, {}, )
+#define ASCSIM_OPCODES_FORMS(opcode, unit, Name, forms, ...) ASCSIM_##forms(Name)
+
 // clang-format off
-ASCSIM_UNARY(Abs)
-ASCSIM_UNARY(Relu)
-ASCSIM_UNARY(Not)
-ASCSIM_UNARY_COUNT(Neg, Neg, T, {}, )
+// Abs, Add and the other calls that stand beside their opcodes in sim/isa/opcode_table.h.
+ASCSIM_OPCODE_TABLE(ASCSIM_SKIP_ROW, ASCSIM_OPCODES_FORMS)
+
 ASCSIM_UNARY_COUNT(Truncate, Truncate, T, ascsim::lane_options(roundMode), , RoundMode roundMode)
 ASCSIM_CONFIGURED_UNARY(Exp, DEFAULT_EXP_CONFIG)
 ASCSIM_CONFIGURED_UNARY(Ln, DEFAULT_LN_CONFIG)
@@ -81,19 +84,9 @@ ASCSIM_CONFIGURED_UNARY(Sqrt, DEFAULT_SQRT_CONFIG)
 ASCSIM_CONFIGURED_UNARY(Rsqrt, DEFAULT_RSQRT_CONFIG)
 ASCSIM_CONFIGURED_UNARY(Reciprocal, DEFAULT_RECIPROCAL_CONFIG)
 
-ASCSIM_BINARY(Add)
-ASCSIM_BINARY(Sub)
-ASCSIM_BINARY(Mul)
-ASCSIM_BINARY(Max)
-ASCSIM_BINARY(Min)
-ASCSIM_BINARY(And)
-ASCSIM_BINARY(Or)
-ASCSIM_BINARY(AddRelu)
-ASCSIM_BINARY(SubRelu)
 ASCSIM_BINARY(FusedMulAdd)
 ASCSIM_BINARY(MulAddRelu)
 ASCSIM_BINARY_AS(FusedMulAddRelu, MulAddRelu)
-ASCSIM_BINARY_COUNT(Prelu, Prelu, T, {}, )
 ASCSIM_BINARY_COUNT(AbsSub, AbsSub, T, {}, )
 ASCSIM_BINARY_COUNT(FusedAbsSub, AbsSub, T, {}, )
 ASCSIM_BINARY_COUNT(ExpSub, ExpSub, U, {}, , class U)
@@ -122,6 +115,9 @@ ASCSIM_WITH_SCALAR_AT(ShiftLeft, -1)
 ASCSIM_WITH_SCALAR_AT(ShiftRight, -1)
 // clang-format on
 
+#undef ASCSIM_OPCODES_FORMS
+#undef ASCSIM_UNARY_BY_COUNT
+#undef ASCSIM_BINARY_BY_COUNT
 #undef ASCSIM_UNARY_COUNT
 #undef ASCSIM_UNARY_REPEAT
 #undef ASCSIM_BINARY_COUNT

@@ -1,17 +1,10 @@
 // TPipe, TBuf, TBufPool and tensors at fixed addresses.
 #include <fmt/core.h>
 
-#include <map>
-
-#include "sim/calls/buffers/pools.h"
-#include "sim/calls/buffers/queues.h"
+#include "sim/calls/library_state.h"
 
 namespace ascsim::abi {
 namespace {
-
-struct UserTags {
-  std::map<std::int32_t, std::int32_t> by_region;
-};
 
 UbRef ref_at_position(const Operation& op, std::int32_t region, Position position) {
   UbRef ref = op.core.layout().ref_to(region);
@@ -20,11 +13,11 @@ UbRef ref_at_position(const Operation& op, std::int32_t region, Position positio
 }
 
 void empty_pool(Operation& op, Handle handle) {
-  Pools& pools = op.core.state<Pools>();
+  Pools& pools = op.core.library.pools;
   pools.require_fit(op);
   Pools::Pool& pool = pools.at(op, handle);
   drain_queues(op, pool.bytes);
-  op.core.record_budget();
+  op.core.launch().record_budget(op.core.layout());
   op.core.layout().retire(pool.bytes, pool.region);
   pool.next = pool.bytes.begin;
   pool.buffers = 0;
@@ -34,14 +27,14 @@ void empty_pool(Operation& op, Handle handle) {
 
 void open_pipe(void* pipe, Site site) {
   perform("TPipe", site, [&](Operation& op) {
-    op.core.state<Pools>().open(op, pipe);
+    op.core.library.pools.open(op, pipe);
     op.issue_scalar(ScalarCall::Job::setup);
   });
 }
 
 void close_pipe(void* pipe, bool drain, Site site) {
   perform("~TPipe", site, [&](Operation& op) {
-    Pools& pools = op.core.state<Pools>();
+    Pools& pools = op.core.library.pools;
     if (pools.pipe() != pipe) return;
     empty_pool(op, kWholeUb);
     pools.close();
@@ -50,18 +43,16 @@ void close_pipe(void* pipe, bool drain, Site site) {
 }
 
 void* current_pipe() {
-  return perform("GetTPipePtr", Site{},
-                 [](Operation& op) { return op.core.state<Pools>().pipe(); });
+  return perform("GetTPipePtr", Site{}, [](Operation& op) { return op.core.library.pools.pipe(); });
 }
 
 Site pipe_site() {
-  return perform("~TPipe", Site{},
-                 [](Operation& op) { return op.core.state<Pools>().pipe_site(); });
+  return perform("~TPipe", Site{}, [](Operation& op) { return op.core.library.pools.pipe_site(); });
 }
 
 Handle make_pool(Handle parent, std::int64_t bytes, Handle shared, Site site) {
   return perform("InitBufPool", site, [&](Operation& op) {
-    Pools& pools = op.core.state<Pools>();
+    Pools& pools = op.core.library.pools;
     UbRegion region{.kind = UbRegion::Kind::pool, .site = site, .budgeted = false};
     std::int32_t index = 0;
     if (shared == kNoHandle) {
@@ -89,13 +80,13 @@ UbRef make_buffer(Handle pool, Position position, std::int64_t bytes, Site site)
   return perform("InitBuffer", site, [&](Operation& op) {
     require_ub_position(op, position);
     op.issue_scalar(ScalarCall::Job::setup);
-    return ref_at_position(op, op.core.state<Pools>().place(op, pool, {}, bytes), position);
+    return ref_at_position(op, op.core.library.pools.place(op, pool, {}, bytes), position);
   });
 }
 
 UbRef view_buffer(const UbRef& buffer, std::int64_t offset, std::int64_t bytes, Site site) {
   return perform("Get", site, [&](Operation& op) {
-    op.core.state<Pools>().require_fit(op);
+    op.core.library.pools.require_fit(op);
     if (buffer.region < 0 || buffer.region >= op.core.layout().size()) {
       op.stop(FindingKind::queue_misuse, "this TBuf has no memory; call InitBuffer on it first");
     }
@@ -127,7 +118,7 @@ UbRef place_tensor(Position position, std::int64_t address, std::int64_t bytes, 
     const std::int64_t offset = op.core.ub().offset_of(reinterpret_cast<const void*>(address));
     if (offset >= 0 && offset <= op.core.ub().size()) address = offset;  // it came from GetPhyAddr
     op.in_range("the size in bytes", bytes, 0, UINT32_MAX);
-    const bool has_pipe = op.core.state<Pools>().pipe() != nullptr;
+    const bool has_pipe = op.core.library.pools.pipe() != nullptr;
     if (has_pipe && by_allocator) {
       op.report(FindingKind::queue_misuse, [] {
         return "LocalMemAllocator and TPipe hand out the same memory; use only one";
@@ -153,7 +144,7 @@ UbRef place_tensor(Position position, std::int64_t address, std::int64_t bytes, 
 UbRef unused_memory(Position position, Site site) {
   return perform("PopStackBuffer", site, [&](Operation& op) {
     require_ub_position(op, position);
-    Pools& pools = op.core.state<Pools>();
+    Pools& pools = op.core.library.pools;
     pools.require_fit(op);
     const Range rest{
         pools.pipe() != nullptr ? pools.at(op, kWholeUb).next : op.core.layout().used_bytes(),
@@ -167,12 +158,12 @@ UbRef unused_memory(Position position, Site site) {
 
 void set_tag(const UbRef& tensor, std::int32_t tag, Site site) {
   perform("SetUserTag", site,
-          [&](Operation& op) { op.core.state<UserTags>().by_region[tensor.region] = tag; });
+          [&](Operation& op) { op.core.library.user_tags[tensor.region] = tag; });
 }
 
 std::int32_t get_tag(const UbRef& tensor, Site site) {
   return perform("GetUserTag", site,
-                 [&](Operation& op) { return op.core.state<UserTags>().by_region[tensor.region]; });
+                 [&](Operation& op) { return op.core.library.user_tags[tensor.region]; });
 }
 
 }  // namespace ascsim::abi

@@ -24,7 +24,11 @@ std::string advice_to_fit(const std::vector<UbBuffer>& budget, std::int64_t exce
 }  // namespace
 
 void require_ub_position(const Operation& op, abi::Position position) {
-  if (position >= abi::Position::VECIN && position <= abi::Position::VECCALC) return;
+  using abi::Position;
+  if (position == Position::VECIN || position == Position::VECOUT ||
+      position == Position::VECCALC) {
+    return;
+  }
   op.stop(
       FindingKind::not_modelled,
       fmt::format("{} names a position outside UB; ascsim models VECIN, VECOUT and VECCALC, and "

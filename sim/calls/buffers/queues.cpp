@@ -1,37 +1,12 @@
 // TQue: buffers that pass from pipe to pipe, with a flag for each hand-over.
 #include <fmt/core.h>
 
-#include "sim/calls/buffers/pools.h"
-#include "sim/calls/buffers/queues.h"
-#include "sim/calls/sync/events.h"
+#include "sim/calls/library_state.h"
 
 namespace ascsim {
 namespace {
 
 using abi::Position;
-
-struct QueuedBuffer {
-  std::int32_t region;
-  std::optional<Flag> filled;
-};
-
-struct Queue {
-  abi::Route route;
-  int depth;
-  std::vector<std::int32_t> regions{};
-  std::size_t next = 0;  // where the search for a free buffer starts
-  std::vector<QueuedBuffer> queued{};
-};
-
-struct QueueBuffer {
-  std::optional<Flag> drained;  // set by FreeTensor, and not yet waited for
-  Site allocated_at{};
-};
-
-struct Queues {
-  std::vector<Queue> queues;
-  std::vector<QueueBuffer> by_region;
-};
 
 // The pipe that fills a buffer on this route, and the one that drains it.
 std::pair<Pipe, Pipe> pipes_on(abi::Route route) {
@@ -47,7 +22,7 @@ Position position_on(abi::Route route) {
 }
 
 Queue& queue_of(const Operation& op, abi::Handle handle) {
-  std::vector<Queue>& queues = op.core.state<Queues>().queues;
+  std::vector<Queue>& queues = op.core.library.queues.queues;
   if (handle < 0 || handle >= std::ssize(queues)) {
     op.stop(FindingKind::queue_misuse,
             fmt::format("{} on a queue that has no buffers; call InitBuffer on it first", op.call));
@@ -58,7 +33,7 @@ Queue& queue_of(const Operation& op, abi::Handle handle) {
 std::optional<Flag> hand_over(Operation& op, Pipe from, Pipe to, std::int32_t region) {
   op.issue_scalar(ScalarCall::Job::queue);
   if (from == to) return std::nullopt;
-  EventIds& ids = op.core.state<EventIds>();
+  EventIds& ids = op.core.library.event_ids;
   const Flag flag = ids.find(op, from, to);
   ids.reserve(flag, op.call, op.site, region);
   op.issue(from, SetFlag{flag});
@@ -68,7 +43,7 @@ std::optional<Flag> hand_over(Operation& op, Pipe from, Pipe to, std::int32_t re
 void take_over(Operation& op, std::optional<Flag>& flag) {
   if (!flag) return;
   op.issue(flag->to, WaitFlag{*flag});
-  op.core.state<EventIds>().release(*flag);
+  op.core.library.event_ids.release(*flag);
   flag.reset();
 }
 
@@ -96,7 +71,7 @@ UbRegion* held_region(const Operation& op, const abi::UbRef& tensor) {
 }  // namespace
 
 void drain_queues(Operation& op, Range bytes) {
-  std::vector<QueueBuffer>& buffers = op.core.state<Queues>().by_region;
+  std::vector<QueueBuffer>& buffers = op.core.library.queues.by_region;
   for (std::int32_t region = 0; region < std::ssize(buffers); ++region) {
     if (bytes.contains(op.core.layout()[region].bytes)) take_over(op, buffers[region].drained);
   }
@@ -109,13 +84,13 @@ Handle make_queue(Handle pool, Route route, int depth, std::int64_t count, std::
   return perform("InitBuffer", site, [&](Operation& op) {
     require_ub_position(op, position_on(route));
     if (route.from != Position::GM && route.to != Position::GM) require_ub_position(op, route.to);
-    Queues& state = op.core.state<Queues>();
+    Queues& state = op.core.library.queues;
     Queue queue{route, depth > 0 ? depth : INT32_MAX};
     UbRegion region{.kind = UbRegion::Kind::queue, .site = site, .free = true};
     region.count = static_cast<int>(op.in_range("num", count, 1, UINT8_MAX));
     for (; region.number < count; ++region.number) {
       if (placements == nullptr) {
-        queue.regions.push_back(op.core.state<Pools>().place(op, pool, region, bytes));
+        queue.regions.push_back(op.core.library.pools.place(op, pool, region, bytes));
         continue;
       }
       const std::int64_t* placement = placements + 2 * region.number;
@@ -136,9 +111,9 @@ Handle make_queue(Handle pool, Route route, int depth, std::int64_t count, std::
 
 UbRef allocate_tensor(Handle handle, Site site) {
   return perform("AllocTensor", site, [&](Operation& op) {
-    op.core.state<Pools>().require_fit(op);
+    op.core.library.pools.require_fit(op);
     Queue& queue = queue_of(op, handle);
-    std::vector<QueueBuffer>& buffers = op.core.state<Queues>().by_region;
+    std::vector<QueueBuffer>& buffers = op.core.library.queues.by_region;
     for (std::size_t tried = 0; tried < queue.regions.size(); ++tried) {
       const std::int32_t region = queue.regions[queue.next];
       if (++queue.next == queue.regions.size()) queue.next = 0;
@@ -209,7 +184,7 @@ void free_tensor(Handle handle, const UbRef& tensor, Site site) {
     region->free = true;
     region->freed_at = site;
     ++region->generation;
-    op.core.state<Queues>().by_region[tensor.region].drained =
+    op.core.library.queues.by_region[tensor.region].drained =
         hand_over(op, drainer, filler, tensor.region);
   });
 }
@@ -218,7 +193,7 @@ void free_events(Handle handle, Site site) {
   perform("FreeAllEvent", site, [&](Operation& op) {
     op.issue_scalar(ScalarCall::Job::queue);
     for (const std::int32_t region : queue_of(op, handle).regions) {
-      take_over(op, op.core.state<Queues>().by_region[region].drained);
+      take_over(op, op.core.library.queues.by_region[region].drained);
     }
   });
 }

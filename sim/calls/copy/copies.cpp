@@ -15,12 +15,9 @@ namespace {
 
 using Form = Bursts::Form;
 
-struct CopyRegisters {
-  std::optional<std::uint64_t> pad_value;
-  std::array<CopyLoop, 2> loops[2];  // [to UB]: inner, outer
-};
+bool moves_whole_blocks(Form form) { return form == Form::count || form == Form::blocks; }
 
-const char* call_of(Form form) { return form <= Form::blocks ? "DataCopy" : "DataCopyPad"; }
+const char* call_of(Form form) { return moves_whole_blocks(form) ? "DataCopy" : "DataCopyPad"; }
 
 // The fields as the device sees them, with the length in bytes.
 Bursts narrowed(const Operation& op, Bursts given, DataType type, bool gm_is_source) {
@@ -40,7 +37,7 @@ Bursts narrowed(const Operation& op, Bursts given, DataType type, bool gm_is_sou
   }
   bursts.count = op.narrow<std::uint16_t>("blockCount", given.count, "split the copy", 12);
   const bool has_gaps = bursts.count > 1;
-  if (given.form <= Form::narrow_bytes) {
+  if (given.form == Form::blocks || given.form == Form::narrow_bytes) {
     const char* advice = "use the 32-bit fields of DataCopyExtParams, or split the copy";
     bursts.length = op.narrow<std::uint16_t>("blockLen", given.length, advice) *
                     (given.form == Form::blocks ? kBlockBytes : 1);
@@ -73,7 +70,7 @@ Bursts narrowed(const Operation& op, Bursts given, DataType type, bool gm_is_sou
 BurstShape shape_of(const Bursts& bursts, DataType type, bool gm_is_source, std::int64_t padding) {
   const std::int64_t gm_gap = gm_is_source ? bursts.source_gap : bursts.destination_gap;
   const std::int64_t ub_gap = gm_is_source ? bursts.destination_gap : bursts.source_gap;
-  const bool in_blocks = bursts.form <= Form::blocks;
+  const bool in_blocks = moves_whole_blocks(bursts.form);
   return {.count = bursts.count,
           .bytes = bursts.length,
           .gm_stride = bursts.length + gm_gap * (in_blocks ? kBlockBytes : 1),
@@ -85,7 +82,7 @@ BurstShape shape_of(const Bursts& bursts, DataType type, bool gm_is_source, std:
 
 BurstFill fill_of(const Operation& op, const Bursts& bursts, const Padding& padding,
                   DataType type) {
-  if (bursts.form <= Form::blocks) return {};
+  if (moves_whole_blocks(bursts.form)) return {};
   const int size = size_of(type);
   BurstFill fill{.last_only = bursts.form == Form::compact};
   if (!fill.last_only) {
@@ -94,7 +91,7 @@ BurstFill fill_of(const Operation& op, const Bursts& bursts, const Padding& padd
   }
   const bool has_pads = padding.left != 0 || padding.right != 0;
   const std::optional<std::uint64_t> value =
-      padding.has_value ? padding.value : op.core.state<CopyRegisters>().pad_value;
+      padding.has_value ? padding.value : op.core.state.copy.pad_value;
   if (padding.has_value && size == 8 && padding.value != 0) {
     op.stop(FindingKind::unsupported, "DataCopyPad: paddingValue must be 0 for a 64-bit type");
   }
@@ -114,7 +111,7 @@ BurstFill fill_of(const Operation& op, const Bursts& bursts, const Padding& padd
 template <class Step>
 void for_each_pass(const Operation& op, bool to_ub, BurstShape& shape, Step step) {
   if (op.arch() == Arch::dav_2201) return step(0, 0);
-  const auto [inner, outer] = op.core.state<CopyRegisters>().loops[to_ub ? 1 : 0];
+  const auto [inner, outer] = op.core.state.copy.loops[to_ub ? 1 : 0];
   for (std::int64_t j = 0; j < outer.count; ++j) {
     for (std::int64_t i = 0; i < inner.count; ++i) {
       step(j * outer.source_stride + i * inner.source_stride,
@@ -192,7 +189,7 @@ void copy(const UbRef& to, const UbRef& from, const Bursts& given, Site site) {
 
 void set_pad_value(std::uint64_t value, Site site) {
   perform("SetPadValue", site, [&](Operation& op) {
-    op.core.state<CopyRegisters>().pad_value = value;
+    op.core.state.copy.pad_value = value;
     op.issue_scalar();
   });
 }
@@ -207,7 +204,7 @@ void set_copy_loops(const char* call, bool to_ub, CopyLoop inner, CopyLoop outer
       op.in_range("a source stride", loop.source_stride, 0, to_ub ? kLong : kShort);
       op.in_range("a destination stride", loop.destination_stride, 0, to_ub ? kShort : kLong);
     }
-    op.core.state<CopyRegisters>().loops[to_ub ? 1 : 0] = {inner, outer};
+    op.core.state.copy.loops[to_ub ? 1 : 0] = {inner, outer};
     op.issue_scalar();
   });
 }
@@ -223,7 +220,7 @@ void set_atomic(const char* call, AtomicCopy operation, DataType type, Site site
       control.set(ControlRegister::kAtomicType,
                   std::ranges::find(kAtomicTypes, type) - kAtomicTypes);
     }
-    if (operation <= AtomicCopy::min) {
+    if (operation != AtomicCopy::unchanged && operation != AtomicCopy::none) {
       control.set(ControlRegister::kAtomicOperation, static_cast<std::uint64_t>(operation));
     }
     op.issue_scalar();

@@ -10,11 +10,6 @@
 namespace ascsim {
 namespace {
 
-// A core that reads one place twice running may be polling it for another core's signal.
-struct LastRead {
-  std::uintptr_t address = 0;
-};
-
 constexpr std::int64_t kPrefetchBytes = 512;
 
 constexpr const char* kPitchAdvice =
@@ -72,20 +67,22 @@ void store_atomically(const Operation& op, const GmOperand& gm, std::int64_t off
 void transfer_in(Operation& op, const abi::UbRef& to, const abi::GmRef& from,
                  const BurstShape& shape, const BurstFill& fill) {
   const std::uintptr_t source = reinterpret_cast<std::uintptr_t>(from.base) + from.offset;
-  if (std::exchange(op.core.state<LastRead>().address, source) == source) op.core.wait_for_turn();
+  op.core.scheduler().before_copy_from_gm(op.core, source);
 
   // The host fetches the first bytes while the operands are checked.
   prefetch(from.base, from.offset, std::min(shape.bytes, kPrefetchBytes));
 
   op.on(Pipe::mte2);
   const GmOperand gm = op.use("src", from, {0, shape.bytes, {shape.count, shape.gm_stride}},
-                              AccessMode::read, shape.gm_alignment);
-  op.advise(shape.bytes % kBlockBytes != 0 && !fill.last_only ? kPitchAdvice : nullptr);
+                              AccessMode::read, {.alignment = shape.gm_alignment});
+  const bool has_gaps = shape.bytes % kBlockBytes != 0 && !fill.last_only;
   const Footprint filled =
       fill.last_only
           ? Footprint{0, shape.count * shape.bytes + fill.right}
           : Footprint{0, fill.left + shape.bytes + fill.right, {shape.count, shape.ub_stride}};
-  std::byte* ub = op.write("dst", to, filled, shape.ub_alignment);
+  std::byte* ub =
+      op.use("dst", to, filled, AccessMode::write,
+             {.alignment = shape.ub_alignment, .advice = has_gaps ? kPitchAdvice : nullptr});
 
   const bool pads = fill.left + fill.right > 0;
   const int element_bytes = size_of(to.type);
@@ -101,13 +98,13 @@ void transfer_in(Operation& op, const abi::UbRef& to, const abi::GmRef& from,
           flow.copy(data, origin, shape.bytes);
           if (fill.with == BurstFill::With::first_element) {
             flow.compute(right, {{origin, origin + element_bytes}});
-          } else if (fill.with == BurstFill::With::garbage) {
-            flow.garbage({data - fill.left, data});
-            flow.garbage(right);
+          } else if (fill.with == BurstFill::With::uninit) {
+            flow.uninit({data - fill.left, data});
+            flow.uninit(right);
           }
         }
       },
-      pads && fill.with == BurstFill::With::garbage);
+      pads && fill.with == BurstFill::With::uninit);
   for (std::int64_t burst = 0; burst < shape.count; ++burst) {
     std::byte* data = ub + burst * shape.ub_stride + fill.left;
     gm.load(data, burst * shape.gm_stride, shape.bytes);
@@ -123,20 +120,20 @@ void transfer_in(Operation& op, const abi::UbRef& to, const abi::GmRef& from,
 void transfer_out(Operation& op, const abi::GmRef& to, const abi::UbRef& from,
                   const BurstShape& shape) {
   const bool atomic = op.core.control().get(ControlRegister::kAtomicType) != 0;
+  GmAccessOptions options{.alignment = shape.gm_alignment};
   if (atomic) {
     check_atomic_type(op, from.type);
-    op.combines(atomic_opcode(op.core.control()));
+    options.combination = atomic_opcode(op.core.control());
   }
-  // A lone block may be a signal that another core polls for.
-  if (atomic || shape.count * shape.bytes <= kBlockBytes) op.core.wait_for_turn();
+  op.core.scheduler().before_copy_to_gm(op.core, shape.count * shape.bytes, atomic);
 
   op.on(Pipe::mte3);
-  op.advise(shape.bytes % kBlockBytes != 0 && shape.ub_stride != shape.bytes ? kPitchAdvice
-                                                                             : nullptr);
+  const bool has_gaps = shape.bytes % kBlockBytes != 0 && shape.ub_stride != shape.bytes;
   const std::byte* ub =
-      op.read("src", from, {0, shape.bytes, {shape.count, shape.ub_stride}}, shape.ub_alignment);
+      op.use("src", from, {0, shape.bytes, {shape.count, shape.ub_stride}}, AccessMode::read,
+             {.alignment = shape.ub_alignment, .advice = has_gaps ? kPitchAdvice : nullptr});
   const GmOperand gm = op.use("dst", to, {0, shape.bytes, {shape.count, shape.gm_stride}},
-                              atomic ? AccessMode::atomic : AccessMode::write, shape.gm_alignment);
+                              atomic ? AccessMode::atomic : AccessMode::write, options);
   op.flow([&](Flow& flow) {
     for (std::int64_t burst = 0; burst < shape.count; ++burst) {
       const std::int64_t target = gm.address() + burst * shape.gm_stride;

@@ -20,9 +20,9 @@ struct BurstShape {
 
 // What surrounds the data in UB.
 struct BurstFill {
-  enum class With : std::uint8_t { garbage, value, first_element };
+  enum class With : std::uint8_t { uninit, value, first_element };
 
-  With with = With::garbage;
+  With with = With::uninit;
   std::int64_t left = 0;  // bytes
   std::int64_t right = 0;
   bool last_only = false;  // `right` follows the last burst alone

@@ -1,5 +1,5 @@
-// A vector function's loads and stores, as the checker and the compiler's own sync learn of them.
-// Those of one call in a loop are told as one, unless their order could matter.
+// Declares a vector function's loads and stores to the core's stream. The accesses that one call
+// makes in a loop are declared as one strided access, unless their order could matter.
 #pragma once
 
 #include <span>
@@ -11,7 +11,7 @@
 namespace ascsim::vf {
 
 // The accesses of one call in the source, through one register.
-struct Run {
+struct AccessSeries {
   std::uint32_t key = 0;  // the call's RegisterOp::site
   const void* through = nullptr;
   bool writes = false;
@@ -35,11 +35,11 @@ struct Run {
 
 class Accesses {
  public:
-  // Null if there is none yet. A run is valid until another is added.
-  ASCSIM_HOT Run* find_run(std::uint32_t key, const void* through) {
-    Run* const begin = runs_.data();
-    Run* const end = begin + runs_.size();
-    Run* const last = cursor_;
+  // Null if there is none yet. A series is valid until another is added.
+  ASCSIM_HOT AccessSeries* find_series(std::uint32_t key, const void* through) {
+    AccessSeries* const begin = series_.data();
+    AccessSeries* const end = begin + series_.size();
+    AccessSeries* const last = cursor_;
     if (last == nullptr) return nullptr;
     do {
       if (++cursor_ == end) cursor_ = begin;
@@ -47,53 +47,54 @@ class Accesses {
     } while (cursor_ != last);
     return nullptr;
   }
-  Run* add_run(Core& core, const Run& run);
+  AccessSeries* add_series(Core& core, const AccessSeries& series);
 
   // `access` has one outer step, and `hull` is its hull, which is not empty.
-  void add(Core& core, Run& run, const Footprint& access, Range hull);
-  ASCSIM_HOT void add(Core& core, Run& run, Range bytes) {
-    if (follows_a_store(run, bytes)) declare_all(core);
-    if (bytes != run.next) return add(core, run, {bytes.begin, bytes.size()}, bytes);
-    advance(run);
+  void add(Core& core, AccessSeries& series, const Footprint& access, Range hull);
+  ASCSIM_HOT void add(Core& core, AccessSeries& series, Range bytes) {
+    if (follows_a_store(series, bytes)) declare_all(core);
+    if (bytes != series.next) return add(core, series, {bytes.begin, bytes.size()}, bytes);
+    advance(series);
   }
-  // Null unless these bytes, in its buffer, are the run's next step and follow no store.
-  ASCSIM_HOT Run* expecting(std::uint32_t key, const void* through, Range bytes) {
-    Run* const run = find_run(key, through);
-    if (run != nullptr && run->next == bytes && run->buffer.contains(bytes) &&
-        !follows_a_store(*run, bytes)) {
-      return run;
+  // Null unless these bytes, in its buffer, are the series' next step and follow no store.
+  ASCSIM_HOT AccessSeries* expecting(std::uint32_t key, const void* through, Range bytes) {
+    AccessSeries* const series = find_series(key, through);
+    if (series != nullptr && series->next == bytes && series->buffer.contains(bytes) &&
+        !follows_a_store(*series, bytes)) {
+      return series;
     }
-    if (run != nullptr) cursor_ = run == runs_.data() ? &runs_.back() : run - 1;
+    if (series != nullptr) cursor_ = series == series_.data() ? &series_.back() : series - 1;
     return nullptr;
   }
-  ASCSIM_HOT void advance(Run& run) {
-    const Range bytes = run.next;
-    if (run.writes) stored_ = stored_ | bytes;
-    run.next = {bytes.begin + run.pending.outer.stride, bytes.end + run.pending.outer.stride};
-    run.hull = run.hull | bytes;
-    ++run.pending.outer.count;
+  ASCSIM_HOT void advance(AccessSeries& series) {
+    const Range bytes = series.next;
+    if (series.writes) stored_ = stored_ | bytes;
+    series.next = {bytes.begin + series.pending.outer.stride,
+                   bytes.end + series.pending.outer.stride};
+    series.hull = series.hull | bytes;
+    ++series.pending.outer.count;
   }
 
   // Whether the function may have stored to any of these bytes.
   bool has_stored(Range bytes) const { return stored_.overlaps(bytes); }
-  std::span<Run> runs() { return runs_; }
+  std::span<AccessSeries> all_series() { return series_; }
   void declare_all(Core& core);
   // For the next function.
   void clear();
 
  private:
   // Whether a pending store through another register may overlap these bytes.
-  ASCSIM_HOT bool follows_a_store(const Run& run, Range bytes) const {
-    return stored_.overlaps(bytes) && std::ranges::any_of(runs_, [&](const Run& other) {
-             return other.writes && other.pending.outer.count > 0 && other.through != run.through &&
-                    other.hull.overlaps(bytes);
+  ASCSIM_HOT bool follows_a_store(const AccessSeries& series, Range bytes) const {
+    return stored_.overlaps(bytes) && std::ranges::any_of(series_, [&](const AccessSeries& other) {
+             return other.writes && other.pending.outer.count > 0 &&
+                    other.through != series.through && other.hull.overlaps(bytes);
            });
   }
   void declare_loads(Core& core);
 
-  std::vector<Run> runs_;
-  Run* cursor_ = nullptr;  // a loop asks for its runs in turn
-  Range stored_{};         // the hull of the function's stores
+  std::vector<AccessSeries> series_;
+  AccessSeries* cursor_ = nullptr;  // a loop asks for its runs in turn
+  Range stored_{};                  // the hull of the function's stores
 };
 
 }  // namespace ascsim::vf

@@ -1,5 +1,5 @@
 // The 32-bit Reg:: calls that have two results: a product's halves, or a sum and its carry.
-#include "sim/calls/reg/step.h"
+#include "sim/calls/reg/register_call.h"
 #include "sim/isa/lanes.h"
 #include "sim/isa/shuffle.h"
 
@@ -10,11 +10,11 @@ constexpr int kWordBytes = 4;
 constexpr int kWordLanes = vf::kBytes / kWordBytes;
 
 // The first result is the low word of each 64-bit lane, and the second is the high word.
-void write_words(vf::Step& step, abi::reg::Register* low, abi::reg::Register* high, vf::Data& wide,
-                 std::initializer_list<vf::View> sources, abi::reg::Register* mask_register) {
+void write_words(vf::RegisterCall& step, abi::reg::Register* low, abi::reg::Register* high,
+                 vf::Data& wide, std::initializer_list<vf::View> sources,
+                 abi::reg::Register* mask_register) {
   for (const vf::View& source : sources) {
-    if (!source.clean)
-      shuffle::merge_flags(wide.flags(), 8, source.garbage, kWordBytes, kWordLanes);
+    if (!source.clean) shuffle::merge_flags(wide.flags(), 8, source.uninit, kWordBytes, kWordLanes);
   }
   const vf::Mask mask = step.mask(mask_register, kWordBytes);
   for (const int half : {0, 1}) {
@@ -34,7 +34,7 @@ using namespace vf;
 
 void abi::reg::multiply_wide(const Form& form, Register* low, Register* high, Register* a,
                              Register* b, Register* mask, Site site) {
-  perform_step(form, site, [&](Step& step) {
+  perform_step(form, site, [&](RegisterCall& step) {
     const View x = step.read(a);
     const View y = step.read(b);
     const DataType wide = form.source.type == DataType::i32 ? DataType::i64 : DataType::u64;
@@ -48,7 +48,7 @@ void abi::reg::multiply_wide(const Form& form, Register* low, Register* high, Re
 // A difference is the sum with the complement, so its carry is 1 where it does not borrow.
 void abi::reg::compute_with_carry(const Form& form, Register* carry, Register* dst, Register* a,
                                   Register* b, Register* carry_in, Register* mask, Site site) {
-  perform_step(form, site, [&](Step& step) {
+  perform_step(form, site, [&](RegisterCall& step) {
     const bool subtracts = step.record->opcode == Opcode::sub_carry;
     const View x = step.read(a);
     const View y = step.read(b);

@@ -3,7 +3,7 @@
 
 #include <fmt/core.h>
 
-#include "sim/calls/reg/step.h"
+#include "sim/calls/reg/register_call.h"
 #include "sim/calls/vector/registers.h"
 
 namespace ascsim {
@@ -15,7 +15,7 @@ constexpr const char* kFunctionCall = "vector function";
 void report_unflushed(Core& core, const Function& function) {
   for (const Unflushed& store : function.unflushed) {
     if (store.call == nullptr) continue;
-    Operation(core, store.call, store.site).report(FindingKind::invalid_argument, [&] {
+    CallContext(core, store.call, store.site).report(FindingKind::invalid_argument, [&] {
       return fmt::format(
           "{} leaves its last bytes in the unaligned register, and no "
           "StoreUnAlignPost stores them before the vector function ends",
@@ -31,8 +31,9 @@ bool is_vector(MemType type) {
 // Empty if the device has no such barrier.
 std::optional<Opcode> barrier_between(MemType from, MemType to) {
   using enum MemType;
-  if ((!is_vector(from) && !is_vector(to)) || (from >= VEC_ALL) != (to >= VEC_ALL)) return {};
-  if (from >= VEC_ALL) return Opcode::barrier_all;
+  const auto is_all = [](MemType type) { return type == VEC_ALL || type == SCALAR_ALL; };
+  if ((!is_vector(from) && !is_vector(to)) || is_all(from) != is_all(to)) return {};
+  if (is_all(from)) return Opcode::barrier_all;
   const bool before_stores = to == VEC_STORE || to == SCALAR_STORE;
   if (from == VEC_STORE || from == SCALAR_STORE) {
     return before_stores ? Opcode::barrier_store_store : Opcode::barrier_store_load;
@@ -42,8 +43,8 @@ std::optional<Opcode> barrier_between(MemType from, MemType to) {
 
 }  // namespace
 
-std::uint16_t Function::number(const GarbageOrigin& origin) {
-  auto known = std::ranges::find_if(origins, [&](const GarbageOrigin& other) {
+std::uint16_t Function::number(const UninitOrigin& origin) {
+  auto known = std::ranges::find_if(origins, [&](const UninitOrigin& other) {
     return other.site == origin.site && other.call == origin.call && other.cause == origin.cause;
   });
   if (known == origins.end()) known = origins.insert(known, origin);
@@ -67,7 +68,7 @@ bool Function::depends_on(std::uint64_t id) const {
 
 void Function::issue(Core& core) {
   accesses.declare_all(core);
-  core.issue({kFunctionCall, site, Pipe::vector, VectorFunction{core.hold(ops)}});
+  core.stream.issue_function(kFunctionCall, site, ops);
   room = 0;
 }
 
@@ -77,7 +78,7 @@ using vf::Function;
 
 void abi::reg::enter_function(Site site) {
   perform(vf::kFunctionCall, site, [&](Operation& op) {
-    Function& function = op.core.state<Function>();
+    Function& function = op.core.function;
     if (function.depth++ == 0) {
       function.open = op.arch() == Arch::dav_3510;
       function.before = function.last;
@@ -91,7 +92,7 @@ void abi::reg::enter_function(Site site) {
 
 void abi::reg::leave_function() {
   Core* const core = Core::current();
-  Function& function = core->state<Function>();
+  Function& function = core->function;
   if (--function.depth > 0) return;
   if (function.site.line == 0) function.site = core->last_site();
   perform(vf::kFunctionCall, function.site, [&](Operation& op) {
@@ -107,7 +108,7 @@ void abi::reg::leave_function() {
 }
 
 void abi::reg::memory_barrier(const Form& form, MemType from, MemType to, Site site) {
-  vf::perform_step(form, site, [&](vf::Step& step) {
+  vf::perform_step(form, site, [&](vf::RegisterCall& step) {
     const std::optional<Opcode> barrier = vf::barrier_between(from, to);
     if (!barrier) {
       vf::refuse(step.op, "this pair of MemTypes; one must be a store, and one a vector's");
@@ -115,23 +116,24 @@ void abi::reg::memory_barrier(const Form& form, MemType from, MemType to, Site s
     step.record->opcode = *barrier;
     if (!vf::is_vector(from) || !vf::is_vector(to) || !step.op.core.checks()) return;
     // Any barrier may do, since a load may feed a store that it waits for.
-    for (vf::Run& run : step.function.accesses.runs()) run.loaded_at = -1;
+    for (vf::AccessSeries& series : step.function.accesses.all_series()) series.loaded_at = -1;
     step.function.accesses.declare_all(step.op.core);
-    step.op.core.launch().checker->memory_barrier(step.op.core.index(), *barrier);
+    step.op.core.stream.memory_barrier(*barrier);
   });
 }
 
 void abi::reg::clear_squeezed_bytes(const Form* inside_function, Site site) {
-  const auto clear = [](Function& function) {
-    function.squeezed_bytes = 0;
-    function.to_store.reset();
+  const auto clear = [](Core& core) {
+    core.state.vector.squeezed_bytes = 0;
+    core.function.to_store.reset();
   };
   if (inside_function != nullptr) {
-    return vf::perform_step(*inside_function, site, [&](vf::Step& step) { clear(step.function); });
+    return vf::perform_step(*inside_function, site,
+                            [&](vf::RegisterCall& step) { clear(step.op.core); });
   }
   perform("ClearSpr", site, [&](Operation& op) {
     op.require(Arch::dav_3510);
-    clear(op.core.state<Function>());
+    clear(op.core);
     op.issue_scalar();
   });
 }
@@ -139,11 +141,11 @@ void abi::reg::clear_squeezed_bytes(const Form* inside_function, Site site) {
 std::int64_t abi::reg::squeezed_bytes(Site site) {
   return perform("GetSpr", site, [&](Operation& op) {
     op.require(Arch::dav_3510);
-    const Function& function = op.core.state<Function>();
+    const Function& function = op.core.function;
     if (function.open) op.stop(FindingKind::unsupported, "GetSpr is not for a vector function");
     vector::await_vector(op);
     op.issue_scalar();
-    return function.squeezed_bytes;
+    return op.core.state.vector.squeezed_bytes;
   });
 }
 

@@ -7,6 +7,7 @@
 
 #include "sim/abi/reg.h"
 #include "sim/calls/reg/accesses.h"
+#include "sim/calls/reg/register_flow.h"
 #include "sim/calls/reg/table.h"
 #include "sim/isa/lane_mode.h"
 
@@ -22,7 +23,7 @@ struct Unflushed {
 inline Register::Head first_lanes(std::uint64_t id, int stride, int count) {
   return {id, 0, 1, static_cast<std::uint64_t>(stride), static_cast<std::uint64_t>(count * stride)};
 }
-// The head of any other register that holds no garbage.
+// The head of any other register that holds no uninitialised data.
 inline Register::Head written_by(std::uint64_t id) { return {id, 0, 0, 0, 0}; }
 
 struct Function {
@@ -37,9 +38,10 @@ struct Function {
   std::uint64_t before = 0;
   std::uint64_t last = 0;
   std::vector<RegisterOp> ops;
-  std::size_t room = 0;  // how many there may be before a shortcut would allocate; 0 bars them
+  // A Shortcut applies only while there are fewer ops than this, so that it never allocates.
+  std::size_t room = 0;
   Accesses accesses;
-  std::vector<GarbageOrigin> origins;
+  std::vector<UninitOrigin> origins;
   std::vector<Unflushed> unflushed;
 
   std::vector<const char*> files;  // numbers them, for RegisterOp::site
@@ -47,7 +49,7 @@ struct Function {
   std::uint32_t file_number = 0;
   std::bitset<256> approximated;  // by Call
 
-  std::int64_t squeezed_bytes = 0;       // the AR register
+  RegisterFlow register_flow;
   std::optional<std::int64_t> to_store;  // what the last Squeeze added, until it is stored
 
   // For RegisterOp::site. The low bits count the instructions of one call.
@@ -71,8 +73,9 @@ struct Function {
     return from.head.id > before && !from.head.unfilled && !from.head.dirty;
   }
 
-  // A number for where garbage comes from. A call has one, which tells of its last garbage.
-  std::uint16_t number(const GarbageOrigin& origin);
+  // Numbers the origins of uninitialised data. Each call has one number, which describes its latest
+  // uninitialised data.
+  std::uint16_t number(const UninitOrigin& origin);
   // Whether the instruction in progress needs the result of instruction `id`, by any path.
   bool depends_on(std::uint64_t id) const;
   // Ends the record of the instructions so far.

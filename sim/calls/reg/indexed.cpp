@@ -1,7 +1,7 @@
 // Gather, GatherB and Scatter: loads and stores whose addresses come from a register.
 #include <fmt/core.h>
 
-#include "sim/calls/reg/place.h"
+#include "sim/calls/reg/register_access.h"
 #include "sim/isa/sub_banks.h"
 
 namespace ascsim {
@@ -12,15 +12,15 @@ namespace {
 class Targets {
  public:
   // An index counts `unit` bytes from the place's address.
-  Targets(Step& step, Place& place, Register* index_register, const Mask& mask, int lanes, int unit,
-          int bytes)
+  Targets(RegisterCall& step, RegisterAccess& place, Register* index_register, const Mask& mask,
+          int lanes, int unit, int bytes)
       : step_(step), place_(place), bytes_(bytes) {
     const Element& index = step.form.index;
     Data scratch;
     const View indices = step.read(index_register, index, scratch);
     for (int lane = 0; lane < lanes; ++lane) {
       if (!mask.full() && !mask.active(lane) && !mask.unknown(lane)) continue;
-      if (mask.unknown(lane) || indices.any_garbage(lane * index.size, index.size)) {
+      if (mask.unknown(lane) || indices.any_uninit(lane * index.size, index.size)) {
         step.report_steering(mask.unknown(lane) ? "mask" : "index");
         continue;
       }
@@ -68,8 +68,8 @@ class Targets {
                               step_.op.call, lane, index, place_.address()));
   }
 
-  Step& step_;
-  Place& place_;
+  RegisterCall& step_;
+  RegisterAccess& place_;
   int bytes_;
   int count_ = 0;
   Range hull_{};
@@ -78,7 +78,7 @@ class Targets {
 };
 
 // `lanes` is the element that the register holds.
-void require_index(const Step& step, const Element& lanes) {
+void require_index(const RegisterCall& step, const Element& lanes) {
   const Element& index = step.form.index;
   const bool fits = lanes.size <= 2   ? index.type == DataType::u16
                     : lanes.size == 4 ? index.type == DataType::u32
@@ -90,8 +90,8 @@ void require_index(const Step& step, const Element& lanes) {
 }
 
 // Lanes are `pitch` bytes apart in the result, and zero where nothing is loaded.
-void load_targets(Step& step, Place& place, const Targets& targets, int bytes, int pitch,
-                  Data& result) {
+void load_targets(RegisterCall& step, RegisterAccess& place, const Targets& targets, int bytes,
+                  int pitch, Data& result) {
   targets.declare(true);
   std::memset(result.bytes, 0, kPairBytes);
   const std::byte* const ub = step.op.core.ub().data();
@@ -109,12 +109,12 @@ using namespace vf;
 
 void abi::reg::gather(const Form& form, Register* dst, const void* base, Register* index,
                       Register* mask, Site site) {
-  perform_step(form, site, [&](Step& step) {
+  perform_step(form, site, [&](RegisterCall& step) {
     const Element& element = form.result;
     require_index(step, element);
     const int size = form.source.size;
     // The vendor asks for a whole block, but kernels that run on the device do without.
-    Place place(step, base, dst, AccessMode::read, size);
+    RegisterAccess place(step, base, dst, AccessMode::read, size);
     const Targets targets(step, place, index, step.mask(mask, element.stride()), element.lanes(),
                           size, size);
     Data result;
@@ -126,11 +126,11 @@ void abi::reg::gather(const Form& form, Register* dst, const void* base, Registe
 
 void abi::reg::gather_blocks(const Form& form, Register* dst, const void* base, Register* index,
                              Register* mask_register, Site site) {
-  perform_step(form, site, [&](Step& step) {
+  perform_step(form, site, [&](RegisterCall& step) {
     if (form.index.type != DataType::u32 || form.result.registers == 2) {
       refuse(step.op, "these types; its indices are uint32_t, and its result is one register");
     }
-    Place place(step, base, dst, AccessMode::read, kBlockBytes);
+    RegisterAccess place(step, base, dst, AccessMode::read, kBlockBytes);
     // As for a block-strided load, any active lane brings its whole block.
     const Mask lanes = step.mask(mask_register, form.result.size);
     Data blocks;
@@ -156,10 +156,10 @@ void abi::reg::gather_blocks(const Form& form, Register* dst, const void* base, 
 
 void abi::reg::scatter(const Form& form, void* base, Register* src, Register* index, Register* mask,
                        Site site) {
-  perform_step(form, site, [&](Step& step) {
+  perform_step(form, site, [&](RegisterCall& step) {
     const Element& element = form.source;
     require_index(step, element);
-    Place place(step, base, src, AccessMode::write, kBlockBytes);
+    RegisterAccess place(step, base, src, AccessMode::write, kBlockBytes);
     const int size = element.size;
     const int pitch = std::max(size, 2);  // of 8-bit lanes, only the even ones count
     const int stride = std::max(element.stride(), 2);
@@ -171,10 +171,10 @@ void abi::reg::scatter(const Form& form, void* base, Register* src, Register* in
     if (size == 8) step.guess(1, Opcode::scatter);
     if (!step.op.core.checks()) return;
     // Of several lanes with one index, the device keeps any.
-    UnifiedBuffer& ub = step.op.core.ub();
+    LocalMemory& ub = step.op.core.ub();
     targets.for_each([&](int lane, int at) {
       if (View{ub.data() + at}.lane(0, size) == (values + lane * pitch).lane(0, size)) return;
-      ub.write_garbage({at, at + size}, {step.op.call, step.op.site});
+      ub.write_uninit({at, at + size}, {step.op.call, step.op.site});
     });
   });
 }

@@ -13,7 +13,7 @@ namespace {
 
 constexpr int kRefinementSteps = 4;  // assumed, for the slower algorithms of Exp, Div and the like
 
-LaneMode rounding_mode(const Step& step, CastModes allowed) {
+LaneMode rounding_mode(const RegisterCall& step, CastModes allowed) {
   const int mode = step.form.option;
   if (allowed == 0) return vector::cast_mode(step.op);
   if (mode < 8 && (allowed >> mode & 1) != 0) {
@@ -24,9 +24,10 @@ LaneMode rounding_mode(const Step& step, CastModes allowed) {
                      name_of(step.form.result.type), offered_modes(allowed)));
 }
 
-LaneMode cast_mode(const Step& step) {
+LaneMode cast_mode(const RegisterCall& step) {
   const Form& form = step.form;
-  const ConversionRow& row = *find_conversion(Call::Cast, form.result.type, form.source.type);
+  const RegisterConversionRow& row =
+      *find_conversion(Call::Cast, form.result.type, form.source.type);
   LaneMode mode = rounding_mode(step, row.roundings);
   if (!row.chooses_saturation) {
     mode.saturate_integer = true;
@@ -40,7 +41,7 @@ LaneMode cast_mode(const Step& step) {
 }
 
 // Also records the instructions that the call needs beyond its first.
-LaneMode mode_of(Step& step) {
+LaneMode mode_of(RegisterCall& step) {
   const Form& form = step.form;
   if (form.call == Call::Cast) return cast_mode(step);
   if (form.call == Call::Truncate) return rounding_mode(step, cast_modes::kEither);
@@ -70,7 +71,7 @@ void multiply_and_cast(void* result, const void* a, const void* b, const void* /
 }
 
 // Merging keeps the other slots of a lane too, so that two casts can fill one register.
-void write_narrow(Step& step, Register* dst, const View& units, shuffle::Slot slot,
+void write_narrow(RegisterCall& step, Register* dst, const View& units, shuffle::Slot slot,
                   const Mask& mask) {
   const int lanes = kBytes / slot.wide;
   Data spread;
@@ -97,7 +98,7 @@ struct Side {
 // Where the sides differ in width, the wider fixes the lanes, and the layout says where in each
 // the narrower lies. The mask is that of the source.
 // Without `b`, the call has one source, or else `scalar` in each lane of its second.
-void apply(Step& step, Register* dst, Register* a, Register* b, const std::byte* scalar,
+void apply(RegisterCall& step, Register* dst, Register* a, Register* b, const std::byte* scalar,
            Register* mask_register) {
   const Form& form = step.form;
   const Opcode opcode = step.record->opcode;
@@ -105,7 +106,7 @@ void apply(Step& step, Register* dst, Register* a, Register* b, const std::byte*
   View sources[3] = {step.read(a, form.source, scratch[0])};
   if (b != nullptr) sources[1] = step.read(b, form.source, scratch[1]);
   if (scalar != nullptr) sources[1] = {scalar};
-  if (opcode == Opcode::mul_add || opcode == Opcode::axpy) {
+  if (has_trait(opcode, op_traits::kReadsResult)) {
     sources[2] = step.read(dst, form.source, scratch[2]);
     if (form.call == Call::MulDstAdd) std::swap(sources[1], sources[2]);
   }
@@ -148,16 +149,17 @@ void apply(Step& step, Register* dst, Register* a, Register* b, const std::byte*
   for (const View& source : sources) {
     if (source.clean) continue;
     if (by_byte) {
-      shuffle::merge_flags(result.flags(), 1, source.garbage, 1, units * in.size);
+      shuffle::merge_flags(result.flags(), 1, source.uninit, 1, units * in.size);
     } else {
-      shuffle::merge_flags(result.flags(), out.size, source.garbage, in.size, units);
+      shuffle::merge_flags(result.flags(), out.size, source.uninit, in.size, units);
     }
   }
   if (out.stride == wide) return step.write(dst, form.result, result, mask);
   write_narrow(step, dst, result, {out.size, wide, position}, mask);
 }
 
-void require_apart(const Step& step, const Register* dst, const Register* a, const Register* b) {
+void require_apart(const RegisterCall& step, const Register* dst, const Register* a,
+                   const Register* b) {
   if (dst != a && dst != b) return;
   step.op.report(FindingKind::operand_overlap, [&] {
     return fmt::format("{} from {} to {} must not have a source as its dstReg", step.op.call,
@@ -173,7 +175,7 @@ using namespace vf;
 [[gnu::flatten]] void abi::reg::compute(const Form& form, Register* dst, Register* a, Register* b,
                                         Register* mask, Site site) {
   if (Shortcut(form, site).compute(dst, a, b, nullptr, mask)) return;
-  perform_step(form, site, [=, &form](Step& step) {
+  perform_step(form, site, [=, &form](RegisterCall& step) {
     if (form.call == Call::ExpSub && form.source.size == 2) require_apart(step, dst, a, b);
     apply(step, dst, a, b, nullptr, mask);
   });
@@ -188,7 +190,7 @@ using namespace vf;
                 form.source.lanes());
   const bool is_valid = !shifts || scalar <= INT16_MAX;
   if (is_valid && Shortcut(form, site).compute(dst, a, nullptr, lanes, mask)) return;
-  perform_step(form, site, [&](Step& step) {
+  perform_step(form, site, [&](RegisterCall& step) {
     if (form.call == Call::MulsCast) require_apart(step, dst, a, nullptr);
     if (shifts) step.op.in_range("the distance", static_cast<std::int64_t>(scalar), 0, INT16_MAX);
     step.note_scalar(lanes);

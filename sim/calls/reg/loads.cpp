@@ -1,5 +1,5 @@
 // LoadAlign, in each of its dists.
-#include "sim/calls/reg/place.h"
+#include "sim/calls/reg/register_access.h"
 #include "sim/calls/reg/shortcuts.h"
 #include "sim/isa/shuffle.h"
 
@@ -46,7 +46,8 @@ void repeat_elements(std::byte* to, const std::byte* from, int bytes, int size) 
   }
 }
 
-void distribute(Step& step, Register* dst, Register* second, const LoadShape& shape, View loaded) {
+void distribute(RegisterCall& step, Register* dst, Register* second, const LoadShape& shape,
+                View loaded) {
   const int size = shape.size;
   for (int half = 0; half < (shape.kind == split ? 2 : 1); ++half) {
     Data result;
@@ -72,7 +73,7 @@ using namespace vf;
 [[gnu::flatten]] void abi::reg::load(const Form& form, Register* dst, Register* second,
                                      const void* from, std::int64_t step_bytes, Site site) {
   if (second == nullptr && Shortcut(form, site).load(dst, from, step_bytes)) return;
-  perform_step(form, site, [=, &form](Step& step) {
+  perform_step(form, site, [=, &form](RegisterCall& step) {
     const Element& element = form.result;
     const LoadShape& shape = kLoadShapes[form.option];
     if ((shape.kind == split) != (second != nullptr)) {
@@ -82,7 +83,7 @@ using namespace vf;
         (element.registers == 2 || (element.size == 8 && second == nullptr))) {
       refuse(step.op, "this dist for a 64-bit type or RegTraitNumTwo; it takes DIST_NORM");
     }
-    Place place(step, from, dst, AccessMode::read, shape.alignment);
+    RegisterAccess place(step, from, dst, AccessMode::read, shape.alignment);
     place.check_step(step_bytes);
     Data scratch;
     const int bytes = shape.bytes * element.registers;
@@ -97,7 +98,7 @@ using namespace vf;
 
 void abi::reg::load_blocks(const Form& form, Register* dst, const void* from,
                            std::int64_t block_stride, Register* mask_register, Site site) {
-  perform_step(form, site, [&](Step& step) {
+  perform_step(form, site, [&](RegisterCall& step) {
     if (form.result.size == 8 || form.result.registers == 2) refuse(step.op, "a block stride here");
     step.record->block_stride = step.op.narrow<std::uint16_t>("dataBlockStride", block_stride);
     const Mask mask = step.mask(mask_register, form.result.size);
@@ -115,7 +116,7 @@ void abi::reg::load_blocks(const Form& form, Register* dst, const void* from,
       if (!active) footprint.mask.words[block / 2] &= 0xFFFFFFFF00000000 >> 32 * (block % 2);
     }
     if (!footprint.empty()) {
-      Place place(step, from, dst, AccessMode::read, kBlockBytes);
+      RegisterAccess place(step, from, dst, AccessMode::read, kBlockBytes);
       footprint.address = place.address();
       place.declare(footprint);
       for (int block = 0; block < kBlocksPerVector; ++block) {
@@ -130,11 +131,11 @@ void abi::reg::load_blocks(const Form& form, Register* dst, const void* from,
 
 void abi::reg::load_mask(const Form& form, Register* dst, const void* from, std::int64_t step_bytes,
                          Site site) {
-  perform_step(form, site, [&](Step& step) {
+  perform_step(form, site, [&](RegisterCall& step) {
     const auto dist = form.mode<MaskDist>();
     if (dist == MaskDist::DIST_PACK) refuse(step.op, "MaskDist::DIST_PACK, which is for stores");
     const int bytes = dist == MaskDist::DIST_US ? 16 : dist == MaskDist::DIST_DS ? 64 : 32;
-    Place place(step, from, dst, AccessMode::read, std::min<int>(bytes, kBlockBytes));
+    RegisterAccess place(step, from, dst, AccessMode::read, std::min<int>(bytes, kBlockBytes));
     place.check_step(step_bytes);
     Data scratch;
     Data flags;

@@ -7,7 +7,7 @@ namespace ascsim {
 namespace vf {
 namespace {
 
-void write_first_lanes(const Step& step, Register* dst, int count) {
+void write_first_lanes(const RegisterCall& step, Register* dst, int count) {
   dst->head = first_lanes(step.id(), step.form.result.stride(), count);
 }
 
@@ -26,7 +26,7 @@ int lanes_in(MaskPattern pattern, int lanes) {
 using namespace vf;
 
 void abi::reg::create_mask(const Form& form, Register* dst, Site site) {
-  perform_step(form, site, [&](Step& step) {
+  perform_step(form, site, [&](RegisterCall& step) {
     const auto pattern = form.mode<MaskPattern>();
     if (pattern != MaskPattern::M3 && pattern != MaskPattern::M4) {
       return write_first_lanes(step, dst, lanes_in(pattern, form.result.lanes()));
@@ -42,13 +42,13 @@ void abi::reg::create_mask(const Form& form, Register* dst, Site site) {
                                                      std::uint32_t count, Site site) {
   const std::uint32_t active = std::min<std::uint32_t>(count, form.result.lanes());
   if (!Shortcut(form, site).update_mask(dst, active)) {
-    perform_step(form, site, [=](Step& step) { write_first_lanes(step, dst, active); });
+    perform_step(form, site, [=](RegisterCall& step) { write_first_lanes(step, dst, active); });
   }
   return count - active;
 }
 
 void abi::reg::widen_to_mask(const Form& form, Register* dst, Register* src, Site site) {
-  perform_step(form, site, [&](Step& step) {
+  perform_step(form, site, [&](RegisterCall& step) {
     const int size = form.source.size;
     const int lanes = form.source.lanes();
     const int bytes = lanes / 8;
@@ -69,10 +69,10 @@ void abi::reg::widen_to_mask(const Form& form, Register* dst, Register* src, Sit
   });
 }
 
-// A bit is garbage only if the known bits do not decide it.
+// A bit is uninitialised only if the known bits do not decide it.
 void abi::reg::mask_logic(const Form& form, Register* dst, Register* a, Register* b,
                           Register* mask_register, Site site) {
-  perform_step(form, site, [&](Step& step) {
+  perform_step(form, site, [&](RegisterCall& step) {
     const View x = step.read(a);
     const View y = b != nullptr ? step.read(b) : View{};
     const Mask mask = step.mask(mask_register, 1);
@@ -82,8 +82,7 @@ void abi::reg::mask_logic(const Form& form, Register* dst, Register* a, Register
       for (int i = 0; i < kBytes; i += sizeof(std::uint64_t)) {
         const auto word = [&](const std::byte* from) { return View{from + i}.lane(0, 8); };
         const std::uint64_t value =
-            bit(word(x.bytes), word(y.bytes), word(x.garbage), word(y.garbage)) &
-            word(kFlags.data());
+            bit(word(x.bytes), word(y.bytes), word(x.uninit), word(y.uninit)) & word(kFlags.data());
         std::memcpy(to + i, &value, sizeof value);
       }
     };

@@ -1,7 +1,7 @@
 // The Reg:: calls that fill a register, or move lanes between registers. Masks move as flags.
 #include <fmt/core.h>
 
-#include "sim/calls/reg/step.h"
+#include "sim/calls/reg/register_call.h"
 #include "sim/isa/convert.h"
 #include "sim/isa/lanes.h"
 #include "sim/isa/shuffle.h"
@@ -31,7 +31,7 @@ const std::byte* ramp(const Element& element, IndexOrder order) {
 }
 
 // The offset of the half that the call names. A pair of 64-bit registers is all of the narrow one.
-int half_of(const Step& step, const Element& wide) {
+int half_of(const RegisterCall& step, const Element& wide) {
   const bool high = step.form.mode<HighLowPart>() == HighLowPart::HIGHEST;
   if (high && wide.registers == 2) refuse(step.op, "HIGHEST with RegTraitNumTwo");
   return high ? kBytes / 2 : 0;
@@ -51,7 +51,7 @@ using namespace vf;
 
 void abi::reg::select(const Form& form, Register* dst, Register* on, Register* off,
                       Register* mask_register, Site site) {
-  perform_step(form, site, [&](Step& step) {
+  perform_step(form, site, [&](RegisterCall& step) {
     if (off == nullptr && form.merge != MaskMergeMode::MERGING) refuse(step.op, "ZEROING");
     if (form.source.size == 8) step.guess(0, step.record->opcode);
     const Mask mask = step.mask(mask_register, form.source.stride());
@@ -66,7 +66,7 @@ void abi::reg::select(const Form& form, Register* dst, Register* on, Register* o
 
 void abi::reg::duplicate(const Form& form, Register* dst, Register* src, std::uint64_t scalar,
                          Register* mask, Site site) {
-  perform_step(form, site, [&](Step& step) {
+  perform_step(form, site, [&](RegisterCall& step) {
     const Element& element = form.result;
     if (form.mode<HighLowPart>() == HighLowPart::HIGHEST) refuse(step.op, "HighLowPart::HIGHEST");
     if (src == nullptr) step.note_scalar(&scalar);
@@ -84,7 +84,7 @@ void abi::reg::duplicate(const Form& form, Register* dst, Register* src, std::ui
 }
 
 void abi::reg::arange(const Form& form, Register* dst, std::uint64_t start, Site site) {
-  perform_step(form, site, [&](Step& step) {
+  perform_step(form, site, [&](RegisterCall& step) {
     const Element& element = form.result;
     Data result;
     step.note_scalar(&start);
@@ -99,7 +99,7 @@ void abi::reg::arange(const Form& form, Register* dst, std::uint64_t start, Site
 
 void abi::reg::interleave(const Form& form, Register* dst0, Register* dst1, Register* src0,
                           Register* src1, Site site) {
-  perform_step(form, site, [&](Step& step) {
+  perform_step(form, site, [&](RegisterCall& step) {
     const int size = form.source.stride();
     const int lanes = form.source.lanes();
     if (size == 8) refuse(step.op, "a 64-bit type in one register; use RegTraitNumTwo");
@@ -128,7 +128,7 @@ void abi::reg::interleave(const Form& form, Register* dst0, Register* dst1, Regi
 }
 
 void abi::reg::pack(const Form& form, Register* dst, Register* src, Site site) {
-  perform_step(form, site, [&](Step& step) {
+  perform_step(form, site, [&](RegisterCall& step) {
     const Element& wide = form.source;
     const int offset = half_of(step, wide);
     Data scratch;
@@ -144,7 +144,7 @@ void abi::reg::pack(const Form& form, Register* dst, Register* src, Site site) {
 }
 
 void abi::reg::unpack(const Form& form, Register* dst, Register* src, Site site) {
-  perform_step(form, site, [&](Step& step) {
+  perform_step(form, site, [&](RegisterCall& step) {
     const Element& wide = form.result;
     const int size = wide.size / 2;
     const View narrow = step.read(src) + half_of(step, wide);
@@ -166,7 +166,7 @@ void abi::reg::unpack(const Form& form, Register* dst, Register* src, Site site)
 
 void abi::reg::squeeze(const Form& form, Register* dst, Register* src, Register* mask_register,
                        Site site) {
-  perform_step(form, site, [&](Step& step) {
+  perform_step(form, site, [&](RegisterCall& step) {
     const int size = form.source.size;
     const int lanes = form.source.lanes();
     const View values = step.read(src);
@@ -197,12 +197,12 @@ void abi::reg::squeeze(const Form& form, Register* dst, Register* src, Register*
                    "Reg::Squeeze with STORE_REG must alternate with StoreUnAlign");
     }
     step.function.to_store = kept;
-    step.function.squeezed_bytes += kept;
+    step.op.core.state.vector.squeezed_bytes += kept;
   });
 }
 
 void abi::reg::unsqueeze(const Form& form, Register* dst, Register* mask_register, Site site) {
-  perform_step(form, site, [&](Step& step) {
+  perform_step(form, site, [&](RegisterCall& step) {
     const int size = form.result.size;
     const int lanes = form.result.lanes();
     const Mask mask = step.mask(mask_register, size);
@@ -220,7 +220,7 @@ void abi::reg::unsqueeze(const Form& form, Register* dst, Register* mask_registe
 
 void abi::reg::gather_lanes(const Form& form, Register* dst, Register* src, Register* index,
                             Site site) {
-  perform_step(form, site, [&](Step& step) {
+  perform_step(form, site, [&](RegisterCall& step) {
     const int size = form.source.size;
     const int lanes = form.source.lanes();
     if (!TypeSet(DataType::u8, DataType::u16, DataType::u32).contains(form.index.type) ||
@@ -235,7 +235,7 @@ void abi::reg::gather_lanes(const Form& form, Register* dst, Register* src, Regi
           shuffle::permute(to, from, indices.bytes, size);
         },
         values);
-    if (!indices.clean) shuffle::merge_flags(result.flags(), size, indices.garbage, size, lanes);
+    if (!indices.clean) shuffle::merge_flags(result.flags(), size, indices.uninit, size, lanes);
     step.write(dst, result);
   });
 }

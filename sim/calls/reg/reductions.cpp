@@ -1,5 +1,5 @@
 // The Reg:: calls that combine lanes: sums, extremes and histograms.
-#include "sim/calls/reg/step.h"
+#include "sim/calls/reg/register_call.h"
 #include "sim/isa/reduce.h"
 #include "sim/isa/shuffle.h"
 
@@ -14,11 +14,11 @@ Opcode combining(Opcode opcode) {
   return opcode == Opcode::min_vector || opcode == Opcode::min_block ? Opcode::min : Opcode::add;
 }
 
-// Whether garbage takes part in `count` lanes from `first`.
-bool uses_garbage(View values, int size, const Mask& mask, int first, int count) {
+// Whether uninitialised data takes part in `count` lanes from `first`.
+bool uses_uninit(View values, int size, const Mask& mask, int first, int count) {
   if (values.clean && mask.flags.clean) return false;
   for (int lane = first; lane < first + count; ++lane) {
-    if (mask.unknown(lane) || (mask.active(lane) && values.any_garbage(lane * size, size))) {
+    if (mask.unknown(lane) || (mask.active(lane) && values.any_uninit(lane * size, size))) {
       return true;
     }
   }
@@ -57,12 +57,12 @@ using namespace vf;
 
 void abi::reg::reduce(const Form& form, Register* dst, Register* src, Register* mask_register,
                       Site site) {
-  perform_step(form, site, [&](Step& step) {
+  perform_step(form, site, [&](RegisterCall& step) {
     const Opcode opcode = step.record->opcode;
     const Opcode combine = combining(opcode);
     const int lanes = form.source.lanes();
     const int size = form.result.size;
-    const bool whole = form.call <= Call::ReduceMin;
+    const bool whole = has_trait(opcode, op_traits::kReducesVector);
     const int width = whole ? lanes : opcode == Opcode::sum_pair ? 2 : lanes / kBlocksPerVector;
     Data scratch[2];
     const View values = step.read(src, form.source, scratch[0]);
@@ -80,7 +80,7 @@ void abi::reg::reduce(const Form& form, Register* dst, Register* src, Register* 
       std::memcpy(result.bytes + size, &index, size);
     }
     for (int group = 0; group < lanes / width; ++group) {
-      if (!uses_garbage(values, form.source.size, mask, group * width, width)) continue;
+      if (!uses_uninit(values, form.source.size, mask, group * width, width)) continue;
       std::memset(result.flags() + group * size, 1, with_index ? 2 * size : size);
     }
     if (size == 8) step.guess(2, opcode);
@@ -91,7 +91,7 @@ void abi::reg::reduce(const Form& form, Register* dst, Register* src, Register* 
 // Form::option has the bin in its lowest bit, and whether the counts accumulate in the next.
 void abi::reg::count_values(const Form& form, Register* dst, Register* src, Register* mask_register,
                             Site site) {
-  perform_step(form, site, [&](Step& step) {
+  perform_step(form, site, [&](RegisterCall& step) {
     const View values = step.read(src);
     const View before = step.read(dst);
     const Mask mask = step.mask(mask_register, 1);
@@ -104,9 +104,9 @@ void abi::reg::count_values(const Form& form, Register* dst, Register* src, Regi
     Data result;
     find_lanes(Opcode::add, DataType::u16, DataType::u16)(
         result.bytes, before.bytes, counts + (form.option & 1) * kBins, nullptr, kBins, {});
-    const bool spoiled = uses_garbage(values, 1, mask, 0, kBytes);
+    const bool spoiled = uses_uninit(values, 1, mask, 0, kBytes);
     if (spoiled || !before.clean) {
-      shuffle::merge_flags(result.flags(), 2, spoiled ? kFlags.data() : before.garbage, 2, kBins);
+      shuffle::merge_flags(result.flags(), 2, spoiled ? kFlags.data() : before.uninit, 2, kBins);
     }
     step.write(dst, result);
   });

@@ -20,7 +20,7 @@ const char* name_of(const Element& element) {
     op.stop(FindingKind::not_modelled, fmt::format("{} of {} is not modelled", op.call, asked));
   }
   std::vector<TypePair> conversions;
-  for (const ConversionRow& row : conversion_rows()) {
+  for (const RegisterConversionRow& row : conversion_rows()) {
     if (row.id == form.call) conversions.push_back({row.source, row.result});
   }
   refuse(op, fmt::format("{}; it takes {}", asked,
@@ -34,7 +34,7 @@ void refuse(const Operation& op, const std::string& what) {
 }
 
 void require_form(const Operation& op, const Form& form) {
-  const CallRow& row = row_of(form.call);
+  const RegisterCallRow& row = row_of(form.call);
   const DataType source = form.source.type;
   const DataType result = form.result.type;
   const bool makes_mask = row.opcode == Opcode::compare || row.opcode == Opcode::mask_shuffle;

@@ -4,7 +4,7 @@
 // They run outside perform(), where a timeout may abandon them, so they must not allocate.
 #pragma once
 
-#include "sim/calls/reg/step.h"
+#include "sim/calls/reg/register_call.h"
 #include "sim/isa/lanes.h"
 #include "sim/isa/shuffle.h"
 #include "sim/support/prefetch.h"
@@ -15,37 +15,37 @@ class Shortcut {
  public:
   ASCSIM_HOT Shortcut(const Form& form, Site site) : form_(form), core_(Core::current()) {
     if (core_ == nullptr) return;
-    Function& function = core_->state<Function>();
+    Function& function = core_->function;
     if (function.file != site.file || function.ops.size() >= function.room) return;
     function_ = &function;
     key_ = function.key_of(form.call, site);
   }
 
   ASCSIM_HOT bool load(Register* dst, const void* from, std::int64_t step) {
-    Run* const run = next_of_run(dst, from, step);
-    if (run == nullptr) return false;
-    const std::int64_t address = run->next.begin;
+    AccessSeries* const series = next_of_series(dst, from, step);
+    if (series == nullptr) return false;
+    const std::int64_t address = series->next.begin;
     if (core_->checks() && !core_->ub().written().has_vector(address)) return false;
     shuffle::copy(dst->bytes, from, kBytes);
-    advance(*run);
+    advance(*series);
     record(Opcode::load, {}).block = address >> 5;
-    run->loaded_at = address;
-    run->load_id = function_->last;
+    series->loaded_at = address;
+    series->load_id = function_->last;
     dst->head = written_by(function_->last);
     return true;
   }
 
   ASCSIM_HOT bool store(void* to, const Register* src, const Register* mask, std::int64_t step) {
-    Run* const run = next_of_run(src, to, step);
-    if (run == nullptr || !function_->holds_values(*src) || !is_full(*mask)) return false;
-    const Range bytes = run->next;
-    for (const Run& load : function_->accesses.runs()) {
+    AccessSeries* const series = next_of_series(src, to, step);
+    if (series == nullptr || !function_->holds_values(*src) || !is_full(*mask)) return false;
+    const Range bytes = series->next;
+    for (const AccessSeries& load : function_->accesses.all_series()) {
       if (load.loaded_from(bytes) && load.through != src) return false;
     }
     core_->ub().touch(bytes);
     if (core_->checks()) core_->ub().written().set_vector(bytes.begin);
     shuffle::copy(to, src->bytes, kBytes);
-    advance(*run);
+    advance(*series);
     record(Opcode::store, {distance_to(src), distance_to(mask)}).block = bytes.begin >> 5;
     return true;
   }
@@ -54,9 +54,9 @@ class Shortcut {
   ASCSIM_HOT bool compute(Register* dst, const Register* a, const Register* b,
                           const std::byte* scalar, const Register* mask) {
     const Element& element = form_.source;
-    const CallRow& row = row_of(form_.call);
-    if (function_ == nullptr || form_.call >= Call::Axpy || form_.call == Call::Truncate ||
-        form_.option != 0 || form_.merge != MaskMergeMode::ZEROING || element.size == 8 ||
+    const RegisterCallRow& row = row_of(form_.call);
+    if (function_ == nullptr || !has_trait(row.opcode, op_traits::kPlain) || form_.option != 0 ||
+        form_.merge != MaskMergeMode::ZEROING || element.size == 8 ||
         form_.result.type != element.type || !row.types.contains(element.type) ||
         function_->arithmetic.saturate_integer || !is_full(*mask) || !function_->holds_values(*a) ||
         (b != nullptr && !function_->holds_values(*b))) {
@@ -91,24 +91,26 @@ class Shortcut {
     return distance <= UINT16_MAX ? distance : 0;
   }
 
-  // The call's run, if this is its next step and no store of the function lies in the way.
-  ASCSIM_HOT Run* next_of_run(const Register* through, const void* pointer, std::int64_t step) {
+  // The call's series, if this is its next step and no store of the function lies in the way.
+  ASCSIM_HOT AccessSeries* next_of_series(const Register* through, const void* pointer,
+                                          std::int64_t step) {
     if (function_ == nullptr || form_.option != 0 || form_.source.registers != 1 ||
         form_.post != PostLiteral::POST_MODE_UPDATE) {
       return nullptr;
     }
     const std::int64_t address = core_->ub().offset_of(pointer);
-    Run* const run = function_->accesses.expecting(key_, through, {address, address + kBytes});
-    return ((address | step) & (kBlockBytes - 1)) == 0 ? run : nullptr;
+    AccessSeries* const series =
+        function_->accesses.expecting(key_, through, {address, address + kBytes});
+    return ((address | step) & (kBlockBytes - 1)) == 0 ? series : nullptr;
   }
 
-  ASCSIM_HOT void advance(Run& run) {
-    run.address = run.next.begin;
-    function_->accesses.advance(run);
+  ASCSIM_HOT void advance(AccessSeries& series) {
+    series.address = series.next.begin;
+    function_->accesses.advance(series);
     // The other cores' turns have pushed this UB out of the host's cache.
     constexpr std::int64_t kStepsAhead = 4;
-    prefetch(core_->ub().data(), run.address + kStepsAhead * (run.next.begin - run.address),
-             kBytes);
+    prefetch(core_->ub().data(),
+             series.address + kStepsAhead * (series.next.begin - series.address), kBytes);
   }
 
   ASCSIM_HOT RegisterOp& record(Opcode opcode, Inputs inputs) {

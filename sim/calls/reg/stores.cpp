@@ -1,7 +1,7 @@
 // StoreAlign, in each of its dists.
 #include <bit>
 
-#include "sim/calls/reg/place.h"
+#include "sim/calls/reg/register_access.h"
 #include "sim/calls/reg/shortcuts.h"
 #include "sim/isa/shuffle.h"
 
@@ -33,7 +33,7 @@ constexpr StoreShape kStoreShapes[] = {
 // clang-format on
 
 // Gives a flag for each byte of the active lanes, which have `size` bytes in `image`. A lane that
-// the mask leaves in doubt becomes garbage.
+// the mask leaves in doubt becomes uninitialised data.
 void choose_bytes(Data& chosen, Data& image, const Mask& mask, int size) {
   const int lanes = kBytes / mask.stride;
   alignas(16) std::byte governing[kBytes];
@@ -43,11 +43,11 @@ void choose_bytes(Data& chosen, Data& image, const Mask& mask, int size) {
     shuffle::merge_flags(to, size, governing, 1, lanes);
   };
   add(chosen.bytes, mask.flags.bytes);
-  if (!mask.flags.clean) add(image.flags(), mask.flags.garbage);
+  if (!mask.flags.clean) add(image.flags(), mask.flags.uninit);
 }
 
 // `shape` has the address, and says how the bytes of one register lie.
-void store_active(Place& place, Footprint shape, View lanes, int size, const Mask& mask) {
+void store_active(RegisterAccess& place, Footprint shape, View lanes, int size, const Mask& mask) {
   const int bytes = kBytes / mask.stride * size;
   Data image;
   Data chosen;
@@ -69,7 +69,7 @@ using namespace vf;
 [[gnu::flatten]] void abi::reg::store(const Form& form, void* to, Register* src, Register* second,
                                       Register* mask_register, std::int64_t step_bytes, Site site) {
   if (second == nullptr && Shortcut(form, site).store(to, src, mask_register, step_bytes)) return;
-  perform_step(form, site, [=, &form](Step& step) {
+  perform_step(form, site, [=, &form](RegisterCall& step) {
     using enum StoreShape::Kind;
     const Element& element = form.source;
     const StoreShape& shape = kStoreShapes[form.option];
@@ -80,7 +80,8 @@ using namespace vf;
         (element.registers == 2 || (element.size == 8 && shape.size != 8 && second == nullptr))) {
       refuse(step.op, "this dist for a 64-bit type or RegTraitNumTwo; it takes DIST_NORM");
     }
-    Place place(step, to, src, AccessMode::write, shape.kind == first ? shape.size : kBlockBytes);
+    RegisterAccess place(step, to, src, AccessMode::write,
+                         shape.kind == first ? shape.size : kBlockBytes);
     place.check_step(step_bytes);
     Data scratch;
     View values = step.read(src, element, scratch);
@@ -112,7 +113,7 @@ using namespace vf;
 
 void abi::reg::store_blocks(const Form& form, void* to, Register* src, std::int64_t block_stride,
                             Register* mask_register, Site site) {
-  perform_step(form, site, [&](Step& step) {
+  perform_step(form, site, [&](RegisterCall& step) {
     const int size = form.source.size;
     if (size == 8 || form.source.registers == 2) refuse(step.op, "a block stride here");
     step.record->block_stride = step.op.narrow<std::uint16_t>("dataBlockStride", block_stride);
@@ -121,7 +122,7 @@ void abi::reg::store_blocks(const Form& form, void* to, Register* src, std::int6
     bool any_active = false;
     for (int lane = 0; lane < kBytes / size && !any_active; ++lane) any_active = mask.active(lane);
     if (!any_active) return;
-    Place place(step, to, src, AccessMode::write, kBlockBytes);
+    RegisterAccess place(step, to, src, AccessMode::write, kBlockBytes);
     Footprint shape{
         place.address(), kBlockBytes, {kBlocksPerVector, step.record->block_stride * kBlockBytes}};
     if (mask.leading < 0) return store_active(place, shape, values, size, mask);
@@ -132,13 +133,13 @@ void abi::reg::store_blocks(const Form& form, void* to, Register* src, std::int6
 
 void abi::reg::store_mask(const Form& form, void* to, Register* src, std::int64_t step_bytes,
                           Site site) {
-  perform_step(form, site, [&](Step& step) {
+  perform_step(form, site, [&](RegisterCall& step) {
     const auto dist = form.mode<MaskDist>();
     if (dist != MaskDist::DIST_NORM && dist != MaskDist::DIST_PACK) {
       refuse(step.op, "this MaskDist; it takes DIST_NORM and DIST_PACK");
     }
     const int stride = dist == MaskDist::DIST_PACK ? 2 : 1;
-    Place place(step, to, src, AccessMode::write, kBlockBytes / stride);
+    RegisterAccess place(step, to, src, AccessMode::write, kBlockBytes / stride);
     place.check_step(step_bytes);
     Data bits;
     place.store(pack_bits(bits, step.read(src), stride), kBlockBytes / stride);

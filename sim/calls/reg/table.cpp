@@ -24,7 +24,7 @@ constexpr bool kMerges = true;
 #define CALL(name) OVERLOAD(name, name)
 
 // clang-format off
-constexpr CallRow kCallRows[] = {
+constexpr RegisterCallRow kCallRows[] = {
     {CALL(Abs),                  Opcode::abs,           kSigned},
     {CALL(Neg),                  Opcode::neg,           kSigned},
     {CALL(Relu),                 Opcode::relu,          kFloats | TypeSet(i32, i64)},
@@ -138,7 +138,7 @@ constexpr CastModes kExactly = 0;
 constexpr bool kSat = true;
 
 // clang-format off
-constexpr ConversionRow kConversionRows[] = {
+constexpr RegisterConversionRow kConversionRows[] = {
     {Call::Cast, i4, i16},                   {Call::Cast, i4, f16},
     {Call::Cast, i4, bf16},                  {Call::Cast, i8, i16},
     {Call::Cast, i8, i32},                   {Call::Cast, i8, f16},
@@ -182,14 +182,14 @@ constexpr ConversionRow kConversionRows[] = {
 constexpr int kCalls = static_cast<int>(Call::ClearSpr) + 1;
 
 static_assert(std::size(kCallRows) == kCalls);
-static_assert(std::ranges::is_sorted(kCallRows, {}, &CallRow::id));
+static_assert(std::ranges::is_sorted(kCallRows, {}, &RegisterCallRow::id));
 
 // For each source and result, the first row that has them.
 constexpr auto kFirstConversions = [] {
   std::array<std::array<std::uint8_t, kDataTypeCount>, kDataTypeCount> first{};
   for (auto& row : first) row.fill(std::size(kConversionRows));
   for (std::size_t index = std::size(kConversionRows); index-- > 0;) {
-    const ConversionRow& row = kConversionRows[index];
+    const RegisterConversionRow& row = kConversionRows[index];
     first[static_cast<int>(row.source)][static_cast<int>(row.result)] = index;
   }
   return first;
@@ -197,12 +197,12 @@ constexpr auto kFirstConversions = [] {
 
 }  // namespace
 
-std::span<const CallRow> call_rows() { return kCallRows; }
-std::span<const ConversionRow> conversion_rows() { return kConversionRows; }
+std::span<const RegisterCallRow> call_rows() { return kCallRows; }
+std::span<const RegisterConversionRow> conversion_rows() { return kConversionRows; }
 
-const ConversionRow* find_conversion(Call id, DataType result, DataType source) {
+const RegisterConversionRow* find_conversion(Call id, DataType result, DataType source) {
   const std::size_t first = kFirstConversions[static_cast<int>(source)][static_cast<int>(result)];
-  for (const ConversionRow& row : conversion_rows().subspan(first)) {
+  for (const RegisterConversionRow& row : conversion_rows().subspan(first)) {
     if (row.id == id && row.source == source && row.result == result) return &row;
   }
   return nullptr;

@@ -16,7 +16,7 @@ namespace ascsim::vf {
 
 using namespace abi::reg;
 
-struct CallRow {
+struct RegisterCallRow {
   Call id;
   const char* name;
   Opcode opcode;
@@ -26,7 +26,7 @@ struct CallRow {
 };
 
 // A call whose result differs in type from its sources.
-struct ConversionRow {
+struct RegisterConversionRow {
   Call id;
   DataType source;
   DataType result;
@@ -34,13 +34,13 @@ struct ConversionRow {
   bool chooses_saturation = false;
 };
 
-extern const CallRow kCallRows[];
+extern const RegisterCallRow kCallRows[];
 
-inline const CallRow& row_of(Call id) { return kCallRows[static_cast<int>(id)]; }
-std::span<const CallRow> call_rows();
-std::span<const ConversionRow> conversion_rows();
+inline const RegisterCallRow& row_of(Call id) { return kCallRows[static_cast<int>(id)]; }
+std::span<const RegisterCallRow> call_rows();
+std::span<const RegisterConversionRow> conversion_rows();
 // Null if there is none.
-const ConversionRow* find_conversion(Call id, DataType result, DataType source);
+const RegisterConversionRow* find_conversion(Call id, DataType result, DataType source);
 
 // Stops the launch unless the 3510 has the call for these types and this MaskMergeMode.
 void require_form(const Operation& op, const Form& form);

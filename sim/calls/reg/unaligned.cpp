@@ -2,7 +2,7 @@
 // where the device, which passes part of a block through it, would move others.
 #include <fmt/core.h>
 
-#include "sim/calls/reg/place.h"
+#include "sim/calls/reg/register_access.h"
 
 namespace ascsim {
 namespace vf {
@@ -11,13 +11,13 @@ namespace {
 bool splits_a_block(std::int64_t address) { return address % kBlockBytes != 0; }
 
 // Whether the register is in use in this function; the call then waits for its last user.
-bool follow(Step& step, const Unaligned& state) {
+bool follow(RegisterCall& step, const Unaligned& state) {
   if (state.id <= step.function.before) return false;
   step.depend_on(state.id);
   return true;
 }
 
-bool is_unflushed(Step& step, const Unaligned& state) {
+bool is_unflushed(RegisterCall& step, const Unaligned& state) {
   return follow(step, state) && state.unflushed >= 0;
 }
 
@@ -26,7 +26,7 @@ void mark_flushed(Function& function, Unaligned& state) {
 }
 
 // The bytes in the register go to the start of the block in which the call starts.
-void check_goes_on(const Step& step, const Unaligned& state, std::int64_t address) {
+void check_goes_on(const RegisterCall& step, const Unaligned& state, std::int64_t address) {
   if (state.address == address || step.form.mode<Addressing>() == Addressing::address_register) {
     return;
   }
@@ -38,7 +38,7 @@ void check_goes_on(const Step& step, const Unaligned& state, std::int64_t addres
   });
 }
 
-void leave_unflushed(Step& step, Unaligned& state) {
+void leave_unflushed(RegisterCall& step, Unaligned& state) {
   std::vector<Unflushed>& stores = step.function.unflushed;
   auto slot = std::ranges::find(stores, nullptr, &Unflushed::call);
   if (slot == stores.end()) slot = stores.emplace(slot);
@@ -47,7 +47,7 @@ void leave_unflushed(Step& step, Unaligned& state) {
 }
 
 // Moves `to` to where the last Squeeze's lanes go, and returns their bytes.
-std::int64_t take_squeezed(Step& step, void*& to) {
+std::int64_t take_squeezed(RegisterCall& step, void*& to) {
   Function& function = step.function;
   if (!function.to_store) {
     step.op.stop(FindingKind::invalid_argument,
@@ -56,8 +56,9 @@ std::int64_t take_squeezed(Step& step, void*& to) {
   }
   const std::int64_t bytes = *function.to_store;
   function.to_store.reset();
-  to = static_cast<std::byte*>(to) + (function.squeezed_bytes - bytes);
-  if (step.form.post == PostLiteral::POST_MODE_NORMAL) function.squeezed_bytes -= bytes;
+  to = static_cast<std::byte*>(to) + (step.op.core.state.vector.squeezed_bytes - bytes);
+  if (step.form.post == PostLiteral::POST_MODE_NORMAL)
+    step.op.core.state.vector.squeezed_bytes -= bytes;
   return bytes;
 }
 
@@ -67,18 +68,18 @@ std::int64_t take_squeezed(Step& step, void*& to) {
 using namespace vf;
 
 void abi::reg::prime_unaligned(const Form& form, Unaligned* state, const void* from, Site site) {
-  perform_step(form, site, [&](Step& step) {
-    const Place place(step, from, state, AccessMode::read, 1);
+  perform_step(form, site, [&](RegisterCall& step) {
+    const RegisterAccess place(step, from, state, AccessMode::read, 1);
     *state = {step.id(), place.address()};
   });
 }
 
 void abi::reg::load_unaligned(const Form& form, Register* dst, Unaligned* state, const void* from,
                               std::int64_t elements, Site site) {
-  perform_step(form, site, [&](Step& step) {
+  perform_step(form, site, [&](RegisterCall& step) {
     const Element& element = form.result;
     const int bytes = kBytes * element.registers;
-    Place place(step, from, dst, AccessMode::read, element.size);
+    RegisterAccess place(step, from, dst, AccessMode::read, element.size);
     place.check_step(0);
     const std::int64_t address = place.address();
     if (state == nullptr) {
@@ -105,13 +106,13 @@ void abi::reg::load_unaligned(const Form& form, Register* dst, Unaligned* state,
 
 void abi::reg::store_unaligned(const Form& form, void* to, Register* src, Unaligned* state,
                                std::int64_t elements, Site site) {
-  perform_step(form, site, [&](Step& step) {
+  perform_step(form, site, [&](RegisterCall& step) {
     const Element& element = form.source;
     const bool of_mask = form.call == Call::MaskStoreUnAlign;
     const bool squeezed = form.mode<Addressing>() == Addressing::squeezed;
     step.op.in_range("the count", elements, 0, element.lanes());
     const int bytes = squeezed ? take_squeezed(step, to) : elements * element.size;
-    Place place(step, to, src, AccessMode::write, of_mask ? bytes : element.size);
+    RegisterAccess place(step, to, src, AccessMode::write, of_mask ? bytes : element.size);
     if (!squeezed) place.check_step(0);
     Data scratch;
     place.store(of_mask ? pack_bits(scratch, step.read(src), element.size)
@@ -131,12 +132,12 @@ void abi::reg::store_unaligned(const Form& form, void* to, Register* src, Unalig
 }
 
 void abi::reg::flush_unaligned(const Form& form, void* to, Unaligned* state, Site site) {
-  perform_step(form, site, [&](Step& step) {
+  perform_step(form, site, [&](RegisterCall& step) {
     // The bytes to flush lie before the pointer, which may be at the end of their buffer.
     const bool behind =
         state->id > step.function.before && form.mode<Addressing>() == Addressing::pointer;
-    const Place place(step, static_cast<std::byte*>(to) - (behind ? 1 : 0), state,
-                      AccessMode::write, 1);
+    const RegisterAccess place(step, static_cast<std::byte*>(to) - (behind ? 1 : 0), state,
+                               AccessMode::write, 1);
     place.check_step(0);
     if (is_unflushed(step, *state)) {
       if (behind) check_goes_on(step, *state, place.address() + 1);

@@ -6,7 +6,7 @@ namespace ascsim::vf {
 
 View unpack_bits(Data& flags, View bits, int bytes) {
   shuffle::unpack_flags(flags.bytes, bits.bytes, bytes);
-  if (!bits.clean) shuffle::merge_flags(flags.flags(), 8, bits.garbage, 1, bytes);
+  if (!bits.clean) shuffle::merge_flags(flags.flags(), 8, bits.uninit, 1, bytes);
   return flags;
 }
 
@@ -19,7 +19,7 @@ View pack_bits(Data& bits, View flags, int stride) {
   const ByteMask values = pack(flags.bytes);
   std::memcpy(bits.bytes, &values, sizeof values);
   if (flags.clean) return bits;
-  const ByteMask unknown = pack(flags.garbage);
+  const ByteMask unknown = pack(flags.uninit);
   for (int byte = 0; byte < kBlockBytes; ++byte) {
     bits.flags()[byte] = std::byte{(unknown.words[byte / 8] >> 8 * (byte % 8) & 0xFF) == 0xFF};
   }

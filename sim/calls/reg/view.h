@@ -1,4 +1,5 @@
-// Bytes on their way through a vector function, each with a flag that says whether it is garbage.
+// Bytes on their way through a vector function, each with a flag that says whether it is
+// uninitialised.
 #pragma once
 
 #include <array>
@@ -26,10 +27,10 @@ inline bool is_set(std::byte flag) { return (flag & std::byte{1}) != std::byte{0
 
 struct View {
   const std::byte* bytes = kZeros.data();
-  const std::byte* garbage = kZeros.data();
-  bool clean = true;  // if false, there may be garbage
+  const std::byte* uninit = kZeros.data();
+  bool clean = true;  // if false, there may be uninitialised
 
-  View operator+(int offset) const { return {bytes + offset, garbage + offset, clean}; }
+  View operator+(int offset) const { return {bytes + offset, uninit + offset, clean}; }
 
   // A lane of any size, without its sign.
   std::uint64_t lane(int index, int size) const {
@@ -45,40 +46,40 @@ struct View {
     }
     return value;
   }
-  bool any_garbage(int offset, int size) const {
-    return !clean && std::memchr(garbage + offset, 1, size) != nullptr;
+  bool any_uninit(int offset, int size) const {
+    return !clean && std::memchr(uninit + offset, 1, size) != nullptr;
   }
 };
 
 // Room for a result of one register or two. Its bytes start undefined.
 struct Data {
   alignas(64) std::byte bytes[kPairBytes];
-  alignas(64) std::byte garbage[kPairBytes];  // unless `clean`
+  alignas(64) std::byte uninit[kPairBytes];  // unless `clean`
   bool clean = true;
 
   Data() {}  // NOLINT(modernize-use-equals-default): `Data data{}` must not clear it
-  operator View() const { return {bytes, clean ? kZeros.data() : garbage, clean}; }
+  operator View() const { return {bytes, clean ? kZeros.data() : uninit, clean}; }
 
   // The flags, for adding some.
   std::byte* flags() {
-    if (clean) std::memset(garbage, 0, sizeof garbage);
+    if (clean) std::memset(uninit, 0, sizeof uninit);
     clean = false;
-    return garbage;
+    return uninit;
   }
 
   // move(to, from...) only moves bytes and makes zeros, so it does the same for their flags.
   template <class Move, class... Views>
   View rearrange(Move move, const Views&... from) {
     move(bytes, from.bytes...);
-    if (!(from.clean && ...)) move(flags(), from.garbage...);
+    if (!(from.clean && ...)) move(flags(), from.uninit...);
     return *this;
   }
 };
 
 // A flag for each bit of at most 64 bytes.
 View unpack_bits(Data& flags, View bits, int bytes);
-// A bit for every `stride`th flag of a mask. A byte is garbage only if all its bits are, so that a
-// mask's tail does not spoil the lanes before it.
+// A bit for every `stride`th flag of a mask. A byte is uninitialised only if all its bits are, so
+// that a mask's tail does not affect the lanes before it.
 View pack_bits(Data& bits, View flags, int stride);
 
 // A mask, as the lanes of one size see it.
@@ -90,7 +91,7 @@ struct Mask {
 
   bool full() const { return leading == kBytes; }
   bool active(int lane) const { return is_set(flags.bytes[lane * stride + offset]); }
-  bool unknown(int lane) const { return is_set(flags.garbage[lane * stride + offset]); }
+  bool unknown(int lane) const { return is_set(flags.uninit[lane * stride + offset]); }
 };
 
 }  // namespace ascsim::vf

@@ -178,7 +178,7 @@ void trap(Site site) {
 void dump(const UbRef& tensor, const Dump& dump, Site site) {
   perform("DumpTensor", site, [&](Operation& op) {
     op.in_range("the size in bytes", dump.bytes, 0, op.core.ub().size());
-    const std::byte* data = op.peek("the tensor", tensor, dump.bytes);
+    const std::byte* data = peek(op, "the tensor", tensor, dump.bytes);
     keep_dump(op, dump, tensor.type, std::string(reinterpret_cast<const char*>(data), dump.bytes));
   });
 }
@@ -186,7 +186,7 @@ void dump(const UbRef& tensor, const Dump& dump, Site site) {
 void dump(const GmRef& tensor, const Dump& dump, Site site) {
   perform("DumpTensor", site, [&](Operation& op) {
     op.in_range("the size in bytes", dump.bytes, 0, kMaxKeptBytes);
-    const GmOperand gm = op.peek("the tensor", tensor, dump.bytes);
+    const GmOperand gm = peek(op, "the tensor", tensor, dump.bytes);
     std::string bytes(dump.bytes, '\0');
     gm.load(bytes.data(), 0, dump.bytes);
     keep_dump(op, dump, tensor.type, std::move(bytes));

@@ -14,16 +14,26 @@ namespace {
 using enum DataType;
 
 void load_scalar(Operation& op, const GmRef& from, void* value, int bytes, bool cached) {
-  const GmOperand gm = op.use("the tensor", from, {.bytes = bytes}, AccessMode::read, 1, cached);
+  const GmOperand gm =
+      op.use("the tensor", from, {.bytes = bytes}, AccessMode::read, {.cached = cached});
   op.require_written({gm.address(), gm.address() + bytes});
   gm.load(value, 0, bytes);
   op.issue(ScalarAccess{gm.address(), Space::gm, false, cached});
 }
 
 void store_scalar(Operation& op, const GmRef& to, const void* value, int bytes, bool cached) {
-  const GmOperand gm = op.use("the tensor", to, {.bytes = bytes}, AccessMode::write, 1, cached);
+  const GmOperand gm =
+      op.use("the tensor", to, {.bytes = bytes}, AccessMode::write, {.cached = cached});
   gm.store(0, value, bytes);
   op.issue(ScalarAccess{gm.address(), Space::gm, true, cached});
+}
+
+// Empty for the atomics that only replace the value.
+std::optional<Opcode> opcode_of(ScalarAtomic operation) {
+  if (operation == ScalarAtomic::add) return Opcode::add;
+  if (operation == ScalarAtomic::max) return Opcode::max;
+  if (operation == ScalarAtomic::min) return Opcode::min;
+  return std::nullopt;
 }
 
 }  // namespace
@@ -54,10 +64,10 @@ void set_value(const GmRef& to, const void* value, int bytes, Site site) {
 // The access itself is then checked as one through a raw pointer.
 void* element(const UbRef& ref, int bytes, Site site) {
   return perform("operator()", site, [&](Operation& op) {
-    std::byte* address = op.peek("the tensor", ref, bytes);
+    std::byte* address = peek(op, "the tensor", ref, bytes);
     const Range range{ref.address, ref.address + bytes};
     op.core.ub().touch(range);
-    op.core.await(op.core.auto_sync().needs_in_ub(true, range), op.call, site);
+    op.core.stream.await_users_of(range, op.call, site);
     op.issue(ScalarAccess{ref.address});
     return address;
   });
@@ -87,7 +97,7 @@ std::uint64_t host_address(std::int64_t address) {
 void read_past_cache(const GmRef& from, void* value, Site site) {
   perform("ReadGmByPassDCache", site, [&](Operation& op) {
     require_type(op, from.type, type_sets::kIntegers);
-    op.core.wait_for_turn();
+    op.core.scheduler().before_shared_access(op.core);
     load_scalar(op, from, value, size_of(from.type), false);
   });
 }
@@ -95,14 +105,14 @@ void read_past_cache(const GmRef& from, void* value, Site site) {
 void write_past_cache(const GmRef& to, const void* value, Site site) {
   perform("WriteGmByPassDCache", site, [&](Operation& op) {
     require_type(op, to.type, type_sets::kIntegers);
-    op.core.wait_for_turn();
+    op.core.scheduler().before_shared_access(op.core);
     store_scalar(op, to, value, size_of(to.type), false);
   });
 }
 
 void clean_cache(const GmRef& ref, bool entire, Site site) {
   perform("DataCacheCleanAndInvalid", site, [&](Operation& op) {
-    op.core.wait_for_turn();
+    op.core.scheduler().before_shared_access(op.core);
     const std::int64_t address = entire ? 0 : op.use("dst", ref, {}, AccessMode::read).address();
     op.issue(CacheClean{address, entire});
   });
@@ -117,20 +127,16 @@ void scalar_atomic(const char* call, ScalarAtomic operation, const GmRef& ref, v
                    const void* expected, Site site) {
   perform(call, site, [&](Operation& op) {
     op.require(Arch::dav_3510);
-    require_type(
-        op, ref.type,
-        operation <= ScalarAtomic::min ? TypeSet(i32, u32, i64, u64, f32) : TypeSet(u32, u64));
-    op.core.wait_for_turn();
+    const std::optional<Opcode> arithmetic = opcode_of(operation);
+    require_type(op, ref.type, arithmetic ? TypeSet(i32, u32, i64, u64, f32) : TypeSet(u32, u64));
+    op.core.scheduler().before_shared_access(op.core);
     const int bytes = size_of(ref.type);
-    const GmOperand gm = op.use("address", ref, {.bytes = bytes}, AccessMode::atomic, bytes);
+    const GmOperand gm =
+        op.use("address", ref, {.bytes = bytes}, AccessMode::atomic, {.alignment = bytes});
     op.require_written({gm.address(), gm.address() + bytes});
     std::uint64_t old = 0;
     gm.load(&old, 0, bytes);
-    if (operation <= ScalarAtomic::min) {
-      constexpr Opcode kOpcodes[] = {Opcode::add, Opcode::max, Opcode::min};
-      find_lanes(kOpcodes[static_cast<int>(operation)], ref.type, ref.type)(value, &old, value,
-                                                                            nullptr, 1, {});
-    }
+    if (arithmetic) find_lanes(*arithmetic, ref.type, ref.type)(value, &old, value, nullptr, 1, {});
     if (operation != ScalarAtomic::compare_and_swap || std::memcmp(&old, expected, bytes) == 0) {
       gm.store(0, value, bytes);
     }

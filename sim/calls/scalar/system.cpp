@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "sim/exec/operation.h"
+#include "sim/calls/library_state.h"
 
 namespace ascsim::abi {
 namespace {
@@ -46,20 +46,16 @@ std::int64_t ub_bytes() {
 }
 
 std::uint8_t*& system_workspace() {
-  struct Workspace {
-    std::uint8_t* pointer = nullptr;
-  };
-  return perform("SetSysWorkspace", Site{},
-                 [](Operation& op) { return &op.core.state<Workspace>(); })
-      ->pointer;
+  return *perform("SetSysWorkspace", Site{},
+                  [](Operation& op) { return &op.core.library.system_workspace; });
 }
 
 std::int64_t system_cycle(Site site) {
   return perform("GetSystemCycle", site, [](Operation& op) {
     op.issue_scalar();
-    op.core.wait_for_turn();
+    op.core.scheduler().before_shared_access(op.core);
     const Chip& chip = op.core.launch().chip;
-    return static_cast<std::int64_t>(static_cast<double>(op.core.cycle()) *
+    return static_cast<std::int64_t>(static_cast<double>(op.core.scheduler().cycle_of(op.core)) *
                                      chip.system_counter_mhz() / chip.clock_mhz());
   });
 }

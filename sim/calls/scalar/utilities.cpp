@@ -7,16 +7,12 @@
 #include <fstream>
 #include <limits>
 
-#include "sim/calls/buffers/pools.h"
+#include "sim/calls/library_state.h"
 #include "sim/exec/operation.h"
 #include "sim/isa/convert.h"
 
 namespace ascsim::abi {
 namespace {
-
-struct SystemWorkspace {
-  std::uint8_t* pointer = nullptr;
-};
 
 constexpr ControlRegister::Field kAllControlBits{0, 63};
 
@@ -45,7 +41,7 @@ float decode_hifloat8(unsigned bits) {
 
 UbRef tensor_at(const char* call, const volatile void* pointer, Site site) {
   return perform(call, site, [&](Operation& op) {
-    UbRef ref = op.ref_at("an operand", const_cast<const void*>(pointer));
+    UbRef ref = ref_at(op, "an operand", const_cast<const void*>(pointer));
     ref.position = static_cast<std::uint8_t>(Position::VECIN);
     return ref;
   });
@@ -53,13 +49,13 @@ UbRef tensor_at(const char* call, const volatile void* pointer, Site site) {
 
 std::int64_t pool_address(Handle pool, Site site) {
   return perform("InitBufPool", site,
-                 [&](Operation& op) { return op.core.state<Pools>().at(op, pool).bytes.begin; });
+                 [&](Operation& op) { return op.core.library.pools.at(op, pool).bytes.begin; });
 }
 
 bool write_to_file(const UbRef& tensor, const char* path, Site site) {
   return perform("ToFile", site, [&](Operation& op) {
     const std::int64_t bytes = op.in_range("the size", tensor.bytes, 0, op.core.ub().size());
-    const std::byte* data = op.peek("the tensor", tensor, static_cast<int>(bytes));
+    const std::byte* data = peek(op, "the tensor", tensor, static_cast<int>(bytes));
     std::ofstream file(path, std::ios::binary);
     return file.write(reinterpret_cast<const char*>(data), bytes).flush().good();
   });
@@ -67,12 +63,12 @@ bool write_to_file(const UbRef& tensor, const char* path, Site site) {
 
 void set_system_workspace(std::uint8_t* workspace, Site site) {
   perform("SetSysWorkspace", site,
-          [&](Operation& op) { op.core.state<SystemWorkspace>().pointer = workspace; });
+          [&](Operation& op) { op.core.library.system_workspace = workspace; });
 }
 
 std::uint8_t* get_system_workspace(Site site) {
   return perform("GetSysWorkSpacePtr", site,
-                 [](Operation& op) { return op.core.state<SystemWorkspace>().pointer; });
+                 [](Operation& op) { return op.core.library.system_workspace; });
 }
 
 std::uint64_t read_control(Site site) {

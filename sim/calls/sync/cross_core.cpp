@@ -1,7 +1,7 @@
 // Ordering between cores: by hardware flags, and by polling slots in GM.
 #include <fmt/core.h>
 
-#include "sim/calls/sync/events.h"
+#include "sim/calls/library_state.h"
 
 namespace ascsim::abi {
 namespace {
@@ -13,25 +13,16 @@ std::uint8_t cross_core_id(const Operation& op, std::int64_t id) {
   return op.narrow<std::uint8_t>("flagId", id, "", /*bits=*/4);
 }
 
-// For each flag, how many more times the block has set it than waited for it.
-struct Leads {
-  std::array<std::int64_t, kCrossCoreFlagIds> by_id{};
-};
-
-void announce(Operation& op, Pipe pipe, SetCrossCore flag) {
-  ++op.core.state<Leads>().by_id[flag.id];
-  op.issue(pipe, flag);
-}
-
 void await_cross_core(Operation& op, WaitCrossCore wait) {
-  if (op.core.state<Leads>().by_id[wait.id]-- <= 0 && wait.holds != Pipe::scalar) {
+  if (wait.holds != Pipe::scalar &&
+      !op.core.launch().sync->has_unmatched_set(op.core.index(), wait.id)) {
     op.stop(FindingKind::not_modelled,
             fmt::format("{} holds one pipe for a flag that its own block has yet to set; ascsim "
                         "computes values in program order, so move the set ahead of the wait",
                         op.call));
   }
   op.issue(Pipe::scalar, wait);
-  op.core.wait_for_turn();
+  op.core.scheduler().after_cross_core_wait(op.core);
 }
 
 // The scalar pipe stands for all.
@@ -51,7 +42,6 @@ class Slots {
  public:
   Slots(Operation& op, const GmRef& slots) : op_(op), slots_(slots) {
     op.approximate();
-    op.signals();
     op.issue(Pipe::scalar, Barrier{});
   }
   Slots(Operation& op, const GmRef& slots, const UbRef& scratch, std::int64_t scratch_bytes)
@@ -83,15 +73,16 @@ class Slots {
 
   template <class Ready>
   void poll(std::int64_t slot, Ready ready) {
-    while (!ready(read(slot))) op_.core.note_vain_poll(op_.site);
+    while (!ready(read(slot))) op_.core.scheduler().note_failed_poll(op_.core);
   }
 
  private:
   static constexpr std::int64_t kWord = sizeof(std::int32_t);
 
   GmOperand access(std::int64_t slot, AccessMode mode) {
-    op_.core.wait_for_turn();
-    return op_.use("gmWorkspace", slots_.advanced(slot * kBlockBytes), {.bytes = kWord}, mode);
+    op_.core.scheduler().before_shared_access(op_.core);
+    return op_.use("gmWorkspace", slots_.advanced(slot * kBlockBytes), {.bytes = kWord}, mode,
+                   {.signal = true});
   }
 
   Operation& op_;
@@ -113,10 +104,6 @@ std::int64_t block_order_scratch(const Operation& op) {
   return (op.core.launch().blocks + 1) * kBlockBytes;
 }
 
-struct BlockOrder {
-  std::int32_t waits = 0;
-};
-
 }  // namespace
 
 void set_cross_core_flag(int mode, pipe_t pipe, std::int64_t id, Site site) {
@@ -129,8 +116,8 @@ void set_cross_core_flag(int mode, pipe_t pipe, std::int64_t id, Site site) {
     }
     if (pipe == PIPE_S)
       op.stop(FindingKind::invalid_argument, "CrossCoreSetFlag does not take PIPE_S");
-    announce(op, pipe_of(op, pipe),
-             {mode == 0 ? CoreGroup::all : CoreGroup::pair, cross_core_id(op, id)});
+    op.issue(pipe_of(op, pipe),
+             SetCrossCore{mode == 0 ? CoreGroup::all : CoreGroup::pair, cross_core_id(op, id)});
   });
 }
 
@@ -150,7 +137,8 @@ void sync_all(bool vector_cores_only, Event pipes, Site site) {
     }
     const Pipe trigger = sync_all_pipe(op, pipes.from);
     if (trigger == Pipe::scalar) op.issue(Pipe::scalar, Barrier{});
-    announce(op, trigger == Pipe::scalar ? Pipe::mte3 : trigger, {CoreGroup::all, kSyncAllFlag});
+    op.issue(trigger == Pipe::scalar ? Pipe::mte3 : trigger,
+             SetCrossCore{CoreGroup::all, kSyncAllFlag});
     await_cross_core(op, {kSyncAllFlag, sync_all_pipe(op, pipes.to)});
   });
 }
@@ -160,7 +148,7 @@ void sync_all(const GmRef& gm, const UbRef& scratch, std::int64_t cores, Site si
     const std::int64_t blocks = op.core.launch().blocks;
     if (op.in_range("usedCores", cores, 0, blocks) == 0) cores = blocks;
     Slots slots(op, gm, scratch, cores * kBlockBytes);
-    const std::int64_t address = op.peek("gmWorkspace", gm, 0).address();
+    const std::int64_t address = peek(op, "gmWorkspace", gm, 0).address();
     op.core.launch().sync_workspaces.insert(bytes_from(address, blocks * kBlockBytes));
     const std::int32_t round = slots.count_up(op.core.block());
     for (std::int64_t other = 0; other < cores; ++other) {
@@ -183,7 +171,7 @@ void await_block(const GmRef& gm, const UbRef& scratch, std::int64_t block, std:
 void start_block_order(const GmRef& gm, const UbRef& scratch, Site site) {
   perform("InitDetermineComputeWorkspace", site, [&](Operation& op) {
     Slots(op, gm, scratch, block_order_scratch(op)).write(op.core.block(), 0);
-    op.core.state<BlockOrder>() = {};
+    op.core.library.block_order_waits = 0;
     sync_all(true, {PIPE_ALL, PIPE_ALL}, site);
   });
 }
@@ -192,7 +180,7 @@ void await_previous_block(const GmRef& gm, const UbRef& scratch, Site site) {
   perform("WaitPreBlock", site, [&](Operation& op) {
     const int block = op.core.block();
     // Block 0 follows the last block's previous round.
-    const std::int32_t needed = op.core.state<BlockOrder>().waits++ + (block > 0 ? 1 : 0);
+    const std::int32_t needed = op.core.library.block_order_waits++ + (block > 0 ? 1 : 0);
     Slots(op, gm, scratch, block_order_scratch(op))
         .poll(block > 0 ? block - 1 : op.core.launch().blocks - 1,
               [&](std::int32_t count) { return count >= needed; });

@@ -2,6 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <bit>
+
+#include "sim/calls/library_state.h"
+
 namespace ascsim {
 
 Pipe pipe_of(const Operation& op, pipe_t pipe) {
@@ -24,12 +28,11 @@ Pipe pipe_of(const Operation& op, pipe_t pipe) {
 }
 
 Flag EventIds::find(const Operation& op, Pipe from, Pipe to) const {
-  const auto& holders = holders_[from][to];
-  for (std::uint8_t id = 0; id < kFlagIds; ++id) {
-    if (holders[id].call == nullptr) return {from, to, id};
-  }
+  const auto free_id = static_cast<std::uint8_t>(std::countr_one(in_use_[from][to]));
+  if (free_id < kFlagIds) return {from, to, free_id};
   std::vector<Note> notes;
-  for (const Holder& holder : holders) {
+  for (std::uint8_t id = 0; id < kFlagIds; ++id) {
+    const Holder& holder = *std::ranges::find(holders_, Flag{from, to, id}, &Holder::flag);
     notes.push_back(
         {holder.site, fmt::format("id {} is held by this {}", notes.size(), holder.call)});
     if (holder.region >= 0) notes.back().message += " of " + op.core.layout()[holder.region].name();
@@ -84,7 +87,7 @@ void pipe_barrier(pipe_t pipe, Site site) {
 
 std::int8_t find_event_id(Event event, bool reserve, Site site) {
   return perform(reserve ? "AllocEventID" : "FetchEventID", site, [&](Operation& op) {
-    EventIds& ids = op.core.state<EventIds>();
+    EventIds& ids = op.core.library.event_ids;
     const Flag flag = ids.find(op, pipe_of(op, event.from), pipe_of(op, event.to));
     if (reserve) ids.reserve(flag, op.call, site);
     op.issue_scalar();
@@ -94,7 +97,7 @@ std::int8_t find_event_id(Event event, bool reserve, Site site) {
 
 void release_event_id(Event event, std::int64_t id, Site site) {
   perform("ReleaseEventID", site, [&](Operation& op) {
-    op.core.state<EventIds>().release(flag_of(op, event, id));
+    op.core.library.event_ids.release(flag_of(op, event, id));
     op.issue_scalar();
   });
 }

@@ -1,7 +1,8 @@
 // The flags between a core's pipes, and who holds each id.
 #pragma once
 
-#include <optional>
+#include <algorithm>
+#include <vector>
 
 #include "sim/abi/sync.h"
 #include "sim/exec/operation.h"
@@ -17,17 +18,26 @@ class EventIds {
   Flag find(const Operation& op, Pipe from, Pipe to) const;
   // `region` is the buffer that the flag guards, if any.
   void reserve(Flag flag, const char* call, Site site, std::int32_t region = -1) {
-    holders_[flag.from][flag.to][flag.id] = Holder{call, site, region};
+    in_use_[flag.from][flag.to] |= 1 << flag.id;
+    holders_.push_back({flag, call, site, region});
   }
-  void release(Flag flag) { holders_[flag.from][flag.to][flag.id].call = nullptr; }
+  void release(Flag flag) {
+    in_use_[flag.from][flag.to] &= ~(1 << flag.id);
+    const auto holder = std::ranges::find(holders_, flag, &Holder::flag);
+    if (holder == holders_.end()) return;
+    *holder = holders_.back();
+    holders_.pop_back();
+  }
 
  private:
   struct Holder {
-    const char* call = nullptr;  // null for a free id
-    Site site{};
-    std::int32_t region = -1;
+    Flag flag;
+    const char* call;
+    Site site;
+    std::int32_t region;
   };
-  PerPipe<PerPipe<std::array<Holder, kFlagIds>>> holders_{};
+  PerPipe<PerPipe<std::uint8_t>> in_use_{};  // [from][to]: a bit for each id
+  std::vector<Holder> holders_;
 };
 
 }  // namespace ascsim

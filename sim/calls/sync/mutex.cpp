@@ -6,21 +6,11 @@
 namespace ascsim::abi {
 namespace {
 
-constexpr int kMutexIds = 32;
 constexpr int kAllocatableMutexIds = 28;
-
-struct PipeMutex {
-  bool allocated = false;
-  bool locked = false;
-  Pipe pipe = Pipe::scalar;        // that has it, or had it last
-  std::uint64_t instructions = 0;  // given to that pipe when it let go
-  Site locked_at{};
-};
-using PipeMutexes = std::array<PipeMutex, kMutexIds>;
 
 PipeMutex& mutex_numbered(const Operation& op, std::int64_t id) {
   op.require(Arch::dav_3510);
-  return op.core.state<PipeMutexes>()[op.in_range("id", id, 0, kMutexIds - 1)];
+  return op.core.state.mutexes[op.in_range("id", id, 0, kMutexIds - 1)];
 }
 
 }  // namespace
@@ -70,7 +60,7 @@ void unlock_mutex(pipe_t locker, std::int64_t id, Site site) {
           fmt::format("Mutex::Unlock: PIPE_{} does not hold mutex {}", event_name_of(pipe), id));
     }
     mutex.locked = false;
-    mutex.instructions = op.core.issued(pipe);
+    mutex.instructions = op.core.stream.issued(pipe);
     op.issue_scalar();
   });
 }

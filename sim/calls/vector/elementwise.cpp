@@ -131,7 +131,7 @@ void run_elementwise(Operation& op, VectorCall id, const abi::Extent& extent, co
   Stream sources[] = {Stream::of(op, first_role, a, extent, repeats, bits(source_type)),
                       unary ? result : Stream::of(op, "src1", b, extent, repeats), result};
   LaneJob job{result, std::span(sources, unary ? 1 : 2)};
-  if (opcode == Opcode::mul_add || opcode == Opcode::mul_add_relu || opcode == Opcode::axpy) {
+  if (has_trait(opcode, op_traits::kReadsResult)) {
     const bool multiplies_dst = id == VectorCall::FusedMulAdd || id == VectorCall::MulAddRelu;
     if (multiplies_dst) std::swap(sources[1], sources[2]);
     job.sources = sources;

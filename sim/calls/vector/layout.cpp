@@ -74,7 +74,7 @@ BlockAddresses declare_blocks(Operation& op, const abi::BlockList& list, std::in
   for (int i = 0; i < abi::kTransposeLists; ++i) {
     const abi::UbRef ref = list.tensors != nullptr
                                ? list.tensors[i]
-                               : op.ref_at(role, reinterpret_cast<const void*>(addresses[i]));
+                               : ref_at(op, role, reinterpret_cast<const void*>(addresses[i]));
     op.read(role, ref, {});
     writes ? op.write(role, ref, footprint, 1) : op.read(role, ref, footprint, 1);
     blocks.first[i] = ref.address + start;

@@ -139,8 +139,8 @@ void abi::reduce_all(const Call& call, const Extent& extent, const UbRef& dst, c
     ReducedRegister reduced{.type = type};
     op.flow(
         [&](Flow& flow) {
-          flow.garbage(partials & Range{0, result.begin});
-          flow.garbage(partials & Range{result.end, INT64_MAX});
+          flow.uninit(partials & Range{0, result.begin});
+          flow.uninit(partials & Range{result.end, INT64_MAX});
           if (flow.can_skip(source.hull())) return;
           repeats.for_each_run(repeats.lanes, [&](std::int64_t repeat, int lane, int count) {
             const Range from = source.range(repeat, lane, count);
@@ -165,7 +165,7 @@ void abi::reduce_all(const Call& call, const Extent& extent, const UbRef& dst, c
         reduced.reduced = padded.overall_extreme(by_repeat);
         registers(op).extreme = reduced;
       }
-      if (uses_scratch) std::memset(clobbered, kGarbageByte, partials.size());
+      if (uses_scratch) std::memset(clobbered, kUninitByte, partials.size());
       std::memcpy(out, &reduced.reduced.value, size);
       if (with_index) std::memcpy(out + size, &reduced.reduced.index, size);
     }

@@ -13,8 +13,8 @@ LaneMode vector::cast_mode(const Operation& op, abi::CastMode mode) {
 
 void vector::await_vector(Operation& op) {
   PerPipe<std::uint64_t> counts{};
-  counts[Pipe::vector] = op.core.issued(Pipe::vector);
-  op.core.await(counts, op.call, op.site);
+  counts[Pipe::vector] = op.core.stream.issued(Pipe::vector);
+  op.core.stream.await(counts, op.call, op.site);
 }
 
 void abi::set_mask_mode(const char* call, bool counter, Site site) {

@@ -1,4 +1,4 @@
-// The vector unit's registers, which carry state from one call to the next.
+// How calls read the vector unit's registers and the modes of the control register.
 #pragma once
 
 #include <array>
@@ -11,24 +11,7 @@
 
 namespace ascsim::vector {
 
-struct ReducedRegister {
-  abi::Reduced reduced{};
-  DataType type = DataType::other;  // until a reduction fills it
-  bool written = true;              // false if it comes from garbage
-};
-
-struct Registers {
-  bool counter_mode = false;
-  ByteMask mask = ByteMask::full();  // a bit for each lane; in counter mode, word 0 is the count
-  std::array<std::uint64_t, 2> compare{};
-  std::optional<std::uint64_t> dequant_scale;
-  std::optional<abi::UbRef> dequant_table;
-  ReducedRegister sum;
-  ReducedRegister extreme;
-  abi::MergeCounts merge_counts{};
-};
-
-inline Registers& registers(const Operation& op) { return op.core.state<Registers>(); }
+inline VectorRegisters& registers(const Operation& op) { return op.core.state.vector; }
 
 // What the control register says of saturation, and the architecture of subnormals.
 inline LaneMode arithmetic_mode(const Operation& op) {

@@ -30,7 +30,7 @@ std::int64_t narrow_repeats(const Operation& op, std::int64_t repeats, int bits)
 }
 
 Repeats resolve(Operation& op, const abi::Extent& extent, int lanes, int repeat_bits) {
-  Registers& held = registers(op);
+  VectorRegisters& held = registers(op);
   const bool count_form = extent.form == abi::Extent::Form::count;
   if (count_form && (extent.sets_mask || op.arch() == Arch::dav_3510)) {
     if (extent.sets_mask) {

@@ -9,7 +9,7 @@ namespace ascsim {
 namespace vector {
 namespace {
 
-constexpr std::int64_t kCompareRegisterBytes = sizeof(Registers::compare);
+constexpr std::int64_t kCompareRegisterBytes = sizeof(VectorRegisters::compare);
 // What Select keeps its scalar or its mask's address in, on the 2201.
 constexpr std::int64_t kSelectScratchBytes = 8 * 1024;
 
@@ -66,7 +66,7 @@ Stream choices_of(Operation& op, const abi::UbRef* choices, abi::SelectMode mode
   Stream stream("selMask",
                 choices != nullptr
                     ? *choices
-                    : op.ref_at("the compare register", reinterpret_cast<void*>(address)),
+                    : ref_at(op, "the compare register", reinterpret_cast<void*>(address)),
                 1, repeats);
   return mode == abi::SelectMode::reused_mask ? stream.strided(kBlockBytes, 0) : stream;
 }

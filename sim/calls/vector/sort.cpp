@@ -31,7 +31,7 @@ std::size_t until_exhausted(const abi::Merge& merge, std::span<const MergePick> 
   return std::ranges::find_if(picks, is_last) - picks.begin() + 1;
 }
 
-// From the moment that a garbage score heads a list, the order is garbage too.
+// From the moment that a uninitialised data score heads a list, the order is uninitialised too.
 void flow_merge(Flow& flow, const abi::Merge& merge, std::int64_t shift, std::int64_t to,
                 std::span<const MergePick> picks) {
   const int size = size_of(merge.lists[0].type);

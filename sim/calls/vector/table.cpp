@@ -10,31 +10,22 @@ namespace {
 using namespace type_sets;
 
 #define ASCSIM_CALL(name) abi::VectorCall::name, #name
+#define ASCSIM_OPCODES_CALL(opcode, unit, Name, forms, on_2201, on_3510) \
+  {ASCSIM_CALL(Name), Opcode::opcode, on_2201, on_3510},
 
 // clang-format off
 constexpr CallRow kCallRows[] = {
+    ASCSIM_OPCODE_TABLE(ASCSIM_SKIP_ROW, ASCSIM_OPCODES_CALL)
+
     // Call                       Opcode                   2201, then 3510
-    {ASCSIM_CALL(Abs),            Opcode::abs,             kFloats, kSigned},
-    {ASCSIM_CALL(Neg),            Opcode::neg,             kNone, kSigned},
-    {ASCSIM_CALL(Relu),           Opcode::relu,            kFloats | TypeSet(i32),
-                                                           kFloats | TypeSet(i32, i64)},
     {ASCSIM_CALL(Exp),            Opcode::exp,             kFloats, kFloats},
     {ASCSIM_CALL(Ln),             Opcode::ln,              kFloats, kFloats},
     {ASCSIM_CALL(Sqrt),           Opcode::sqrt,            kFloats, kFloats},
     {ASCSIM_CALL(Rsqrt),          Opcode::rsqrt,           kFloats, kFloats},
     {ASCSIM_CALL(Reciprocal),     Opcode::reciprocal,      kFloats, kFloats | kInt64},
-    {ASCSIM_CALL(Not),            Opcode::bit_not,         kInt16, kIntegers | kFloats},
 
-    {ASCSIM_CALL(Add),            Opcode::add,             kArithmetic, kNumbers},
-    {ASCSIM_CALL(Sub),            Opcode::sub,             kArithmetic, kNumbers},
-    {ASCSIM_CALL(Mul),            Opcode::mul,             kArithmetic, kWords | kInt64},
     {ASCSIM_CALL(Div),            Opcode::div,             kFloats,
                                                            kFloats | kInt16 | kInt32 | kInt64},
-    {ASCSIM_CALL(Max),            Opcode::max,             kArithmetic, kNumbers},
-    {ASCSIM_CALL(Min),            Opcode::min,             kArithmetic, kNumbers},
-    {ASCSIM_CALL(And),            Opcode::bit_and,         kInt16, kIntegers},
-    {ASCSIM_CALL(Or),             Opcode::bit_or,          kInt16, kIntegers},
-    {ASCSIM_CALL(Prelu),          Opcode::leaky_relu,      kNone, kFloats},
     {ASCSIM_CALL(Mull),           Opcode::mul_wide,        kNone, kInt32},
 
     {ASCSIM_CALL(Adds),           Opcode::add,             kArithmetic, kWithScalar | kInt8},
@@ -51,10 +42,6 @@ constexpr CallRow kCallRows[] = {
 
     {ASCSIM_CALL(AbsSub),         Opcode::abs_sub,         kNone, kFloats, "FusedAbsSub"},
     {ASCSIM_CALL(ExpSub),         Opcode::exp_sub,         kNone, TypeSet(f32), "FusedExpSub"},
-    {ASCSIM_CALL(AddRelu),        Opcode::add_relu,        kFloats | TypeSet(i16),
-                                                           kFloats | TypeSet(i16) | kInt64},
-    {ASCSIM_CALL(SubRelu),        Opcode::sub_relu,        kFloats | TypeSet(i16),
-                                                           kFloats | TypeSet(i16) | kInt64},
     {ASCSIM_CALL(AddReluCast),    Opcode::add_relu,        kNone, kNone},
     {ASCSIM_CALL(SubReluCast),    Opcode::sub_relu,        kNone, kNone},
     {ASCSIM_CALL(MulCast),        Opcode::mul_cast,        kNone, kNone},
@@ -128,6 +115,7 @@ constexpr CallRow kCallRows[] = {
 // clang-format on
 
 #undef ASCSIM_CALL
+#undef ASCSIM_OPCODES_CALL
 
 constexpr bool rows_follow_calls() {
   for (std::size_t i = 0; i < std::size(kCallRows); ++i) {

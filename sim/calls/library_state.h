@@ -1,0 +1,22 @@
+// What the Ascend C library remembers for one block. On a device these are variables of the
+// kernel, inside TPipe and the queues. The hardware's own state is in sim/machine/core_state.h.
+#pragma once
+
+#include <map>
+
+#include "sim/calls/buffers/pools.h"
+#include "sim/calls/buffers/queues.h"
+#include "sim/calls/sync/events.h"
+
+namespace ascsim {
+
+struct LibraryState {
+  Pools pools;
+  Queues queues;
+  EventIds event_ids;
+  std::map<std::int32_t, std::int32_t> user_tags;  // by region
+  std::int32_t block_order_waits = 0;              // calls of WaitPreBlock
+  std::uint8_t* system_workspace = nullptr;
+};
+
+}  // namespace ascsim

@@ -1,0 +1,84 @@
+// Keeps a vector clock for each pipe of one core, and checks each access against those clocks.
+#pragma once
+
+#include "sim/check/gm_races.h"
+#include "sim/check/local_races.h"
+
+namespace ascsim::check {
+
+// The state of the core when a piece of work was issued. It is kept for work that a blocked pipe
+// holds back.
+struct IssuePoint {
+  Clock scalar_clock;
+  PipeTimes issued{};  // how much work each pipe had been given
+};
+
+// Work comes in an order that the device allows. `held` is null for work that was not held back.
+class CoreHazards {
+ public:
+  CoreHazards(int core, const CoreKind& kind, const CheckerOptions& options, Origins& origins,
+              RaceReport& report, GmRaces& gm);
+
+  void begin_block(int block);
+  // `held_records` counts the records that each pipe holds back.
+  IssuePoint issue_point(const PerPipe<std::uint64_t>& held_records) const;
+
+  void access(const Access& access, const IssuePoint* held);
+  void memory_barrier(Opcode barrier, const IssuePoint* held);
+  // A record is started, takes part in any ordering through the functions below, and is finished.
+  void start_record(Pipe pipe, const IssuePoint* held) {
+    start(pipe, held);
+    if (pipe == Pipe::vector && local_.in_function()) local_.end_function(next_time(pipe, held));
+  }
+  void finish_record(Pipe pipe) {
+    if (pipe != Pipe::scalar) ++pipes_[pipe].done;
+  }
+
+  // From its next work on, the pipe knows all that `clock` knows to be complete.
+  void learn(Pipe pipe, const Clock& clock) {
+    const bool news = pipes_[pipe].clock.learn(pipes_[pipe].done + 1, clock);
+    if (news && pipe == Pipe::scalar) ++scalar_version_;
+  }
+  // What is complete once the pipe has finished all its work so far.
+  Clock clock_when_done(Pipe pipe) const {
+    Clock clock = pipes_[pipe].clock.now();
+    clock.own[pipe] = pipes_[pipe].done;
+    return clock;
+  }
+  const Clock& clock_at(Pipe pipe, Time time) const { return pipes_[pipe].clock.at(time); }
+  void barrier(Pipe pipe);
+  void await(Pipe pipe, Await await);
+  void clean_cache(const CacheClean& clean);
+
+ private:
+  struct PipeClock {
+    ClockHistory clock;
+    Time done = 0;  // counts records or, on the scalar pipe, accesses
+    Time block_start = 0;
+    std::uint64_t scalar_version = 0;  // of the scalar clock that it last took in
+  };
+
+  // The scalar unit issues all work, so work starts after all that the scalar unit has waited for.
+  void start(Pipe pipe, const IssuePoint* held) {
+    if (held != nullptr) return learn(pipe, held->scalar_clock);
+    if (pipe == Pipe::scalar || pipes_[pipe].scalar_version == scalar_version_) return;
+    pipes_[pipe].scalar_version = scalar_version_;
+    learn(pipe, pipes_[Pipe::scalar].clock.now());
+  }
+  AccessTime next_time(Pipe pipe, const IssuePoint* held) const {
+    return {core_, block_, pipes_[pipe].done + 1, &pipes_[pipe].clock.now(),
+            held != nullptr ? &held->issued : nullptr};
+  }
+  void finish_scalar_access();
+
+  int core_;
+  int block_ = -1;
+  std::vector<PipeSpec> specs_;
+  bool scalar_ordered_;
+  GmRaces& gm_;
+  LocalRaces local_;
+  PerPipe<PipeClock> pipes_;
+  std::uint64_t scalar_version_ = 0;  // goes up whenever the scalar clock changes
+};
+
+}  // namespace ascsim::check

@@ -1,0 +1,140 @@
+#include "sim/check/local_races.h"
+
+#include <limits>
+
+#include "sim/check/overlap.h"
+
+namespace ascsim::check {
+namespace {
+
+constexpr Time kNever = std::numeric_limits<Time>::max();
+constexpr std::size_t kOpenStreams = 16;
+
+}  // namespace
+
+void LocalRaces::begin_block() {
+  for (const auto [pipe, role] : pipes_) {
+    reads_[pipe].clear();
+    writes_[pipe].clear();
+  }
+}
+
+void LocalRaces::access(const Access& access, const AccessTime& when) {
+  if (access.vector_register == nullptr) return check_and_log(access, when);
+  const Range hull = access.footprint.hull();
+  check_in_function(access, hull, when);
+  add_to_stream(access, hull, when);
+}
+
+void LocalRaces::check_and_log(const Access& access, const AccessTime& when) {
+  const Range hull = access.footprint.hull();
+  const bool writes = access.mode != AccessMode::read;
+  const bool in_order =
+      access.pipe == Pipe::scalar || (access.pipe == Pipe::vector && vector_in_order_);
+  for (const auto [pipe, role] : pipes_) {
+    if (pipe == access.pipe && in_order) continue;
+    check_against(writes_[pipe], pipe, access, hull, when);
+    if (writes) check_against(reads_[pipe], pipe, access, hull, when);
+  }
+  if (access.pipe == Pipe::scalar && scalar_ordered_) return;  // all later work is ordered after it
+  (writes ? writes_ : reads_)[access.pipe].append(access.footprint, hull, when.time,
+                                                  origins_.id_of(access));
+}
+
+[[gnu::always_inline]] inline void LocalRaces::check_against(LocalLog& log, Pipe pipe,
+                                                             const Access& access, Range hull,
+                                                             const AccessTime& when) {
+  const Time known = when.clock->own[pipe];
+  const Time after = when.issued != nullptr ? std::min(known, (*when.issued)[pipe]) : known;
+  if (!log.has_any_after(after)) return;
+  const Time before = pipe == access.pipe ? when.time : kNever;
+  if (const auto hit = log.newest(access.footprint, hull, after, before)) {
+    report(hit->time > known ? Race::Cause::unordered : Race::Cause::ran_backwards, hit->origin,
+           access, hit->bytes, when);
+  }
+}
+
+// The hardware keeps the order of two accesses through one register.
+void LocalRaces::check_in_function(const Access& access, Range hull, const AccessTime& when) {
+  for (const StridedAccess& stream : streams_) {
+    if (stream.access.mode == AccessMode::read || !stream.hull.overlaps(hull) ||
+        stream.access.vector_register == access.vector_register) {
+      continue;
+    }
+    const Range bytes = first_overlap(stream.access.footprint, access.footprint);
+    if (bytes.empty()) continue;
+    return report(Race::Cause::no_memory_barrier, origins_.id_of(stream.access), access, bytes,
+                  when);
+  }
+  const Time after = access.mode == AccessMode::read ? stores_.before_loads : stores_.before_stores;
+  if (!stores_.log.has_any_after(after)) return;
+  auto hit = stores_.log.newest(access.footprint, hull, after, kNever);
+  while (hit && stores_.registers[hit->time - 1] == access.vector_register) {
+    hit = stores_.log.newest(access.footprint, hull, after, hit->time);
+  }
+  if (hit) report(Race::Cause::no_memory_barrier, hit->origin, access, hit->bytes, when);
+}
+
+void LocalRaces::add_to_stream(const Access& access, Range hull, const AccessTime& when) {
+  for (StridedAccess& stream : streams_) {
+    const Access& open = stream.access;
+    if (open.vector_register != access.vector_register || open.site != access.site ||
+        open.mode != access.mode) {
+      continue;
+    }
+    if (stream.access.footprint.extend(access.footprint)) {
+      stream.hull = stream.hull | hull;
+    } else {
+      close(stream, when);
+      stream = {access, hull};
+    }
+    return;
+  }
+  if (streams_.size() == kOpenStreams) {
+    close(streams_.back(), when);
+    streams_.pop_back();
+  }
+  streams_.push_back({access, hull});
+}
+
+void LocalRaces::close(const StridedAccess& stream, const AccessTime& when) {
+  check_and_log(stream.access, when);
+  if (stream.access.mode == AccessMode::read) return;
+  stores_.registers.push_back(stream.access.vector_register);
+  stores_.log.append(stream.access.footprint, stream.hull, stores_.registers.size(),
+                     origins_.id_of(stream.access));
+}
+
+void LocalRaces::memory_barrier(Opcode barrier, const AccessTime& when) {
+  if (barrier == Opcode::barrier_load_store) return;
+  std::erase_if(streams_, [&](const StridedAccess& stream) {
+    if (stream.access.mode == AccessMode::read) return false;
+    close(stream, when);
+    return true;
+  });
+  // A store that follows a store-load barrier is taken to depend on the load, as in an update.
+  stores_.before_stores = stores_.registers.size();
+  if (barrier != Opcode::barrier_store_store) stores_.before_loads = stores_.registers.size();
+}
+
+void LocalRaces::end_function(const AccessTime& when) {
+  for (const StridedAccess& stream : streams_) check_and_log(stream.access, when);
+  streams_.clear();
+  stores_.log.clear();
+  stores_.registers.clear();
+  stores_.before_loads = stores_.before_stores = 0;
+}
+
+void LocalRaces::report(Race::Cause cause, OriginId earlier, const Access& later, Range bytes,
+                        const AccessTime& when) {
+  const OriginId later_id = origins_.id_of(later);
+  report_.add({.cause = cause,
+               .earlier = origins_[earlier],
+               .later = origins_[later_id],
+               .earlier_block = when.block,
+               .block = when.block,
+               .core = when.core,
+               .bytes = bytes});
+}
+
+}  // namespace ascsim::check

@@ -1,0 +1,65 @@
+// Finds races in one core's local memories: between pipes, within a pipe and inside a vector
+// function.
+#pragma once
+
+#include <vector>
+
+#include "sim/check/local_log.h"
+#include "sim/check/race_report.h"
+#include "sim/isa/core_kind.h"
+
+namespace ascsim::check {
+
+class LocalRaces {
+ public:
+  LocalRaces(const CoreKind& kind, const CheckerOptions& options, Origins& origins,
+             RaceReport& report)
+      : pipes_(kind.pipes),
+        scalar_ordered_(options.scalar_accesses_ordered),
+        vector_in_order_(options.vector_in_order),
+        origins_(origins),
+        report_(report) {}
+
+  void begin_block();
+  void access(const Access& access, const AccessTime& when);
+
+  // A vector function's loads and stores all happen at one time of the vector pipe.
+  bool in_function() const { return !streams_.empty() || !stores_.registers.empty(); }
+  void memory_barrier(Opcode barrier, const AccessTime& when);
+  void end_function(const AccessTime& when);
+
+ private:
+  // The accesses of one load or store in a loop, as long as they advance by even steps.
+  struct StridedAccess {
+    Access access;
+    Range hull;
+  };
+  // Stores of this function that have left `streams_`. Their times count them.
+  struct ClosedStores {
+    LocalLog log;
+    std::vector<const void*> registers;  // by time - 1
+    Time before_loads = 0;               // the last that a barrier has ordered before loads
+    Time before_stores = 0;
+  };
+
+  void check_and_log(const Access& access, const AccessTime& when);
+  void check_against(LocalLog& log, Pipe pipe, const Access& access, Range hull,
+                     const AccessTime& when);
+  void check_in_function(const Access& access, Range hull, const AccessTime& when);
+  void add_to_stream(const Access& access, Range hull, const AccessTime& when);
+  void close(const StridedAccess& stream, const AccessTime& when);
+  void report(Race::Cause cause, OriginId earlier, const Access& later, Range bytes,
+              const AccessTime& when);
+
+  std::vector<PipeSpec> pipes_;
+  bool scalar_ordered_;
+  bool vector_in_order_;
+  Origins& origins_;
+  RaceReport& report_;
+  PerPipe<LocalLog> reads_;
+  PerPipe<LocalLog> writes_;
+  std::vector<StridedAccess> streams_;
+  ClosedStores stores_;
+};
+
+}  // namespace ascsim::check

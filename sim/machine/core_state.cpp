@@ -1,0 +1,32 @@
+#include "sim/machine/core_state.h"
+
+#include <fmt/core.h>
+
+namespace ascsim {
+
+void CoreState::begin_block(const CoreKind& core_kind, int block_index, bool saturates_float16) {
+  kind = &core_kind;
+  block = block_index;
+  for (LocalMemory& local : memories) local.remove();
+  for (const MemorySpec& spec : kind->memories) {
+    memory(spec.space).reset(spec.bytes);
+    layout(spec.space).reset(spec.space);
+  }
+  control = ControlRegister(saturates_float16);
+  vector = {};
+  copy = {};
+  mutexes = {};
+}
+
+std::string CoreState::describe(Range bytes, const GlobalMemory& gm) const {
+  if (!is_gm(bytes.begin)) {
+    const Space space = space_of(bytes.begin);
+    return layout(space).describe(shifted(bytes, -first_address_of(space)));
+  }
+  const GmBuffer* buffer = gm.at(bytes.begin);
+  const std::int64_t origin = buffer != nullptr ? buffer->address : kFirstGmAddress;
+  return fmt::format("bytes {}..{} of {}", bytes.begin - origin, bytes.end - 1 - origin,
+                     buffer != nullptr ? buffer->name : "GM");
+}
+
+}  // namespace ascsim

@@ -1,0 +1,26 @@
+// A checked place in GM, through which a call moves bytes.
+#pragma once
+
+#include "sim/machine/global_memory.h"
+
+namespace ascsim {
+
+// The GM side of a call, once checked. Offsets count from the operand's own start.
+class GmOperand {
+ public:
+  GmOperand(GmBuffer& buffer, std::int64_t start) : buffer_(&buffer), start_(start) {}
+
+  std::int64_t address() const { return buffer_->address + start_; }  // simulated
+  GmBuffer& buffer() const { return *buffer_; }
+
+  // The buffer's padding is not host memory: it reads as uninitialised data, and what is stored
+  // there is lost.
+  void load(void* to, std::int64_t offset, std::int64_t bytes) const;
+  void store(std::int64_t offset, const void* from, std::int64_t bytes) const;
+
+ private:
+  GmBuffer* buffer_;
+  std::int64_t start_;
+};
+
+}  // namespace ascsim

@@ -1,0 +1,70 @@
+// The contents of one local memory of a core, such as UB. Ranges are offsets in that memory.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "sim/isa/site.h"
+#include "sim/machine/written_bits.h"
+#include "sim/support/mapping.h"
+
+namespace ascsim {
+
+// What never-written memory reads as: NaN in every float type, and -1 in the integers.
+inline constexpr int kUninitByte = 0xFF;
+
+// The call that first read some uninitialised data, and the bytes that it read.
+struct UninitOrigin {
+  enum class Cause : std::uint8_t {
+    unwritten,
+    overrun,         // a register load ran past its buffer, in which `source` starts
+    empty_register,  // one that this vector function has not written
+  };
+
+  const char* call = nullptr;  // null for bytes that nothing has written
+  Site site{};
+  Range source{};
+  Cause cause = Cause::unwritten;
+};
+
+// The host addresses lie below 2 GiB and are aligned, so that their low bits are the device's.
+class LocalMemory {
+ public:
+  // Makes every byte uninitialised. The cost follows what was touched, not the size.
+  void reset(std::int64_t bytes);
+  // Leaves it with no bytes until the next reset().
+  void remove() { size_ = 0; }
+
+  std::byte* data() const { return arena_.data(); }
+  std::int64_t size() const { return size_; }
+  // Whether a host address lies in the memory or in the guard pages around it.
+  bool reserves(const void* pointer) const { return arena_.reserves(pointer); }
+  // Of any host address, inside the memory or not.
+  std::int64_t offset_of(const void* pointer) const {
+    return static_cast<std::int64_t>(reinterpret_cast<std::uintptr_t>(pointer) -
+                                     reinterpret_cast<std::uintptr_t>(data()));
+  }
+
+  // To be called for every range that is written; it lies inside the memory and is not empty.
+  void touch(Range range) {
+    touched_chunks_ |= (std::uint64_t{2} << ((range.end - 1) >> chunk_shift_)) -
+                       (std::uint64_t{1} << (range.begin >> chunk_shift_));
+  }
+
+  WrittenBits& written() { return written_; }
+  const WrittenBits& written() const { return written_; }
+  void write_uninit(Range range, const UninitOrigin& origin);
+  // Meaningful only for an unwritten byte, and only to the nearest block.
+  UninitOrigin origin_of(std::int64_t address) const;
+
+ private:
+  Mapping arena_;
+  std::int64_t size_ = 0;
+  int chunk_shift_ = 0;  // the arena is 64 chunks
+  std::uint64_t touched_chunks_ = 0;
+  WrittenBits written_;
+  std::vector<UninitOrigin> origins_;  // by block
+};
+
+}  // namespace ascsim
