@@ -21,7 +21,9 @@ if(ASCSIM_SANITIZE STREQUAL thread)
   add_compile_options(-O0 -g1 -fsanitize=thread)  # its tests are short, so the build takes longest
   add_link_options(-fsanitize=thread)
 elseif(ASCSIM_SANITIZE)
-  add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
+  # With -Og, and with checks as calls rather than inline, the build takes about half as long.
+  add_compile_options(-Og -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
+    $<$<CXX_COMPILER_ID:GNU>:--param=asan-instrumentation-with-call-threshold=0>)
   add_link_options(-fsanitize=address,undefined)
 endif()
 

@@ -5,6 +5,7 @@ clang-tidy spends most of its time on the standard library, so each folder is ch
 
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -17,17 +18,21 @@ ROOT = Path(__file__).resolve().parent.parent
 HEADERS = f"^{ROOT}/(sim|models|ops|python|tests)/"
 
 
+def sources_of(file: Path, build: Path) -> list[Path]:
+    """The project's own sources in a compiled file, which may be one of CMake's unity files."""
+    included = re.findall(r'#include "(.*)"', file.read_text()) if "Unity" in file.parts else [file]
+    return [path for path in map(Path, included) if not path.is_relative_to(build)]
+
+
 def units(build: Path) -> dict[tuple[Path, tuple[str, ...]], list[Path]]:
     """The sources of each folder, by the flags that bear on their meaning."""
     grouped = defaultdict(list)
     for entry in json.loads((build / "compile_commands.json").read_text()):
-        source = Path(entry["file"])
-        if source.is_relative_to(build):
-            continue
         words = shlex.split(entry["command"])
         flags = [word for word in words if word.startswith(("-I", "-D", "-std="))]
         flags += [f"-isystem{words[i + 1]}" for i, word in enumerate(words) if word == "-isystem"]
-        grouped[source.parent, tuple(flags)].append(source)
+        for source in sources_of(Path(entry["file"]), build):
+            grouped[source.parent, tuple(flags)].append(source)
     return grouped
 
 

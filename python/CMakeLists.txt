@@ -6,7 +6,8 @@ file(GLOB sources CONFIGURE_DEPENDS bindings/*.cpp)
 pybind11_add_module(_core NO_EXTRAS ${sources})
 target_link_libraries(_core PRIVATE ascsim Boost::headers)
 target_compile_options(_core PRIVATE -O1)  # glue only, and much quicker to build
-set_target_properties(_core PROPERTIES INSTALL_RPATH "$ORIGIN/lib")
+# As one unit, it parses pybind11 only once.
+set_target_properties(_core PROPERTIES INSTALL_RPATH "$ORIGIN/lib" UNITY_BUILD ON)
 install(TARGETS _core LIBRARY DESTINATION . COMPONENT python)
 
 add_custom_target(python_package DEPENDS ascsim _core)

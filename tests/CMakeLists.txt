@@ -9,6 +9,7 @@ function(ascsim_add_test name folder)
   add_executable(test_${name} ${sources})
   target_link_libraries(test_${name} PRIVATE ascsim GTest::gtest_main GTest::gmock)
   target_compile_options(test_${name} PRIVATE -O0 ${ARGN})  # tests take longer to build than to run
+  set_target_properties(test_${name} PROPERTIES UNITY_BUILD ON)  # GoogleTest is parsed only once
   add_test(NAME ${name} COMMAND test_${name})
   set_tests_properties(${name} PROPERTIES TIMEOUT 300)
 endfunction()

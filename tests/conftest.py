@@ -21,6 +21,13 @@ def kept_folder(pytestconfig, tmp_path_factory):
     return cache.mkdir("ascsim") if cache else tmp_path_factory.mktemp("ascsim")
 
 
+def check_only_the_preloaded_library_is_used():
+    ascsim.Chip("A2")  # loads the Python module, and the library that it links to
+    lines = Path("/proc/self/maps").read_text().splitlines()
+    loaded = {line.split(maxsplit=5)[-1] for line in lines if line.endswith("/libascsim.so")}
+    assert len(loaded) == 1, loaded
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _environment(kept_folder):
     """One compile cache for the run, and none of the user's settings but the compiler."""
@@ -31,6 +38,7 @@ def _environment(kept_folder):
             if name.startswith("ASCSIM_") and name != "ASCSIM_CXX":
                 patch.delenv(name)
         if "libascsim" in os.environ.get("LD_PRELOAD", ""):
+            check_only_the_preloaded_library_is_used()
             patch.delenv("LD_PRELOAD")  # ./dev sanitize means it for us, not for the compiler
         patch.setenv("ASCSIM_CACHE_DIR", str(kept_folder / "compiled"))
         yield
