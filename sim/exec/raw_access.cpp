@@ -153,8 +153,7 @@ extern "C" void* ascsim_memset(void* to, int value, std::size_t bytes) {
   return std::memset(to, value, bytes);
 }
 
-// Under the real sanitizer, the names are taken.
-#ifndef __SANITIZE_ADDRESS__
+// The real sanitizer's library has these names too. Ours serve if this library is loaded first.
 #define ASCSIM_HOOKS(suffix, bytes, ...)                                 \
   void __asan_load##suffix##_noabort(const void* pointer __VA_ARGS__) {  \
     on_raw_access(pointer, bytes, AccessMode::read);                     \
@@ -169,11 +168,12 @@ ASCSIM_HOOKS(4, 4)
 ASCSIM_HOOKS(8, 8)
 ASCSIM_HOOKS(16, 16)
 ASCSIM_HOOKS(N, size, , std::size_t size)
+#ifndef __SANITIZE_ADDRESS__  // a sanitized library needs the real ones itself
 void __asan_handle_no_return() {}
 // g++ calls these around the constructors of globals.
 void __asan_before_dynamic_init(const char* /*module*/) {}
 void __asan_after_dynamic_init() {}
-}
 #endif
+}
 
 }  // namespace ascsim
