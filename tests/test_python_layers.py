@@ -18,6 +18,7 @@ ORDER = [
     "_plots",
     "_reports",
     "_profiles",
+    "_check",
     "_launch",
     "_operators",
     "ops",

@@ -18,6 +18,9 @@ bool write_to_file(const UbRef& tensor, const char* path, Site site);
 void set_system_workspace(std::uint8_t* workspace, Site site);
 std::uint8_t* get_system_workspace(Site site);
 
+// Tells the runtime, as a library is loaded, where its __BLOCK_LOCAL__ variables lie.
+void declare_block_locals(char* start, char* end);
+
 // The whole CTRL register.
 std::uint64_t read_control(Site site);
 void write_control(std::uint64_t bits, Site site);
@@ -25,7 +28,9 @@ void write_control(std::uint64_t bits, Site site);
 float small_float_value(std::uint8_t bits, DataType type, Site site);
 float hifloat8_value(std::uint8_t bits, Site site);
 
-// Stops the launch at a call that only chips older than A2 have.
-[[noreturn]] void retired_call(const char* call, Site site);
+// These stop the launch. They are not marked noreturn, since the compiler would then drop the calls
+// that follow, which `ascsim check` must list too.
+void refuse_unmodelled(const char* what, Site site);
+void retired_call(const char* call, Site site);  // one that only chips older than A2 have
 
 }  // namespace ascsim::abi

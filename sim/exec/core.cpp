@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "sim/abi/system.h"
+#include "sim/exec/block_locals.h"
 
 std::int64_t block_idx = 0;
 std::int64_t block_num = 1;
@@ -24,6 +25,7 @@ void Core::begin_block(LaunchState& launch, const CoreKind& kind, int index, int
   pending_results.clear();
   raw_access_ends.clear();
   stream.begin_block(launch.listeners, launch.kernel.auto_sync, launch.report.instructions);
+  block_locals::reset(index);
   fiber_.start(run_block);
 }
 
@@ -50,7 +52,9 @@ bool Core::resume() {
   block_idx = block();
   block_num = launch_->blocks;
   current_ = this;
+  block_locals::bring_in(index());
   fiber_.resume();
+  block_locals::put_away(index());
   current_ = nullptr;
   if (!returned_) return false;
   launch_->record_budget(layout());

@@ -6,13 +6,14 @@ from typing import Annotated
 import typer
 
 import ascsim
-from ascsim._cli import chips, cmake_dir, cross_check, demo, run, sweep, validate
+from ascsim._cli import check, chips, cmake_dir, cross_check, demo, run, sweep, validate
 from ascsim._toolchain.errors import CompileError, message_of
 
 USAGE_STATUS = 2
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 app.command("run", cls=run.Command)(run.run)
+app.command("check")(check.check)
 app.command("sweep", cls=run.Command)(sweep.sweep)
 app.command("export", context_settings={"ignore_unknown_options": True})(cross_check.export)
 app.command("compare")(cross_check.compare)

@@ -9,6 +9,7 @@ from typing import Unpack
 
 import numpy as np
 
+from ascsim._check.search import blockers_at_launch
 from ascsim._chip import Chip, ChipLike
 from ascsim._launch.arguments import Argument, Workspace
 from ascsim._launch.chips import chip_for_build
@@ -20,6 +21,7 @@ from ascsim._launch.source import describe_source, folder_list, is_source_text, 
 from ascsim._launch.structs import StructType
 from ascsim._reports.report import Report
 from ascsim._support.basics import StrPath, block_count
+from ascsim._toolchain.build import Product
 
 
 def compile(
@@ -56,9 +58,10 @@ def compile(
         vf_fusion=vf_fusion,
         on_disk=archive is None,
     )
-    program = Program(Compiled(described, chip, archive.files if archive else None))
+    compiled = Compiled(described, chip, archive.files if archive else None)
+    program = Program(compiled)
     for name in defines or ():
-        if re.search(rf"warning: .{re.escape(name)}. (macro )?redefined", program.warnings):
+        if re.search(rf"warning: .{re.escape(name)}. (macro )?redefined", compiled.built.warnings):
             warnings.warn(
                 f"{program.path.name} defines {name} itself, which overrides defines=; put its "
                 f"#define under #ifndef {name}",
@@ -96,8 +99,10 @@ class Program:
 
     @property
     def warnings(self) -> str:
-        """The host compiler's."""
-        return self._compiled.built.warnings
+        """The compiler's, and a line for each call that would stop a launch that reaches it."""
+        built = self._compiled.built
+        blockers = blockers_at_launch(self._compiled.source, Product(), built.inputs)
+        return built.warnings + "".join(f"{one.diagnostic('warning')}\n" for one in blockers)
 
     def struct(self, name: str) -> StructType:
         """A struct of the source, as in `program.struct("Tiling")(rows=8)`."""

@@ -1,4 +1,4 @@
-"""Fits a source to two kinds of built-in name that no header can serve alone."""
+"""Fits a source to the built-in names that no header can serve alone."""
 
 from collections.abc import Iterator
 
@@ -15,12 +15,21 @@ OPTIONAL_CONSTANTS = frozenset(
     TOTAL_VEC_LOCAL_SIZE TOTAL_L1_SIZE TOTAL_L0C_SIZE TWO PI F32_INF F32_NEG_INF F32_NAN
     """.split()  # noqa: SIM905
 )
-_AFTER_A_DECLARED_NAME = ("=", "{", "(", "[", ";", ":")
+# The linker defines the two arrays, unless no variable of the section is used.
+_DECLARE_BLOCK_LOCALS = """
+extern "C" __attribute__((weak, visibility("hidden")))
+char __start_ascsim_block_locals[], __stop_ascsim_block_locals[];
+__attribute__((constructor)) static void ascsim_declare_block_locals() {
+  ::ascsim::abi::declare_block_locals(__start_ascsim_block_locals, __stop_ascsim_block_locals);
+}
+"""
 
 
 def adapt(unit: Unit) -> None:
     _unqualify_element_codes(unit)
     _show_optional_names(unit)
+    if '"ascsim_block_locals"' in unit.words:
+        unit.append(_DECLARE_BLOCK_LOCALS)
 
 
 def _unqualify_element_codes(unit: Unit) -> None:
@@ -56,19 +65,30 @@ def _declared_in_namespaces(unit: Unit) -> Iterator[str]:
     scopes = ["namespace"]  # for each open brace: "namespace", "enum" or "other"
     start = 0  # of the declaration that is being read
     for index, word in enumerate(unit.words):
-        before, after = unit.word(index - 1), unit.word(index + 1)
-        follows_type = before.isidentifier() and before != "typename"
         if word == "{":
             visible = scopes[-1] == "namespace"
             scopes.append(_kind_of_scope(unit.words[start:index]) if visible else "other")
         elif word == "}" and len(scopes) > 1:
             scopes.pop()
-        elif scopes[-1] == "enum" and before in ("{", ","):
-            yield word
-        elif scopes[-1] == "namespace" and follows_type and after in _AFTER_A_DECLARED_NAME:
+        elif _is_declared(unit, index, scopes[-1]):
             yield word
         if word in ("{", "}", ";"):
             start = index + 1
+
+
+def _is_declared(unit: Unit, index: int, scope: str) -> bool:
+    before, after = unit.word(index - 1), unit.word(index + 1)
+    if scope != "namespace":
+        return scope == "enum" and before in ("{", ",")
+    if before == "::":  # as in `using mine::PI;`
+        first = index
+        while unit.word(first - 1) == "::" and unit.word(first - 2) != "using":
+            first -= 2
+        is_using = "using" in (unit.word(first - 1), unit.word(first - 2))
+        return is_using and unit.word(index - 2) != "AscendC"
+    if after in ("=", "{"):  # Nothing is assigned to outside a function.
+        return before != "typename"
+    return before.isidentifier() and after in ("(", "[", ";", ":")
 
 
 def _kind_of_scope(head: list[str]) -> str:

@@ -42,7 +42,7 @@ _FEATURES = (
 )
 
 # In the words of clang, then of g++.
-MISSING_HEADER = re.compile(
+_MISSING_HEADER = re.compile(
     r"fatal error: (?:'(.+)' file not found.*|(.+): No such file or directory)"
 )
 _UNKNOWN_NAME = re.compile(
@@ -51,17 +51,23 @@ _UNKNOWN_NAME = re.compile(
 )
 
 
-def header_error(header: str) -> str | None:
+def missing_headers(diagnostics: str) -> list[str]:
+    """The names of the headers that a build did not find, whether reworded or not."""
+    plain = [match[1] or match[2] for match in _MISSING_HEADER.finditer(diagnostics)]
+    return plain + re.findall(rf"error: {NOT_MODELLED} .* \(#include (.+)\)$", diagnostics, re.M)
+
+
+def _header_error(header: str) -> str | None:
     """What to say of a missing header, if it is one of those left out."""
     for feature in _FEATURES:
         if re.match(feature.headers, header):
-            return f"{NOT_MODELLED} {feature.name} ({header})"
+            return f"{NOT_MODELLED} {feature.name} (#include {header})"
     return None
 
 
 def reworded(diagnostics: str) -> str:
     def of_header(match: re.Match[str]) -> str:
-        error = header_error(match[1] or match[2])
+        error = _header_error(match[1] or match[2])
         return f"error: {error}" if error else match[0]
 
     def of_name(match: re.Match[str]) -> str:
@@ -71,4 +77,4 @@ def reworded(diagnostics: str) -> str:
                 return f"error: {NOT_MODELLED} {feature.name} ({name})"
         return match[0]
 
-    return _UNKNOWN_NAME.sub(of_name, MISSING_HEADER.sub(of_header, diagnostics))
+    return _UNKNOWN_NAME.sub(of_name, _MISSING_HEADER.sub(of_header, diagnostics))

@@ -4,11 +4,13 @@
 #include "sim/abi/sync.h"
 #include "sim/ascendc/base/global_tensor.h"
 #include "sim/ascendc/base/local_tensor.h"
+#include "sim/ascendc/base/refusal.h"
 
 namespace AscendC {
 
 template <uint8_t mode, pipe_t pipe>
-void CrossCoreSetFlag(int64_t id, ASCSIM_SITE) {
+[[gnu::always_inline]] inline void CrossCoreSetFlag(int64_t id, ASCSIM_SITE) {
+  if (mode > 1) ASCSIM_LIST_BLOCKER("ascsim does not model flags between vector and cube cores");
   ascsim::abi::set_cross_core_flag(mode, pipe, id, site);
 }
 template <uint8_t mode = 0, pipe_t pipe = PIPE_S>

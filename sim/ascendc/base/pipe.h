@@ -4,18 +4,30 @@
 #include <tuple>
 
 #include "sim/ascendc/base/buffers.h"
+#include "sim/ascendc/base/refusal.h"
 #include "sim/ascendc/base/spill_buffer.h"
 #include "sim/ascendc/base/sync.h"
 
 namespace ascsim {
+
+template <AscendC::TPosition... positions>
+[[gnu::always_inline]] inline void list_cube_memories() {
+  using AscendC::TPosition;
+  if constexpr (((positions != TPosition::GM &&
+                  (positions < TPosition::VECIN || positions > TPosition::VECCALC)) ||
+                 ...)) {
+    ASCSIM_LIST_BLOCKER("ascsim does not model buffers outside UB, or any of the cube");
+  }
+}
 
 class PoolBase {
   using TPosition = AscendC::TPosition;
 
  public:
   template <TPosition from, TPosition to, int32_t depth, auto mask>
-  bool InitBuffer(AscendC::TQueBind<from, to, depth, mask>& queue, int64_t count, int64_t bytes,
-                  ASCSIM_SITE) {
+  [[gnu::always_inline]] bool InitBuffer(AscendC::TQueBind<from, to, depth, mask>& queue,
+                                         int64_t count, int64_t bytes, ASCSIM_SITE) {
+    list_cube_memories<from, to>();
     queue.handle_ = abi::make_queue(handle_, {from, to}, depth, count, bytes, nullptr, site);
     return true;
   }
@@ -31,7 +43,9 @@ class PoolBase {
     return true;
   }
   template <TPosition position>
-  bool InitBuffer(AscendC::TBuf<position>& buffer, int64_t bytes, ASCSIM_SITE) {
+  [[gnu::always_inline]] bool InitBuffer(AscendC::TBuf<position>& buffer, int64_t bytes,
+                                         ASCSIM_SITE) {
+    list_cube_memories<position>();
     buffer.ref_ = abi::make_buffer(handle_, position, bytes, site);
     return true;
   }

@@ -3,7 +3,7 @@
 
 #include <initializer_list>
 
-#include "sim/abi/system.h"
+#include "sim/abi/utilities.h"
 #include "sim/ascendc/base/language.h"
 
 // Leaves a symbol in the object file, unless the compiler drops this code as unreachable.
@@ -15,7 +15,7 @@
 #define ASCSIM_NOT_MODELLED(what)                       \
   do {                                                  \
     ASCSIM_LIST_BLOCKER("ascsim does not model " what); \
-    ::ascsim::abi::not_modelled(what, site);            \
+    ::ascsim::abi::refuse_unmodelled(what, site);       \
   } while (false)
 
 namespace ascsim {
@@ -28,11 +28,11 @@ struct IgnoredArgument {
   constexpr IgnoredArgument(std::initializer_list<IgnoredArgument> /*list*/) {}
 };
 
-// The result of a call that never returns. It converts to what the caller expects.
+// The result of a call that stops the launch. It converts to what the caller expects.
 struct NoResult {
   template <class T>
   operator T() const {
-    __builtin_unreachable();
+    return {};
   }
 };
 
@@ -48,6 +48,7 @@ struct NoResult {
       ASCSIM_FOUR_ARGUMENTS, ASCSIM_FOUR_ARGUMENTS, ASCSIM_FOUR_ARGUMENTS, ASCSIM_FOUR_ARGUMENTS, \
       ASCSIM_SITE) {                                                                              \
     stop;                                                                                         \
+    return {};                                                                                    \
   }
 
 // Declares `Name` for any arguments and template arguments, with the statement `stop` as its body.

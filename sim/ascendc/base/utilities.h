@@ -11,6 +11,9 @@
 #define ASCENDC_REPORT_NOT_SUPPORT(...)
 #define ASCENDC_DEBUG_ASSERT(...) ((void)0)
 
+// A global variable of which each block has its own copy. See sim/exec/block_locals.h.
+#define __BLOCK_LOCAL__ __attribute__((section("ascsim_block_locals")))
+
 namespace AscendC {
 
 struct AscendCUtils {

@@ -1,12 +1,16 @@
 // Vector functions (3510): where one starts and ends, its barriers and its AR register.
 #pragma once
 
+#include "sim/ascendc/base/refusal.h"
 #include "sim/ascendc/reg/registers.h"
 
 namespace ascsim::reg {
 
 struct FunctionScope {
-  ASCSIM_REG_CALL explicit FunctionScope(Site site) { enter_function(site); }
+  ASCSIM_REG_CALL explicit FunctionScope(Site site) {
+    if (__NPU_ARCH__ == 2201) ASCSIM_LIST_BLOCKER("vector functions exist only on the 950");
+    enter_function(site);
+  }
   FunctionScope(const FunctionScope&) = delete;
   ASCSIM_REG_CALL ~FunctionScope() { leave_function(); }
 };

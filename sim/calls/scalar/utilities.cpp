@@ -7,6 +7,7 @@
 #include <fstream>
 #include <limits>
 
+#include "sim/abi/system.h"
 #include "sim/calls/library_state.h"
 #include "sim/exec/operation.h"
 #include "sim/isa/convert.h"
@@ -103,11 +104,12 @@ float hifloat8_value(std::uint8_t bits, Site site) {
   });
 }
 
+void refuse_unmodelled(const char* what, Site site) { not_modelled(what, site); }
+
 void retired_call(const char* call, Site site) {
   perform(call, site, [&](Operation& op) {
     op.stop(FindingKind::unsupported, fmt::format("{} exists only on chips older than A2", call));
   });
-  __builtin_unreachable();
 }
 
 }  // namespace ascsim::abi

@@ -1,0 +1,1 @@
+"""Finds all that would stop a kernel file, without running it."""

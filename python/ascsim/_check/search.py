@@ -1,0 +1,100 @@
+"""Builds a source in the ways that bring out its blockers."""
+
+import os
+import re
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+from ascsim._check.blocker import Blocker, from_diagnostics
+from ascsim._check.reached import reached_in
+from ascsim._check.source_text import code_in, files_of, unmodelled_calls
+from ascsim._toolchain import installation
+from ascsim._toolchain.build import Built, Product, build
+from ascsim._toolchain.errors import CompileError
+from ascsim._toolchain.out_of_scope import missing_headers
+from ascsim._toolchain.sources import Files, Source
+
+_OBJECT = Product(program_object=True)  # not linked, since other files may complete the program
+_TELLS_CORES_APART = re.compile(rb"__DAV_\w*(CUBE|VEC)__|ASCEND_IS_|g_coreType|EngineType")
+_MOST_LEVELS_UP = 8  # that the name of a missing header may climb with ../
+
+
+def blockers_of(source: Source) -> list[Blocker]:
+    """All that stops the source from building, or would stop a launch, in the order of lines."""
+    try:
+        return blockers_at_launch(source)
+    except CompileError as error:
+        guessed = unmodelled_calls(files_of(source.path, source.include_dirs))
+        return _in_order([*_all_errors(source, error), *guessed])
+
+
+def blockers_at_launch(
+    source: Source, product: Product = _OBJECT, inputs: Files | None = None
+) -> list[Blocker]:
+    """Takes the arguments of `build`, and raises CompileError as that does."""
+    with build(source, product, inputs) as built:
+        found = reached_in(built.file, source.path)
+    if _has_uncompiled_kernel(built):
+        known = {(os.path.normpath(one.file), one.line) for one in found}
+        guessed = unmodelled_calls(built.inputs)
+        found += [one for one in guessed if (os.path.normpath(one.file), one.line) not in known]
+    return _in_order([*found, *_on_cube_cores(source, built, inputs)])
+
+
+def _has_uncompiled_kernel(built: Built) -> bool:
+    """A template kernel yields no code until a launch gives its arguments."""
+    return any(kernel.is_template for kernel in built.kernels) and not any(
+        "<<<" in code_in(content) for content in built.inputs.values()
+    )
+
+
+def _on_cube_cores(source: Source, built: Built, inputs: Files | None) -> list[Blocker]:
+    """A launch leaves out the code for the cube cores, so a kernel that has some cannot work."""
+    if not any(_TELLS_CORES_APART.search(content or b"") for content in built.inputs.values()):
+        return []
+    for_cube = replace(source, defines=(*source.defines, ("ASCSIM_CUBE_CORE", "1")))
+    try:
+        with build(for_cube, _OBJECT, inputs) as cube:
+            found = reached_in(cube.file, source.path)
+    except CompileError as error:
+        return [
+            blocker._replace(message=f"in the code for cube cores: {blocker.message}")
+            for blocker in errors_of(source, error)
+        ]
+    return [blocker for blocker in found if "cube" in blocker.message]
+
+
+def _all_errors(source: Source, error: CompileError) -> list[Blocker]:
+    """A missing header ends a build at once, so each in turn gets an empty stand-in."""
+    found = errors_of(source, error)
+    with tempfile.TemporaryDirectory() as root:
+        folder = Path(root, *["_"] * _MOST_LEVELS_UP)
+        folder.mkdir(parents=True)
+        patched = replace(source, include_dirs=(*source.include_dirs, folder))
+        while _add_stand_in(str(error), folder, Path(root)):
+            try:
+                return found + blockers_at_launch(patched)
+            except CompileError as next_error:
+                error = next_error
+                found += errors_of(source, error)
+    return found
+
+
+def _add_stand_in(diagnostics: str, folder: Path, root: Path) -> bool:
+    """Returns whether there was a header to stand in for."""
+    for name in missing_headers(diagnostics):
+        file = Path(os.path.normpath(folder / name))
+        if file.is_relative_to(root) and not file.exists():
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.touch()
+            return True
+    return False
+
+
+def errors_of(source: Source, error: CompileError) -> list[Blocker]:
+    return from_diagnostics(str(error), str(source.path), str(installation.include_root()))
+
+
+def _in_order(blockers: list[Blocker]) -> list[Blocker]:
+    return sorted({one._replace(file=os.path.normpath(one.file)) for one in blockers})
