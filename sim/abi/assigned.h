@@ -1,44 +1,22 @@
-// Sees a value on its way into a narrow field. The rewriter turns `params.blockLen = n` into
-// `params.blockLen = Assigned{"blockLen"} = n`.
+// The function that python/ascsim/_toolchain/ir/narrowed_fields.py calls before a kernel assigns
+// to a parameter struct's field.
 #pragma once
 
 #include <cstdint>
-#include <type_traits>
 
-namespace ascsim::abi {
+#include "sim/abi/given.h"
 
-// A value that does not fit is remembered for the call that is next given `kept` in a field of this
-// name, since one that no call uses does no harm.
-void note_assignment(const char* field, std::int64_t meant, std::int64_t kept);
-
-template <class Value>
-struct AssignedInteger {
-  const char* field;
-  Value value;
-
-  template <class Field>
-  constexpr operator Field() const {
-    const auto kept = static_cast<Field>(value);
-    if constexpr (std::is_integral_v<Field>) {
-      if (!__builtin_is_constant_evaluated()) {
-        note_assignment(field, static_cast<std::int64_t>(value), kept);
-      }
-    }
-    return kept;
+#ifdef __clang__
+// It has no debug information, so that it counts as none of the kernel's own work.
+extern "C" __attribute__((used, always_inline, nodebug)) inline void ascsim_note_assignment(
+    void* record, const void* field, std::int64_t meant, std::int64_t kept) {
+  auto& assignment = *static_cast<ascsim::abi::Assignment*>(record);
+  const std::int64_t distance = static_cast<const char*>(field) - static_cast<char*>(record);
+  if (meant != kept) {
+    assignment.field = distance;
+    assignment.meant = meant;
+  } else if (assignment.field == distance) {
+    assignment.field = 0;
   }
-};
-
-struct Assigned {
-  const char* field;
-
-  template <class Value>
-  constexpr auto operator=(Value value) const {
-    if constexpr (std::is_integral_v<Value>) {
-      return AssignedInteger<Value>{field, value};
-    } else {
-      return value;
-    }
-  }
-};
-
-}  // namespace ascsim::abi
+}
+#endif

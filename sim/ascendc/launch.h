@@ -17,6 +17,7 @@
 
 #include "host_launch.h"
 #include "sim/abi/buffer_names.h"
+#include "sim/abi/given.h"
 #include "sim/abi/host.h"
 
 namespace ascsim {
@@ -61,7 +62,10 @@ struct PendingLaunch {
   template <class... Arguments>
   void run(Arguments&... arguments) {
     auto body = [call = call, arguments...]() mutable { call(arguments...); };
-    launch.body = [](void* context) { DeviceCopy<decltype(body)>(context).get()(); };
+    launch.body = [](void* context) {
+      abi::forget_indirect_assignment();
+      DeviceCopy<decltype(body)>(context).get()();
+    };
     launch.context = &body;
     abi::launch(launch);
   }

@@ -7,6 +7,7 @@
 #include "operator_tiling.h"
 #include "reflection.h"
 #include "sim/abi/assigned.h"
+#include "sim/abi/space_overloads.h"
 
 // The host compiler leaves these calls unchecked, and makes them for copies of structs too.
 __asm__(
@@ -17,6 +18,22 @@ __asm__(
 // Marks that survive preprocessing, for python/ascsim/_toolchain/rewriter.py. It removes them, and
 // moves the statement in parentheses to the start of the function's body.
 #undef __global__
-#define __global__ __ascsim_kernel__
+#define __global__ __ascsim_kernel__ __aicore__
 #undef __simd_vf__
-#define __simd_vf__ __ascsim_prologue__(ASCSIM_VECTOR_FUNCTION)
+#define __simd_vf__ __ascsim_prologue__(ASCSIM_VECTOR_FUNCTION) __aicore__
+#undef __simd_callee__
+#define __simd_callee__ __aicore__
+#undef __host_aicore__
+#define __host_aicore__ __aicore__
+
+// These stand for themselves until python/ascsim/_toolchain/qualifiers.py makes attributes of them.
+#ifdef __clang__
+#undef __aicore__
+#define __aicore__ __aicore__
+#undef __gm__
+#define __gm__ __gm__
+#undef __ubuf__
+#define __ubuf__ __ubuf__
+#undef __local_mem__
+#define __local_mem__ __ubuf__
+#endif

@@ -86,6 +86,7 @@ struct Thunk {
     kernel(DeviceCopy<Parameters>(DeviceCopy<void*>(arguments + index).get()).get()...);
   }
   static void call(void* arguments) {
+    abi::forget_indirect_assignment();
     call_with(static_cast<void**>(arguments), std::index_sequence_for<Parameters...>{});
   }
 };

@@ -55,7 +55,6 @@ class CallContext {
   template <class Field>
   Field narrow(const char* name, std::int64_t value, const char* advice = "",
                int bits = 8 * sizeof(Field)) const {
-    if (!core.narrowed_fields.empty()) value = core.narrowed_fields.meant(name, value);
     const auto kept = static_cast<Field>(
         bits < 64 && std::is_unsigned_v<Field> ? value & ((std::int64_t{1} << bits) - 1) : value);
     if (static_cast<std::int64_t>(kept) != value) report_overflow(name, value, kept, bits, advice);

@@ -21,7 +21,6 @@ void Core::begin_block(LaunchState& launch, const CoreKind& kind, int index, int
   state.arch = launch.chip.arch();
   state.index = index;
   state.begin_block(kind, block, launch.chip.saturates_float16());
-  narrowed_fields.clear();
   pending_results.clear();
   raw_access_ends.clear();
   stream.begin_block(launch.listeners, launch.kernel.auto_sync, launch.report.instructions);

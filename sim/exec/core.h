@@ -6,7 +6,6 @@
 #include "sim/exec/execution_stream.h"
 #include "sim/exec/init_tracking.h"
 #include "sim/exec/launch_state.h"
-#include "sim/exec/narrowed_fields.h"
 #include "sim/machine/core_state.h"
 #include "sim/support/fiber.h"
 
@@ -40,7 +39,6 @@ class Core {
   vf::Function& function;  // the open vector function
 
   // What the checks remember from one call to the next.
-  NarrowedFields narrowed_fields;
   PendingResults pending_results;
   std::vector<RawAccessEnd> raw_access_ends;  // by the line of each CodeSites site
 

@@ -29,23 +29,10 @@ def _name_before(unit: Unit, end: int) -> str:
     return unit.spelling(first, end - 1) if unit.word(first).isidentifier() else ""
 
 
-def _outside_templates(unit: Unit, start: int) -> Iterator[int]:
-    """The outermost tokens from `start` to the end of its statement or its parentheses."""
-    depth = 0
-    for at in unit.top_level(start):
-        word = unit.words[at]
-        is_end = word in (";", ")", "]", "}")
-        if depth == 0 or is_end:
-            yield at
-        if is_end:
-            return
-        depth = max(depth + (word == "<") - (word == ">"), 0)
-
-
 def _first_argument(unit: Unit, callee: int, is_tensor: bool) -> Iterator[_Naming]:
-    opening = next((at for at in _outside_templates(unit, callee) if unit.words[at] == "("), None)
+    opening = next((at for at in unit.outside_templates(callee) if unit.words[at] == "("), None)
     if opening is not None:
-        ends = (at for at in _outside_templates(unit, opening + 1) if unit.words[at] in (",", ")"))
+        ends = (at for at in unit.outside_templates(opening + 1) if unit.words[at] in (",", ")"))
         name = _name_before(unit, next(ends, opening + 1))
         yield _Naming(name, is_tensor, max(callee - 2, 0), unit.partner(opening))
 
@@ -53,7 +40,7 @@ def _first_argument(unit: Unit, callee: int, is_tensor: bool) -> Iterator[_Namin
 def _variables(unit: Unit, start: int) -> Iterator[_Naming]:
     """Those that the statement declares or assigns: `T x(...), y = ...;` or `x = ...;`."""
     initialiser = None
-    for at in _outside_templates(unit, start):
+    for at in unit.outside_templates(start):
         word = unit.words[at]
         if word in _STATEMENT_WORDS or (word == "{" and unit.word(at - 1) in (")", "const")):
             return

@@ -17,6 +17,7 @@ from .dependencies import SEARCH_VARIABLES, Dependencies
 from .errors import naming_full_disk
 from .frontend import DEFAULT_FLAGS, Frontend, frontend
 from .host_compiler import HostCompiler, find_compiler
+from .language import host_pass
 from .rewriter import rewrite
 from .sources import Files, Source, moved, read_files, restore
 from .tokens import Unit
@@ -102,13 +103,13 @@ class _Job:
             root = scratch / "root"
             restore(pinned, root)
             flags = [f"-I{moved(folder, root)}" for folder in source.include_dirs]
-            unit, warnings = front.preprocess(moved(source.path, root), flags, scratch)
+            unit, warnings = host_pass.preprocess(front, moved(source.path, root), flags, scratch)
             found = Dependencies(list(pinned), unit.system_files())
-            return unit.without_prefix(str(root)), warnings, pinned, found
+            return unit.without_prefix(str(root)), warnings.replace(str(root), ""), pinned, found
         while True:
             started = time.time_ns()
             flags = [f"-I{folder}" for folder in source.include_dirs]
-            unit, warnings = front.preprocess(source.path, flags, scratch)
+            unit, warnings = host_pass.preprocess(front, source.path, flags, scratch)
             files = [str(source.path), *front.users_files(unit)[1:]]
             found = Dependencies.find(files, unit.system_files(), source.include_dirs)
             inputs = read_files(found.by_content)

@@ -13,6 +13,7 @@ from .errors import CompileError, message_of, naming_full_disk
 from .executable import lacks_main
 from .frontend import frontend, write_text
 from .host_compiler import HostCompiler, find_compiler
+from .language import host_pass
 from .outputs import check_outputs
 from .rewriter import rewrite
 
@@ -70,7 +71,9 @@ def _compile_kernel(line: CommandLine, source: Path, output: Path, compiler: Hos
         frontend(compiler, target, _code_flags(line), line.macros) as front,
         tempfile.TemporaryDirectory(prefix="ascsim-") as scratch,
     ):
-        unit, messages = front.preprocess(source, [*line.search, *warnings], Path(scratch))
+        unit, messages = host_pass.preprocess(
+            front, source, [*line.search, *warnings], Path(scratch)
+        )
         suffix = target.declaration()
         if line.launch_headers:
             suffix += launch_stubs.write(unit, target, line.launch_headers)

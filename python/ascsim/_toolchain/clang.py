@@ -5,6 +5,7 @@ from pathlib import Path
 
 from .host_compiler import HostCompiler
 from .ir.annotations import without_annotations
+from .language.examine import examine
 
 # Scalar time is counted on the result, so these are the same for every build and every host.
 # What is left out would shape the code for the host's CPU, and not for a device's scalar unit.
@@ -37,6 +38,8 @@ def compile_unit(
     unoptimised = Path(reading[-1]).with_suffix(".ll")
     warnings = compiler.run([*reading, "-S", "-emit-llvm", *_NO_PASSES, "-o", unoptimised])
     code = unoptimised.read_bytes().decode(errors="surrogateescape")
+    code, language_warnings = examine(code, text)
+    warnings += "" if "-w" in reading else language_warnings
     code = run(["-S", "-emit-llvm", "-o", "-"], without_annotations(code))
     run(["-c", *_NO_PASSES, "-o", output], code)
     return warnings

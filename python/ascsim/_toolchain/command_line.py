@@ -26,9 +26,10 @@ _SHORT_WITH_VALUE = (*_SEARCH_OPTIONS, *_LINK_OPTIONS, "-o", "-x", "-D", "-U", "
 _LONG_WITH_VALUE = ("--npu-arch", "--npu-soc", "--launch-headers", "-mllvm")
 
 # They tune the device's code generator. -Werror goes too, as the host's compiler warns differently.
+# -fno-optimize-sibling-calls would give every function the attribute that stands for __aicore__.
 _WITHOUT_EFFECT = re.compile(
     r"--(cce|asc)-.*|--run-mode|--sanitizer|-mllvm|-forward-options-to-host-compiler|-Werror.*"
-    r"|-f(PIC|pic|PIE|pie)"
+    r"|-f(PIC|pic|PIE|pie|no-optimize-sibling-calls)"
 )
 # ascsim's library stands for all of these. sim/cmake/toolkit.cmake has a target for each.
 TOOLKIT_LIBRARIES = (

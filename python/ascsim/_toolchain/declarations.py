@@ -4,20 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import takewhile
 
-from .tokens import KERNEL_MARK, PROLOGUE_MARK, Unit
+from .tokens import KERNEL_MARK, PROLOGUE_MARK, SPACE_MARKS, Unit
 
 _CLASS_KEYS = ("struct", "class", "union")
 _TAKES_PARENTHESES = {"__attribute__", "decltype", "alignas", "__launch_bounds__", PROLOGUE_MARK}
 _QUALIFIERS = {
-    "const",
-    "volatile",
-    "__restrict",
-    "__restrict__",
-    "typename",
-    "enum",
+    *("const", "volatile", "__restrict", "__restrict__", "typename", "enum"),
     *_CLASS_KEYS,
-    "__gm__",
-    "__ubuf__",
+    *SPACE_MARKS,
 }
 _TYPE_WORDS = {"bool", "char", "short", "int", "long", "signed", "unsigned", "float", "double"}
 _NOT_NAMES = {
@@ -63,7 +57,7 @@ def _head(unit: Unit, index: int) -> list[str]:
     return words
 
 
-def _scope_opened_at(unit: Unit, brace: int) -> Scope:
+def scope_opened_at(unit: Unit, brace: int) -> Scope:
     head = _head(unit, brace)
     if "namespace" in head:
         return Scope("namespace", "".join(head[head.index("namespace") + 1 :]))
@@ -81,7 +75,7 @@ def scoped_tokens(unit: Unit) -> Iterator[tuple[int, list[Scope]]]:
     for index, word in enumerate(unit.words):
         yield index, scopes
         if word == "{":
-            scopes = [*scopes, _scope_opened_at(unit, index)]
+            scopes = [*scopes, scope_opened_at(unit, index)]
         elif word == "}":
             scopes = scopes[:-1]
 
@@ -96,43 +90,48 @@ def body_of(unit: Unit, start: int) -> int | None:
     return end if unit.word(end) == "{" else None
 
 
-def _parameter(unit: Unit, first: int, end: int) -> Parameter:
-    """`end` is the token after its declaration."""
-    words = [
-        word
-        for at in takewhile(lambda at: at < end, unit.top_level(first))
-        if (word := unit.words[at]) not in (*_QUALIFIERS, "__attribute__", "(", "[")
-    ]
-    named = len(words) > 1 and _is_name(words[-1]) and words[-2] != "::"
-    return Parameter(words[-1] if named else "", unit.spelling(first, end - 1))
+def parameter_spans(unit: Unit, opening: int) -> list[range]:
+    """The tokens of each parameter of a function or a template, without its default argument.
 
-
-def parameters(unit: Unit, opening: int) -> tuple[Parameter, ...]:
-    """Reads from the right, since only a default argument can hold a `<` that opens nothing."""
+    It reads from the right, since only a default argument can hold a `<` that opens nothing.
+    """
     end = closing = unit.partner(opening)
     if unit.words[opening + 1 : end] in ([], ["void"]):
-        return ()
+        return []
     outer = list(takewhile(lambda at: at < closing, unit.top_level(opening + 1)))
     defaults = sum(unit.words[at] == "=" for at in outer)  # they belong to the last parameters
-    found: list[Parameter] = []
+    spans: list[range] = []
     depth = 0  # in template arguments, whose commas separate no parameters
     for at in reversed([opening, *outer]):
-        if len(found) < defaults and unit.words[end] != "=":
+        if len(spans) < defaults and unit.words[end] != "=":
             end = at if unit.words[at] == "=" else end
             continue
         depth = max(depth + (unit.words[at] == ">") - (unit.words[at] == "<"), 0)
         if at == opening or (unit.words[at] == "," and depth == 0):
-            found.append(_parameter(unit, at + 1, end))
+            spans.append(range(at + 1, end))
             end = at
-    return tuple(reversed(found))
+    return spans[::-1]
+
+
+def parameter_name(unit: Unit, span: range) -> str:
+    """Empty if it has none."""
+    words = [
+        word
+        for at in takewhile(span.__contains__, unit.top_level(span.start))
+        if (word := unit.words[at]) not in (*_QUALIFIERS, "__attribute__", "(", "[")
+    ]
+    return words[-1] if len(words) > 1 and _is_name(words[-1]) and words[-2] != "::" else ""
 
 
 def parameter_list(unit: Unit, start: int) -> int | None:
-    """The `(` after the name of the function being declared at `start`."""
-    for at in unit.top_level(start):
-        if unit.words[at] in ("{", ";"):
+    """The `(` after the name of the function being declared at `start`, if it is a function."""
+    for at in unit.outside_templates(start):
+        word = unit.words[at]
+        if word == "operator":  # its symbol may be an angle bracket, or an equals sign
+            return next((one for one in unit.top_level(at) if unit.words[one] == "("), None)
+        if word in ("{", "="):
             break
-        if unit.words[at] == "(" and unit.word(at - 1) not in _TAKES_PARENTHESES:
+        if word == "(" and unit.word(at - 1) not in _TAKES_PARENTHESES:
             return at
     return None
 
@@ -153,7 +152,10 @@ def kernels(unit: Unit) -> list[KernelDefinition]:
         found.append(
             KernelDefinition(
                 qualified(scopes, "".join(unit.words[first:opening])),
-                parameters(unit, opening),
+                tuple(
+                    Parameter(parameter_name(unit, span), unit.spelling(span.start, span.stop - 1))
+                    for span in parameter_spans(unit, opening)
+                ),
                 "template" in _head(unit, mark),
                 unit.partner(body) if in_namespace and first == opening - 1 else None,
             )

@@ -45,6 +45,7 @@ _CLANG_FLAGS = (
     *("-mllvm", "-asan-instrumentation-with-call-threshold=0"),
     *("-mllvm", "-asan-stack=0"),
     *("-mllvm", "-asan-globals=0"),
+    "-fsanitize=implicit-integer-truncation",  # for ir/narrowed_fields.py, which removes its checks
     "-ferror-limit=0",  # `ascsim check` lists them all
     "-Wno-c++11-narrowing",
     "-Wno-unused-command-line-argument",

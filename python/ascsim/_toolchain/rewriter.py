@@ -1,21 +1,18 @@
 """Rewrites what a stock compiler cannot parse. Every line stays where it was."""
 
-import re
-
-from . import buffer_names, builtin_names
+from . import buffer_names, builtin_names, qualifiers, space_overloads
 from .c_library import is_in_c_library
 from .declarations import body_of, parameter_list
 from .target import Target
-from .tokens import KERNEL_MARK, PROLOGUE_MARK, Unit
+from .tokens import DEVICE_MARK, KERNEL_MARK, PROLOGUE_MARK, Unit
 
 _BEFORE_EXPRESSIONS = {"return", "else", "do", "template"}
-_NARROW_FIELD = re.compile(
-    r"blockCount|blockLen|repeatTimes|(dst|src[01]?)(Gap|Stride|BlkStride|RepStride|RepeatSize)"
-)
 
 
 def rewrite(unit: Unit, target: Target) -> None:
     builtin_names.adapt(unit)
+    has_marks = DEVICE_MARK in unit.words  # only clang's units have them
+    qualifiers.pass_on(unit, dropped=space_overloads.separate(unit))
     for index, word in enumerate(unit.words):
         if word == KERNEL_MARK:
             unit.replace(index, index, "")
@@ -23,11 +20,9 @@ def rewrite(unit: Unit, target: Target) -> None:
         elif word == PROLOGUE_MARK:
             _move_prologue(unit, index)
         elif word == "aicore" and _is_old_qualifier(unit, index):
-            unit.replace(index - 1, index + 1, " ")
+            unit.replace(index - 1, index + 1, f" {DEVICE_MARK} " if has_marks else " ")
         elif word == "<<" and unit.word(index + 1) == "<" and unit.word(index - 1) != "operator":
             _rewrite_launch(unit, index, target)
-        elif word == "=" and _assigns_narrow_field(unit, index):
-            unit.insert_after(index, f' ::ascsim::abi::Assigned{{"{unit.word(index - 1)}"}} =')
     unit.append(buffer_names.table(unit))
 
 
@@ -42,16 +37,6 @@ def _avoid_c_library(unit: Unit, mark: int) -> None:
         unit.replace(start + head.index('"C"'), start + head.index('"C"'), '"C++"')
     elif not {"extern", "static", "template"} & set(head):  # it may be in an extern "C" block
         unit.insert_before(start, 'extern "C++" ')
-
-
-def _assigns_narrow_field(unit: Unit, sign: int) -> bool:
-    """sim/abi/assigned.h explains the result. A list or a null pointer is left alone."""
-    return (
-        unit.word(sign - 2) in (".", "->")
-        and _NARROW_FIELD.fullmatch(unit.word(sign - 1)) is not None
-        and unit.word(sign + 1) not in ("{", "__null")
-        and (unit.word(sign + 1), unit.word(sign + 2)) != ("0", ";")
-    )
 
 
 def _is_old_qualifier(unit: Unit, index: int) -> bool:

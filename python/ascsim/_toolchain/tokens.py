@@ -3,7 +3,7 @@
 import os
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -22,11 +22,14 @@ _TOKEN = re.compile(
 )
 _LINE_MARKER = re.compile(r'^# (\d+) "((?:\\.|[^"\\\n])*)"((?: \d)*)$', re.MULTILINE)
 _UNIVERSAL_NAME = re.compile(r"\\u(\w{4})|\\U(\w{8})")  # how g++ writes a letter beyond ASCII
+_GENERATED = '# 1 "<ascsim>" 3\n'
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _OPENERS = {closer: opener for opener, closer in _CLOSERS.items()}
 
 KERNEL_MARK = "__ascsim_kernel__"
 PROLOGUE_MARK = "__ascsim_prologue__"
+DEVICE_MARK = "__aicore__"
+SPACE_MARKS = ("__gm__", "__ubuf__")
 _NEEDS_REWRITING = re.compile(f"<<<|{KERNEL_MARK}|{PROLOGUE_MARK}")
 
 
@@ -71,7 +74,7 @@ class Unit:
         self._markers = list(_LINE_MARKER.finditer(text))
         self._system = {m[2] for m in self._markers if m[3].startswith(" 1 3")}
         self._edits: list[tuple[int, int, str]] = []
-        self._appended = ""
+        self._prepended = self._appended = ""
         self.tokens = [
             Token(match["token"], *match.span())
             for start, end in self._spans_to_read()
@@ -109,6 +112,10 @@ class Unit:
     def system_files(self) -> list[str]:
         return sorted(_unescape(name) for name in self._system if not name.startswith("<"))
 
+    def mentions(self, words: Iterable[str]) -> bool:
+        """Whether the text holds any of them, even in a system header."""
+        return any(word in self._text for word in words)
+
     def word(self, index: int) -> str:
         """The text of a token, or "" beyond either end."""
         return self.words[index] if 0 <= index < len(self.words) else ""
@@ -143,6 +150,18 @@ class Unit:
             yield index
             index = (self.partner(index) if self.words[index] in _CLOSERS else index) + 1
 
+    def outside_templates(self, start: int) -> Iterator[int]:
+        """As top_level, but also skipping template arguments, up to a `;` or a closing bracket."""
+        depth = 0
+        for at in self.top_level(start):
+            word = self.words[at]
+            is_end = word == ";" or word in _OPENERS
+            if depth == 0 or is_end:
+                yield at
+            if is_end:
+                return
+            depth = max(depth + (word == "<") - (word == ">"), 0)
+
     def statement_start(self, index: int) -> int:
         """The first token after the semicolon or the brace that comes before this one."""
         while self.word(index - 1) not in ("", ";", "{", "}"):
@@ -176,14 +195,17 @@ class Unit:
     def insert_after(self, index: int, text: str) -> None:
         self._edits.append((self.tokens[index].end, self.tokens[index].end, text))
 
+    def prepend(self, code: str) -> None:
+        self._prepended += code
+
     def append(self, code: str) -> None:
         self._appended += code
 
     def edited(self, suffix: str = "") -> str:
-        """The text after the edits, followed by generated code."""
+        """The text after the edits, between generated code."""
         suffix = self._appended + suffix
-        parts, done = [], 0
+        parts, done = [self._prepended and f"{_GENERATED}{self._prepended}"], 0
         for start, end, text in sorted(self._edits, key=lambda edit: edit[:2]):
             parts += [self._text[done:start], text]
             done = end
-        return "".join([*parts, self._text[done:], suffix and f'\n# 1 "<ascsim>" 3\n{suffix}'])
+        return "".join([*parts, self._text[done:], suffix and f"\n{_GENERATED}{suffix}"])

@@ -55,7 +55,8 @@ abi::Operand scalar_operand(const T& value) {
 // ---- Strides. `which` is 0 for the destination, and then counts the sources.
 
 template <int N, class Block, class Repeat>
-abi::Strides strides_from(const abi::Given<N>& given, int which, Block block, Repeat repeat) {
+abi::Strides strides_from(const abi::Given<N>& given, int which, const Block& block,
+                          const Repeat& repeat) {
   return {given.meant(which, block), given.meant(N / 2 + which, repeat), 8 * sizeof(Block),
           8 * sizeof(Repeat)};
 }
@@ -66,9 +67,9 @@ inline abi::Strides strides(const AscendC::UnaryRepeatParams& params, int which)
 }
 
 inline abi::Strides strides(const AscendC::BinaryRepeatParams& params, int which) {
-  const uint8_t block[] = {params.dstBlkStride, params.src0BlkStride, params.src1BlkStride};
-  const uint8_t repeat[] = {params.dstRepStride, params.src0RepStride, params.src1RepStride};
-  return strides_from(params.given, which, block[which], repeat[which]);
+  const uint8_t* block[] = {&params.dstBlkStride, &params.src0BlkStride, &params.src1BlkStride};
+  const uint8_t* repeat[] = {&params.dstRepStride, &params.src0RepStride, &params.src1RepStride};
+  return strides_from(params.given, which, *block[which], *repeat[which]);
 }
 
 inline abi::Strides strides(const AscendC::CopyRepeatParams& params, int which) {

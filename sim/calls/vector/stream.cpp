@@ -40,7 +40,7 @@ ByteMask bytes_of_lanes(const ByteMask& lanes, int lane_bits) {
 
 std::int64_t narrow_stride(const Operation& op, const char* role, const char* kind,
                            std::int64_t stride, int bits) {
-  if (stride >> bits == 0 && op.core.narrowed_fields.empty()) return stride;
+  if (stride >> bits == 0) return stride;
   return op.narrow<std::uint16_t>(fmt::format("{}'s {} stride", role, kind).c_str(), stride, "",
                                   bits);
 }
