@@ -121,7 +121,7 @@ def compare_values(
     elif output.rule == "moved":
         agree, worst_ulp = _floats_agree(simulated, device, Tolerance())
     else:
-        # Exp, Div and their kin are within 1 ULP on each side, and kernels chain a few of them.
+        # Exp, Div and similar calls are within 1 ULP on each side, and kernels chain a few of them.
         ulp = (2 if simulated.itemsize == 2 else 4) if tolerance.ulp is None else tolerance.ulp
         agree, worst_ulp = _floats_agree(
             simulated, device, Tolerance(ulp, tolerance.rtol, tolerance.atol)

@@ -60,7 +60,7 @@ def _loss(error: BaseException) -> Outcome:
 class LocalWorkers:
     """Fresh processes, never forks, and none imports the user's script again.
 
-    Each has a pool of its own, so that a death has one point to blame and spoils no other.
+    Each has a pool of its own, so that a process that dies fails its own point and no other.
     """
 
     def __init__(self, packed: bytes, count: int | None) -> None:
