@@ -71,7 +71,9 @@ class Suite:
         program, start = self._place(twins, fixed)
         output = np.zeros_like(INPUT) if output is None else output
         keywords = twins.keywords | keywords | {"raise_on_error": False}
-        report = program.launch("example", INPUT.copy(), output, start, **keywords)
+        # A read of the padding through a pointer reaches host memory, which ASan would report.
+        padded = np.pad(INPUT, (0, 512 // INPUT.itemsize))
+        report = program.launch("example", padded[: len(INPUT)], output, start, **keywords)
         return report, output, self.renumber(twins, fixed, "\n".join(map(str, report.findings)))
 
 
