@@ -30,6 +30,7 @@
 #include "sim/ascendc/high_level/rows.h"
 #include "sim/ascendc/high_level/sort.h"
 #include "sim/ascendc/intrinsics/vector.h"
+#include "sim/ascendc/library/library.h"
 #include "sim/ascendc/not_modelled.h"
 #include "sim/ascendc/old_spellings.h"
 #include "sim/ascendc/optional_names.h"

@@ -28,21 +28,6 @@ namespace AscendC {
 ASCSIM_UNMODELLED_VECTOR_CALLS(ASCSIM_UNMODELLED)
 #undef ASCSIM_UNMODELLED
 
-namespace Pattern::Reduce {
-struct AR;
-struct RA;
-}  // namespace Pattern::Reduce
-
-#define ASCSIM_UNMODELLED_ALONG_AXIS(Name)                          \
-  template <class T, class Axes, bool isReuseSource = false>        \
-  void Name(ascsim::AnyArgument first, ...) {                       \
-    ascsim::abi::not_modelled(#Name " with a Pattern", first.site); \
-  }
-ASCSIM_UNMODELLED_ALONG_AXIS(ReduceSum)
-ASCSIM_UNMODELLED_ALONG_AXIS(ReduceMax)
-ASCSIM_UNMODELLED_ALONG_AXIS(ReduceMin)
-#undef ASCSIM_UNMODELLED_ALONG_AXIS
-
 #define ASCSIM_RETIRED(Name)                                                            \
   ASCSIM_REFUSE(Name, ASCSIM_LIST_BLOCKER(#Name " exists only on chips older than A2"); \
                 ascsim::abi::retired_call(#Name, site))

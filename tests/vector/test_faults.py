@@ -32,10 +32,7 @@ FAULTS = {
         ("Sort(C(F), A(F), 32)", A2, "SortConfig"),
     ],
     "not-modelled": [
-        ("Gelu(C(F), A(F), 8)", A2, "Gelu"),
-        ("Tanh<F, false>(C(F), A(F), G(uint8_t), 8)", A2, "Tanh"),
         ("Mmad<F, half, half>(C(F), A(half), B(half), 0)", A2, "Mmad"),
-        ("ReduceSum<F, Pattern::Reduce::AR>(C(F), A(F), p, true)", A5, "with a Pattern"),
         ("Cast(C(hifloat8_t), A(F), RoundMode::CAST_ROUND, 8)", A5, "element type"),
     ],
     "field-overflow": [

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "sim/ascendc/kernel_tiling/cube_tiling.h"
+#include "sim/ascendc/kernel_tiling/library_tiling.h"
 #include "sim/ascendc/register/tilingdata_base.h"
 
 namespace AscendC {

@@ -9,6 +9,9 @@
 #include "sim/abi/vector_high_level.h"
 #include "sim/ascendc/graph/tensor.h"
 #include "sim/ascendc/kernel_tiling/kernel_tiling.h"
+#include "sim/ascendc/library/host/lanewise_sizes.h"
+#include "sim/ascendc/library/host/reduction_sizes.h"
+#include "sim/ascendc/library/host/shape_tiling.h"
 #include "sim/ascendc/tiling/platform/platform_ascendc.h"
 #include "sim/isa/arch.h"
 

@@ -1,0 +1,146 @@
+// Reduces a matrix along either axis.
+#pragma once
+
+#include "sim/ascendc/library/engine/moves.h"
+
+namespace AscendC {
+enum class ReducePattern : std::uint32_t { AR = 0, RA };
+}
+
+namespace ascsim::library {
+
+class AxisReduction {
+ public:
+  // `combine` is Add, Mul, Max or Min. Unless `padded`, the rows lie side by side.
+  ASCSIM_PLANNING AxisReduction(VectorCall combine, DataType type, Area area, bool of_rows,
+                                bool padded, bool may_overwrite)
+      : combine_(combine),
+        type_(type),
+        work_type_(size_of(type) == 1       ? kHalf
+                   : type == DataType::bf16 ? kFloat
+                                            : type),
+        area_(area),
+        of_rows_(of_rows),
+        packed_(!padded && area.rows > 1 && bytes_in(area.columns, type) % kBlockBytes != 0),
+        overwrites_(may_overwrite || packed_ || work_type_ != type),
+        one_instruction_(combine != VectorCall::Mul && size_of(type) < 8) {
+    const int size = size_of(work_type_);
+    if (packed_) aligned_bytes_ = area.rows * pitch_in(type) + whole_blocks(4 * area.columns);
+    if (work_type_ != type) {
+      converted_bytes_ = area.rows * pitch_in(work_type_) + whole_blocks(results() * size);
+    }
+    if (!overwrites_ && !of_rows && area.rows > 2) {
+      work_bytes_ = ceil_div(area.rows, 2) * pitch_in(work_type_);
+    } else if (!overwrites_ && of_rows) {
+      work_bytes_ = area.rows * (one_instruction_ ? Steps::partial_bytes(area.columns, size)
+                                                  : size * kept_columns(area.columns));
+    }
+    if (of_rows && !one_instruction_) {
+      gather_bytes_ = whole_blocks(4 * area.rows) + whole_blocks(size * area.rows);
+    }
+  }
+
+  int64_t results() const { return of_rows_ ? area_.rows : area_.columns; }
+  int64_t scratch_bytes() const {
+    return aligned_bytes_ + converted_bytes_ + work_bytes_ + gather_bytes_;
+  }
+
+  ASCSIM_PLANNING void run(Steps& steps, const UbRef& dst, const UbRef& src) const {
+    const int64_t row_bytes = bytes_in(area_.columns, type_);
+    View rows{src, packed_ ? row_bytes : pitch_in(type_)};
+    steps.reads("src", src, (area_.rows - 1) * rows.pitch + row_bytes);
+    steps.writes("dst", dst, bytes_in(results(), type_), InPlace::not_promised);
+    UbRef space = steps.take(scratch_bytes());
+    if (packed_) {
+      const View aligned{retyped(space, type_), pitch_in(type_)};
+      const UbRef offsets = aligned.from(area_.rows).ref;
+      count_offsets(steps, offsets, area_.columns, size_of(type_));
+      gather_rows(steps, aligned, src, row_bytes, offsets, area_);
+      rows = aligned;
+    }
+    space = retyped(space.advanced(aligned_bytes_), work_type_);
+    UbRef result = dst;
+    if (work_type_ != type_) {
+      const View converted{space, pitch_in(work_type_)};
+      steps.convert(converted, rows, area_);
+      rows = converted;
+      result = converted.from(area_.rows).ref;
+    }
+    space = space.advanced(converted_bytes_);
+    of_rows_ ? reduce_rows(steps, result, rows, space) : reduce_columns(steps, result, rows, space);
+    if (work_type_ != type_) steps.convert({dst}, {result}, {1, results()});
+  }
+
+ private:
+  int64_t pitch_in(DataType type) const { return whole_blocks(bytes_in(area_.columns, type)); }
+  int64_t kept_columns(int64_t columns) const {
+    return round_up(ceil_div(columns, 2), kBlockBytes / size_of(work_type_));
+  }
+
+  // `to` gets the first part of `from`, combined with the second as far as that reaches.
+  ASCSIM_PLANNING void fold(Steps& steps, const View& to, const View& from, const View& second,
+                            Area kept, Area folded) const {
+    const bool uneven = kept.rows != folded.rows || kept.columns != folded.columns;
+    if (uneven && to.ref.address != from.ref.address) steps.convert(to, from, kept);
+    steps.lanewise(combine_, to, from, second, folded);
+  }
+
+  ASCSIM_PLANNING void reduce_columns(Steps& steps, const UbRef& dst, View rows,
+                                      const UbRef& space) const {
+    const int64_t columns = area_.columns;
+    if (area_.rows == 1) steps.convert({dst}, rows, area_);
+    for (int64_t count = area_.rows; count > 1;) {
+      const int64_t kept = ceil_div(count, 2);
+      const View to{kept == 1 ? dst : overwrites_ ? rows.ref : space, rows.pitch};
+      fold(steps, to, rows, rows.from(kept), {kept, columns}, {count - kept, columns});
+      rows = to;
+      count = kept;
+    }
+  }
+
+  ASCSIM_PLANNING void reduce_rows(Steps& steps, const UbRef& dst, View rows,
+                                   const UbRef& space) const {
+    const int size = size_of(work_type_);
+    const int64_t count = area_.rows;
+    const int64_t enough = !one_instruction_ ? kBlockBytes / size
+                           : overwrites_     ? kVectorBytes / size
+                                             : area_.columns;
+    const View work = overwrites_ ? rows : View{space, size * kept_columns(area_.columns)};
+    int64_t columns = area_.columns;
+    while (columns > enough) {
+      const int64_t kept = kept_columns(columns);
+      fold(steps, work, rows, rows.from(0, kept), {count, kept}, {count, columns - kept});
+      rows = work;
+      columns = kept;
+    }
+    if (one_instruction_) {
+      const abi::Reduction reduction = combine_ == VectorCall::Add   ? abi::Reduction::sum
+                                       : combine_ == VectorCall::Max ? abi::Reduction::max
+                                                                     : abi::Reduction::min;
+      return steps.reduce_rows(reduction, dst, rows, {count, columns}, space);
+    }
+    // No instruction combines these within a block, so each column is gathered.
+    const UbRef offsets = space.advanced(work_bytes_);
+    const View column{offsets.advanced(whole_blocks(4 * count))};
+    count_offsets(steps, offsets, count, rows.pitch);
+    for (int64_t i = 0; i < columns; ++i) {
+      gather_rows(steps, i == 0 ? View{dst} : column, rows.ref, 0, offsets, {1, count}, i * size);
+      if (i > 0) steps.lanewise(combine_, {dst}, {dst}, column, {1, count});
+    }
+  }
+
+  VectorCall combine_;
+  DataType type_;
+  DataType work_type_;
+  Area area_;
+  bool of_rows_;  // each row gives a result; otherwise each column does
+  bool packed_;
+  bool overwrites_;
+  bool one_instruction_;  // reduces a vector
+  int64_t aligned_bytes_ = 0;
+  int64_t converted_bytes_ = 0;
+  int64_t work_bytes_ = 0;
+  int64_t gather_bytes_ = 0;
+};
+
+}  // namespace ascsim::library

@@ -1,0 +1,1 @@
+from vector.conftest import run  # noqa: F401
