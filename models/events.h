@@ -29,6 +29,9 @@ constexpr const char* name_of(Stall stall) { return kStallNames[static_cast<int>
 // wait before a cold core's first copy.
 inline constexpr const char* kBlockStartCall = "(block start)";
 
+// The `call` of the scalar unit's work between API calls.
+inline constexpr const char* kPlainCodeCall = "plain C++";
+
 // The `serial`th event, from 0, of a pipe of a core in this launch.
 struct EventId {
   int core = 0;

@@ -18,7 +18,7 @@ MAY_INCLUDE = {
     "sim/ascendc": ["sim/abi/"],
     "sim/check": [],
     "sim/lowering": [],
-    "sim/support": [FINDING],
+    "sim/support": ["sim/abi/", FINDING],
     "sim/report": [FINDING, *MODEL_RESULTS],
     "sim/machine": ["sim/abi/", "sim/support/", "sim/report/report.h"],
     "sim/watch": ["sim/exec/execution_listener.h", "sim/machine/", "sim/report/value_history.h"],

@@ -70,6 +70,15 @@ ChipFile flatten(ChipFile file) {
   return file;
 }
 
+models::Parameters parameters_of(Arch arch, const models::ChipValues& values) {
+  const auto read = [](std::string_view name) {
+    return models::parse_chip_file(find_embedded(name)->text).values;
+  };
+  static const models::ChipValues of_2201 = read("dav-2201");
+  static const models::ChipValues of_3510 = read("dav-3510");
+  return models::resolve(arch, values, arch == Arch::dav_2201 ? of_2201 : of_3510);
+}
+
 std::string read_chip_text(const std::filesystem::path& path) {
   constexpr std::size_t kLargest = 1 << 20;
   std::error_code error;
@@ -115,7 +124,7 @@ Chip::Chip(const std::string& name_or_path) {
 
 Chip Chip::parse(std::string_view text, const std::string& default_name) {
   ChipFile file = flatten(models::parse_chip_file(text));
-  const models::Parameters parameters = models::resolve(file.arch.value(), file.values);
+  const models::Parameters parameters = parameters_of(file.arch.value(), file.values);
   return Chip(std::make_shared<const Data>(
       Data{file.name.empty() ? default_name : file.name, std::move(file.values), parameters}));
 }
@@ -151,7 +160,7 @@ Chip Chip::replace(const std::map<std::string, double>& changes) const {
     if (old != data.values.end() && old->second.value == value) continue;
     data.values[key] = models::checked(arch(), key, {value, "", "a what-if", Evidence::assumed});
   }
-  data.parameters = models::resolve(arch(), data.values);
+  data.parameters = parameters_of(arch(), data.values);
   return Chip(std::make_shared<const Data>(std::move(data)));
 }
 

@@ -26,7 +26,10 @@ struct Key {
   Number Owner::*field;
   Domain domain;
   std::optional<Arch> only{};
+  bool added = false;  // since format 1 was released, so a complete chip file may lack it
 };
+
+constexpr bool kAdded = true;
 
 constexpr Domain kCycles{"cycles", 0, 1e4};
 constexpr Domain kNs{"ns", 0, 1e6};
@@ -63,6 +66,17 @@ constexpr Key<P> kKeys[] = {
     {"scalar.copy_cycles", &P::scalar_copy_cycles, kCycles},
     {"scalar.vector_cycles", &P::scalar_vector_cycles, kCycles},
     {"scalar.count_form_cycles", &P::scalar_count_form_cycles, kCycles},
+    {"scalar.issue_width", &P::scalar_issue_width, count(1, 16), {}, kAdded},
+    {"scalar.registers", &P::scalar_registers, count(8, 1024), {}, kAdded},
+    {"scalar.integer_cycles", &P::scalar_integer_cycles, kCycles, {}, kAdded},
+    {"scalar.multiply_cycles", &P::scalar_multiply_cycles, kCycles, {}, kAdded},
+    {"scalar.divide_cycles", &P::scalar_divide_cycles, kCycles, {}, kAdded},
+    {"scalar.float_cycles", &P::scalar_float_cycles, kCycles, {}, kAdded},
+    {"scalar.float_divide_cycles", &P::scalar_float_divide_cycles, kCycles, {}, kAdded},
+    {"scalar.convert_cycles", &P::scalar_convert_cycles, kCycles, {}, kAdded},
+    {"scalar.stack_cycles", &P::scalar_stack_cycles, kCycles, {}, kAdded},
+    {"scalar.mispredict_cycles", &P::scalar_mispredict_cycles, kCycles, {}, kAdded},
+    {"scalar.fetch_cycles", &P::scalar_fetch_cycles, kCycles, {}, kAdded},
     {"scalar.ub_read_cycles", &P::scalar_ub_read_cycles, kCycles},
     {"scalar.ub_write_cycles", &P::scalar_ub_write_cycles, kCycles},
     {"scalar.cache_bytes", &P::scalar_cache_bytes, bytes(256, 1 << 20)},
@@ -213,11 +227,13 @@ ChipValue checked(Arch arch, const std::string& key, ChipValue value) {
   return value;
 }
 
-Parameters resolve(Arch arch, const ChipValues& values) {
+Parameters resolve(Arch arch, const ChipValues& values, const ChipValues& defaults) {
   Parameters parameters;
   parameters.arch = arch;
   for (const auto& key : kKeys) {
-    if (key.only.value_or(arch) == arch) parameters.*key.field = number_at(values, key.name, {});
+    if (key.only.value_or(arch) != arch) continue;
+    const bool lacking = key.added && !values.contains(key.name);
+    parameters.*key.field = number_at(lacking ? defaults : values, key.name, {});
   }
   for (const Number P::*size : {&P::ub_bytes, &P::ub_bank_span_bytes}) {
     if ((parameters.*size).whole() % kBlockBytes == 0) continue;

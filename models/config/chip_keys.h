@@ -17,7 +17,8 @@ using ChipValues = std::map<std::string, ChipValue>;
 ChipValue checked(Arch arch, const std::string& key, ChipValue value);
 
 // Every key of the architecture must be present. An opcode without a row takes op.default.
-Parameters resolve(Arch arch, const ChipValues& values);
+// A key that the first release did not have comes from `defaults`, if `values` lacks it.
+Parameters resolve(Arch arch, const ChipValues& values, const ChipValues& defaults);
 
 // " (did you mean 'x'?)", or nothing if no candidate is close.
 std::string suggestion(const std::string& word, const std::vector<std::string>& candidates);

@@ -43,6 +43,10 @@ struct Parameters {
 
   Number launch_overhead_ns, launch_core_interval_ns, launch_block_ns, launch_cold_ns;
 
+  Number scalar_issue_width, scalar_registers, scalar_integer_cycles, scalar_multiply_cycles;
+  Number scalar_divide_cycles, scalar_float_cycles, scalar_float_divide_cycles;
+  Number scalar_convert_cycles, scalar_stack_cycles, scalar_mispredict_cycles, scalar_fetch_cycles;
+
   Number scalar_call_cycles, scalar_queue_cycles, scalar_setup_cycles, scalar_sync_cycles;
   Number scalar_copy_cycles, scalar_vector_cycles, scalar_count_form_cycles;
   Number scalar_ub_read_cycles, scalar_ub_write_cycles, scalar_cache_bytes, scalar_cache_cycles;

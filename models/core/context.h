@@ -7,6 +7,7 @@
 #include "models/config/parameters.h"
 #include "models/core/core_clock.h"
 #include "models/core/flags.h"
+#include "models/core/scalar_costs.h"
 #include "models/timing.h"
 #include "models/workload.h"
 
@@ -26,6 +27,7 @@ struct RunContext {
   double assumed_cycles = 0;  // of all pipes' busy time
   bool stopped = false;
   std::exception_ptr failure{};
+  ScalarCosts scalar_costs{parameters};
 };
 
 struct CoreContext {

@@ -37,9 +37,23 @@ void ScalarUnit::warm_up() {
 
 void ScalarUnit::advance() {
   while (const Instruction* next = feed_.peek(now_.time)) {
-    if (!(next->pipe == Pipe::scalar ? execute(*next) : issue(*next))) break;
+    if (const auto* work = std::get_if<ScalarWork>(&next->work)) {
+      run_plain_code(*work);
+    } else if (!(next->pipe == Pipe::scalar ? execute(*next) : issue(*next))) {
+      break;
+    }
     feed_.pop();
   }
+}
+
+// Each source line has an event of its own, for the profile and the critical path.
+void ScalarUnit::run_plain_code(const ScalarWork& work) {
+  pipeline_.run(work, [&](Site site, double cycles, double assumed_cycles) {
+    const EventId id{core_.index, Pipe::scalar, serial_++};
+    const Execution execution{{now_}, now_.time + cycles, cycles, assumed_cycles / cycles};
+    record(core_, {kPlainCodeCall, site, Pipe::scalar, work}, id, execution, now_.time);
+    now_ = {execution.end, id};
+  });
 }
 
 std::optional<Moment> ScalarUnit::all_pipes_done() const {

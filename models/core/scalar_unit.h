@@ -8,6 +8,7 @@
 #include "models/core/data_cache.h"
 #include "models/core/instruction_feed.h"
 #include "models/core/pipe_unit.h"
+#include "models/core/scalar_pipeline.h"
 #include "models/memory/memory_port.h"
 
 namespace ascsim::models {
@@ -30,6 +31,7 @@ class ScalarUnit : public sc_core::sc_module {
  private:
   std::optional<Moment> all_pipes_done() const;
   void warm_up();
+  void run_plain_code(const ScalarWork& work);
   bool issue(const Instruction& instruction);
   bool execute(const Instruction& instruction);
   Number issue_cycles(const Instruction::Work& work) const;
@@ -45,6 +47,7 @@ class ScalarUnit : public sc_core::sc_module {
   PerPipe<PipeUnit*> pipes_{};  // null for the scalar pipe, and for those that the core lacks
   DataCacheTags cache_;
   InstructionFeed feed_;
+  ScalarPipeline pipeline_{parameters_, core_.run.scalar_costs, core_.run.cold};
   Moment now_;
   std::uint64_t serial_ = 0;
   bool cold_;

@@ -17,6 +17,7 @@
 
 #include "host_launch.h"
 #include "sim/abi/buffer_names.h"
+#include "sim/abi/compiler.h"
 #include "sim/abi/given.h"
 #include "sim/abi/host.h"
 
@@ -45,7 +46,7 @@ struct ParameterProbe {
 template <class T>
 class DeviceCopy {
  public:
-  __attribute__((no_sanitize_address)) explicit DeviceCopy(const void* host) {
+  __attribute__((noinline, no_sanitize_address)) explicit DeviceCopy(const void* host) {
     __builtin_memcpy(bytes_, host, sizeof(T));
   }
   T& get() { return *reinterpret_cast<T*>(bytes_); }
@@ -64,6 +65,7 @@ struct PendingLaunch {
     auto body = [call = call, arguments...]() mutable { call(arguments...); };
     launch.body = [](void* context) {
       abi::forget_indirect_assignment();
+      ASCSIM_NOTE_COMPILER();
       DeviceCopy<decltype(body)>(context).get()();
     };
     launch.context = &body;

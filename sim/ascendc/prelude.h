@@ -9,11 +9,13 @@
 #include "sim/abi/assigned.h"
 #include "sim/abi/space_overloads.h"
 
-// The host compiler leaves these calls unchecked, and makes them for copies of structs too.
+// g++ leaves these calls unchecked, and makes them for copies of structs too.
+#ifndef __clang__
 __asm__(
     ".set memcpy, ascsim_memcpy\n"
     ".set memmove, ascsim_memmove\n"
     ".set memset, ascsim_memset");
+#endif
 
 // Marks that survive preprocessing, for python/ascsim/_toolchain/rewriter.py. It removes them, and
 // moves the statement in parentheses to the start of the function's body.

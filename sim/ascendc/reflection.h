@@ -83,6 +83,7 @@ struct Thunk {
   template <std::size_t... index>
   static void call_with([[maybe_unused]] void** arguments, std::index_sequence<index...>) {
     using detail::DeviceCopy;
+    ASCSIM_NOTE_COMPILER();
     kernel(DeviceCopy<Parameters>(DeviceCopy<void*>(arguments + index).get()).get()...);
   }
   static void call(void* arguments) {

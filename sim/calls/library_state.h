@@ -6,6 +6,7 @@
 
 #include "sim/calls/buffers/pools.h"
 #include "sim/calls/buffers/queues.h"
+#include "sim/calls/buffers/ub_arrays.h"
 #include "sim/calls/sync/events.h"
 
 namespace ascsim {
@@ -13,6 +14,7 @@ namespace ascsim {
 struct LibraryState {
   Pools pools;
   Queues queues;
+  UbArrays ub_arrays;
   EventIds event_ids;
   std::map<std::int32_t, std::int32_t> user_tags;  // by region
   std::int32_t block_order_waits = 0;              // calls of WaitPreBlock

@@ -35,7 +35,8 @@
   X(assertion, "assertion", error)                 \
   X(crash, "crash", error)                         \
   X(timeout, "timeout", error)                     \
-  X(interrupted, "interrupted", error)
+  X(interrupted, "interrupted", error)             \
+  X(offset_overflow, "offset-overflow", warning)
 
 namespace ascsim {
 

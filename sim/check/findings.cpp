@@ -9,8 +9,8 @@ Finding* Findings::count(FindingKind kind, std::optional<Severity> given, int bl
   if (policy_.ignored.contains(kind)) return nullptr;
   const Severity severity =
       policy_.fatal.contains(kind) ? Severity::error : given.value_or(default_severity(kind));
-  const Place one{site.line, site.file};
-  const Place two{other.line, other.file};
+  const Place one{site.line, site.file, site.caller};
+  const Place two{other.line, other.file, other.caller};
   const auto [fold, is_new] = folds_.try_emplace(
       {kind, severity, std::min(one, two), std::max(one, two)}, findings_.size());
   if (!is_new) {

@@ -36,7 +36,7 @@ class Findings {
   const std::vector<Finding>& all() const { return findings_; }
 
  private:
-  using Place = std::pair<std::uint32_t, std::string_view>;
+  using Place = std::tuple<std::uint32_t, std::string_view, std::uint32_t>;  // with Site::caller
 
   // The new finding if this is the first of its fold; otherwise null.
   Finding* count(FindingKind kind, std::optional<Severity> given, int block, Site site, Site other);

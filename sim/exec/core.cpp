@@ -22,7 +22,8 @@ void Core::begin_block(LaunchState& launch, const CoreKind& kind, int index, int
   state.index = index;
   state.begin_block(kind, block, launch.chip.saturates_float16());
   pending_results.clear();
-  raw_access_ends.clear();
+  raw_accesses = {};
+  callers = 0;
   stream.begin_block(launch.listeners, launch.kernel.auto_sync, launch.report.instructions);
   block_locals::reset(index);
   fiber_.start(run_block);
@@ -34,6 +35,7 @@ void Core::run_block() {
     core.in_body_ = true;
     core.launch_->kernel.body();
     core.in_body_ = false;
+    core.issue_scalar_work();
     core.returned_ = true;
   } catch (const std::exception& error) {
     core.in_body_ = false;
@@ -55,6 +57,7 @@ bool Core::resume() {
   fiber_.resume();
   block_locals::put_away(index());
   current_ = nullptr;
+  SegmentCounts::drain(nullptr);  // a kernel that was abandoned may have left some
   if (!returned_) return false;
   launch_->record_budget(layout());
   try {

@@ -6,6 +6,7 @@
 #include "sim/exec/execution_stream.h"
 #include "sim/exec/init_tracking.h"
 #include "sim/exec/launch_state.h"
+#include "sim/exec/segment_counts.h"
 #include "sim/machine/core_state.h"
 #include "sim/support/fiber.h"
 
@@ -17,11 +18,16 @@ namespace vf {
 struct Function;
 }
 
-// Where one machine instruction's last access to UB through a raw pointer ended.
-struct RawAccessEnd {
-  std::int64_t address = -1;
-  std::int32_t region = abi::UbRef::kNoRegion;
-  std::int64_t instructions = 0;  // that the block had issued by then
+// What the checks of accesses through raw pointers remember.
+struct RawAccessHistory {
+  // An access in the code that last touched the final bytes of a UB buffer.
+  struct BufferEnd {
+    const void* instruction = nullptr;
+    std::int32_t region = abi::UbRef::kNoRegion;
+    std::uint64_t calls = 0;  // the records of API calls that the block had issued by then
+  };
+  std::vector<BufferEnd> buffer_ends;
+  std::uint64_t records = 0;  // that such accesses have issued
 };
 
 // Cores outlive launches, because mapping their memory costs more than a small launch does.
@@ -40,7 +46,8 @@ class Core {
 
   // What the checks remember from one call to the next.
   PendingResults pending_results;
-  std::vector<RawAccessEnd> raw_access_ends;  // by the line of each CodeSites site
+  RawAccessHistory raw_accesses;
+  std::uint32_t callers = 0;  // the Site::caller of the next API call
 
   // ---- For the launch.
 
@@ -80,10 +87,11 @@ class Core {
     operation_.store(operation, std::memory_order_relaxed);
     std::atomic_signal_fence(std::memory_order_seq_cst);
     last_site_ = site;
+    if (!SegmentCounts::empty()) issue_scalar_work();
     return outer;
   }
-  void leave(const CallContext* outer) {
-    if (outer == nullptr) scheduler().after_call(index(), stream.size());
+  void leave(const CallContext* outer, bool may_yield) {
+    if (outer == nullptr && may_yield) scheduler().after_call(index(), stream.size());
     std::atomic_signal_fence(std::memory_order_seq_cst);
     operation_.store(outer, std::memory_order_relaxed);
   }
@@ -92,6 +100,7 @@ class Core {
   [[gnu::tls_model("initial-exec")]] static inline constinit thread_local Core* current_ = nullptr;
 
   static void run_block();
+  void issue_scalar_work() { SegmentCounts::drain(timed_ ? &stream : nullptr); }
 
   LaunchState* launch_ = nullptr;
   bool checks_ = true;

@@ -39,7 +39,8 @@ struct LaunchState {
   CodeSites code_sites{};
   std::int64_t budget_bytes = 0;  // how far report.ub_buffers reach
   std::size_t dumped_bytes = 0;
-  RangeSet sync_workspaces{};  // of the software SyncAll, as simulated addresses
+  bool times_pointers = false;  // the kernel tells of every access through one
+  RangeSet sync_workspaces{};   // of the software SyncAll, as simulated addresses
   std::optional<Site> asked_tiling_key{};
   bool wrote_gm = false;
   bool stopped = false;

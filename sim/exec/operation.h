@@ -104,19 +104,21 @@ class Operation : public CallContext {
 
 // Runs body(Operation&) as one API call and returns its result. Calls may nest. After a fault it
 // does not return: the kernel's frames are dropped without unwinding.
-template <class Body>
+// Other cores may run as the call ends, unless `kMayYield` is false.
+template <bool kMayYield = true, class Body>
 auto perform(const char* call, Site site, Body&& body) {
   Core* const core = Core::current();
   if (core == nullptr) fail_outside_kernel(call, site);
+  site.caller = core->callers;
   Operation operation(*core, call, site);
   const CallContext* const outer = core->enter(&operation, site);
   try {
     if constexpr (std::is_void_v<decltype(body(operation))>) {
       body(operation);
-      return core->leave(outer);
+      return core->leave(outer, kMayYield);
     } else {
       const auto result = body(operation);
-      core->leave(outer);
+      core->leave(outer, kMayYield);
       return result;
     }
   } catch (...) {

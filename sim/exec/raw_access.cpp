@@ -1,8 +1,6 @@
-// Checks a kernel's loads and stores through raw pointers. With -fsanitize=kernel-address, the
-// host compiler calls these hooks before each one.
-#include <fmt/core.h>
+#include "sim/exec/raw_access.h"
 
-#include <cstring>
+#include <fmt/core.h>
 
 #include "sim/exec/operation.h"
 #include "sim/support/loaded_objects.h"
@@ -11,6 +9,7 @@ namespace ascsim {
 namespace {
 
 constexpr const char* kRawCall = "a pointer access";
+constexpr std::int64_t kWidestAccess = 8;  // bytes; a larger copy takes several
 
 // Constants and globals are on the device too.
 bool is_program_data(const void* pointer) {
@@ -27,31 +26,47 @@ bool is_program_data(const void* pointer) {
 
 // The bytes of a read that must have been written. A wide one copies a struct, padding and all.
 Range significant(std::int64_t address, std::int64_t bytes) {
-  return {address, address + (bytes > 8 ? 1 : bytes)};
+  return {address, address + (bytes > kWidestAccess ? 1 : bytes)};
+}
+
+std::int64_t bytes_in(const RawAccess& access) {
+  return static_cast<std::int64_t>(std::min<std::uint64_t>(access.bytes, kMaxGmBytes));
 }
 
 // A pointer does not say which buffer it came from, but a loop that steps across an end shows it.
-void check_step_across_end(const Operation& op, const abi::UbRef& ref, std::int64_t bytes) {
-  std::vector<RawAccessEnd>& ends = op.core.raw_access_ends;
-  if (op.site.line >= ends.size()) ends.resize(op.site.line + 1);
-  std::int64_t instructions = 0;
-  for (const Pipe pipe : kAllPipes)
-    instructions += static_cast<std::int64_t>(op.core.stream.issued(pipe));
-  const RawAccessEnd last =
-      std::exchange(ends[op.site.line], {ref.address + bytes, ref.region, instructions});
-  if (last.address != ref.address || last.instructions != instructions || last.region < 0 ||
-      ref.region < 0 || op.core.layout()[last.region].bytes.end != ref.address) {
+void check_step_across_end(const Operation& op, const abi::UbRef& ref, const RawAccess& access) {
+  if (ref.region < 0) return;
+  UbLayout& layout = op.core.layout();
+  const bool at_end = ref.bytes == bytes_in(access);
+  if (!at_end && ref.address != layout[ref.region].bytes.begin) return;
+  RawAccessHistory& history = op.core.raw_accesses;
+  std::uint64_t calls = 0;
+  for (const Pipe pipe : kAllPipes) calls += op.core.stream.issued(pipe);
+  calls -= history.records;
+
+  using BufferEnd = RawAccessHistory::BufferEnd;
+  auto last =
+      std::ranges::find(history.buffer_ends, access.return_address, &BufferEnd::instruction);
+  if (last == history.buffer_ends.end()) {
+    last = history.buffer_ends.insert(last, {access.return_address});
+  }
+  const std::int32_t before =
+      std::exchange(last->region, at_end ? ref.region : abi::UbRef::kNoRegion);
+  if (std::exchange(last->calls, calls) != calls || before < 0 ||
+      layout[before].bytes.end != ref.address) {
     return;
   }
   op.report(FindingKind::past_tensor, [&] {
-    return fmt::format("{} steps past the end of {} into {}", op.call,
-                       op.core.layout()[last.region].name(), op.core.layout()[ref.region].name());
+    return fmt::format("{} steps past the end of {} into {}", op.call, layout[before].name(),
+                       layout[ref.region].name());
   });
 }
 
-void check_raw_ub(Operation& op, const void* pointer, std::int64_t bytes, AccessMode mode) {
-  const abi::UbRef ref = ref_at(op, "the pointer", pointer);
-  check_step_across_end(op, ref, bytes);
+// These two return the address: an offset in UB, or a simulated one in GM.
+std::int64_t check_in_ub(Operation& op, const RawAccess& access, bool timed) {
+  const std::int64_t bytes = bytes_in(access);
+  const abi::UbRef ref = ref_at(op, "the pointer", access.pointer);
+  check_step_across_end(op, ref, access);
   if (ref.region == abi::UbRef::kNoRegion && op.core.layout().used_bytes() > 0 &&
       Range{0, op.core.ub().size()}.contains({ref.address, ref.address + bytes})) {
     op.report(FindingKind::out_of_bounds, [&] {
@@ -60,14 +75,18 @@ void check_raw_ub(Operation& op, const void* pointer, std::int64_t bytes, Access
                          op.call, op.core.describe({ref.address, ref.address + bytes}),
                          op.core.layout()[before].name(), op.core.layout().used_bytes());
     });
-    if (mode == AccessMode::read) return;
+    if (access.mode == AccessMode::read) return ref.address;
   }
-  op.use("the pointer", ref, {.bytes = bytes}, mode, {.alignment = 1, .timed = false});
-  if (mode == AccessMode::read) op.require_written(significant(ref.address, bytes));
+  op.use("the pointer", ref, {.bytes = bytes}, access.mode, {.alignment = 1, .timed = timed});
+  if (access.mode == AccessMode::read) op.require_written(significant(ref.address, bytes));
+  return ref.address;
 }
 
 // The access goes on to touch host memory, so a write must stay inside what the buffer really has.
-void check_raw_gm(Operation& op, const void* pointer, std::int64_t bytes, AccessMode mode) {
+std::int64_t check_in_gm(Operation& op, const RawAccess& access, bool timed) {
+  const void* pointer = access.pointer;
+  const std::int64_t bytes = bytes_in(access);
+  const AccessMode mode = access.mode;
   const GmBuffer* buffer = op.core.launch().memory.find(pointer);
   if (buffer == nullptr) buffer = op.core.launch().memory.nearest(pointer);
   if (buffer == nullptr) {
@@ -84,13 +103,13 @@ void check_raw_gm(Operation& op, const void* pointer, std::int64_t bytes, Access
                         offset + bytes - 1, buffer->name, buffer->bytes));
   }
   const GmOperand gm = op.use("the pointer", abi::GmRef{.base = buffer->data, .offset = offset},
-                              {.bytes = bytes}, mode, {.cached = true, .timed = false});
+                              {.bytes = bytes}, mode, {.cached = true, .timed = timed});
   if (mode == AccessMode::read) op.require_written(significant(gm.address(), bytes));
+  return gm.address();
 }
 
 // With checks off, a store need only stay inside UB or a GM buffer that may be written.
-bool is_plain_store(Core& core, const void* pointer, std::size_t size) {
-  const auto bytes = static_cast<std::int64_t>(size);
+bool is_plain_store(Core& core, const void* pointer, std::int64_t bytes) {
   if (core.ub().reserves(pointer)) {
     const Range stored = bytes_from(core.ub().offset_of(pointer), bytes);
     if (!Range{0, core.ub().size()}.contains(stored)) return false;
@@ -102,78 +121,55 @@ bool is_plain_store(Core& core, const void* pointer, std::size_t size) {
          buffer->offset_of(pointer) + bytes <= buffer->bytes;
 }
 
-[[gnu::noinline]] void check_raw(Core& core, const void* pointer, std::size_t size, AccessMode mode,
-                                 const void* return_address) {
-  if (!core.in_kernel_code() || size == 0) return;
-  if (!core.checks() && (mode == AccessMode::read || is_plain_store(core, pointer, size))) return;
-  const Site last_site = core.last_site();
-  perform(kRawCall, last_site, [&](Operation& /*outer*/) {
-    const bool in_ub = core.ub().reserves(pointer);
-    if (!in_ub && core.launch().memory.find(pointer) == nullptr && is_program_data(pointer)) return;
-    const void* instruction = static_cast<const char*>(return_address) - 1;
-    Operation op(core, kRawCall, core.launch().code_sites.site_of(instruction, last_site));
-    (in_ub ? check_raw_ub : check_raw_gm)(op, pointer, static_cast<std::int64_t>(size), mode);
-    op.flow([](Flow& /*flow*/) {});
-  });
+bool needs_no_check(Core& core, const void* pointer) {
+  return !is_in_ub_or_gm(core, pointer) && is_program_data(pointer);
 }
 
-[[gnu::always_inline]] inline void on_raw_access(const void* pointer, std::size_t bytes,
-                                                 AccessMode mode) {
-  Core* core = Core::current();
-  if (core == nullptr || core->fiber().reserves(pointer)) return;
-  check_raw(*core, pointer, bytes, mode, __builtin_return_address(0));
-}
-
-// A launch copies its arguments from host memory in this way too, so a read is checked only in
-// UB and GM.
-[[gnu::always_inline]] inline void on_bulk_access(const void* pointer, std::size_t bytes,
-                                                  AccessMode mode) {
-  Core* core = Core::current();
-  if (core == nullptr || core->fiber().reserves(pointer)) return;
-  if (mode == AccessMode::write || core->ub().reserves(pointer) ||
-      core->launch().memory.find(pointer) != nullptr) {
-    check_raw(*core, pointer, std::min<std::size_t>(bytes, kMaxGmBytes), mode,
-              __builtin_return_address(0));
+// Issues a record for each machine access.
+void issue_accesses(Operation& op, ScalarAccess record, std::int64_t bytes) {
+  constexpr std::int64_t kLongCopy = 4096;  // bytes; its records must not pile up in one batch
+  for (std::int64_t done = 0; done < bytes; done += kWidestAccess) {
+    if (done >= kLongCopy) op.core.scheduler().after_call(op.core.index(), op.core.stream.size());
+    op.issue(record);
+    ++op.core.raw_accesses.records;
+    record.address += kWidestAccess;
   }
 }
 
 }  // namespace
 
-// sim/ascendc/prelude.h sends the C library's functions here.
-#define ASCSIM_COPY_HOOK(name)                                                    \
-  extern "C" void* ascsim_##name(void* to, const void* from, std::size_t bytes) { \
-    on_bulk_access(from, bytes, AccessMode::read);                                \
-    on_bulk_access(to, bytes, AccessMode::write);                                 \
-    return std::name(to, from, bytes);                                            \
-  }
-ASCSIM_COPY_HOOK(memcpy)
-ASCSIM_COPY_HOOK(memmove)
-extern "C" void* ascsim_memset(void* to, int value, std::size_t bytes) {
-  on_bulk_access(to, bytes, AccessMode::write);
-  return std::memset(to, value, bytes);
+bool is_in_ub_or_gm(Core& core, const void* pointer) {
+  return core.ub().reserves(pointer) || core.launch().memory.find(pointer) != nullptr;
 }
 
-// The real sanitizer's library has these names too. Ours serve if this library is loaded first.
-#define ASCSIM_HOOKS(suffix, bytes, ...)                                 \
-  void __asan_load##suffix##_noabort(const void* pointer __VA_ARGS__) {  \
-    on_raw_access(pointer, bytes, AccessMode::read);                     \
-  }                                                                      \
-  void __asan_store##suffix##_noabort(const void* pointer __VA_ARGS__) { \
-    on_raw_access(pointer, bytes, AccessMode::write);                    \
+// Other cores run before the check and not after it, so that none comes between it and the access.
+void check_and_time(Core& core, const RawAccess& access, Site site) {
+  if (!core.in_kernel_code() || access.bytes == 0) return;
+  perform</*kMayYield=*/false>(kRawCall, site, [&](Operation& op) {
+    if (needs_no_check(core, access.pointer)) return;
+    core.scheduler().after_call(core.index(), core.stream.size());
+    const bool in_ub = core.ub().reserves(access.pointer);
+    const std::int64_t address = (in_ub ? check_in_ub : check_in_gm)(op, access, /*timed=*/true);
+    op.flow([](Flow& /*flow*/) {});
+    const bool writes = access.mode == AccessMode::write;
+    issue_accesses(op, {address, in_ub ? Space::ub : Space::gm, writes}, bytes_in(access));
+  });
+}
+
+void check_untimed(Core& core, const RawAccess& access) {
+  if (!core.in_kernel_code() || access.bytes == 0) return;
+  if (!core.checks() &&
+      (access.mode == AccessMode::read || is_plain_store(core, access.pointer, bytes_in(access)))) {
+    return;
   }
-extern "C" {
-ASCSIM_HOOKS(1, 1)
-ASCSIM_HOOKS(2, 2)
-ASCSIM_HOOKS(4, 4)
-ASCSIM_HOOKS(8, 8)
-ASCSIM_HOOKS(16, 16)
-ASCSIM_HOOKS(N, size, , std::size_t size)
-#ifndef __SANITIZE_ADDRESS__  // a sanitized library needs the real ones itself
-void __asan_handle_no_return() {}
-// g++ calls these around the constructors of globals.
-void __asan_before_dynamic_init(const char* /*module*/) {}
-void __asan_after_dynamic_init() {}
-#endif
+  const Site last_site = core.last_site();
+  perform(kRawCall, last_site, [&](Operation& /*outer*/) {
+    if (needs_no_check(core, access.pointer)) return;
+    const void* instruction = static_cast<const char*>(access.return_address) - 1;
+    Operation op(core, kRawCall, core.launch().code_sites.site_of(instruction, last_site));
+    (core.ub().reserves(access.pointer) ? check_in_ub : check_in_gm)(op, access, /*timed=*/false);
+    op.flow([](Flow& /*flow*/) {});
+  });
 }
 
 }  // namespace ascsim

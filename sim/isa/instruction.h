@@ -10,6 +10,7 @@
 #include "sim/isa/data_type.h"
 #include "sim/isa/opcode.h"
 #include "sim/isa/pipe.h"
+#include "sim/isa/scalar_step.h"
 #include "sim/isa/site.h"
 
 namespace ascsim {
@@ -26,9 +27,20 @@ struct ScalarCall {
   Job job = Job::simple;
 };
 
-// Plain C++ whose cost the kernel states with ASCSIM_SCALAR_CYCLES.
+// Time that the kernel states with ASCSIM_SCALAR_CYCLES.
 struct ScalarCycles {
   std::uint32_t cycles = 0;
+};
+
+// One segment of plain C++, which has run some number of times since the last API call. Only the
+// chip sees this record, and it does not part two calls that the compiler would fuse.
+struct ScalarWork {
+  const ScalarStep* steps = nullptr;  // never freed
+  std::int64_t runs = 0;
+  std::int64_t changes = 0;  // how often its branch went another way than the time before
+  std::uint32_t step_count = 0;
+  std::uint16_t first_outcome = 0;  // the number of the way that the branch took
+  std::uint16_t last_outcome = 0;
 };
 
 // GetValue, SetValue and their variants. A GM access goes through the core's data cache if
@@ -162,9 +174,9 @@ struct WaitCrossCore {
 };
 
 struct Instruction {
-  using Work =
-      std::variant<ScalarCall, ScalarCycles, ScalarAccess, CacheClean, Transfer, VectorOp,
-                   VectorFunction, SetFlag, WaitFlag, Barrier, Await, SetCrossCore, WaitCrossCore>;
+  using Work = std::variant<ScalarCall, ScalarCycles, ScalarAccess, CacheClean, Transfer, VectorOp,
+                            VectorFunction, SetFlag, WaitFlag, Barrier, Await, SetCrossCore,
+                            WaitCrossCore, ScalarWork>;
 
   const char* call = "";  // the API call's name, never freed
   Site site{};

@@ -7,6 +7,7 @@ std::span<const VectorCode> VectorLowering::lower(std::span<const Instruction> r
   calls_.erase(calls_.begin(), calls_.end() - static_cast<std::ptrdiff_t>(open_calls_));
   if (settings_.makes_vector_functions()) calls_.reserve(calls_.size() + records.size());
   for (const Instruction& record : records) {
+    if (std::holds_alternative<ScalarWork>(record.work)) continue;
     const auto* op = std::get_if<VectorOp>(&record.work);
     if (op != nullptr && settings_.makes_vector_functions() &&
         !has_trait(op->opcode, op_traits::kStreamsUb)) {

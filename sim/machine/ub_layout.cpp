@@ -14,6 +14,7 @@ constexpr std::size_t kMaxRegions = 4096;
 
 std::string variable_of(const UbRegion& region) {
   using Kind = UbRegion::Kind;
+  if (region.kind == Kind::array) return fmt::format("the array of line {}", region.site.line);
   const bool is_tensor = region.kind == Kind::tensor || region.kind == Kind::stack;
   const std::string& name =
       is_tensor ? variable_made_at(region.site) : buffer_set_up_at(region.site);

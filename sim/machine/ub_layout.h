@@ -12,7 +12,7 @@
 namespace ascsim {
 
 struct UbRegion {
-  enum class Kind : std::uint8_t { queue, buffer, pool, tensor, stack };
+  enum class Kind : std::uint8_t { queue, buffer, pool, tensor, stack, array };
 
   Kind kind = Kind::buffer;
   Site site{};  // of the call that placed it

@@ -171,6 +171,13 @@ Advice on_scalar(const Analysis& a) {
   const CallProfile* call = top_critical_call(a, Pipe::scalar);
   const double time = a.us(a.critical(Pipe::scalar));
   if (call == nullptr || a.percent_of_task(time) < 2 * kPercentWorthAdvice) return {};
+  if (std::string_view(call->call) == kPlainCodeCall) {
+    return {
+        std::min(time, memory_slack_us(a)),
+        fmt::format("The scalar unit is {:.2f} us of the critical path, {:.2f} of it in {}. Move "
+                    "divisions and hard-to-predict branches out of loops, or use vector calls.",
+                    time, a.us(call->critical), call_and_place(*call))};
+  }
   return {std::min(time, memory_slack_us(a)),
           fmt::format("The scalar unit is {:.2f} us of the critical path, {:.2f} of it in {} ({} a "
                       "core). Make fewer calls: larger tiles, or vector calls for element loops.",

@@ -119,6 +119,8 @@ json::object launch_value(const Report& report) {
   if (report.timing) add_timing_keys(value, report, *report.timing);
   json::array& approximate = value["approximate_calls"].emplace_array();
   for (const std::string& call : report.approximate_calls) approximate.emplace_back(call);
+  value["compiler"] = report.compiler;
+  value["not_covered"] = report.not_covered;
   value["ub_bytes"] = report.ub_bytes;
   json::array& buffers = value["ub_buffers"].emplace_array();
   for (const UbBuffer& buffer : report.ub_buffers) buffers.push_back(ub_buffer_value(buffer));

@@ -95,6 +95,7 @@ Report total(std::span<const Report> reports) {
   for (const Report& next : reports.subspan(1)) {
     if (kernels.insert(next.kernel).second) sum.kernel += " + " + next.kernel;
     sum.blocks = std::max(sum.blocks, next.blocks);
+    if (sum.not_covered.empty()) sum.not_covered = next.not_covered;
     sum.stopped = sum.stopped || next.stopped;
     sum.launches += next.launches;
     sum.instructions += next.instructions;

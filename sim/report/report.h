@@ -56,6 +56,8 @@ struct Report {
   std::vector<UbBuffer> ub_buffers;        // of the block that used most
   std::shared_ptr<const Profile> profile;  // null without `timing`, or if it was turned off
   std::optional<ValueHistory> watch;
+  std::string compiler{};     // that built the kernel, such as "clang 14.0.6"
+  std::string not_covered{};  // what its build could not time or check; usually empty
 
   bool has_errors() const;
 

@@ -48,7 +48,10 @@ std::string summary(const Report& report) {
   if (errors > 0) text += ", " + counted(errors, "error");
   const std::int64_t warnings = std::ssize(report.findings) - errors;
   if (warnings > 0) text += ", " + counted(warnings, "warning");
-  return text + (report.timing ? "\n" + timing_lines(report, *report.timing) : "; not timed\n");
+  text += report.timing ? "\n" + timing_lines(report, *report.timing) : "; not timed\n";
+  if (report.compiler.empty()) return text;
+  return text + fmt::format("  built  with {}{}{}\n", report.compiler,
+                            report.not_covered.empty() ? "" : ": ", report.not_covered);
 }
 
 }  // namespace ascsim

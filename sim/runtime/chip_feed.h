@@ -5,6 +5,7 @@
 #include <utility>
 #include <vector>
 
+#include "models/events.h"
 #include "sim/exec/execution_listener.h"
 #include "sim/support/prefetch.h"
 
@@ -29,6 +30,10 @@ class ChipFeed final : public ExecutionListener {
     std::vector<Instruction>& records = cores_[core.index].filling.records;
     records.push_back(record);
     prefetch(&records.back(), 4 * sizeof(Instruction), sizeof(Instruction));
+  }
+
+  void on_scalar_work(const CoreState& core, const ScalarWork& work) override {
+    on_record(core, {kPlainCodeCall, Site{}, Pipe::scalar, work});
   }
 
   void on_function_end(const CoreState& core, std::vector<RegisterOp>& ops) override {

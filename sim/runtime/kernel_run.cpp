@@ -10,6 +10,7 @@
 #include "sim/report/profiler.h"
 #include "sim/runtime/chip_runner.h"
 #include "sim/runtime/trace_file.h"
+#include "sim/support/call_chains.h"
 
 namespace ascsim {
 namespace {
@@ -118,6 +119,7 @@ Report KernelRun::run(Simulator& simulator) {
   if (finished) warn_of_idle_tiling_key(launch_);
   report.findings = launch_.findings.all();
   for (Finding& finding : report.findings) excuse_workspace_zeroing(launch_, finding);
+  for (Finding& finding : report.findings) name_callers(finding);
   launch_.code_sites.resolve(report.findings);
   if (watch_) {
     report.watch = watch_->history();

@@ -108,7 +108,7 @@ def test_the_fit_gives_the_committed_values(arch):
 
 
 def test_the_model_page_names_every_key_and_its_chip_file_loads(repository):
-    page = (repository / "docs/model.md").read_text()
+    page = "".join((repository / "docs" / name).read_text() for name in ("model.md", "scalar.md"))
     keys = {*ascsim.Chip("A2").values, *ascsim.Chip("950").values}
     assert [key for key in keys if not key.startswith("op.") and key not in page] == []
     chip = ascsim.Chip.from_toml(re.search(r"(?s)```toml\n(.*?)```", page)[1])

@@ -143,6 +143,8 @@ class Report:
     stdout: str  # from the kernel's printf
     dumps: list[Dump]
     approximate_calls: list[str]  # whose decomposition is ascsim's, not the vendor's
+    compiler: str  # that built the kernel, such as "clang 14.0.6"
+    not_covered: str  # what that build could not time or check; usually empty
     ub_bytes: int  # that the chip has
     ub_buffers: list[UbBuffer]  # of the block that used most
     _summary: str

@@ -3,8 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from . import installation
 from .host_compiler import HostCompiler
-from .ir.annotations import without_annotations
+from .ir import passes
+from .ir.module import Module
+from .ir.places import Places
 from .language.examine import examine
 
 # Scalar time is counted on the result, so these are the same for every build and every host.
@@ -31,6 +34,9 @@ def compile_unit(
 ) -> str:
     """Returns the warnings. `reading` are the arguments with which clang reads the unit `text`."""
 
+    def places_of(module: Module) -> Places:
+        return Places(module, str(installation.include_root()), lambda name: f'"{name}"' in text)
+
     def run(arguments: Sequence[str | Path], code: str) -> str:
         given = code.encode(errors="surrogateescape")
         return compiler.output_of([*flags, *arguments, "-x", "ir", "-"], given)
@@ -40,6 +46,7 @@ def compile_unit(
     code = unoptimised.read_bytes().decode(errors="surrogateescape")
     code, language_warnings = examine(code, text)
     warnings += "" if "-w" in reading else language_warnings
-    code = run(["-S", "-emit-llvm", "-o", "-"], without_annotations(code))
+    code = run(["-S", "-emit-llvm", "-o", "-"], passes.prepare(code, places_of))
+    code = passes.instrument(code, places_of, counts_work=_FOR_DEBUGGER not in flags)
     run(["-c", *_NO_PASSES, "-o", output], code)
     return warnings

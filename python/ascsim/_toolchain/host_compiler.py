@@ -41,10 +41,6 @@ _GCC_FLAGS = (
     "-Wno-attributes",
 )
 _CLANG_FLAGS = (
-    "-fsanitize=kernel-address",
-    *("-mllvm", "-asan-instrumentation-with-call-threshold=0"),
-    *("-mllvm", "-asan-stack=0"),
-    *("-mllvm", "-asan-globals=0"),
     "-fsanitize=implicit-integer-truncation",  # for ir/narrowed_fields.py, which removes its checks
     "-ferror-limit=0",  # `ascsim check` lists them all
     "-Wno-c++11-narrowing",

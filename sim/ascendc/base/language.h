@@ -48,7 +48,7 @@
 #define unlikely(condition) __builtin_expect(!!(condition), 0)
 #endif
 
-// Charges the scalar unit for plain C++, which is otherwise not timed.
+// Adds to the scalar unit's time, on top of what the kernel's plain C++ is counted to take.
 #define ASCSIM_SCALAR_CYCLES(n) ::ascsim::abi::scalar_cycles((n), ::ascsim::Site::here())
 
 // The last parameter of every call: the place in the user's source.

@@ -1,4 +1,4 @@
-// Arithmetic on single numbers. Like all plain C++, it is not timed.
+// Arithmetic on single numbers. It is timed as the plain C++ of the line that calls it.
 #pragma once
 
 #include "sim/ascendc/base/types.h"

@@ -130,7 +130,9 @@ UbRef place_tensor(Position position, std::int64_t address, std::int64_t bytes, 
                            address, kBlockBytes);
       });
     }
+    if (by_allocator) address += op.core.library.ub_arrays.end();
     const Range range{address, address + round_up(bytes, kBlockBytes)};
+    op.core.library.ub_arrays.warn_of_overlap(op, range);
     const bool fits = address + bytes <= op.core.ub().size();
     const std::int32_t region = op.core.layout().add({.kind = UbRegion::Kind::tensor,
                                                       .site = site,

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "sim/calls/library_state.h"
+
 namespace ascsim {
 namespace {
 
@@ -45,7 +47,8 @@ void Pools::open(const Operation& op, void* pipe) {
   }
   pipe_ = pipe;
   pipe_site_ = op.site;
-  pools_.assign(1, Pool{{0, op.core.ub().size()}});
+  const std::int64_t start = op.core.library.ub_arrays.end();
+  pools_.assign(1, Pool{{start, op.core.ub().size()}, start});
 }
 
 Pools::Pool& Pools::at(const Operation& op, abi::Handle pool) {

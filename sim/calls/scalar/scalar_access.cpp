@@ -61,14 +61,14 @@ void set_value(const GmRef& to, const void* value, int bytes, Site site) {
   perform("SetValue", site, [&](Operation& op) { store_scalar(op, to, value, bytes, true); });
 }
 
-// The access itself is then checked as one through a raw pointer.
+// The access itself is then checked as one through a raw pointer. With clang it is timed there too.
 void* element(const UbRef& ref, int bytes, Site site) {
   return perform("operator()", site, [&](Operation& op) {
     std::byte* address = peek(op, "the tensor", ref, bytes);
     const Range range{ref.address, ref.address + bytes};
     op.core.ub().touch(range);
     op.core.stream.await_users_of(range, op.call, site);
-    op.issue(ScalarAccess{ref.address});
+    if (!op.core.launch().times_pointers) op.issue(ScalarAccess{ref.address});
     return address;
   });
 }
@@ -83,7 +83,7 @@ void* element(const GmRef& ref, int bytes, Site site) {
               fmt::format("operator() refers to bytes {}..{} of {}, which has {} bytes", offset,
                           offset + bytes - 1, buffer.name, buffer.bytes));
     }
-    op.issue(ScalarAccess{gm.address(), Space::gm});
+    if (!op.core.launch().times_pointers) op.issue(ScalarAccess{gm.address(), Space::gm});
     return buffer.data + offset;
   });
 }

@@ -139,7 +139,7 @@ class Module:
         self._is_opaque = not re.search(r"\bi8\*", text) and bool(re.search(r"\bptr\b", text))
         self._added: dict[str, None] = {}
         self._strings: dict[str, str] = {}
-        self._names = 0
+        self._names = max(map(int, re.findall(r"ascsim_(\d+)", text)), default=0)
 
     def pointer(self, to: str = "i8") -> str:
         """The type of a pointer. From clang 15 on, there is only one."""
@@ -147,12 +147,7 @@ class Module:
 
     def new_name(self, sigil: str = "%") -> str:
         self._names += 1
-        return f"{sigil}ascsim_{self._stem}{self._names}"
-
-    @cached_property
-    def _stem(self) -> str:
-        """It differs from that of an earlier edit of the same module."""
-        return "b" if "@ascsim_a" in self.top_level else "a"
+        return f"{sigil}ascsim_{self._names}"
 
     def add(self, line: str) -> None:
         """Adds a declaration or a definition, unless it was added before."""

@@ -1,0 +1,95 @@
+"""What ascsim does to a unit's IR before clang optimises it, and after."""
+
+from collections.abc import Callable
+
+from .accesses import hook_accesses
+from .addresses import Addresses
+from .annotations import without_annotations
+from .callers import track_callers
+from .control_flow import ControlFlow
+from .counters import count_segment
+from .device_code import entry_points, in_vector_functions, reachable
+from .inlining import fix_inlining
+from .module import Function, Module, Statement
+from .offsets import CHECK, check_offsets
+from .operations import is_pure
+from .places import Places
+from .segments import Segmenter
+from .ub_arrays import place_ub_arrays
+
+PlacesOf = Callable[[Module], Places]
+
+
+def prepare(text: str, places_of: PlacesOf) -> str:
+    """Takes unoptimised IR."""
+    if "ascsim.ubuf" in text:
+        module = Module(text)
+        place_ub_arrays(module, places_of(module))
+        text = module.text()
+    module = Module(without_annotations(text))
+    places = places_of(module)
+    fix_inlining(module, places)
+    check_offsets(module, places)
+    return module.text()
+
+
+def _give_lines_to_additions(function: Function) -> None:
+    """A timeout may find the kernel in the added instructions, and must then name its line."""
+    location = None
+    for statement in function.statements():
+        location = statement.location or location
+        if statement.before and location:
+            lines = "\n".join(statement.before).split("\n")
+            statement.before = [
+                line if line.endswith(":") else f"{line}, !dbg !{location}" for line in lines
+            ]
+
+
+def instrument(text: str, places_of: PlacesOf, *, counts_work: bool) -> str:
+    """Takes IR that will not be optimised any further."""
+    module = Module(text)
+    places = places_of(module)
+    entries = entry_points(module)
+    device = reachable(module, entries, Function.references)
+    flows = {function: ControlFlow(function) for function in device}
+    addresses = {function: Addresses(function) for function in device}
+    vector = {function: in_vector_functions(flows[function]) for function in device}
+    scalar = reachable(
+        module,
+        entries,
+        lambda function: (
+            one.callee for one in function.statements() if one not in vector[function]
+        ),
+    )
+
+    if counts_work:
+        users = {function.name for function in device if places.is_users(function)}
+        for function in scalar:
+            segmenter = Segmenter(flows[function], places, addresses[function], users)
+            for segment in segmenter.segments(left_out=vector[function]):
+                count_segment(module, segment)
+
+    hooks: dict[Statement, list[str]] = {}
+    for function in device:
+        hooks |= hook_accesses(module, places, function, addresses[function])
+    points = {
+        function: [
+            one
+            for one in function.statements()
+            if one in hooks or (one.is_call and "@llvm." not in one.callee and not is_pure(one))
+            if one not in vector[function]
+        ]
+        for function in scalar
+    }
+    track_callers(module, places, points)
+    for statement, lines in hooks.items():
+        statement.before += lines
+    for function in device:
+        _give_lines_to_additions(function)
+
+    for function in module.functions.values():
+        if function not in flows and CHECK in function.references():  # host code needs no checks
+            for statement in function.statements():
+                if statement.callee == CHECK:
+                    statement.text = ""
+    return module.text()

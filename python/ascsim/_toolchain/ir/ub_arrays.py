@@ -1,0 +1,109 @@
+"""Moves the arrays that are declared __ubuf__ into UB. The rewriter has annotated them."""
+
+import re
+
+from .annotations import GLOBAL_ANNOTATIONS
+from .module import Function, Module, Statement
+from .places import Places, SourceLine, site_arguments
+from .syntax import GLOBAL
+
+_MARK = re.compile(rf'^({GLOBAL}) = .* c"ascsim\.ubuf\\00"', re.MULTILINE)
+_CONSTANT_EXPRESSION = re.compile(
+    r"\b(getelementptr(?: \w+)*|bitcast|ptrtoint) \(((?:[^()\"]|\"[^\"]*\")*)\)"
+)
+
+
+def place_ub_arrays(module: Module, places: Places) -> None:
+    mark = _MARK.search(module.top_level)
+    if mark is None:
+        return
+    global_arrays = _global_arrays(module, mark[1])
+    for function in module.functions.values():
+        named = function.references()
+        if mark[1] in named:
+            _place_local_arrays(module, places, function, mark[1])
+        for name in global_arrays.keys() & named:
+            _place_global_array(module, places, function, name, global_arrays[name])
+
+
+def _address(module: Module, key: str, kind: str, place: SourceLine | None, result: str) -> str:
+    """Instructions that give `result` an array's address. `key` points to what stands for it."""
+    pointer, address = module.pointer(), module.new_name()
+    module.add(f"declare {pointer} @ascsim_ub_array({pointer}, i64, {pointer}, i32) nounwind")
+    arguments = f"{key}, i64 {module.size_of(kind)}, {site_arguments(module, place)}"
+    return (
+        f"  {address} = call {pointer} @ascsim_ub_array({arguments})\n"
+        f"  {result} = bitcast {pointer} {address} to {module.pointer(kind)}"
+    )
+
+
+def _place_local_arrays(module: Module, places: Places, function: Function, mark: str) -> None:
+    for call in function.statements():
+        if not call.callee.startswith("@llvm.var.annotation"):
+            continue
+        variable = call.inputs[0]
+        while variable.is_cast:
+            variable = variable.inputs[0]
+        is_array = variable.opcode == "alloca" and variable.body.startswith("[")
+        if not is_array or mark not in re.findall(GLOBAL, call.operands[1].text):
+            continue
+        kind = variable.operands[0].text
+        if re.search(r"(\*|\bptr)\]+$", kind):  # the pointers that it holds point into UB
+            continue
+        key, place = module.new_name("@"), places.nearest_line(call.location)
+        module.add(f"{key} = private global i8 0")
+        variable.text = _address(module, f"{module.pointer()} {key}", kind, place, variable.result)
+        _drop_lifetime_markers(function, variable)
+
+
+def _drop_lifetime_markers(function: Function, variable: Statement) -> None:
+    """They are valid only for the stack."""
+    for marker in function.statements():
+        if marker.callee.startswith("@llvm.lifetime.") and marker.inputs:
+            pointer = marker.inputs[0]
+            if variable in (pointer, *pointer.inputs):
+                marker.text = ""
+
+
+def _global_arrays(module: Module, mark: str) -> dict[str, tuple[str, int]]:
+    """The type of each, and the line of its declaration."""
+    annotations = GLOBAL_ANNOTATIONS.search(module.top_level)
+    arrays = {}
+    pattern = rf"({GLOBAL})[^@]*({GLOBAL})[^@]*{GLOBAL}[^@]*?, i32 (\d+), \S+ null"
+    for name, text, line in re.findall(
+        pattern, annotations[0].partition("=")[2] if annotations else ""
+    ):
+        definition = re.search(
+            rf"^{re.escape(name)} = [\w ]*global (\[.*\]) zeroinitializer",
+            module.top_level,
+            re.MULTILINE,
+        )
+        if text == mark and definition and not re.search(r"(\*|\bptr)\]+$", definition[1]):
+            arrays[name] = definition[1], int(line)
+    return arrays
+
+
+def _place_global_array(
+    module: Module, places: Places, function: Function, name: str, array: tuple[str, int]
+) -> None:
+    kind, line = array
+    local, pointer, frame = module.new_name(), module.pointer(), places.of_function(function)
+    key = f"{pointer} bitcast ({module.pointer(kind)} {name} to {pointer})"
+    place = SourceLine(frame.place.file, line) if frame else None
+    entry = function.blocks[0].statements[0].before
+    entry.append(_address(module, key, kind, place, local))
+    use = re.compile(rf"{re.escape(name)}(?![-\w.$])")
+
+    def as_instruction(expression: re.Match[str]) -> str:
+        """A constant expression cannot hold a local value."""
+        if "%ascsim_" not in expression[2]:
+            return expression[0]
+        result = module.new_name()
+        entry.append(f"  {result} = {expression[1]} {expression[2]}")
+        return result
+
+    for statement in function.statements():
+        text = use.sub(local, statement.text)
+        while text != statement.text:
+            statement.text = text
+            text = _CONSTANT_EXPRESSION.sub(as_instruction, text)

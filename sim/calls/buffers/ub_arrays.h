@@ -1,0 +1,25 @@
+// The arrays that a kernel declares __ubuf__. They come first in UB, and the memory that a TPipe or
+// a LocalMemAllocator hands out follows them.
+#pragma once
+
+#include <map>
+
+#include "sim/exec/operation.h"
+
+namespace ascsim {
+
+class UbArrays {
+ public:
+  // The UB offset of the array with this key. The first call for a key places it.
+  std::int64_t place(Operation& op, const void* key, std::int64_t bytes);
+  // Where the arrays end that were placed while no TPipe was live.
+  std::int64_t end() const { return end_; }
+  // For a tensor that the kernel puts at an address of its own choice.
+  void warn_of_overlap(const Operation& op, Range tensor) const;
+
+ private:
+  std::map<const void*, std::int32_t> regions_;
+  std::int64_t end_ = 0;
+};
+
+}  // namespace ascsim

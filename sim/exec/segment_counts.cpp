@@ -1,0 +1,40 @@
+#include "sim/exec/segment_counts.h"
+
+#include <utility>
+
+#include "sim/exec/core.h"
+
+namespace ascsim {
+
+// A timeout may leave this at any instruction. So a segment joins the list before it is counted.
+void SegmentCounts::count(abi::Segment& segment, std::int64_t outcome) {
+  if (segment.runs == 0) {
+    *end_ = &segment;
+    end_ = &segment.next;
+    segment.first_outcome = segment.outcome = outcome;
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+  }
+  ++segment.runs;
+  segment.changes += std::exchange(segment.outcome, outcome) != outcome ? 1 : 0;
+}
+
+void SegmentCounts::drain(ExecutionStream* stream) {
+  while (first_ != nullptr) {
+    abi::Segment& segment = *first_;
+    first_ = std::exchange(segment.next, nullptr);
+    const ScalarWork work{.steps = segment.steps,
+                          .runs = std::exchange(segment.runs, 0),
+                          .changes = std::exchange(segment.changes, 0),
+                          .step_count = static_cast<std::uint32_t>(segment.step_count),
+                          .first_outcome = static_cast<std::uint16_t>(segment.first_outcome),
+                          .last_outcome = static_cast<std::uint16_t>(segment.outcome)};
+    if (stream != nullptr) stream->issue_scalar_work(work);
+  }
+  end_ = &first_;
+}
+
+void abi::ascsim_count(Segment* segment, std::int64_t outcome) {
+  if (Core::current() != nullptr) SegmentCounts::count(*segment, outcome);
+}
+
+}  // namespace ascsim
