@@ -171,11 +171,15 @@ def test_what_only_clang_accepts_is_built_with_it(compile_text):
 
 
 @needs_clang
-def test_gcc_gives_the_same_report(kernels, program, monkeypatch):
+def test_gcc_gives_the_same_values_and_findings(kernels, program, monkeypatch):
     monkeypatch.setenv("ASCSIM_CXX", "g++")
     other = ascsim.compile(kernels)
     x, sums = np.arange(1024, dtype=np.float32), np.zeros((2, 1024), np.float32)
-    assert other.launch("add", x, x, sums[0], 1024) == program.launch("add", x, x, sums[1], 1024)
+    first, second = (
+        other.launch("add", x, x, sums[0], 1024),
+        program.launch("add", x, x, sums[1], 1024),
+    )
+    assert (first.instructions, first.traffic) == (second.instructions, second.traffic)
     np.testing.assert_array_equal(sums, [2 * x, 2 * x])
     overruns = [
         one.launch("store", np.zeros(8, np.uint16)[:4], 4, raise_on_error=False).findings

@@ -6,7 +6,7 @@ sim/abi/instrumentation.h has the structs that these tables and instructions mat
 import re
 
 from .module import BasicBlock, Module, Statement
-from .operations import Unit
+from .operations import ScalarOp
 from .places import site_arguments
 from .segments import ScalarStep, Segment
 
@@ -61,11 +61,11 @@ def count_segment(module: Module, segment: Segment) -> None:
 
 def _row(module: Module, step: ScalarStep, index: int) -> str:
     """An input is given by how many steps back it lies."""
-    inputs = list(step.inputs) if step.unit is Unit.SPILL else [index - at for at in step.inputs]
+    inputs = list(step.inputs) if step.op is ScalarOp.SPILL else [index - at for at in step.inputs]
     kept = [one for one in inputs if one <= _FARTHEST_INPUT][-_MOST_INPUTS:]
     listed = ", ".join(f"i16 {one}" for one in [*kept, *[0] * (_MOST_INPUTS - len(kept))])
     site = site_arguments(module, step.place)
-    return f"{{ {site}, i32 {step.unit.value}, [{_MOST_INPUTS} x i16] [{listed}] }}"
+    return f"{{ {site}, i32 {step.op.value}, [{_MOST_INPUTS} x i16] [{listed}] }}"
 
 
 def _outcome(module: Module, branch: Statement) -> str:

@@ -24,7 +24,7 @@ _LARGEST_COUNTER_STEP = 1 << 16
 _Value = tuple[Function, str]
 
 
-class _Search:
+class _OffsetSearch:
     def __init__(self, functions: dict[str, Function]) -> None:
         self._functions = functions
         self._flows: dict[Function, ControlFlow] = {}
@@ -127,7 +127,7 @@ def _may_wrap(statement: Statement) -> bool:
 
 def check_offsets(module: Module, places: Places) -> None:
     functions = {name: one for name, one in module.functions.items() if places.is_users(one)}
-    for statement in _Search(functions).arithmetic():
+    for statement in _OffsetSearch(functions).arithmetic():
         signed = f"{statement.opcode} nsw"
         is_signed = signed in _ARITHMETIC and "nsw " in statement.body
         arithmetic = _ARITHMETIC.index(signed if is_signed else statement.opcode)

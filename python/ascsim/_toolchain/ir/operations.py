@@ -1,4 +1,4 @@
-"""The scalar unit's operations that an IR instruction stands for.
+"""The scalar op's operations that an IR instruction stands for.
 
 Versions of clang spell the same work in different ways, which get the same operations here.
 """
@@ -9,7 +9,7 @@ from .inlining import CONVERSION
 from .module import Statement
 
 
-class Unit(IntEnum):
+class ScalarOp(IntEnum):
     """As ScalarOperation in sim/isa/scalar_step.h."""
 
     INTEGER = 0
@@ -23,25 +23,27 @@ class Unit(IntEnum):
     SPILL = 8
 
 
-Chain = tuple[Unit, ...]  # each operation needs the result of the one before
+Chain = tuple[ScalarOp, ...]  # each operation needs the result of the one before
 
-_ONE, _TWO = (Unit.INTEGER,), (Unit.INTEGER, Unit.INTEGER)
+_ONE, _TWO = (ScalarOp.INTEGER,), (ScalarOp.INTEGER, ScalarOp.INTEGER)
 _CHAINS: dict[str, Chain] = {
     **dict.fromkeys(("add", "sub", "and", "or", "xor", "shl", "lshr", "ashr"), _ONE),
     **dict.fromkeys(("icmp", "select", "fneg", "fabs", "copysign"), _ONE),
     **dict.fromkeys(("ctpop", "ctlz", "cttz", "bswap", "bitreverse"), _ONE),
     **dict.fromkeys(("smin", "smax", "umin", "umax", "abs", "fshl", "fshr"), _TWO),
     **dict.fromkeys(("uadd", "usub", "sadd", "ssub", "scmp", "ucmp"), _TWO),
-    **dict.fromkeys(("mul", "umul", "smul"), (Unit.MULTIPLY,)),
-    **dict.fromkeys(("udiv", "sdiv", "urem", "srem"), (Unit.DIVIDE,)),
-    **dict.fromkeys(("fadd", "fsub", "fmul", "fcmp", "minnum", "maxnum"), (Unit.FLOAT,)),
-    **dict.fromkeys(("fma", "fmuladd"), (Unit.FLOAT, Unit.FLOAT)),
-    **dict.fromkeys(("fdiv", "frem", "sqrt"), (Unit.FLOAT_DIVIDE,)),
-    **dict.fromkeys(("fptosi", "fptoui", "sitofp", "uitofp", "fpext", "fptrunc"), (Unit.CONVERT,)),
-    **dict.fromkeys(("floor", "ceil", "round", "rint", "nearbyint"), (Unit.CONVERT,)),
+    **dict.fromkeys(("mul", "umul", "smul"), (ScalarOp.MULTIPLY,)),
+    **dict.fromkeys(("udiv", "sdiv", "urem", "srem"), (ScalarOp.DIVIDE,)),
+    **dict.fromkeys(("fadd", "fsub", "fmul", "fcmp", "minnum", "maxnum"), (ScalarOp.FLOAT,)),
+    **dict.fromkeys(("fma", "fmuladd"), (ScalarOp.FLOAT, ScalarOp.FLOAT)),
+    **dict.fromkeys(("fdiv", "frem", "sqrt"), (ScalarOp.FLOAT_DIVIDE,)),
+    **dict.fromkeys(
+        ("fptosi", "fptoui", "sitofp", "uitofp", "fpext", "fptrunc"), (ScalarOp.CONVERT,)
+    ),
+    **dict.fromkeys(("floor", "ceil", "round", "rint", "nearbyint"), (ScalarOp.CONVERT,)),
 }
 _FREE = ("getelementptr", "extractvalue", "insertvalue", "extractelement", "insertelement")
-TO_REMAINDER = (Unit.MULTIPLY, Unit.INTEGER)  # from a quotient to the remainder
+TO_REMAINDER = (ScalarOp.MULTIPLY, ScalarOp.INTEGER)  # from a quotient to the remainder
 
 
 def _name(statement: Statement) -> str:
@@ -58,7 +60,7 @@ def is_pure(statement: Statement) -> bool:
 
 def division_of(statement: Statement) -> tuple[str, ...] | None:
     """What the quotient and the remainder of the same division have in common."""
-    if _CHAINS.get(statement.opcode) != (Unit.DIVIDE,):
+    if _CHAINS.get(statement.opcode) != (ScalarOp.DIVIDE,):
         return None
     return statement.opcode[0], *(operand.value for operand in statement.operands)
 
@@ -75,7 +77,7 @@ def chain_of(statement: Statement) -> Chain:
     # Rounding to odd is a part of the conversion that follows it.
     if _converts_constant(statement) or "round_to_odd" in statement.callee:
         return ()
-    if chain != (Unit.DIVIDE,):
+    if chain != (ScalarOp.DIVIDE,):
         return chain
     is_remainder = statement.opcode.endswith("rem")
     divisor = statement.operands[1].integer
@@ -84,4 +86,4 @@ def chain_of(statement: Statement) -> Chain:
     # A compiler divides by a constant with shifts, or by multiplying with its reciprocal.
     if abs(divisor).bit_count() == 1:
         return (*_TWO, *_ONE) + _ONE * is_remainder
-    return (Unit.MULTIPLY, Unit.INTEGER) + TO_REMAINDER * is_remainder
+    return (ScalarOp.MULTIPLY, ScalarOp.INTEGER) + TO_REMAINDER * is_remainder

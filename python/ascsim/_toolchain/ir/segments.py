@@ -12,7 +12,7 @@ from .control_flow import ControlFlow, Loop
 from .counted_loops import loop_control
 from .module import BasicBlock, Statement
 from .offsets import CHECK
-from .operations import TO_REMAINDER, Chain, Unit, chain_of, division_of, is_pure
+from .operations import TO_REMAINDER, Chain, ScalarOp, chain_of, division_of, is_pure
 from .places import Places, SourceLine
 from .registers import Registers
 
@@ -20,7 +20,7 @@ _FEWEST_REGISTERS = 8  # that a chip file may give
 
 
 class ScalarStep(NamedTuple):
-    unit: Unit
+    op: ScalarOp
     place: SourceLine
     inputs: tuple[int, ...]  # indices of earlier steps; for SPILL, the number of live values
 
@@ -125,9 +125,9 @@ class Segmenter:
                 sources, chain = [first], TO_REMAINDER
         results = (self._results[one] for one in sources if one in self._results)
         needed = tuple(sorted({step for at, steps in results if at is segment for step in steps}))
-        for unit in chain:
-            segment.steps.append(ScalarStep(unit, self._own[statement], needed))
-            segment.predicted |= unit is Unit.BRANCH
+        for op in chain:
+            segment.steps.append(ScalarStep(op, self._own[statement], needed))
+            segment.predicted |= op is ScalarOp.BRANCH
             needed = (len(segment.steps) - 1,)
         if needed:
             self._results[statement] = segment, needed
@@ -138,16 +138,16 @@ class Segmenter:
         if is_pure(statement):
             return chain_of(statement)
         if statement.opcode in ("br", "switch"):
-            return (Unit.BRANCH,) if statement.operands[0].text[0] == "i" else ()
+            return (ScalarOp.BRANCH,) if statement.operands[0].text[0] == "i" else ()
         address = self._addresses.accessed_by(statement)
         if address is None or address.storage is Storage.UNKNOWN:
             return ()  # the runtime times an access to UB or GM
         if statement.opcode == "load":
             # A load that is only stored again copies a struct, most often one of ascsim's tensors.
             is_reload = statement in self._registers.reloads and statement in self._computed_with
-            return (Unit.LOAD,) if address.path is None or is_reload else ()
+            return (ScalarOp.LOAD,) if address.path is None or is_reload else ()
         is_computed = any(one in self._own and is_pure(one) for one in statement.inputs[:-1])
-        return (Unit.INTEGER,) if address.path is None or is_computed else ()
+        return (ScalarOp.INTEGER,) if address.path is None or is_computed else ()
 
     def _add_spills(self, loop: Loop) -> None:
         """Counts the values that the loop's own arithmetic keeps from one iteration to the next."""
@@ -165,4 +165,4 @@ class Segmenter:
                     }
         places = (self._own[one] for one in loop.header.statements if one in self._own)
         if len(live) > _FEWEST_REGISTERS and (place := next(places, None)):
-            self._last_of[loop.header].steps.append(ScalarStep(Unit.SPILL, place, (len(live),)))
+            self._last_of[loop.header].steps.append(ScalarStep(ScalarOp.SPILL, place, (len(live),)))
