@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from ascsim._launch.arguments import workspace as workspace
     from ascsim._launch.program import Program as Program
     from ascsim._launch.program import compile as compile
+    from ascsim._launch.shared_device import Session as Session
     from ascsim._launch.structs import Struct as Struct
     from ascsim._launch.structs import StructType as StructType
     from ascsim._operators.operator import Operator as Operator
@@ -71,6 +72,7 @@ _HOMES = {
     "ProfileRecord": "_profiles.record",
     "Program": "_launch.program",
     "Report": "_reports.report",
+    "Session": "_launch.shared_device",
     "Struct": "_launch.structs",
     "StructType": "_launch.structs",
     "Tiling": "_operators.tiling",

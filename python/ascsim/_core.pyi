@@ -40,7 +40,9 @@ class LaunchOptions:
 class Session:
     """Serves the acl calls and launches of the thread that made it, until that closes it."""
 
-    def __init__(self, chip: Chip, options: LaunchOptions) -> None: ...
+    def __init__(self, device: Chip | Session, options: LaunchOptions, /) -> None:
+        """Given a session, it is a part of that one: it shares its device and its reports."""
+
     def attach(self, data: int, size: int, name: str, writable: bool) -> None: ...
     def allocate_scratch(self, size: int, name: str) -> int: ...
     def launch(
@@ -55,10 +57,26 @@ class Session:
     ) -> None:
         """Runs the C function body(context) for each block, without the GIL."""
 
-    def report(self) -> dict[str, Any]:
-        """The fields of a Report that totals the launches so far."""
+    def report(self, launch: int | None, /) -> dict[str, Any]:
+        """The fields of the Report of one launch, or else of the total so far."""
+
+    def launch_count(self) -> int: ...
+    def set_trace(self, trace: TraceFile | None) -> None: ...
+    def set_raising(self, on: bool) -> None:
+        """Whether a fault on PyTorch's stream throws an exception."""
+
+    def leave(self) -> tuple[int, str]:
+        """Stops serving the thread, and keeps the reports.
+
+        Returns how many errors of C++ host code were not thrown, and the last message that was.
+        """
 
     def close(self) -> None: ...
+
+# sim/host/host_memory.h documents these three.
+def note_allocation(data: int, size: int) -> int: ...
+def forget_allocation(data: int, serial: int) -> None: ...
+def set_allocation_finder(finder: int) -> None: ...
 
 # A tensor's shape, the values of its ge::DataType and ge::Format, and its address.
 _Tensor = tuple[tuple[int, ...], int, int, int]

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "python/bindings/bindings.h"
+#include "sim/host/host_memory.h"
 #include "sim/runtime/trace_file.h"
 
 namespace ascsim::bindings {
@@ -33,18 +34,46 @@ class WithoutGil {
   PyThreadState* state_ = PyEval_SaveThread();
 };
 
+// It keeps track of the errors of C++ host code, which Python has still to raise.
+class WatchedSession final : public Session {
+ public:
+  using Session::leave_thread;
+  using Session::Session;
+
+  bool raises_errors = true;
+  int unraised_errors = 0;
+  std::string last_thrown;
+
+ private:
+  void on_report(Report& report) override { unraised_errors += report.has_errors() ? 1 : 0; }
+  void on_host_finding(const Finding& finding) override {
+    unraised_errors += finding.severity == Severity::error ? 1 : 0;
+  }
+  bool may_throw(const std::string& message) override {
+    if (!raises_errors) return false;
+    --unraised_errors;
+    last_thrown = message;
+    return true;
+  }
+};
+
 // Addresses cross as integers. Python keeps what they point to alive.
 class PythonSession {
  public:
   PythonSession(const Chip& chip, const LaunchOptions& options)
-      : session_(std::in_place, chip, options) {}
+      : session_(std::in_place, chip, options), memory_(std::in_place, open().device().memory()) {}
+
+  PythonSession(PythonSession& whole, const LaunchOptions& options)
+      : session_(std::in_place, whole.open(), options),
+        memory_(std::in_place, open().device().memory()),
+        is_part_(true) {}
 
   void attach(std::uintptr_t data, std::int64_t bytes, const std::string& name, bool writable) {
-    open().device().memory().attach(reinterpret_cast<void*>(data), bytes, name, writable);
+    open_memory().attach(reinterpret_cast<void*>(data), bytes, name, writable, is_part_);
   }
 
   std::uintptr_t allocate_scratch(std::int64_t bytes, const std::string& name) {
-    GmBuffer& buffer = open().device().memory().allocate(bytes, name);
+    GmBuffer& buffer = open_memory().allocate(bytes, name);
     buffer.scratch = true;
     return reinterpret_cast<std::uintptr_t>(buffer.data);
   }
@@ -59,22 +88,32 @@ class PythonSession {
     session.launch({name, static_cast<Arch>(arch), auto_sync, call, vf_fusion}, blocks);
   }
 
-  pybind11::dict report() {
-    const Report total = open().total();
-    pybind11::dict fields = to_python(total);
-    fields["_profile"] = profile_to_python(total, open().device().chip());
+  pybind11::dict report(std::optional<std::size_t> launch) {
+    const Report chosen = launch ? open().reports().at(*launch) : open().total();
+    pybind11::dict fields = to_python(chosen);
+    fields["_profile"] = profile_to_python(chosen, open().device().chip());
     return fields;
   }
 
-  void close() { session_.reset(); }
+  void close() {
+    memory_.reset();
+    session_.reset();
+  }
 
- private:
-  Session& open() {
+  WatchedSession& open() {
     if (!session_) throw std::logic_error("the session is closed");
     return *session_;
   }
 
-  std::optional<Session> session_;
+ private:
+  LaunchMemory& open_memory() {
+    if (!memory_) throw std::logic_error("the session is closed");
+    return *memory_;
+  }
+
+  std::optional<WatchedSession> session_;
+  std::optional<LaunchMemory> memory_;
+  bool is_part_ = false;
 };
 
 }  // namespace
@@ -100,11 +139,34 @@ void bind_session(pybind11::module_& module) {
 
   pybind11::class_<PythonSession>(module, "Session")
       .def(pybind11::init<const Chip&, const LaunchOptions&>())
+      .def(pybind11::init<PythonSession&, const LaunchOptions&>(), pybind11::keep_alive<1, 2>())
       .def("attach", &PythonSession::attach)
       .def("allocate_scratch", &PythonSession::allocate_scratch)
       .def("launch", &PythonSession::launch)
       .def("report", &PythonSession::report)
+      .def("launch_count", [](PythonSession& self) { return self.open().reports().size(); })
+      .def("set_trace",
+           [](PythonSession& self, const std::shared_ptr<TraceFile>& trace) {
+             self.open().options().trace = trace;
+           })
+      .def("set_raising", [](PythonSession& self, bool on) { self.open().raises_errors = on; })
+      .def("leave",
+           [](PythonSession& self) {
+             WatchedSession& session = self.open();
+             session.leave_thread();
+             return pybind11::make_tuple(session.unraised_errors, to_text(session.last_thrown));
+           })
       .def("close", &PythonSession::close);
+
+  module.def("note_allocation", [](std::uintptr_t data, std::int64_t bytes) {
+    return note_host_allocation(reinterpret_cast<void*>(data), bytes);
+  });
+  module.def("forget_allocation", [](std::uintptr_t data, std::uint64_t serial) {
+    forget_host_allocation(reinterpret_cast<void*>(data), serial);
+  });
+  module.def("set_allocation_finder", [](std::uintptr_t finder) {
+    set_allocation_finder(reinterpret_cast<void (*)(const void*)>(finder));
+  });
 }
 
 }  // namespace ascsim::bindings

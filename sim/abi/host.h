@@ -17,10 +17,19 @@ struct HostLaunch {
   std::int64_t blocks;
   void (*body)(void* context);  // run once for each block
   void* context;
+  void* stream = nullptr;
+  const void* const* pointers = nullptr;  // one for each argument; null for one that is no pointer
+  int argument_count = 0;
 };
 
-// Returns when the kernel has finished. Its faults go into the session's reports.
+// Returns when the kernel has finished. Its faults go into the session's reports. On PyTorch's
+// stream they also throw std::runtime_error, which PyTorch raises in Python.
 void launch(const HostLaunch& launch);
+
+void* torch_stream();
+// PyTorch's allocator tells of its tensors, so that a pointer into one can serve as GM.
+void tensor_allocated(void* data, std::int64_t bytes);
+void tensor_freed(void* data);
 
 struct Platform {
   Arch arch;

@@ -55,6 +55,24 @@ class DeviceCopy {
   alignas(T) unsigned char bytes_[sizeof(T)];
 };
 
+// Host code holds device memory as void*, and may give it for any pointer parameter.
+struct UntypedPointer {
+  void* address;
+
+  template <class T>
+  operator T*() const {  // NOLINT: implicit
+    return static_cast<T*>(address);
+  }
+};
+
+// Null for an argument that is no pointer to data.
+template <class T>
+const void* address_in(const T& argument) {
+  if constexpr (std::is_same_v<T, UntypedPointer>) return argument.address;
+  if constexpr (std::is_pointer_v<T> && std::is_convertible_v<T, const void*>) return argument;
+  return nullptr;
+}
+
 template <class Call>
 struct PendingLaunch {
   abi::HostLaunch launch;
@@ -62,6 +80,9 @@ struct PendingLaunch {
 
   template <class... Arguments>
   void run(Arguments&... arguments) {
+    const void* const pointers[] = {detail::address_in(arguments)..., nullptr};
+    launch.pointers = pointers;
+    launch.argument_count = sizeof...(arguments);
     auto body = [call = call, arguments...]() mutable { call(arguments...); };
     launch.body = [](void* context) {
       abi::forget_indirect_assignment();
@@ -70,16 +91,6 @@ struct PendingLaunch {
     };
     launch.context = &body;
     abi::launch(launch);
-  }
-};
-
-// Host code holds device memory as void*, and may give it for any pointer parameter.
-struct UntypedPointer {
-  void* address;
-
-  template <class T>
-  operator T*() const {  // NOLINT: implicit
-    return static_cast<T*>(address);
   }
 };
 
@@ -151,10 +162,10 @@ Parameter from_host(Argument argument) {
 
 }  // namespace detail
 
-// `ub` is a size in new code and a pointer in old; neither it nor the stream has an effect.
+// `ub` is a size in new code and a pointer in old. It has no effect.
 template <class Probe, class Accepts, class Call, class Ub = int>
 auto launch(KernelName kernel, Probe probe, Accepts /*accepts*/, Call call, std::int64_t blocks,
-            Ub /*ub*/ = {}, void* /*stream*/ = nullptr, Site site = Site::here()) {
+            Ub /*ub*/ = {}, void* stream = nullptr, Site site = Site::here()) {
   const abi::HostLaunch launch{kernel.name,
                                site,
                                static_cast<Arch>(kernel.arch),
@@ -162,7 +173,8 @@ auto launch(KernelName kernel, Probe probe, Accepts /*accepts*/, Call call, std:
                                kernel.vf_fusion,
                                blocks,
                                nullptr,
-                               nullptr};
+                               nullptr,
+                               stream};
   return detail::Launcher<Accepts, Call, decltype(detail::parameters_of(probe, 0))>{
       {{launch, call}}};
 }

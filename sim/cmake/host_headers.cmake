@@ -17,3 +17,14 @@ ascsim_forward_headers(sim/ascendc/tiling/platform/platform_ascendc.h platform/p
 ascsim_forward_headers(sim/ascendc/log/log.h error/ops_error.h log/ops_log.h)
 # Projects that include this one define their own logging macros.
 ascsim_forward_headers(sim/ascendc/acl/acl.h toolchain/slog.h)
+
+ascsim_forward_headers(sim/ascendc/aclnn/acl_meta.h aclnn/aclnn_base.h)
+ascsim_forward_headers(sim/ascendc/acl/acl.h third_party/acl/inc/acl/acl.h
+  third_party/acl/inc/acl/acl_base.h third_party/acl/inc/acl/acl_rt.h)
+foreach(name
+    aten/NPUNativeFunctions aten/mirror/NPUMemoryOverlap core/npu/DeviceUtils core/npu/NPUFormat
+    core/npu/NPUFunctions core/npu/NPUGuard core/npu/NPUMacros framework/interface/EnvVariables
+    framework/utils/CalcuOpUtil framework/utils/OpAdapter npu/Module)
+  ascsim_forward_headers(sim/ascendc/torch_npu/csrc/framework/utils/OpPreparation.h
+    torch_npu/csrc/${name}.h)
+endforeach()

@@ -15,7 +15,7 @@ include_directories(SYSTEM ${ASCSIM_INCLUDE_DIRS})
 # One library stands for them all. python/ascsim/_toolchain/command_line.py has the same list.
 foreach(ascsim_name IN ITEMS acl_rt ascendalog ascendc_runtime ascendcl ascend_dump c_sec
     error_manager graph_base mmpa platform profapi register runtime tiling_api unified_dlog
-    host_intf_pub)
+    nnopbase opapi torch_npu host_intf_pub)
   if(NOT TARGET ${ascsim_name})
     add_library(${ascsim_name} INTERFACE IMPORTED GLOBAL)
     set_target_properties(${ascsim_name} PROPERTIES

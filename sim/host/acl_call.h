@@ -12,7 +12,12 @@ namespace ascsim {
 struct AclMisuse {
   std::string message;
   FindingKind kind = FindingKind::invalid_argument;
+  Severity severity = Severity::error;
+  aclError code = ACL_ERROR_INVALID_PARAM;
 };
+
+// For aclGetRecentErrMsg, on this thread.
+void set_recent_acl_error(std::string message);
 
 // Runs the call `name`, which returns to `caller`, on the current session.
 aclError acl_call(const char* name, const void* caller,

@@ -45,12 +45,17 @@ aclError ascsim::acl_call(const char* name, const void* caller,
     recent_acl_error = fmt::format("{}: {}", name, misuse.message);
     CodeSites sites;
     const Site site = sites.site_of(static_cast<const char*>(caller) - 1, Site());
-    std::vector<Finding> findings{{.kind = misuse.kind, .site = site, .message = recent_acl_error}};
+    std::vector<Finding> findings{{.kind = misuse.kind,
+                                   .site = site,
+                                   .message = recent_acl_error,
+                                   .severity = misuse.severity}};
     sites.resolve(findings);
     session.add_host_finding(findings.front());
-    return ACL_ERROR_INVALID_PARAM;
+    return misuse.code;
   }
 }
+
+void ascsim::set_recent_acl_error(std::string message) { recent_acl_error = std::move(message); }
 
 aclError aclInit(const char* /*config_path*/) { return ACL_SUCCESS; }
 aclError aclFinalize() { return ACL_SUCCESS; }

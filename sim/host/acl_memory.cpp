@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "sim/host/acl_call.h"
+#include "sim/host/host_memory.h"
 
 namespace ascsim {
 namespace {
@@ -48,8 +49,9 @@ MemorySpan locate_destination(Session& session, void* dst, std::size_t dst_max, 
   return span;
 }
 
-void check_side(const MemorySpan& span, const char* role, bool on_device) {
-  if ((span.buffer != nullptr) == on_device) return;
+// A CPU tensor may stand for memory on either side.
+void check_side(const MemorySpan& span, const void* pointer, const char* role, bool on_device) {
+  if ((span.buffer != nullptr) == on_device || (on_device && is_known_host_memory(pointer))) return;
   throw AclMisuse{fmt::format("the kind of copy puts the {} on the {}, but it is not there", role,
                               on_device ? "device" : "host")};
 }
@@ -76,11 +78,16 @@ auto copying(void* dst, std::size_t dst_max, const void* src, std::size_t bytes,
     const MemorySpan from = locate_span(session, "source", src, bytes);
     if (kind != ACL_MEMCPY_DEFAULT) {
       const bool both = kind == ACL_MEMCPY_DEVICE_TO_DEVICE;
-      check_side(to, "destination", both || kind == ACL_MEMCPY_HOST_TO_DEVICE);
-      check_side(from, "source", both || kind == ACL_MEMCPY_DEVICE_TO_HOST);
+      check_side(to, dst, "destination", both || kind == ACL_MEMCPY_HOST_TO_DEVICE);
+      check_side(from, src, "source", both || kind == ACL_MEMCPY_DEVICE_TO_HOST);
     }
     std::memmove(dst, src, bytes);
     carry_written_bytes(to, from);
+    if (kind == ACL_MEMCPY_HOST_TO_HOST) {
+      throw AclMisuse{"a device does not make this copy from host to host; use aclrtMemcpy",
+                      FindingKind::unsupported, Severity::warning,
+                      ACL_ERROR_RT_FEATURE_NOT_SUPPORT};
+    }
     return ACL_SUCCESS;
   };
 }
@@ -151,8 +158,8 @@ aclError aclrtFreeHost(void* pointer) {
 }
 
 aclError aclrtMemcpy(void* dst, size_t dst_max, const void* src, size_t bytes,
-                     aclrtMemcpyKind kind) {
-  return ASCSIM_ACL_CALL(ascsim::copying(dst, dst_max, src, bytes, kind));
+                     aclrtMemcpyKind /*kind*/) {
+  return ASCSIM_ACL_CALL(ascsim::copying(dst, dst_max, src, bytes, ACL_MEMCPY_DEFAULT));
 }
 
 aclError aclrtMemcpyAsync(void* dst, size_t dst_max, const void* src, size_t bytes,

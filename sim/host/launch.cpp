@@ -1,5 +1,8 @@
 // What host code's <<<>>> launches and platform queries do.
+#include <fmt/core.h>
+
 #include "sim/abi/host.h"
+#include "sim/host/host_memory.h"
 #include "sim/host/process_session.h"
 
 namespace ascsim {
@@ -12,9 +15,19 @@ Session& Session::current() {
 void abi::launch(const HostLaunch& launch) {
   Session& session = Session::current();
   const std::lock_guard lock(session.mutex());
+  LaunchMemory memory(session.device().memory());
+  for (int at = 0; at < launch.argument_count; ++at) {
+    memory.borrow(launch.pointers[at], fmt::format("argument {}", at + 1));
+  }
   session.enqueue({launch.kernel, launch.arch, launch.auto_sync,
                    [&launch] { launch.body(launch.context); }, launch.vf_fusion},
                   launch.blocks, launch.site);
+  if (launch.stream == torch_stream()) session.throw_if_faulted();
+}
+
+void* abi::torch_stream() {
+  static char handle;
+  return &handle;
 }
 
 abi::Platform abi::platform() {

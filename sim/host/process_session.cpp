@@ -50,7 +50,8 @@ class ProcessSession final : public Session {
     const bool traced = !trace_ || attempt([&] { trace_->close(); });
     if (!try_to_save() || !traced) return kUsageStatus;
     const bool failed =
-        !host_findings().empty() || std::ranges::any_of(reports(), &Report::has_errors);
+        std::ranges::count(host_findings(), Severity::error, &Finding::severity) > 0 ||
+        std::ranges::any_of(reports(), &Report::has_errors);
     return failed ? kErrorFindingStatus : 0;
   }
 

@@ -11,6 +11,13 @@ namespace {
 constexpr std::size_t kAllocationGuardBytes = 64 << 10;
 constexpr std::size_t kFreedBuffersKept = 64;
 
+// The simulated addresses that a buffer takes.
+std::int64_t extent_of(const GmBuffer& buffer) {
+  return std::max(buffer.padded_bytes(), kGmAlignment);
+}
+
+std::int64_t address_of(const std::unique_ptr<GmBuffer>& buffer) { return buffer->address; }
+
 }  // namespace
 
 void GlobalMemory::check_room(std::int64_t bytes, const std::string& name) const {
@@ -21,7 +28,8 @@ void GlobalMemory::check_room(std::int64_t bytes, const std::string& name) const
   }
 }
 
-GmBuffer& GlobalMemory::attach(void* data, std::int64_t bytes, std::string name, bool writable) {
+GmBuffer& GlobalMemory::attach(void* data, std::int64_t bytes, std::string name, bool writable,
+                               std::int64_t near) {
   check_room(bytes, name);
   auto* begin = static_cast<std::byte*>(data);
   const auto after = by_host_address_.lower_bound(begin + std::max<std::int64_t>(bytes, 1));
@@ -36,7 +44,13 @@ GmBuffer& GlobalMemory::attach(void* data, std::int64_t bytes, std::string name,
   buffer->data = begin;
   buffer->bytes = bytes;
   buffer->writable = writable;
-  return add(std::move(buffer));
+  return add(std::move(buffer), near);
+}
+
+std::int64_t GlobalMemory::reserve(std::uint64_t key, std::int64_t bytes) {
+  const auto [range, is_new] = reserved_.try_emplace(key, next_address_);
+  if (is_new) next_address_ += round_up(bytes, kGmAlignment);
+  return range->second;
 }
 
 GmBuffer& GlobalMemory::allocate(std::int64_t bytes, std::string name) {
@@ -50,12 +64,27 @@ GmBuffer& GlobalMemory::allocate(std::int64_t bytes, std::string name) {
   return add(std::move(buffer));
 }
 
-GmBuffer& GlobalMemory::add(std::unique_ptr<GmBuffer> buffer) {
+bool GlobalMemory::is_vacant(std::int64_t address, std::int64_t bytes) const {
+  return std::ranges::none_of(buffers_, [&](const auto& other) {
+    return other->address < address + bytes && address < other->address + extent_of(*other);
+  });
+}
+
+GmBuffer& GlobalMemory::add(std::unique_ptr<GmBuffer> buffer, std::int64_t near) {
   buffer->address = next_address_;
-  next_address_ += std::max(buffer->padded_bytes(), kGmAlignment);
+  // Neighbouring parts of one array would share their padding, so one of them moves a little.
+  for (const std::int64_t steps : {0, 1, -1}) {
+    const std::int64_t address = (near / kGmAlignment + steps) * kGmAlignment;
+    if (address >= kFirstGmAddress && is_vacant(address, extent_of(*buffer))) {
+      buffer->address = address;
+      break;
+    }
+  }
+  next_address_ = std::max(next_address_, buffer->address + extent_of(*buffer));
   live_bytes_ += buffer->bytes;
   by_host_address_[buffer->data] = buffer.get();
-  return *buffers_.emplace_back(std::move(buffer));
+  const auto after = std::ranges::upper_bound(buffers_, buffer->address, {}, address_of);
+  return **buffers_.insert(after, std::move(buffer));
 }
 
 void GlobalMemory::free(const void* data) {
@@ -92,12 +121,10 @@ GmBuffer* GlobalMemory::find(const void* pointer) {
 }
 
 GmBuffer* GlobalMemory::at(std::int64_t address) const {
-  const auto after = std::ranges::upper_bound(buffers_, address, {},
-                                              [](const auto& buffer) { return buffer->address; });
+  const auto after = std::ranges::upper_bound(buffers_, address, {}, address_of);
   if (after == buffers_.begin()) return nullptr;
   GmBuffer* buffer = std::prev(after)->get();
-  return address - buffer->address < std::max(buffer->padded_bytes(), kGmAlignment) ? buffer
-                                                                                    : nullptr;
+  return address - buffer->address < extent_of(*buffer) ? buffer : nullptr;
 }
 
 const GmBuffer* GlobalMemory::nearest(const void* pointer) const {

@@ -42,8 +42,12 @@ struct GmBuffer {
 class GlobalMemory {
  public:
   // Makes the caller's memory a buffer, with no copy. It must not overlap a live one, and counts
-  // as written.
-  GmBuffer& attach(void* data, std::int64_t bytes, std::string name, bool writable = true);
+  // as written. If `near` is in a reserved range, the buffer gets the nearest aligned address,
+  // unless a live buffer is in the way.
+  GmBuffer& attach(void* data, std::int64_t bytes, std::string name, bool writable = true,
+                   std::int64_t near = 0);
+  // The start of a range of simulated addresses, which is the same whenever `key` is.
+  std::int64_t reserve(std::uint64_t key, std::int64_t bytes);
   // A new buffer that holds zeros but counts as never written.
   GmBuffer& allocate(std::int64_t bytes, std::string name);
   // `data` is the start of a live buffer. The latest freed allocations stay known, so that a use
@@ -63,12 +67,14 @@ class GlobalMemory {
 
  private:
   void check_room(std::int64_t bytes, const std::string& name) const;
-  GmBuffer& add(std::unique_ptr<GmBuffer> buffer);
+  bool is_vacant(std::int64_t address, std::int64_t bytes) const;
+  GmBuffer& add(std::unique_ptr<GmBuffer> buffer, std::int64_t near = 0);
   void forget(const GmBuffer& buffer);
 
   std::vector<std::unique_ptr<GmBuffer>> buffers_;
   std::map<const std::byte*, GmBuffer*> by_host_address_;
   std::deque<GmBuffer*> freed_;
+  std::map<std::uint64_t, std::int64_t> reserved_;
   std::int64_t next_address_ = kFirstGmAddress;
   std::int64_t live_bytes_ = 0;
 };

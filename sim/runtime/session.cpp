@@ -11,7 +11,13 @@ thread_local Session* thread_session = nullptr;
 }  // namespace
 
 Session::Session(Chip chip, LaunchOptions options, MemoryFactory make_gm)
-    : device_(std::move(chip), std::move(make_gm)),
+    : device_(std::make_shared<Device>(std::move(chip), std::move(make_gm))),
+      options_(std::move(options)),
+      outer_(std::exchange(thread_session, this)) {}
+
+Session::Session(Session& whole, LaunchOptions options)
+    : device_(whole.device_),
+      whole_(&whole),
       options_(std::move(options)),
       outer_(std::exchange(thread_session, this)) {}
 
@@ -30,9 +36,9 @@ Session* Session::of_this_thread() { return thread_session; }
 
 Report Session::blank_report() const {
   Report report;
-  report.chip = device_.chip().name();
-  report.clock_mhz = device_.chip().clock_mhz();
-  report.ub_bytes = device_.chip().ub_bytes();
+  report.chip = device_->chip().name();
+  report.clock_mhz = device_->chip().clock_mhz();
+  report.ub_bytes = device_->chip().ub_bytes();
   return report;
 }
 
@@ -47,7 +53,7 @@ Report Session::total() const {
 }
 
 const Report& Session::launch(const Kernel& kernel, std::int64_t blocks) {
-  return keep(device_.launch(kernel, blocks, options_));
+  return keep(device_->launch(kernel, blocks, options_));
 }
 
 void Session::enqueue(const Kernel& kernel, std::int64_t blocks, Site site) {
@@ -69,14 +75,31 @@ void Session::enqueue(const Kernel& kernel, std::int64_t blocks, Site site) {
 
 bool Session::synchronize() { return !std::exchange(stopped_, false); }
 
+void Session::throw_if_faulted() {
+  synchronize();
+  if (reports_.empty() || !reports_.back().has_errors()) return;
+  std::string message;
+  for (const Finding& finding : reports_.back().findings) message += to_string(finding) + "\n";
+  message.erase(message.find_last_not_of('\n') + 1);
+  if (may_throw(message)) throw std::runtime_error(message);
+}
+
 void Session::add_host_finding(Finding finding) {
   if (options_.policy.ignored.contains(finding.kind)) return;
-  finding.severity = Severity::error;
+  if (!finding.severity || options_.policy.fatal.contains(finding.kind)) {
+    finding.severity = Severity::error;
+  }
+  if (whole_ != nullptr) whole_->host_findings_.push_back(finding);
   on_host_finding(host_findings_.emplace_back(std::move(finding)));
 }
 
 const Report& Session::keep(Report report) {
-  if (report.timing) elapsed_us_ += report.task_us();
+  const double task_us = report.timing ? report.task_us() : 0;
+  elapsed_us_ += task_us;
+  if (whole_ != nullptr) {
+    whole_->elapsed_us_ += task_us;
+    whole_->reports_.push_back(report);
+  }
   on_report(reports_.emplace_back(std::move(report)));
   return reports_.back();
 }

@@ -1,6 +1,7 @@
 // The device that host code reaches through acl calls and <<<>>> launches, and their reports.
 #pragma once
 
+#include <memory>
 #include <mutex>
 #include <vector>
 
@@ -13,13 +14,17 @@ namespace ascsim {
 class Session {
  public:
   explicit Session(Chip chip, LaunchOptions options = {}, MemoryFactory make_gm = {});
+  // A part of `whole`, with options of its own. It uses the same device, and its reports are the
+  // whole's too. It must end first.
+  Session(Session& whole, LaunchOptions options);
   Session(const Session&) = delete;
   Session& operator=(const Session&) = delete;
   virtual ~Session();
 
   static Session& current();
 
-  Device& device() { return device_; }
+  Device& device() { return *device_; }
+  LaunchOptions& options() { return options_; }
   const std::vector<Report>& reports() const { return reports_; }
   // Misuses of the acl calls, which belong to no launch.
   const std::vector<Finding>& host_findings() const { return host_findings_; }
@@ -36,6 +41,10 @@ class Session {
   void enqueue(const Kernel& kernel, std::int64_t blocks, Site site);
   // Whether every kernel enqueued since the last call ran to its end.
   bool synchronize();
+  // As synchronize(), for host code that can take an exception: throws std::runtime_error, with
+  // the findings, if the last launch had an error.
+  void throw_if_faulted();
+  // It is an error unless it has a severity.
   void add_host_finding(Finding finding);
   // The number, from 1, by which messages name a new device allocation.
   int count_allocation() { return ++allocations_; }
@@ -50,12 +59,14 @@ class Session {
  private:
   virtual void on_report(Report& /*report*/) {}
   virtual void on_host_finding(const Finding& /*finding*/) {}
+  virtual bool may_throw(const std::string& /*message*/) { return true; }
 
   static Session* of_this_thread();
   Report blank_report() const;
   const Report& keep(Report report);
 
-  Device device_;
+  std::shared_ptr<Device> device_;
+  Session* whole_ = nullptr;
   LaunchOptions options_;
   std::vector<Report> reports_;
   std::vector<Finding> host_findings_;

@@ -39,6 +39,7 @@ MEMBERS = {
         "cores cycles dumps errors explain findings hbm_busy_us instructions kernel launches "
         "pipe_us plot_roofline plot_timeline profile stdout task_us traffic ub_buffers ub_bytes "
         "watch",
+        "Session": "chip report reports",
         "Struct": "",
         "StructType": "offsets size",
         "Tiling": "blocks get items key keys values workspace_bytes",

@@ -56,7 +56,8 @@ TEST_F(Acl, AMisuseFailsAndIsAFindingEvenIfItsCodeIsIgnored) {
   const std::pair<std::function<aclError()>, const char*> misuses[] = {
       {[&] { return aclrtMemcpy(live, 8, host.data(), 9, to_device); }, "do not fit"},
       {[&] { return aclrtMemcpy(live + 8, 64, host.data(), 25, to_device); }, "which has 32"},
-      {[&] { return aclrtMemcpy(host.data(), 64, live, 8, to_device); }, "on the device"},
+      {[&] { return aclrtMemcpyAsync(host.data(), 64, live, 8, to_device, nullptr); },
+       "on the device"},
       {[&] { return aclrtMemcpy(live, 32, nullptr, 8, to_device); }, "source is null"},
       {[&] { return aclrtMemset(freed, 32, 0, 8); }, "has been freed"},
       {[&] { return aclrtFree(freed); }, "freed twice"},
@@ -70,6 +71,16 @@ TEST_F(Acl, AMisuseFailsAndIsAFindingEvenIfItsCodeIsIgnored) {
     EXPECT_THAT(aclGetRecentErrMsg(), testing::HasSubstr(words));
   }
   EXPECT_EQ(session.total().findings.size(), std::size(misuses));
+}
+
+TEST_F(Acl, OnlyAnAsynchronousCopyHeedsItsKind) {
+  std::byte* device = allocate(8);
+  EXPECT_EQ(aclrtMemcpy(device, 8, host.data(), 8, ACL_MEMCPY_DEVICE_TO_HOST), ACL_SUCCESS);
+  EXPECT_EQ(device[7], std::byte{'h'});
+  EXPECT_EQ(aclrtMemcpyAsync(&host[8], 8, host.data(), 8, ACL_MEMCPY_HOST_TO_HOST, nullptr),
+            ACL_ERROR_RT_FEATURE_NOT_SUPPORT);
+  EXPECT_EQ(session.host_findings().size(), 1);
+  EXPECT_FALSE(session.total().has_errors());
 }
 
 TEST_F(Acl, RunningOutOfMemoryIsOnlyAnErrorCode) {

@@ -9,8 +9,10 @@ from ascsim import ops
 from ascsim._board.build_files import write_run_settings
 from ascsim._board.folder import new_folder
 from ascsim._board.launches import kernel_bundle, op_bundle
+from ascsim._board.operators import operator_bundle
 from ascsim._launch.options import DEFAULTS
 from ascsim._launch.program import Program
+from ascsim._operators.operator import Operator
 from ascsim._support.basics import StrPath
 
 OPS = ("index_select", "sort", "topk", "exp_sub", "softmax")
@@ -20,7 +22,7 @@ _REPEATS = 10
 
 def export(
     folder: StrPath,
-    what: Program | Callable[..., object] | str,
+    what: Program | Operator | Callable[..., object] | str,
     /,
     *arguments: Any,
     **keywords: Any,
@@ -29,8 +31,9 @@ def export(
 
         export("out", program, "add", x, y, z, len(x), blocks=48)  # also tiling_key= and chip=
         export("out", ascsim.ops.topk, x, 10, chip="910B3")        # or the op's name
+        export("out", operator, x, bias, scale=2.0)                # from load_op
 
-    The arguments are those of `Program.launch`, or of the op. Arrays are left unchanged.
+    The arguments are those of `Program.launch`, or of the call. Arrays are left unchanged.
     """
     if isinstance(what, Program):
         if not arguments:
@@ -41,10 +44,14 @@ def export(
                 f"the export of a kernel takes {', '.join(_LAUNCH_KEYWORDS)}"
             )
         bundle = kernel_bundle(what._compiled, *arguments, **keywords)
+    elif isinstance(what, Operator):
+        bundle = operator_bundle(what, *arguments, **keywords)
     else:
         name = what if isinstance(what, str) else getattr(what, "__name__", "")
         if name not in OPS or what not in (name, getattr(ops, name)):
-            raise ValueError(f"export takes a Program or one of {', '.join(OPS)}, not {what!r}")
+            raise ValueError(
+                f"export takes a Program, an Operator or one of {', '.join(OPS)}, not {what!r}"
+            )
         if unused := sorted(keywords.keys() & DEFAULTS.keys()):
             raise TypeError(f"an export does not take '{unused[0]}', which is for a simulation")
         bundle = op_bundle(getattr(ops, name), *arguments, **keywords)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 import ascsim
-from ascsim._cli import check, chips, cmake_dir, cross_check, demo, run, sweep, validate
+from ascsim._cli import build_op, check, chips, cmake_dir, cross_check, demo, run, sweep, validate
 from ascsim._toolchain.errors import CompileError, message_of
 
 USAGE_STATUS = 2
@@ -15,6 +15,7 @@ app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_
 app.command("run", cls=run.Command)(run.run)
 app.command("check")(check.check)
 app.command("sweep", cls=run.Command)(sweep.sweep)
+app.command("build-op")(build_op.build_op)
 app.command("export", context_settings={"ignore_unknown_options": True})(cross_check.export)
 app.command("compare")(cross_check.compare)
 app.command("calibrate")(cross_check.calibrate)

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 import ascsim
+from ascsim._cli.build_op import folder_and_name
 from ascsim._cli.options import AutoSync, ChipOption, Defines, IncludeDirs, parse_defines
 from ascsim._support.files import check_picture, check_replaceable, save_figure
 
@@ -16,7 +17,9 @@ Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace the file i
 
 def export(
     folder: Annotated[Path, typer.Argument(help="A new folder.")],
-    what: Annotated[str, typer.Argument(help="An op's name, or a source file.")],
+    what: Annotated[
+        str, typer.Argument(help="An op's name, a source file, or an operator's folder.")
+    ],
     arguments: Annotated[list[str] | None, typer.Argument(help="Of the op or the kernel.")] = None,
     chip: ChipOption = "910B1",
     kernel: Annotated[str | None, typer.Option(help="If the source has several.")] = None,
@@ -30,18 +33,31 @@ def export(
 
     An argument is a number, a list, null, FILE.npy, FILE.bin, zeros:float32:64x128,
     random:float16:4096, random:int32:100:BELOW, workspace:BYTES, or a struct: 'Tiling(rows=8)'.
-    An op also takes NAME=VALUE.
+    An op or an operator also takes NAME=VALUE. FOLDER:NAME chooses one of several operators.
     """
     from ascsim._board.export import OPS
     from ascsim._cli.values import parse_value
 
-    program = None
+    program, operator = None, None
+    place, name = folder_and_name(what)
     keywords: dict[str, object] = {"chip": chip} | ({} if blocks is None else {"blocks": blocks})
     values: list[object] = []
     if what in OPS:
         if kernel or tiling_key or defines or include_dirs:
             raise ValueError("--kernel, --tiling-key, -D and -I are for a source file, not an op")
         keywords["auto_sync"] = auto_sync
+    elif place.is_dir():
+        if kernel:
+            raise ValueError("--kernel is for a source file; FOLDER:NAME chooses an operator")
+        operator = ascsim.load_op(
+            place,
+            chip,
+            name=name,
+            defines=parse_defines(defines),
+            include_dirs=include_dirs or [],
+            auto_sync=auto_sync,
+        )
+        keywords |= {"tiling_key": tiling_key} if tiling_key else {}
     elif not Path(what).is_file():
         raise ValueError(f"'{what}' is neither a source file nor one of {', '.join(OPS)}")
     else:
@@ -66,7 +82,7 @@ def export(
                 keywords[named[1]] = parse_value(named[2], seed, program)
             else:
                 values.append(parse_value(word, seed, program))
-        ascsim.export(folder, program or what, *values, **keywords)
+        ascsim.export(folder, program or operator or what, *values, **keywords)
     except TypeError as error:
         raise ValueError(error) from None
     _print_next_steps(folder, "compare")

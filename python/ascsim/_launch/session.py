@@ -8,15 +8,17 @@ with DeviceCall(chip, {"timing": False}) as session:
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any, Self, cast
 
 from numpy.typing import NDArray
 
 from ascsim import _core
 from ascsim._chip import Chip
 from ascsim._launch.arguments import check_buffer
+from ascsim._launch.host_memory import note_owner
 from ascsim._launch.options import DEFAULTS, KernelKeywords, native_options
 from ascsim._reports.from_library import report_from
+from ascsim._reports.open_session import open_session
 from ascsim._reports.report import KernelError, Report
 from ascsim._reports.trace import open_trace
 from ascsim._reports.watch import history_from, watched_element
@@ -49,11 +51,16 @@ class DeviceCall:
     """While it is open, it serves the acl calls and <<<>>> launches of this thread."""
 
     def __init__(self, chip: Chip, options: KernelKeywords) -> None:
-        self._options = DEFAULTS | options
+        """It is a part of the thread's open Session, if that is for the same chip."""
+        whole = open_session()
+        if whole is not None and whole.chip is not chip and whole.chip != chip:
+            whole = None
+        self._is_part = whole is not None
+        self._options = DEFAULTS | cast(KernelKeywords, whole.options if whole else {}) | options
         native = native_options(self._options)
         native.trace = open_trace.get()
         self._arrays: list[NDArray[Any]] = []  # kept alive while they are GM
-        self._native = _core.Session(chip._native, native)
+        self._native = _core.Session(whole.native if whole else chip._native, native)
 
     def __enter__(self) -> Self:
         return self
@@ -69,6 +76,8 @@ class DeviceCall:
         for name, array in arrays:
             check_buffer(array, f"argument '{name}'")
             self._arrays.append(array)
+            if self._is_part:
+                note_owner(array)
         for allocation in allocations(array for _, array in arrays):
             members = [arrays[position] for position in sorted(allocation.members)]
             names = " and ".join(f"'{name}'" for name, _ in members)
@@ -97,7 +106,7 @@ class DeviceCall:
 
     def finish(self) -> Report:
         """The total of the launches. Raises KernelError as the options say."""
-        fields = self._native.report()
+        fields = self._native.report(None)
         if "watch" in fields:
             dtype = watched_element(self._options["watch"]).dtype
             fields["watch"] = history_from(fields["watch"], dtype)

@@ -1,5 +1,6 @@
 """An operator's sources and its loaded host code."""
 
+import hashlib
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -70,6 +71,7 @@ class Project:
         self.folder = OperatorFolder(Path(settings.folder), self.chip.arch)
         with self.host_library() as library:
             self.library = os.fsencode(library)  # loaded for good, so it needs no file from now on
+            self.host_identity = hashlib.sha256(library.read_bytes()).hexdigest()
             self._registry = _core.load_operators(self.library)
         definitions = self._registry["definitions"]
         name = _chosen_type([n for n in definitions if definitions[n]["has_prototype"]], settings)

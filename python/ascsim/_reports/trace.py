@@ -7,6 +7,7 @@ from contextvars import ContextVar
 from pathlib import Path
 
 from ascsim import _core
+from ascsim._reports.open_session import open_session
 from ascsim._support.basics import StrPath, core_numbers
 from ascsim._support.files import check_replaceable
 
@@ -19,6 +20,12 @@ def _as_os_error() -> Iterator[None]:
         yield
     except RuntimeError as error:
         raise OSError(str(error)) from None
+
+
+def _tell_session() -> None:
+    """A loaded C++ library launches on the open Session, without passing through Python."""
+    if session := open_session():
+        session.native.set_trace(open_trace.get())
 
 
 @contextmanager
@@ -36,9 +43,11 @@ def trace(
     with _as_os_error():
         file = _core.TraceFile(os.fsencode(Path(path).resolve()), wanted)
     token = open_trace.set(file)
+    _tell_session()
     try:
         yield
     finally:
         open_trace.reset(token)
+        _tell_session()
         with _as_os_error():
             file.close()

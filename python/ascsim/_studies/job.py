@@ -21,6 +21,7 @@ from ascsim._launch.remote_sources import (
     SourceRequest,
     received_archives,
 )
+from ascsim._reports.open_session import inside
 from ascsim._reports.report import KernelError, Report
 from ascsim._studies.outcome import Outcome, message_of
 
@@ -127,7 +128,8 @@ def evaluate(
     token = received_archives.set(archives)
     try:
         job = pickle.loads(packed)
-        return _outcome(job, job.run(**pickle.loads(point)))
+        with inside(None):  # Each point has a device of its own, on whichever worker it runs.
+            return _outcome(job, job.run(**pickle.loads(point)))
     except SourceNeeded as need:
         return need.request
     except KernelError as error:

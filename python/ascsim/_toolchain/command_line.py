@@ -35,7 +35,7 @@ _WITHOUT_EFFECT = re.compile(
 TOOLKIT_LIBRARIES = (
     *("acl_rt", "ascendalog", "ascendc_runtime", "ascendcl", "ascend_dump", "c_sec"),
     *("error_manager", "graph_base", "mmpa", "platform", "profapi", "register", "runtime"),
-    *("tiling_api", "unified_dlog"),
+    *("nnopbase", "opapi", "tiling_api", "torch_npu", "unified_dlog"),
 )
 
 

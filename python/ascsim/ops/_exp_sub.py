@@ -6,7 +6,8 @@ from typing import Any, Unpack
 import numpy as np
 from numpy.typing import NDArray
 
-from ascsim._chip import Chip, ChipLike
+from ascsim._chip import ChipLike
+from ascsim._launch.chips import chip_for_build
 from ascsim._launch.options import OpKeywords
 from ascsim.ops._call import HostCall, Result, run
 from ascsim.ops._inputs import FLOATS, as_array, flag, tiling
@@ -44,7 +45,7 @@ def exp_sub(
     a: object,
     b: object,
     mask: object = None,
-    chip: ChipLike = "910B1",
+    chip: ChipLike | None = None,
     *,
     fused: bool | None = None,
     blocks: int | None = None,
@@ -58,7 +59,7 @@ def exp_sub(
     chooses between the 950's ExpSub instruction, which is the default there, and Sub then Exp.
     `tile` counts elements.
     """
-    device = Chip(chip)
+    device = chip_for_build(chip)
     minuend = as_array(a, "a", FLOATS)
     subtrahend = _subtrahend(b, minuend.dtype)
     layout = _layout(minuend.shape, subtrahend.shape)
@@ -88,7 +89,7 @@ def exp_sub(
 
 def softmax(
     x: object,
-    chip: ChipLike = "910B1",
+    chip: ChipLike | None = None,
     *,
     blocks: int | None = None,
     tile: int | None = None,
@@ -115,4 +116,4 @@ def softmax(
         },
         defines={"SOFTMAX_TYPE": FLOATS[source.dtype.name]},
     )
-    return Result(output=output, report=run(call, Chip(chip), launch))
+    return Result(output=output, report=run(call, chip_for_build(chip), launch))

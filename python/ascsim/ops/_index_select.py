@@ -6,7 +6,8 @@ from typing import Any, Unpack
 import numpy as np
 from numpy.typing import NDArray
 
-from ascsim._chip import Chip, ChipLike
+from ascsim._chip import ChipLike
+from ascsim._launch.chips import chip_for_build
 from ascsim._launch.options import OpKeywords
 from ascsim.ops._call import HostCall, Result, run
 from ascsim.ops._inputs import FLOATS, as_array, flag, integer, tiling
@@ -71,7 +72,7 @@ def index_select(
     index: object,
     src_offset: Sequence[int] | None = None,
     read_shape: Sequence[int] | None = None,
-    chip: ChipLike = "910B1",
+    chip: ChipLike | None = None,
     *,
     blocks: int | None = None,
     tile: int | None = None,
@@ -116,4 +117,4 @@ def index_select(
         },
         only_moves=True,
     )
-    return Result(output=output, report=run(call, Chip(chip), launch))
+    return Result(output=output, report=run(call, chip_for_build(chip), launch))

@@ -8,7 +8,8 @@ from typing import Any, Unpack
 import numpy as np
 from numpy.typing import NDArray
 
-from ascsim._chip import Chip, ChipLike
+from ascsim._chip import ChipLike
+from ascsim._launch.chips import chip_for_build
 from ascsim._launch.options import OpKeywords
 from ascsim._reports.report import Report
 from ascsim.ops._call import HostCall, run
@@ -63,7 +64,7 @@ def topk(
     k: int,
     largest: bool = True,
     algorithm: str = "auto",
-    chip: ChipLike = "910B1",
+    chip: ChipLike | None = None,
     *,
     inner: str | None = None,
     block: int | None = None,
@@ -114,7 +115,7 @@ def topk(
         only_moves=True,
         sort_keys={"indices": "x"},
     )
-    report = run(call, Chip(chip), launch)
+    report = run(call, chip_for_build(chip), launch)
     return SortResult(
         values=results["values"],
         indices=results["indices"],
@@ -127,7 +128,7 @@ def sort(
     x: object,
     descending: bool = True,
     algorithm: str = "bitonic",
-    chip: ChipLike = "910B1",
+    chip: ChipLike | None = None,
     *,
     inner: str | None = None,
     block: int | None = None,

@@ -7,7 +7,8 @@ from typing import Any, Unpack
 import numpy as np
 from numpy.typing import NDArray
 
-from ascsim._chip import Chip, ChipLike
+from ascsim._chip import ChipLike
+from ascsim._launch.chips import chip_for_build
 from ascsim._launch.options import OpKeywords
 from ascsim._reports.report import Report
 from ascsim.ops._call import HostCall, run
@@ -33,7 +34,7 @@ def sort_stages(
     x: object,
     descending: bool = True,
     algorithm: str = "bitonic",
-    chip: ChipLike = "910B1",
+    chip: ChipLike | None = None,
     *,
     blocks: int | None = None,
     tile: int | None = None,
@@ -48,7 +49,7 @@ def sort_stages(
     n = rows.shape[-1]
     check_choice(algorithm, "algorithm", ("bitonic", "packed"))
     phases = max(n - 1, 0).bit_length()
-    device = Chip(chip)
+    device = chip_for_build(chip)
 
     def run_stages(first: int, end: int) -> tuple[dict[str, NDArray[Any]], Report]:
         results = empty_results(rows, 1 << phases)

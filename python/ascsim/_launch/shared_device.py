@@ -1,0 +1,93 @@
+"""`ascsim.Session`"""
+
+from contextlib import ExitStack
+from typing import Self, Unpack, cast
+
+from ascsim import _core
+from ascsim._chip import Chip, ChipLike
+from ascsim._launch.chips import chip_for_build
+from ascsim._launch.host_memory import install_finder
+from ascsim._launch.options import (
+    DEFAULTS,
+    KernelKeywords,
+    LaunchKeywords,
+    check_keywords,
+    native_options,
+)
+from ascsim._reports.from_library import report_from
+from ascsim._reports.open_session import OpenSession, inside, open_session
+from ascsim._reports.report import KernelError, Report
+from ascsim._reports.trace import open_trace
+
+
+class Session:
+    """One device for a `with` block, whose launches share L2 and pay one cold start.
+
+    It serves this thread's kernels, ops and operators, unless they are given another chip, and the
+    launches of any loaded C++ library. `options` are defaults for the keywords of a launch.
+    An error in a C++ library's launch raises KernelError when the block ends, at the latest.
+    """
+
+    __module__ = "ascsim"
+
+    def __init__(self, chip: ChipLike | None = None, **options: Unpack[LaunchKeywords]) -> None:
+        check_keywords(options, LaunchKeywords, "a session")
+        self._chip, self._given = chip_for_build(chip), options
+        self._options = DEFAULTS | cast(KernelKeywords, options)
+        self._native_options = native_options(self._options)
+        self._native: _core.Session | None = None
+        self._reports: list[Report] = []
+        self._block = ExitStack()
+
+    def __enter__(self) -> Self:
+        if self._native is not None:
+            raise ValueError("a Session serves one `with` block; make a new one")
+        install_finder()
+        self._native_options.trace = open_trace.get()
+        self._native = _core.Session(self._chip._native, self._native_options)
+        self._native.set_raising(bool(self._options["raise_on_error"]))
+        self._block.enter_context(inside(OpenSession(self._chip, self._given, self._native)))
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        self._block.close()
+        if outer := open_session():
+            outer.native.set_trace(open_trace.get())
+        unraised, thrown = self._started().leave()
+        was_thrown = isinstance(error, RuntimeError) and thrown and thrown in str(error)
+        if was_thrown or (unraised and error is None):
+            report = self.report
+            if any(finding.kind == "interrupted" for finding in report.findings):
+                raise KeyboardInterrupt
+            if self._options["raise_on_error"]:
+                raise KernelError(report) from error
+
+    def __repr__(self) -> str:
+        launches = self._native.launch_count() if self._native else 0
+        return f"<Session on {self._chip}: {launches} launches>"
+
+    @property
+    def chip(self) -> Chip:
+        return self._chip
+
+    @property
+    def reports(self) -> list[Report]:
+        """Of each launch so far, in order."""
+        count = self._started().launch_count()
+        self._reports += [self._report_of(at) for at in range(len(self._reports), count)]
+        return list(self._reports)
+
+    @property
+    def report(self) -> Report:
+        """The total of the launches so far."""
+        return self._report_of(None)
+
+    def _started(self) -> _core.Session:
+        if self._native is None:
+            raise ValueError("the Session has not begun; use it in a `with` statement")
+        return self._native
+
+    def _report_of(self, launch: int | None) -> Report:
+        fields = self._started().report(launch)
+        fields.pop("watch", None)  # The launch's own report has it.
+        return report_from(fields)
