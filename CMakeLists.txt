@@ -47,21 +47,16 @@ target_link_libraries(ascsim PRIVATE fmt::fmt)
 add_subdirectory(sim)
 add_subdirectory(models)
 
-# The sanitized build is rarely incremental, and takes half as long with one unit for each folder.
-if(ASCSIM_SANITIZE)
-  set_target_properties(ascsim PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-  get_target_property(library_sources ascsim SOURCES)
-  foreach(source IN LISTS library_sources)
-    get_filename_component(folder "${source}" DIRECTORY)
-    string(REPLACE "${PROJECT_SOURCE_DIR}/" "" folder "${folder}")
-    string(MAKE_C_IDENTIFIER "${folder}" group)
-    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${group}")
-  endforeach()
-else()
-  # Parsing these again for each source would take over a third of the build's time.
-  target_precompile_headers(ascsim PRIVATE <algorithm> <array> <atomic> <deque> <fmt/core.h>
-    <functional> <map> <memory> <optional> <set> <span> <string> <unordered_map> <variant> <vector>)
-endif()
+# Most of a source's compile time goes to its headers, so each folder is compiled as one unit.
+set_target_properties(ascsim PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+get_target_property(library_sources ascsim SOURCES)
+foreach(source IN LISTS library_sources)
+  get_filename_component(folder "${source}" DIRECTORY)
+  string(REPLACE "${PROJECT_SOURCE_DIR}/" "" folder "${folder}")
+  string(REPLACE "${PROJECT_BINARY_DIR}/" "" folder "${folder}")
+  string(MAKE_C_IDENTIFIER "${folder}" group)
+  set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${group}")
+endforeach()
 
 if(ASCSIM_PYTHON)
   add_subdirectory(python)
