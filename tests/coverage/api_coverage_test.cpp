@@ -212,6 +212,7 @@ TEST(ApiCoverage, TheHeadersHaveEveryListedCall) {
     if (!file.is_regular_file() || file.path().parent_path().filename() == "reg") continue;
     declared.merge(identifiers_in(read(file)));
   }
+  declared.merge(identifiers_in(read(kRoot / "sim/isa/opcode_table.h")));
   string names;
   for (const OtherCalls& calls : kOtherCalls) add(names, calls.names, " ");
   for (const auto& row : vector::call_rows())
