@@ -34,6 +34,8 @@ class Clock {
   Clock received_on(int core) const;
 
  private:
+  friend class ClockHistory;
+
   static bool raise(PipeTimes& times, const PipeTimes& floor) {
     bool raised = false;
     for (const Pipe pipe : kAllPipes) {
@@ -61,7 +63,7 @@ class ClockHistory {
   }
   void forget_all(Time time);
 
-  // The clock at `time`, or the oldest one kept. That knows more, so it raises no false alarm.
+  // The clock at `time`. For an old time it may know more than it did, which raises no false alarm.
   const Clock& at(Time time) const;
 
  private:
@@ -70,6 +72,8 @@ class ClockHistory {
     Clock clock;
   };
   static constexpr std::size_t kKept = 256;
+  static constexpr std::size_t kExact =
+      16;  // the latest changes, which are exact about other cores
 
   void keep(Time time);
 

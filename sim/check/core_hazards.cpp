@@ -34,12 +34,11 @@ void CoreHazards::access(const Access& access, const IssuePoint* held) {
     gm_.access(access, when);
   } else {
     local_.access(access, when);
+    gm_.on_local_access(access, when);
   }
   if (access.pipe != Pipe::scalar) return;
-  if (access.space != Space::gm) {
-    if (access.mode == AccessMode::read) gm_.on_scalar_ub_read(when);
-    if (scalar_ordered_) return;  // nothing can race with it later, so it needs no time
-  }
+  // Nothing can race with an ordered access to local memory later, so it needs no time.
+  if (access.space != Space::gm && scalar_ordered_) return;
   finish_scalar_access();
 }
 

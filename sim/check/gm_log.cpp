@@ -1,5 +1,7 @@
 #include "sim/check/gm_log.h"
 
+#include <utility>
+
 namespace ascsim::check {
 namespace {
 
@@ -26,10 +28,20 @@ std::uint64_t key_of(const GmAccess& logged) {
          std::uint64_t{logged.pipe_index} << 48 | std::uint64_t{logged.dirty} << (48 + kPipeBits);
 }
 
+// A race with a poll is excused, so a small access never stands in for one of another line.
 template <class Key>
 void keep_newest(RangeLog<GmAccess>& log, std::uint32_t copies, Key key) {
-  log.drop_repeats(copies, key,
-                   [&](const GmAccess& a, const GmAccess& b) { return key(a) == key(b); });
+  log.drop_repeats(copies, key, [&](const GmAccess& a, const GmAccess& b) {
+    return key(a) == key(b) && (a.origin == b.origin || !(a.small || b.small));
+  });
+}
+
+// A scalar loop that walks through one line of the data cache counts as one access. A dirty line
+// counts from when it is cleaned, and a line that is read counts from when it was fetched.
+bool continues_walk(const GmAccess& last, const GmAccess& next) {
+  return next.pipe() == Pipe::scalar && last.last + 1 == next.first && last.origin == next.origin &&
+         last.block == next.block && next.first % kScalarCacheLineBytes != 0 &&
+         (last.time == next.time || (last.dirty && next.dirty));
 }
 
 }  // namespace
@@ -42,45 +54,59 @@ GmLog::Page& GmLog::look_up(std::int64_t number) {
 }
 
 void GmLog::Page::append(AccessMode mode, Range range, GmAccess logged) {
-  RangeLog<GmAccess>& log = logs_[static_cast<int>(mode)];
   logged.first = static_cast<std::uint16_t>(range.begin);
   logged.last = static_cast<std::uint16_t>(range.end - 1);
-  if (auto& bitmap = touched_[static_cast<int>(mode)]; !bitmap.empty()) mark(bitmap, range);
-  // A walk through the data cache is one access: a dirty line counts from when it is cleaned, and
-  // a line that is read, from when it was fetched.
-  if (logged.pipe() == Pipe::scalar && !log.empty()) {
-    const GmAccess& last = log.back();
-    if (last.last + 1 == logged.first && last.origin == logged.origin &&
-        last.block == logged.block && logged.first % kScalarCacheLineBytes != 0 &&
-        (last.time == logged.time || (last.dirty && logged.dirty))) {
-      logged.first = last.first;
-      return log.replace_back(logged);
-    }
+  logs_[static_cast<int>(mode)].append(logged, mode == AccessMode::read);
+}
+
+void GmLog::Page::ModeLog::append(const GmAccess& logged, bool reads) {
+  reads_ = reads;
+  if (!touched_.empty()) mark(touched_, logged.range());
+  RangeLog<GmAccess>& log = log_for(logged);
+  if (!log.empty() && continues_walk(log.back(), logged)) {
+    GmAccess walk = logged;
+    walk.first = log.back().first;
+    return log.replace_back(walk);
   }
-  if (log.has_doubled(kLongLog)) drop_superseded(mode);
+  if (log.has_doubled(&log == &ranges_ ? 2 * kCrowdedLog : kShortLog / 2)) {
+    drop_superseded(log);
+  }
   log.append(logged);
 }
 
-bool GmLog::Page::is_touched(AccessMode mode, Range range) {
-  std::vector<std::uint64_t>& bitmap = touched_[static_cast<int>(mode)];
-  if (bitmap.empty()) {
-    bitmap.resize(kPageBytes / 64);
-    for (const GmAccess& logged : logs_[static_cast<int>(mode)].entries())
-      mark(bitmap, logged.range());
+RangeLog<GmAccess>& GmLog::Page::ModeLog::log_for(const GmAccess& logged) {
+  if (line_numbers_.empty() || line_of(logged.first) != line_of(logged.last)) return ranges_;
+  std::uint16_t& number = line_numbers_[line_of(logged.first)];
+  if (number == 0) {
+    lines_.emplace_back();
+    number = static_cast<std::uint16_t>(lines_.size());
+  }
+  return lines_[number - 1];
+}
+
+void GmLog::Page::ModeLog::file_by_line() {
+  line_numbers_.resize(line_of(kPageBytes));
+  const RangeLog<GmAccess> all = std::exchange(ranges_, {});
+  for (const GmAccess& logged : all.entries()) log_for(logged).append(logged);
+}
+
+bool GmLog::Page::ModeLog::is_touched(Range range) {
+  if (touched_.empty()) {
+    touched_.resize(kPageBytes / 64);
+    for (const GmAccess& logged : ranges_.entries()) mark(touched_, logged.range());
   }
   std::uint64_t found = 0;
-  for_each_bitmap_word(range, [&](auto word, auto bits) { found |= bitmap[word] & bits; });
+  for_each_bitmap_word(range, [&](auto word, auto bits) { found |= touched_[word] & bits; });
   return found != 0;
 }
 
 // Whatever races with an access also races with a newer one by that pipe to the same bytes.
-// A crowded page also forgets all but the last two blocks to read a range, which is enough unless
-// a writer synchronises with just those two, and all but each core's last block to write one.
-void GmLog::Page::drop_superseded(AccessMode mode) {
-  RangeLog<GmAccess>& log = logs_[static_cast<int>(mode)];
+// A crowded log also forgets all but the last two blocks to read a range, which is enough unless a
+// writer synchronises with just those two. Of writes, it keeps the last block of each core.
+void GmLog::Page::ModeLog::drop_superseded(RangeLog<GmAccess>& log) const {
   keep_newest(log, 1, [](const GmAccess& logged) { return key_of(logged) | logged.block; });
-  if (log.size() < kLongLog / 2) return;
-  if (mode == AccessMode::read) {
+  if (log.size() < kCrowdedLog) return;
+  if (reads_) {
     keep_newest(log, 2, key_of);
   } else {
     keep_newest(log, 1, [](const GmAccess& logged) { return key_of(logged) | logged.core; });

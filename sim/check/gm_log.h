@@ -38,28 +38,57 @@ class GmLog {
     // Calls visit(GmAccess&) for each access of that mode that overlaps the range, newest first.
     template <class Visit>
     void search(AccessMode mode, Range range, Visit&& visit) {
-      RangeLog<GmAccess>& log = logs_[static_cast<int>(mode)];
-      if (log.empty() || (log.size() >= kMappedLog && !is_touched(mode, range))) return;
-      if (log.has_doubled(kShortLog)) drop_superseded(mode);
-      log.search(
-          range, [](const GmAccess&) { return false; },
-          [&](GmAccess& logged) {
-            visit(logged);
-            return true;
-          });
+      ModeLog& log = logs_[static_cast<int>(mode)];
+      if (log.is_long() && !log.is_touched(range)) return;
+      log.search(range, visit);
     }
 
    private:
-    static constexpr std::size_t kShortLog = 32;
-    static constexpr std::size_t kMappedLog = 128;
-    static constexpr std::size_t kLongLog = 4096;
+    // The accesses of one mode. A log of ranges is quick to append to and to search while its
+    // entries move steadily through the page, but scattered entries make its search linear. So once
+    // a search finds something in a long log, accesses within a cache line are filed by that line.
+    class ModeLog {
+     public:
+      void append(const GmAccess& logged, bool reads);
+      bool is_long() const { return ranges_.size() >= kLongLog || !line_numbers_.empty(); }
+      bool is_touched(Range range);
 
-    bool is_touched(AccessMode mode, Range range);
-    void drop_superseded(AccessMode mode);
+      template <class Visit>
+      void search(Range range, Visit& visit) {
+        if (ranges_.size() >= kLongLog && line_numbers_.empty()) file_by_line();
+        if (!line_numbers_.empty()) {
+          for (std::int64_t line = line_of(range.begin); line <= line_of(range.end - 1); ++line) {
+            if (line_numbers_[line] != 0) lines_[line_numbers_[line] - 1].scan(range, visit);
+          }
+        }
+        if (ranges_.empty()) return;
+        if (ranges_.has_doubled(kShortLog)) drop_superseded(ranges_);
+        ranges_.search(
+            range, [](const GmAccess&) { return false; },
+            [&](GmAccess& logged) {
+              visit(logged);
+              return true;
+            });
+      }
 
-    std::array<RangeLog<GmAccess>, 3> logs_;  // by mode
-    // A bit for each byte, made once a long log is searched: scattered pieces defeat its index.
-    std::array<std::vector<std::uint64_t>, 3> touched_;
+     private:
+      static constexpr std::size_t kShortLog = 32;
+      static constexpr std::size_t kLongLog = 128;
+      static constexpr std::size_t kCrowdedLog = 2048;
+
+      static std::int64_t line_of(std::int64_t offset) { return offset / kScalarCacheLineBytes; }
+      RangeLog<GmAccess>& log_for(const GmAccess& logged);
+      void file_by_line();
+      void drop_superseded(RangeLog<GmAccess>& log) const;
+
+      bool reads_ = false;
+      RangeLog<GmAccess> ranges_;
+      std::vector<std::uint16_t> line_numbers_;  // by line: 1 + its index in lines_, or 0
+      std::vector<RangeLog<GmAccess>> lines_;
+      std::vector<std::uint64_t> touched_;  // a bit for each byte, made once the log is long
+    };
+
+    std::array<ModeLog, 3> logs_;  // by mode
   };
 
   // Calls visit(Page&, the page's address, the range as offsets) for each page of the range.

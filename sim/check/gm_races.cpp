@@ -18,13 +18,16 @@ bool knows(const Clock& clock, int block, const GmAccess& logged) {
 }  // namespace
 
 void GmRaces::begin_block(int core) {
-  signals_.begin_block(core);
+  polls_.begin_block(core);
+  cores_[core].seen.clear();
+  cores_[core].has_cleaned = false;
   cores_[core].cache.drop_all();
   cores_[core].copy.time = 0;
 }
 
 void GmRaces::access(const Access& access, const AccessTime& when) {
-  CoreCaches& core = cores_[when.core];
+  if (access.constant) return;  // no block can write it, so nothing races with it
+  CoreView& core = cores_[when.core];
   const bool scalar = access.pipe == Pipe::scalar;
   const bool cached = scalar && access.cached && access.mode != AccessMode::atomic;
   const std::int64_t address = access.footprint.address;
@@ -46,25 +49,30 @@ void GmRaces::access(const Access& access, const AccessTime& when) {
     current.sees = &line->clock;
     logged.time = line->time;
   }
-  if (access.mode == AccessMode::write) signals_.on_write(when.core);
+  if (access.mode == AccessMode::write)
+    polls_.on_write(when.core, logged.origin, access.footprint.hull());
   if (access.combination) {
     if (!first_combination_) first_combination_ = access.combination;
     mixed_combinations_ |= access.combination != first_combination_;
   }
-  if (access.signal) signals_.mark_as_poll(logged.origin);
-  if (logged.small && (scalar ? access.mode != AccessMode::write : access.pipe == Pipe::mte2)) {
+  if (access.signal) polls_.declare_poll(logged.origin);
+  if (logged.small &&
+      (scalar ? access.mode != AccessMode::write : access.mode == AccessMode::read)) {
     current.read = scalar ? &scalar_read_ : &core.copy;
     current.read->time = when.time;
     current.read->origin = logged.origin;
-    current.read->address = address;
+    current.read->bytes = access.footprint.hull();
     current.read->writes.clear();
+    if (!scalar) core.copy_taken = false;
   }
 
-  if (!access.constant) {
-    access.footprint.for_each_range([&](Range range) { check_range(current, range); });
-  }
+  access.footprint.for_each_range([&](Range range) { check_range(current, range); });
 
-  if (current.read != nullptr && (scalar || access.signal)) take_value(*current.read, when);
+  if (current.read != nullptr && scalar) {
+    polls_.note_scalar_use(logged.origin);
+    take_value(*current.read, when);
+    if (access.mode == AccessMode::atomic) chain_atomic(current);
+  }
   if (cached && line->time == when.time) line->clock = *when.clock;  // with what it acquired
 }
 
@@ -73,18 +81,21 @@ void GmRaces::check_range(Current& current, Range range) {
   if (any_cached_write_ && mode != AccessMode::read) check_cache_lines(current, range);
   log_.for_each_page(range, [&](GmLog::Page& page, std::int64_t base, Range part) {
     const auto check = [&](const GmAccess& earlier) {
-      check_pair(current, earlier, shifted(earlier.range() & part, base));
+      check_pair(current, earlier, base, shifted(earlier.range() & part, base));
     };
     page.search(AccessMode::write, part, check);
     if (mode != AccessMode::read) page.search(AccessMode::read, part, check);
-    if (mode != AccessMode::atomic || current.read != nullptr || mixed_combinations_) {
+    // Scalar atomics find each other through atomic_words_.
+    if (mode != AccessMode::atomic || (current.read != nullptr && first_combination_) ||
+        mixed_combinations_) {
       page.search(AccessMode::atomic, part, check);
     }
     page.append(mode, part, current.logged);
   });
 }
 
-void GmRaces::check_pair(Current& current, const GmAccess& earlier, Range bytes) {
+void GmRaces::check_pair(Current& current, const GmAccess& earlier, std::int64_t page,
+                         Range bytes) {
   const AccessTime& when = current.when;
   const Access& access = current.access;
   const Origin& origin = origins_[earlier.origin];
@@ -96,18 +107,18 @@ void GmRaces::check_pair(Current& current, const GmAccess& earlier, Range bytes)
   const bool safe = ordered && !earlier.dirty && knows(*current.sees, when.block, earlier);
   const bool maybe_signal = !own && earlier.small && current.logged.small;
   if (maybe_signal && !ordered && origin.writes() && current.read != nullptr) {
-    current.read->writes.push_back(earlier);
+    current.read->writes.push_back({page + earlier.first, earlier});
   }
   const bool commute =
       !origin.combination || !access.combination || origin.combination == access.combination;
   if (origin.mode == AccessMode::atomic && access.mode == AccessMode::atomic && commute) return;
 
-  const Signals::ObservedWrite* observed =
-      own ? nullptr : signals_.observed_from(when.core, earlier);
-  if (observed != nullptr && observed->reader == current.logged.origin) observed = nullptr;
-  if (observed != nullptr && observed->could_poll && (ordered || !maybe_signal) &&
-      earlier.time > observed->known_before[earlier.pipe()]) {
-    signals_.mark_as_poll(observed->reader);
+  const SeenWrites& seen_writes = cores_[when.core].seen;
+  const SeenWrites::Latest* signal = own ? nullptr : seen_writes.from_block_of(earlier);
+  if (signal != nullptr && signal->reader == current.logged.origin) signal = nullptr;
+  if (signal != nullptr && signal->could_poll && (ordered || !maybe_signal) &&
+      earlier.time > signal->known_before[earlier.pipe()]) {
+    polls_.note_guarded_data(signal->reader, signal->write.origin);
   }
 
   if (safe) {
@@ -116,6 +127,9 @@ void GmRaces::check_pair(Current& current, const GmAccess& earlier, Range bytes)
     }
     return;
   }
+  const bool both_write = origin.mode == AccessMode::write && access.mode == AccessMode::write;
+  // A block that has read a write may overwrite it. Whether it may read it is judged apart.
+  if (both_write && seen_writes.contains(page + earlier.first, earlier)) return;
   if (std::exchange(current.reported, earlier.origin) == earlier.origin) return;
   Race race = race_of(current, earlier, Race::Cause::unordered, bytes);
   if (ordered) {
@@ -123,11 +137,25 @@ void GmRaces::check_pair(Current& current, const GmAccess& earlier, Range bytes)
   } else if (origin.cached && origin.writes() && !own &&
              when.clock->of_core(earlier.core) != PipeTimes{}) {
     race.cause = Race::Cause::not_written_back;  // the blocks did synchronise, but before the clean
-  } else if (observed != nullptr && !is_issued_after(earlier, observed->write)) {
-    race.signal = origins_[observed->write.origin];
+  } else if (signal != nullptr && !is_issued_after(earlier, signal->write)) {
+    race.signal = origins_[signal->write.origin];
   }
-  if (maybe_signal) return signals_.hold(earlier.origin, current.logged.origin, race);
+  if (!ordered && !own && signal == nullptr && race.cause == Race::Cause::unordered) {
+    race.signal = atomic_that_overtook(earlier, *when.clock);
+  }
+  if (maybe_signal && !both_write) return polls_.hold(earlier.origin, current.logged.origin, race);
   report_.add(race);
+}
+
+// The scalar atomic by which the block of `access` told others to go ahead too soon, if any.
+std::optional<Origin> GmRaces::atomic_that_overtook(const GmAccess& access,
+                                                    const Clock& clock) const {
+  const GmAccess& atomic = cores_[access.core].latest_atomic;
+  if (atomic.time == 0 || atomic.block != access.block || is_issued_after(access, atomic) ||
+      clock.of_core(atomic.core)[Pipe::scalar] < atomic.time) {
+    return std::nullopt;
+  }
+  return origins_[atomic.origin];
 }
 
 // Of two accesses by one block. False where their clocks do not tell.
@@ -169,23 +197,63 @@ Race GmRaces::race_of(const Current& current, const GmAccess& earlier, Race::Cau
           .bytes = bytes};
 }
 
+// The scalar unit can have a copy's value from its first read of local memory after the copy, since
+// a vector instruction may have brought it there.
+void GmRaces::follow_copy(const Access& access, const AccessTime& when) {
+  CoreView& core = cores_[when.core];
+  const Pipe copier = origins_[core.copy.origin].pipe;
+  if (access.pipe == copier && when.time == core.copy.time) {
+    core.copy_destination = access.footprint.hull();
+  } else if (access.pipe == Pipe::scalar && access.mode == AccessMode::read &&
+             core.copy.time <= when.clock->own[copier]) {
+    if (!std::exchange(core.copy_taken, true)) take_value(core.copy, when);
+    if (!core.copy_destination.overlaps(access.footprint.hull())) return;
+    polls_.note_scalar_use(core.copy.origin);
+    core.copy.time = 0;
+  }
+}
+
 // A block that has seen a signal is ordered after all that was complete when it was sent.
-void GmRaces::take_value(Read& read, const AccessTime& when) {
-  const bool cached = origins_[read.origin].cached;
-  signals_.on_value(when.core, read.origin, cached, read.address);
-  for (const GmAccess& write : read.writes) {
-    if (!signals_.observe(when.core, read.origin, cached, write, *when.clock)) continue;
+void GmRaces::take_value(const SmallRead& read, const AccessTime& when) {
+  polls_.on_read(when.core, read.origin, origins_[read.origin].cached, read.bytes);
+  for (const PlacedWrite& placed : read.writes) {
+    const GmAccess& write = placed.write;
+    if (!see(placed, read.origin, when) || knows(*when.clock, when.block, write)) continue;
     Clock sent = clocks_.clock_at(write.core, write.pipe(), write.time);
     if (write.pipe() == Pipe::scalar) sent.own[Pipe::scalar] = write.time;
     clocks_.acquire(when.core, sent.sent_from(write.core).received_on(when.core));
   }
-  read.time = 0;
+}
+
+// Returns whether the write is new to the block.
+bool GmRaces::see(const PlacedWrite& placed, OriginId reader, const AccessTime& when) {
+  CoreView& core = cores_[when.core];
+  const bool could_poll = !origins_[reader].cached || core.has_cleaned;
+  const bool is_new = core.seen.add(
+      placed.address, {placed.write, reader, could_poll, when.clock->of_core(placed.write.core)});
+  if (is_new) polls_.on_new_write_seen(when.core);
+  return is_new;
+}
+
+void GmRaces::chain_atomic(const Current& current) {
+  const AccessTime& when = current.when;
+  const std::int64_t address = current.access.footprint.address;
+  AtomicWord& word = atomic_words_[address];
+  if (word.latest.time != 0 && !knows(*when.clock, when.block, word.latest) &&
+      word.latest.block != when.block) {
+    see({address, word.latest}, current.logged.origin, when);
+    clocks_.acquire(when.core, word.clock.sent_from(word.latest.core).received_on(when.core));
+  }
+  cores_[when.core].latest_atomic = current.logged;
+  word = {current.logged, *when.clock};
+  word.clock.own[Pipe::scalar] = when.time;
 }
 
 // A cached write reaches GM when its line is cleaned, so from then on that is its time.
 void GmRaces::clean(const CacheClean& clean, const AccessTime& when) {
   CachedLines& cache = cores_[when.core].cache;
-  signals_.on_cache_clean(when.core);
+  polls_.on_cache_clean(when.core);
+  cores_[when.core].has_cleaned = true;
   const Range dirty = clean.entire ? cache.drop_all() : cache.drop_line(clean.address);
   if (dirty.empty()) return;
   log_.for_each_page(dirty, [&](GmLog::Page& page, std::int64_t /*base*/, Range part) {

@@ -1,11 +1,13 @@
 // Finds races in GM, within a block and between blocks, and what the scalar data caches add.
 #pragma once
 
+#include <unordered_map>
 #include <vector>
 
 #include "sim/check/data_cache.h"
 #include "sim/check/gm_log.h"
-#include "sim/check/signals.h"
+#include "sim/check/poll_rule.h"
+#include "sim/check/seen_writes.h"
 #include "sim/isa/instruction.h"
 
 namespace ascsim::check {
@@ -23,31 +25,46 @@ class GmRaces {
   };
 
   GmRaces(int cores, Clocks& clocks, Origins& origins, RaceReport& report)
-      : clocks_(clocks), origins_(origins), report_(report), signals_(cores), cores_(cores) {}
+      : clocks_(clocks), origins_(origins), report_(report), polls_(cores), cores_(cores) {}
 
   void begin_block(int core);
-  void end_launch() { signals_.release(report_); }
+  void end_launch() { polls_.release(report_); }
 
   void access(const Access& access, const AccessTime& when);
   void clean(const CacheClean& clean, const AccessTime& when);
 
-  // The scalar unit reads UB, where it may find the word that a copy has polled.
-  void on_scalar_ub_read(const AccessTime& when) {
-    const Read& copy = cores_[when.core].copy;
-    if (copy.time != 0 && copy.time <= when.clock->own[Pipe::mte2]) take_copied_value(when);
+  // A copy from GM may be a poll, whose value the scalar unit then reads from local memory.
+  void on_local_access(const Access& access, const AccessTime& when) {
+    const SmallRead& copy = cores_[when.core].copy;
+    if (copy.time != 0) follow_copy(access, when);
   }
 
  private:
-  // A small read, and the small writes of other blocks that it saw.
-  struct Read {
-    Time time = 0;
-    OriginId origin = 0;
-    std::int64_t address = 0;
-    std::vector<GmAccess> writes;
+  struct PlacedWrite {
+    std::int64_t address;
+    GmAccess write;
   };
-  struct CoreCaches {
+  // A small read, and the small writes of other blocks that it saw.
+  struct SmallRead {
+    Time time = 0;  // 0 for none
+    OriginId origin = 0;
+    Range bytes{};
+    std::vector<PlacedWrite> writes;
+  };
+  struct CoreView {
     CachedLines cache;
-    Read copy;  // the last one, until the scalar unit looks at UB
+    bool has_cleaned = false;  // its data cache, in this block
+    SeenWrites seen;
+    GmAccess latest_atomic{};
+    SmallRead copy;  // the latest one, until the scalar unit has read its destination
+    Range copy_destination{};
+    bool copy_taken = false;
+  };
+  // The latest scalar atomic on one word, with what its block knew. That includes all that earlier
+  // atomics on the word knew, so the next one needs nothing else.
+  struct AtomicWord {
+    GmAccess latest{};
+    Clock clock;
   };
   // The access that is being checked.
   struct Current {
@@ -55,26 +72,30 @@ class GmRaces {
     const AccessTime& when;
     GmAccess logged;
     const Clock* sees;  // older than that of the access, for a read from the data cache
-    Read* read;         // null unless it could be a poll
+    SmallRead* read;    // null unless it could be a poll
     int reported = -1;  // the origin that it last raced with
   };
 
   void check_range(Current& current, Range range);
-  void check_pair(Current& current, const GmAccess& earlier, Range bytes);
+  void check_pair(Current& current, const GmAccess& earlier, std::int64_t page, Range bytes);
   void check_cache_lines(Current& current, Range range);
+  std::optional<Origin> atomic_that_overtook(const GmAccess& access, const Clock& clock) const;
   bool is_issued_after(const GmAccess& logged, const GmAccess& other) const;
   Race race_of(const Current& current, const GmAccess& earlier, Race::Cause cause,
                Range bytes) const;
-  void take_value(Read& read, const AccessTime& when);
-  void take_copied_value(const AccessTime& when) { take_value(cores_[when.core].copy, when); }
+  void follow_copy(const Access& access, const AccessTime& when);
+  void take_value(const SmallRead& read, const AccessTime& when);
+  bool see(const PlacedWrite& placed, OriginId reader, const AccessTime& when);
+  void chain_atomic(const Current& current);
 
   Clocks& clocks_;
   Origins& origins_;
   RaceReport& report_;
-  Signals signals_;
+  PollRule polls_;
   GmLog log_;
-  std::vector<CoreCaches> cores_;
-  Read scalar_read_;
+  std::vector<CoreView> cores_;
+  SmallRead scalar_read_;
+  std::unordered_map<std::int64_t, AtomicWord> atomic_words_;  // by address
   std::optional<Opcode> first_combination_;
   bool mixed_combinations_ = false;  // atomic copies of more than one kind have run
   bool any_cached_write_ = false;

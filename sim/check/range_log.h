@@ -55,6 +55,14 @@ class RangeLog {
     return gap;
   }
 
+  // The same for a short log, which needs no index. Calls visit(Entry&) for all that overlap.
+  template <class Visit>
+  void scan(Range range, Visit&& visit) {
+    for (auto entry = entries_.rbegin(); entry != entries_.rend(); ++entry) {
+      if (entry->range().overlaps(range)) visit(*entry);
+    }
+  }
+
   // Whether thinning is due. Waiting for the log to double keeps its cost constant per entry.
   bool has_doubled(std::size_t at_least) const {
     return size() >= std::max(at_least, 2 * survivors_);

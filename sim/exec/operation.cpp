@@ -2,13 +2,14 @@
 
 namespace ascsim {
 
-std::byte* Operation::use(const char* role, const abi::UbRef& ref, const Footprint& relative,
-                          AccessMode mode, const LocalAccessOptions& options) {
+[[gnu::flatten]] std::byte* Operation::use(const char* role, const abi::UbRef& ref,
+                                           const Footprint& relative, AccessMode mode,
+                                           const LocalAccessOptions& options) {
   LocalMemory& memory = core.state.memory(ref.space);
+  const Range hull = shifted(relative.hull(), ref.address);
   Access access{call, site, pipe_, ref.space, mode, relative, false, options.vector_register};
   Footprint& footprint = access.footprint;
   footprint.address += ref.address;
-  const Range hull = footprint.hull();
   if (!is_well_placed(core.state, ref, hull) ||
       (footprint.address & (options.alignment - 1)) != 0) {
     check_placement(*this, role, ref, footprint, options.alignment, mode, options.advice);
@@ -50,7 +51,7 @@ GmOperand Operation::use(const char* role, const abi::GmRef& ref, const Footprin
                 options.combination,
                 buffer.address};
   access.footprint.address += operand.address();
-  const Range hull = access.footprint.hull();
+  const Range hull = shifted(relative.hull(), operand.address());
   const bool write = mode != AccessMode::read;
   core.launch().wrote_gm |= write;
   if (options.timed && buffer.writable) {

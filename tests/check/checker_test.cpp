@@ -50,6 +50,11 @@ class Launch {
     tracker.access(core, {"Call", site, pipe, space, mode, {address, bytes}, cached});
     issue(core, pipe, ScalarCall{});
   }
+  // A copy of one block from GM to the start of UB.
+  void load(int core, std::int64_t address, Site site = Site::here()) {
+    tracker.access(core, {"Call", site, mte2, Space::gm, kRead, {address, 32}});
+    use(core, mte2, kWrite, 0, 32, site);
+  }
   void cached(int core, AccessMode mode, std::int64_t address, Site site = Site::here()) {
     use(core, scalar, mode, address, 4, site, true);
   }
@@ -124,6 +129,33 @@ const Scenario kScenarios[] = {
        if (fixed) launch.sync_all();
        launch.use(1, scalar, kRead, kWord, 4);
        launch.use(1, mte2, kRead, kData, 1024);
+     }},
+    {"repeated_reads_that_wait_for_nothing", "SyncAll()",
+     [](Launch& launch, bool fixed) {
+       for (int read = 0; read < (fixed ? 3 : 9); ++read) {
+         if (read == 2) launch.use(0, scalar, kWrite, kWord, 4);
+         launch.use(1, scalar, kRead, kWord, 4);
+       }
+     }},
+    {"a_copied_value_that_only_the_vector_pipe_uses", "SyncAll()",
+     [](Launch& launch, bool fixed) {
+       launch.use(0, mte3, kWrite, kData, 1024);
+       launch.issue(0, mte3, Barrier{});
+       launch.use(0, mte3, kWrite, kWord, 32);
+       launch.load(1, kWord);
+       launch.issue(1, scalar, Barrier{});
+       launch.use(1, vector, kRead, 0, 32);
+       launch.use(1, scalar, kRead, fixed ? 0 : 64, 4);
+       launch.use(1, mte2, kRead, kData, 1024);
+     }},
+    {"two_blocks_send_one_signal", "not ordered after the write by Call in block 0",
+     [](Launch& launch, bool fixed) {
+       for (const bool sent : {false, true}) {
+         if (sent) launch.use(0, mte3, kWrite, kWord, 32);
+         if (sent && !fixed) launch.use(1, mte3, kWrite, kWord + 28, 4);
+         launch.use(1, scalar, kRead, kWord, 4);
+       }
+       if (fixed) launch.use(1, mte3, kWrite, kWord, 32);  // a reset, after it has seen the signal
      }},
     {"poll_through_the_cache", "DataCacheCleanAndInvalid before each read",
      [](Launch& launch, bool fixed) {
@@ -227,9 +259,11 @@ const Scenario kScenarios[] = {
      }},
     {"data_after_the_signal_is_not_its_fault", "SyncAll()",
      [](Launch& launch, bool fixed) {
-       launch.use(0, scalar, kWrite, kWord, 4);
-       launch.use(0, mte3, kWrite, kData, 1024);
-       for (int poll = 0; poll < 2; ++poll) launch.use(1, scalar, kRead, kWord, 4);
+       for (const bool sent : {false, true}) {
+         if (sent) launch.use(0, scalar, kWrite, kWord, 4);
+         if (sent) launch.use(0, mte3, kWrite, kData, 1024);
+         launch.use(1, scalar, kRead, kWord, 4);
+       }
        if (fixed) launch.sync_all();
        launch.use(1, mte2, kRead, kData, 1024);
      }},
