@@ -148,11 +148,11 @@ const Scenario kScenarios[] = {
        launch.use(1, scalar, kRead, fixed ? 0 : 64, 4);
        launch.use(1, mte2, kRead, kData, 1024);
      }},
-    {"two_blocks_send_one_signal", "not ordered after the write by Call in block 0",
+    {"two_blocks_send_one_signal", "not ordered after the write by Call in block 1",
      [](Launch& launch, bool fixed) {
+       if (!fixed) launch.use(1, mte3, kWrite, kWord + 28, 4);
        for (const bool sent : {false, true}) {
          if (sent) launch.use(0, mte3, kWrite, kWord, 32);
-         if (sent && !fixed) launch.use(1, mte3, kWrite, kWord + 28, 4);
          launch.use(1, scalar, kRead, kWord, 4);
        }
        if (fixed) launch.use(1, mte3, kWrite, kWord, 32);  // a reset, after it has seen the signal
