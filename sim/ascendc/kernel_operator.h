@@ -43,6 +43,7 @@
 #include "sim/ascendc/vector/cast.h"
 #include "sim/ascendc/vector/fill.h"
 #include "sim/ascendc/vector/gather.h"
+#include "sim/ascendc/vector/interpolation.h"
 #include "sim/ascendc/vector/layout.h"
 #include "sim/ascendc/vector/mask.h"
 #include "sim/ascendc/vector/operators.h"

@@ -11,9 +11,9 @@
   namespace ascsim::optional_##name {      \
     inline constexpr type name = value;    \
   }
-#define ASCSIM_TEMPLATE(name)         \
+#define ASCSIM_TEMPLATE(name, home)   \
   namespace ascsim::optional_##name { \
-    using layouts::name;              \
+    using home::name;                 \
   }
 
 ASCSIM_CONSTANT(int32_t, B8_BYTE_SIZE, 1)
@@ -45,10 +45,11 @@ ASCSIM_CONSTANT(uint32_t, F32_NEG_INF, 0xFF800000)
 ASCSIM_CONSTANT(uint32_t, F32_NAN, 0x7FC00000)
 
 // NOLINTBEGIN(misc-unused-using-decls)
-ASCSIM_TEMPLATE(Coord)
-ASCSIM_TEMPLATE(Layout)
-ASCSIM_TEMPLATE(Shape)
-ASCSIM_TEMPLATE(Stride)
+ASCSIM_TEMPLATE(Complex, ascsim)
+ASCSIM_TEMPLATE(Coord, layouts)
+ASCSIM_TEMPLATE(Layout, layouts)
+ASCSIM_TEMPLATE(Shape, layouts)
+ASCSIM_TEMPLATE(Stride, layouts)
 // NOLINTEND(misc-unused-using-decls)
 
 #undef ASCSIM_CONSTANT

@@ -108,6 +108,16 @@ STOPS = {
     "small_float": ("y.SetValue(0, Cast(fp8_e5m2_t{}))", "unsupported"),
 }
 DEBUGGING = {"debug": 'Duplicate(y, 1.5f, 9); y.Print(9); x.ToFile("x.bin")'}
+# Two results of three terms each. x holds 16 blocks of halves, then the offsets, then the weights.
+INTERPOLATIONS = {
+    f"bilinear_{mode}": (
+        "TBuf<> scratch; pipe.InitBuffer(scratch, 4096); auto halves = x.ReinterpretCast<half>();"
+        "BilinearInterpolation(y.ReinterpretCast<half>(), halves,"
+        "  x[128].ReinterpretCast<uint32_t>(), halves[352],"
+        f" 100, 3, {mode}, 1, 256, 2, scratch.Get<uint8_t>())"
+    )
+    for mode in (0, 1)
+}
 SMALL_FLOATS = {
     "fp8_e4m3fn_t": ml_dtypes.float8_e4m3fn,
     "fp8_e5m2_t": ml_dtypes.float8_e5m2,
@@ -118,7 +128,7 @@ SMALL_FLOATS = {
 @pytest.fixture(scope="module")
 def run(build_cases):
     bodies = {name: body for name, (body, _) in (CASES | STOPS).items()}
-    return build_cases(bodies | DEBUGGING, declarations=DECLARATIONS)
+    return build_cases(bodies | DEBUGGING | INTERPOLATIONS, declarations=DECLARATIONS)
 
 
 @pytest.fixture(scope="module")
@@ -130,7 +140,11 @@ def run_on_950(build_cases):
         "NumericLimits<float>::Max(y, 8); NumericLimits<float>::NegativeInfinity(y[8], 3);"
         "\n#endif\n"
     )
-    return build_cases(cases, "950")
+    cases["complex"] = (
+        "y.ReinterpretCast<complex64>().SetValue(0, Complex<float>(1, 2));"
+        "const complex32 three = 3; y.SetValue(2, three.real); y.SetValue(3, three.imag)"
+    )
+    return build_cases(cases | INTERPOLATIONS, "950")
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -153,6 +167,26 @@ def test_a_tensor_is_printed_and_saved(run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert run("debug", X)[1].stdout == f"0000:{' 1.500000' * 8}\n0008: 1.500000\n"
     assert (tmp_path / "x.bin").read_bytes() == X.tobytes()
+
+
+@pytest.mark.parametrize("runner", ["run", "run_on_950"])
+@pytest.mark.parametrize("per_block", [0, 1])
+def test_bilinear_interpolation_sums_weighted_blocks(request, runner, per_block):
+    random = np.random.default_rng(2)
+    blocks = random.integers(-8, 8, (16, 16)).astype(np.float16)
+    chosen = random.integers(0, 16, (2, 3, 8), np.uint32)
+    weights = random.integers(-4, 4, 160).astype(np.float16)
+    x = np.frombuffer(blocks.tobytes() + (32 * chosen).tobytes() + weights.tobytes(), np.float32)
+    y, report = request.getfixturevalue(runner)(f"bilinear_{per_block}", x)
+    used = weights[:48].reshape(2, 3, 8, 1) if per_block else weights[:6].reshape(2, 3, 1, 1)
+    expected = np.zeros((2, 256))
+    expected[:, :100] = (blocks[chosen] * used).sum(1).reshape(2, 128)[:, :100]
+    np.testing.assert_array_equal(y.view(np.float16), expected.ravel())
+    assert not report.findings
+
+
+def test_a_complex_number_has_its_two_parts(run_on_950):
+    assert list(run_on_950("complex", X)[0][:4]) == [1, 2, 3, 0]
 
 
 def test_numeric_limits_fill_a_tensor(run_on_950):

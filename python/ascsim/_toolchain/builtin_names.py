@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from .tokens import Unit
 
 # sim/ascendc/optional_names.h defines these.
-OPTIONAL_TEMPLATES = frozenset({"Coord", "Layout", "Shape", "Stride"})
+OPTIONAL_TEMPLATES = frozenset({"Complex", "Coord", "Layout", "Shape", "Stride"})
 OPTIONAL_CONSTANTS = frozenset(
     """
     B8_BYTE_SIZE B16_BYTE_SIZE B32_BYTE_SIZE B64_BYTE_SIZE B8_DATA_NUM_PER_BLOCK

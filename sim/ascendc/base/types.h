@@ -77,6 +77,18 @@ struct Opaque {
   Storage bits;
 };
 
+template <class T>
+struct Complex {
+  Complex() = default;
+  template <class Real, class Imaginary = int,
+            std::enable_if_t<std::is_convertible_v<Real, float>, int> = 0>
+  constexpr Complex(Real realPart, Imaginary imaginaryPart = 0)
+      : real(static_cast<T>(realPart)), imag(static_cast<T>(imaginaryPart)) {}
+
+  T real;
+  T imag;
+};
+
 // The element type that T stands for. base/layout.h specialises it for TensorTrait.
 template <class T>
 struct Primitive {
@@ -95,8 +107,6 @@ using fp8_e5m2_t = ascsim::Opaque<struct AscsimFloat8E5M2>;
 using fp8_e8m0_t = ascsim::Opaque<struct AscsimFloat8E8M0>;
 using fp4x2_e2m1_t = ascsim::Opaque<struct AscsimFloat4E2M1>;
 using fp4x2_e1m2_t = ascsim::Opaque<struct AscsimFloat4E1M2>;
-using complex32 = ascsim::Opaque<struct AscsimComplex32, std::uint32_t>;
-using complex64 = ascsim::Opaque<struct AscsimComplex64, std::uint64_t>;
 
 namespace AscendC {
 
@@ -107,6 +117,8 @@ using PrimT = typename ascsim::Primitive<T>::type;
 
 }  // namespace AscendC
 
+using complex32 = ascsim::Complex<half>;
+using complex64 = ascsim::Complex<float>;
 using AscendC::int4b_t;
 using int4x2_t = int4b_t;
 
