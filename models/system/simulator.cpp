@@ -24,9 +24,13 @@ Simulator::~Simulator() = default;
 Timing Simulator::run(Workload& workload, std::span<Listener* const> listeners) {
   if (workload.block_count() < 1) throw std::invalid_argument("a launch needs at least one block");
   const models::SimulationScope scope;
+  const bool was_cold = state_->lasting.cold;
   models::ChipModule chip("chip", state_->chip.parameters(), state_->lasting, state_->make_gm,
                           workload, listeners);
-  return chip.run();
+  Timing timing = chip.run();
+  // A run that stops before it reads anything has not warmed the chip.
+  if (!timing.finished && timing.traffic.read_bytes == 0) state_->lasting.cold = was_cold;
+  return timing;
 }
 
 }  // namespace ascsim

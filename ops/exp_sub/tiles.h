@@ -56,7 +56,8 @@ __aicore__ inline AscendC::GlobalTensor<T> InputAt(GM_ADDR address, bool streams
 
 using InQueue = AscendC::TQue<AscendC::TPosition::VECIN, 1>;
 using OutQueue = AscendC::TQue<AscendC::TPosition::VECOUT, 1>;
-using WorkBuffer = AscendC::TBuf<AscendC::TPosition::VECCALC>;
+// On A2, DataCopyPad from GM does not take a VECCALC tensor.
+using WorkBuffer = AscendC::TBuf<AscendC::TPosition::VECIN>;
 
 // Starts the copy into the queue's next buffer, and returns it for the vector unit to use and free.
 // Nothing here stalls the scalar unit, so the copy overlaps the work on earlier tiles.

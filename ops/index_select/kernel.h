@@ -106,7 +106,7 @@ class IndexSelectKernel {
   AscendC::GlobalTensor<uint8_t> out_;
   // One queue from MTE2 straight to MTE3: the vector unit has no part.
   AscendC::TQueBind<AscendC::TPosition::VECIN, AscendC::TPosition::VECOUT, 1> tiles_;
-  AscendC::TBuf<AscendC::TPosition::VECCALC> indices_;
+  AscendC::TBuf<AscendC::TPosition::VECIN> indices_;
   Range loaded_{0, 0};  // the positions of the indices in UB
   Axes offset_;
   Axes extent_;

@@ -53,7 +53,8 @@ void* current_pipe();
 Site pipe_site();
 
 // `shared` is a pool whose memory the new one reuses, or kNoHandle.
-Handle make_pool(Handle parent, std::int64_t bytes, Handle shared, Site site);
+Handle make_pool(Handle parent, std::int64_t bytes, Handle shared, std::int64_t most_buffers,
+                 Site site);
 void reset_pool(Handle pool, Site site);
 UbRef make_buffer(Handle pool, Position position, std::int64_t bytes, Site site);
 // Part of a buffer; all that follows `offset` if `bytes` is negative.
@@ -67,9 +68,10 @@ std::int32_t get_tag(const UbRef& tensor, Site site);
 // `placements` is null, or an address and a size for each buffer.
 Handle make_queue(Handle pool, Route route, int depth, std::int64_t count, std::int64_t bytes,
                   const std::int64_t* placements, Site site);
-UbRef allocate_tensor(Handle queue, Site site);
+// `in_place` is for the forms that fill in a tensor, rather than return one.
+UbRef allocate_tensor(Handle queue, bool in_place, Site site);
 bool enqueue(Handle queue, Route route, const UbRef& tensor, Site site);
-UbRef dequeue(Handle queue, Site site);
+UbRef dequeue(Handle queue, bool in_place, Site site);
 void free_tensor(Handle queue, const UbRef& tensor, Site site);
 void free_events(Handle queue, Site site);
 

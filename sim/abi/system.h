@@ -3,11 +3,14 @@
 
 #include <cstdint>
 
+#include "sim/abi/kernel_type.h"
 #include "sim/abi/refs.h"
 
 // Globals on the device too. They are refreshed whenever another core runs.
 extern std::int64_t block_idx;
 extern std::int64_t block_num;
+extern std::int64_t sub_block_idx;
+extern std::int64_t sub_block_num;
 
 namespace ascsim::abi {
 
@@ -22,6 +25,8 @@ void simple_call(const char* call, bool needs_3510, Site site);
 void scalar_cycles(std::int64_t cycles, Site site);
 // Stops the launch with an error that names `what`.
 [[noreturn]] void not_modelled(const char* what, Site site);
+
+void initialise_modes(Site site);
 
 // Bits first..last of the CTRL register.
 void set_control(const char* call, int first, int last, std::int64_t value, Site site);

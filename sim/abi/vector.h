@@ -51,6 +51,7 @@ struct LaneOptions {
   bool configured = false;        // an algorithm other than the default is asked for
   bool keeps_subnormals = false;  // that algorithm does
   bool rounds_shift = false;
+  bool float_only = false;  // the algorithm exists only for float
 };
 
 // dst = f(a, b), where the call's row says what f is.
@@ -70,7 +71,7 @@ void set_mask_length(std::int64_t length, bool counter, Site site);
 inline constexpr int kDequantLanes = 16;
 
 std::uint64_t dequant_word(float scale, std::int16_t offset, bool is_signed);
-void set_dequant_scale(std::uint64_t word, Site site);
+void set_dequant_scale(std::uint64_t word, bool is_half, Site site);
 // Stores kDequantLanes words in `table`, and points the register at it.
 void set_dequant_table(const UbRef& table, const std::uint64_t* words, Site site);
 void cast_dequant(const Call& call, const Extent& extent, const Operand& dst, const Operand& src,

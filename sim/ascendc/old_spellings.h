@@ -13,12 +13,12 @@
 
 namespace AscendC {
 
-constexpr int64_t GetTaskRation() { return GetTaskRatio(); }
+inline int64_t GetTaskRation() { return GetTaskRatio(); }
 
 }  // namespace AscendC
 
-constexpr int64_t get_subblockid() { return AscendC::GetSubBlockIdx(); }
-constexpr int64_t get_subblockdim() { return AscendC::GetSubBlockNum(); }
+inline int64_t get_subblockid() { return AscendC::GetSubBlockIdx(); }
+inline int64_t get_subblockdim() { return AscendC::GetSubBlockNum(); }
 
 inline void set_mask_count(ASCSIM_SITE) { AscendC::SetMaskCount(site); }
 inline void set_mask_norm(ASCSIM_SITE) { AscendC::SetMaskNorm(site); }

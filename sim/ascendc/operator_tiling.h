@@ -7,6 +7,7 @@
 #include "sim/abi/system.h"
 #include "sim/abi/utilities.h"
 #include "sim/ascendc/base/language.h"
+#include "sim/ascendc/base/refusal.h"
 #include "sim/ascendc/element_codes.h"
 
 // The launch's key. Define the macro itself where the key must be known while compiling.
@@ -46,13 +47,20 @@ enum KernelMetaType : std::uint8_t {
 };
 
 #define KERNEL_TASK_TYPE(key, type) \
-  if (TILING_KEY_IS(key)) ::ascsim::detail::require_vector_task(type)
-#define KERNEL_TASK_TYPE_DEFAULT(type) ::ascsim::detail::require_vector_task(type)
+  if (TILING_KEY_IS(key)) ::ascsim::detail::declare_task(type, true)
+#define KERNEL_TASK_TYPE_DEFAULT(type) ::ascsim::detail::declare_task(type, false)
 
 namespace ascsim::detail {
 
-inline void require_vector_task(KernelMetaType type, ASCSIM_SITE) {
-  if (type > KERNEL_TYPE_MIX_AIV_1_0) abi::not_modelled("a task type with cube cores", site);
+[[gnu::always_inline]] inline void declare_task(KernelMetaType type, bool keyed, ASCSIM_SITE) {
+  using Source = abi::KernelType::Source;
+  if (type == KERNEL_TYPE_AIC_ONLY || type == KERNEL_TYPE_MIX_AIC_1_0) {
+    ASCSIM_NOT_MODELLED("a kernel with only cube cores");
+  }
+  abi::declare_kernel_type(
+      {keyed ? Source::keyed_macro : Source::default_macro, type != KERNEL_TYPE_AIV_ONLY,
+       type > KERNEL_TYPE_MIX_AIV_1_0 ? 1 : 0, type == KERNEL_TYPE_MIX_AIC_1_2 ? 2 : 1},
+      site);
 }
 
 template <class... Keys>

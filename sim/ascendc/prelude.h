@@ -19,6 +19,13 @@ __asm__(
 
 // Marks that survive preprocessing, for python/ascsim/_toolchain/rewriter.py. It removes them, and
 // moves the statement in parentheses to the start of the function's body.
+#define ASCSIM_KERNEL_TYPE(...)                           \
+  __ascsim_prologue__(::ascsim::abi::declare_kernel_type( \
+      {::ascsim::abi::KernelType::Source::qualifier, __VA_ARGS__}))
+#undef __vector__
+#define __vector__ ASCSIM_KERNEL_TYPE(false)
+#undef __mix__
+#define __mix__(...) ASCSIM_KERNEL_TYPE(true, __VA_ARGS__)
 #undef __global__
 #define __global__ __ascsim_kernel__ __aicore__
 #undef __simd_vf__

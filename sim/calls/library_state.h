@@ -7,6 +7,7 @@
 #include "sim/calls/buffers/pools.h"
 #include "sim/calls/buffers/queues.h"
 #include "sim/calls/buffers/ub_arrays.h"
+#include "sim/calls/modes.h"
 #include "sim/calls/sync/events.h"
 
 namespace ascsim {
@@ -16,8 +17,11 @@ struct LibraryState {
   Queues queues;
   UbArrays ub_arrays;
   EventIds event_ids;
+  Modes modes;
   std::map<std::int32_t, std::int32_t> user_tags;  // by region
-  std::int32_t block_order_waits = 0;              // calls of WaitPreBlock
+  std::optional<std::int32_t> block_order_waits;   // calls of WaitPreBlock since its set-up
+  bool has_synced_all = false;                     // by hardware
+  bool has_used_sync_all_flags = false;
   std::uint8_t* system_workspace = nullptr;
 };
 

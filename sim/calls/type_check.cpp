@@ -31,4 +31,12 @@ void refuse_types(const Operation& op, const std::string& asked, const std::stri
                                                 asked, name_of(op.arch()), offered));
 }
 
+void warn_of_type(const Operation& op, DataType type, TypeSet listed, const char* use) {
+  const auto message = [&] {
+    return fmt::format("{} does not take {} {} on {}; it takes {}", op.call, name_of(type), use,
+                       name_of(op.arch()), offered_types(listed));
+  };
+  op.report(FindingKind::unsupported, message, {}, Severity::warning);
+}
+
 }  // namespace ascsim

@@ -27,4 +27,11 @@ inline void require_type(const Operation& op, DataType type, TypeSet allowed) {
   if (!allowed.contains(type)) refuse_types(op, name_of(type), offered_types(allowed));
 }
 
+// For a type that works here, but that the vendor does not list. `use` follows the type's name.
+void warn_of_type(const Operation& op, DataType type, TypeSet listed, const char* use);
+
+inline void expect_type(const Operation& op, DataType type, TypeSet listed, const char* use) {
+  if (!listed.contains(type)) warn_of_type(op, type, listed, use);
+}
+
 }  // namespace ascsim

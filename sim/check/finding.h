@@ -28,6 +28,9 @@
   X(flag_left_set, "flag-left-set", warning)       \
   X(event_limit, "event-limit", error)             \
   X(queue_misuse, "queue-misuse", error)           \
+  X(inherited_state, "inherited-state", warning)   \
+  X(mode_left_on, "mode-left-on", warning)         \
+  X(kernel_type, "kernel-type", warning)           \
   X(deadlock, "deadlock", error)                   \
   X(invalid_argument, "invalid-argument", error)   \
   X(unsupported, "unsupported", error)             \

@@ -7,6 +7,8 @@
 
 std::int64_t block_idx = 0;
 std::int64_t block_num = 1;
+std::int64_t sub_block_idx = 0;
+std::int64_t sub_block_num = 1;
 
 namespace ascsim {
 
@@ -50,8 +52,10 @@ void Core::run_block() {
 }
 
 bool Core::resume() {
-  block_idx = block();
-  block_num = launch_->blocks;
+  sub_block_num = launch_->type.vector_cores;
+  sub_block_idx = block() % sub_block_num;
+  block_idx = block() / sub_block_num;
+  block_num = launch_->blocks / sub_block_num;
   current_ = this;
   block_locals::bring_in(index());
   fiber_.resume();

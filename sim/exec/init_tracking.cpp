@@ -68,6 +68,20 @@ void report_uninit(const CallContext& op, const std::string& message, const Unin
     return CallContext(op.core, origin.call, origin.site)
         .report(FindingKind::out_of_bounds, overrun, {{op.site, with_this(message)}});
   }
+  if (origin.cause == UninitOrigin::Cause::race) {
+    const auto race = [&] {
+      return fmt::format(
+          "{} reads {}, which an earlier store of its vector function may not have written yet, "
+          "and those lanes are used",
+          origin.call, op.core.describe(origin.source));
+    };
+    return CallContext(op.core, origin.call, origin.site)
+        .report(FindingKind::race, race,
+                {{op.site, fmt::format("this {} uses them", op.call)},
+                 {Site{},
+                  "put Reg::LocalMemBar<Reg::MemType::VEC_STORE, Reg::MemType::VEC_LOAD>() between "
+                  "the store and the load"}});
+  }
   const std::string note =
       origin.cause == UninitOrigin::Cause::empty_register
           ? fmt::format("this {} reads a register that its vector function has not written",

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "models/chip.h"
+#include "sim/abi/kernel_type.h"
 #include "sim/check/sync_tracker.h"
 #include "sim/exec/execution_listener.h"
 #include "sim/exec/launch_options.h"
@@ -28,8 +29,9 @@ struct LaunchState {
   GlobalMemory& memory;
   const Kernel& kernel;
   const LaunchOptions& options;
-  int blocks = 1;
-  int cores = 1;  // in use
+  abi::KernelType type{};
+  int blocks = 1;  // one for each vector core of each block that the launch asked for
+  int cores = 1;   // in use
 
   Report report{};
   Findings findings{options.policy};
@@ -42,6 +44,7 @@ struct LaunchState {
   bool times_pointers = false;  // the kernel tells of every access through one
   RangeSet sync_workspaces{};   // of the software SyncAll, as simulated addresses
   std::optional<Site> asked_tiling_key{};
+  std::optional<abi::KernelType> restart_as{};  // the run has stopped, and its report is void
   bool wrote_gm = false;
   bool stopped = false;
 };

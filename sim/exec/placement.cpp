@@ -138,6 +138,15 @@ void check_placement(const CallContext& op, const char* role, const abi::UbRef& 
     op.report(FindingKind::use_after_free,
               [&] { return fmt::format("{} as {} after it was freed", whereabouts(), role); },
               {{region->freed_at, "it is freed here"}});
+  } else if (region != nullptr && region->released) {
+    op.report(
+        FindingKind::use_after_free,
+        [&] {
+          return fmt::format(
+              "{} as {} after a Reset or Destroy gave its memory back; call InitBuffer again",
+              whereabouts(), role);
+        },
+        {{region->freed_at, "it is given back here"}}, Severity::warning);
   }
   if (!extent.contains(hull)) {
     op.report(FindingKind::out_of_bounds,
@@ -152,6 +161,15 @@ void check_placement(const CallContext& op, const char* role, const abi::UbRef& 
                          end - extent.begin, first_burst_past(footprint, end, advice));
     });
   }
+}
+
+void expect_room(const CallContext& op, const char* role, const abi::UbRef& ref, std::int64_t used,
+                 std::int64_t needed) {
+  if (ref.bytes < used || ref.bytes >= needed) return;
+  op.report(FindingKind::past_tensor, [&] {
+    return fmt::format("{} needs {} bytes as {} on a device, and the tensor has {}", op.call,
+                       needed, role, ref.bytes);
+  });
 }
 
 std::byte* peek(const CallContext& op, const char* role, const abi::UbRef& ref,

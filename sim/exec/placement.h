@@ -14,8 +14,8 @@ inline bool is_well_placed(CoreState& core, const abi::UbRef& ref, Range hull) {
   if (ref.region < 0 || ref.region >= layout.size()) return false;
   const UbRegion& region = layout[ref.region];
   const std::int64_t size = core.memory(ref.space).size();
-  return region.generation == ref.generation && region.bytes.contains(hull) && hull.begin < size &&
-         hull.end <= std::min(ref.address + ref.bytes, size);
+  return region.generation == ref.generation && !region.released && region.bytes.contains(hull) &&
+         hull.begin < size && hull.end <= std::min(ref.address + ref.bytes, size);
 }
 
 // Reports all that is wrong, and stops the launch for bytes outside the memory. The footprint's
@@ -23,6 +23,11 @@ inline bool is_well_placed(CoreState& core, const abi::UbRef& ref, Range hull) {
 void check_placement(const CallContext& op, const char* role, const abi::UbRef& ref,
                      const Footprint& footprint, std::int64_t alignment, AccessMode mode,
                      const char* advice = nullptr);
+
+// Warns if a tensor that has the `used` bytes that the call touches here lacks the `needed` bytes
+// that the vendor asks for.
+void expect_room(const CallContext& op, const char* role, const abi::UbRef& ref, std::int64_t used,
+                 std::int64_t needed);
 
 // Finds the GM buffer and checks the footprint, whose address counts from the reference.
 GmOperand locate(const CallContext& op, const char* role, const abi::GmRef& ref,

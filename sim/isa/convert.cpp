@@ -139,7 +139,9 @@ std::uint64_t convert(std::uint64_t element, DataType from, DataType to, const L
   const int width = bit_width_of(to);
   // Every half is within the range of bfloat16_t, and the device then keeps infinity and NaN.
   const bool widens = from == DataType::f16 && to == DataType::bf16;
-  const bool saturate = width == 4 || (width <= 16 && mode.saturate_float16 && !widens);
+  const bool keeps_nan = width == 8 && mode.fp8_keeps_nan && number.kind == Number::Kind::nan;
+  const bool saturate =
+      width == 4 || (width <= 16 && mode.saturate_float16 && !widens && !keeps_nan);
   return encode_float(number, to, mode.rounding, saturate);
 }
 

@@ -14,7 +14,7 @@ namespace ascsim {
 // `result` may be exactly a source of the same element size; no array need be aligned.
 // compare writes a byte, 0 or 1, for each lane (result type boolean).
 // select reads such bytes from c and takes a where they are 1.
-// mul_add, mul_add_relu and axpy read c in the result's type, and round once.
+// mul_add, mul_add_relu and axpy read c in the result's type, and round once, as the 3510 does.
 // mul_wide gives the whole product, in a type of twice the size.
 // cast packs two 4-bit elements into a byte, the first in the low bits.
 // Every NaN that arithmetic gives has all bits but the sign set, as on the device.

@@ -19,6 +19,7 @@ class ControlRegister {
   static constexpr Field kAtomicType{6, 8};  // 0 for none
   static constexpr Field kAtomicOperation{9, 10};
   static constexpr Field kFloat16Overflows{48, 48};
+  static constexpr Field kFp8KeepsNan{50, 50};
   static constexpr Field kIntegersSaturate{53, 53};
   static constexpr Field kCastsWrap{59, 59};
   static constexpr Field kGlobalSaturation{60, 60};
@@ -32,11 +33,12 @@ class ControlRegister {
     bits_ = (bits_ & ~field.mask()) | (value << field.first & field.mask());
   }
   void reset(Field field) { set(field, initial_ >> field.first); }
+  bool has_default(Field field) const { return ((bits_ ^ initial_) & field.mask()) == 0; }
 
-  bool saturates_float16() const { return get(kFloat16Overflows) == 0; }
+  bool saturates_float16() const { return saturation_is_global() && get(kFloat16Overflows) == 0; }
   bool saturates_integer_arithmetic() const { return get(kIntegersSaturate) != 0; }
-  bool saturates_integer_casts() const { return get(kCastsWrap) == 0; }
-  // If false, each Reg::Cast chooses by its trait.
+  bool saturates_integer_casts() const { return !saturation_is_global() || get(kCastsWrap) == 0; }
+  // If false, bits 48 and 59 have no effect, and each Reg::Cast chooses by its trait.
   bool saturation_is_global() const { return get(kGlobalSaturation) != 0; }
 
  private:

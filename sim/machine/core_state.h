@@ -21,6 +21,7 @@ struct ReducedRegister {
   abi::Reduced reduced{};
   DataType type = DataType::other;  // until a reduction fills it
   bool written = true;              // false if it comes from uninitialised data
+  const char* caveat = nullptr;     // why the vendor does not promise it
 };
 
 // The vector unit's special registers, which carry state from one call to the next.
@@ -29,11 +30,12 @@ struct VectorRegisters {
   ByteMask mask = ByteMask::full();  // a bit for each lane; in counter mode, word 0 is the count
   std::array<std::uint64_t, 2> compare{};
   std::optional<std::uint64_t> dequant_scale;
+  bool dequant_scale_is_half = false;  // otherwise it is a word with an offset and a sign mode
   std::optional<abi::UbRef> dequant_table;
   ReducedRegister sum;
   ReducedRegister extreme;
-  abi::MergeCounts merge_counts{};
-  std::int64_t squeezed_bytes = 0;  // the 3510's AR register
+  std::optional<abi::MergeCounts> merge_counts;  // of the last merge that could suspend
+  std::int64_t squeezed_bytes = 0;               // the 3510's AR register
 };
 
 // What applies to every later copy between GM and UB.

@@ -19,6 +19,7 @@ struct UninitOrigin {
   enum class Cause : std::uint8_t {
     unwritten,
     overrun,         // a register load ran past its buffer, in which `source` starts
+    race,            // a register load can overtake its function's store to `source`
     empty_register,  // one that this vector function has not written
   };
 

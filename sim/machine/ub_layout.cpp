@@ -40,7 +40,8 @@ std::int32_t UbLayout::add(const UbRegion& region) {
     UbRegion& old = regions_[index];
     if (old.bytes == region.bytes && old.site == region.site && old.kind == region.kind &&
         old.number == region.number && (old.retired || old.kind != UbRegion::Kind::queue)) {
-      old.retired = false;
+      old.retired = old.released = false;
+      old.pool = region.pool;
       old.free = region.free;
       return index;
     }

@@ -19,10 +19,12 @@ struct UbRegion {
   Range bytes{};
   int number = 0;  // among the `count` buffers of its queue
   int count = 1;
-  bool budgeted = true;  // false for a view of memory that another region accounts for
-  bool retired = false;  // by a Reset; it is kept for the tensors that still refer to it
-  bool free = false;     // between FreeTensor and the next AllocTensor
+  bool budgeted = true;   // false for a view of memory that another region accounts for
+  bool retired = false;   // by a Reset; it is kept for the tensors that still refer to it
+  bool free = false;      // between FreeTensor and the next AllocTensor
+  bool released = false;  // by a Reset of its own pool, at `freed_at`
   std::uint32_t generation = 0;
+  std::int32_t pool = -1;  // that handed it out
   Site freed_at{};
 
   // "'inQueueX' (buffer 1 of 2)", with the name as the source spells it where that can be read.

@@ -79,9 +79,14 @@ Report Device::launch(const Kernel& kernel, std::int64_t blocks, const LaunchOpt
   const std::lock_guard lock(one_at_a_time());
   const SignalGuard signals(options.timeout_s);
   const auto run = [&](const LaunchOptions& chosen) {
-    return KernelRun(chip_, vector_core(chip_.ub_bytes()), memory_, kernel,
-                     static_cast<int>(blocks), chosen, signals)
-        .run(*simulator_);
+    // A kernel declares its type as it runs, and the type says how many cores a block has.
+    for (abi::KernelType type;;) {
+      KernelRun attempt(chip_, vector_core(chip_.ub_bytes()), memory_, kernel,
+                        static_cast<int>(blocks), chosen, signals, type);
+      Report report = attempt.run(*simulator_);
+      if (!attempt.restart_as()) return report;
+      type = *attempt.restart_as();
+    }
   };
   if (options.clear_l2) simulator_.emplace(chip_, make_gm_);
   if (options.warm_l2 && options.timing) {

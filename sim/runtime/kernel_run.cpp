@@ -68,14 +68,21 @@ void excuse_workspace_zeroing(const LaunchState& launch, Finding& finding) {
 }  // namespace
 
 KernelRun::KernelRun(const Chip& chip, CoreKind kind, GlobalMemory& memory, const Kernel& kernel,
-                     int blocks, const LaunchOptions& options, const SignalGuard& signals)
+                     int blocks, const LaunchOptions& options, const SignalGuard& signals,
+                     abi::KernelType type)
     : kind_(std::move(kind)),
-      launch_{chip, memory, kernel, options, blocks, std::min(blocks, chip.core_count())},
+      launch_{chip,
+              memory,
+              kernel,
+              options,
+              type,
+              blocks * type.vector_cores,
+              std::min(blocks * type.vector_cores, chip.core_count())},
       signals_(signals),
       cores_(pooled_cores(launch_.cores)),
       scheduler_(launch_, cores_),
       checker_(make_checker()),
-      sync_(launch_.cores, blocks, checker_ ? &*checker_ : nullptr),
+      sync_(launch_.cores, launch_.blocks, checker_ ? &*checker_ : nullptr),
       check_feed_(sync_),
       chip_feed_(core_pool().chip_feed) {
   launch_.sync = &sync_;
@@ -141,6 +148,7 @@ Batch KernelRun::next_batch(int core, std::uint64_t cycle) {
   if (launch_.stopped) return {{}, Batch::Then::stop};
   chip_feed_.begin_batch(core);
   const Batch::Then then = scheduler_.resume(core, cycle);
+  if (then == Batch::Then::block_ends) cores_[core]->library.modes.report_left_on(*cores_[core]);
   if (!launch_.stopped && signals_.triggered()) cores_[core]->stop(signals_.finding(*cores_[core]));
   if (!launch_.stopped) scheduler_.stop_if_all_idle(core);
   return launch_.stopped ? Batch{{}, Batch::Then::stop} : Batch{chip_feed_.batch(core), then};
@@ -165,7 +173,7 @@ bool KernelRun::run_timed(Simulator& simulator) {
     report.timing = std::move(timing);
     if (profiler) report.profile = profiler->finish(report);
   }
-  if (trace != nullptr) trace->end_launch(report);
+  if (trace != nullptr && !launch_.restart_as) trace->end_launch(report);
   return report.timing.has_value();
 }
 

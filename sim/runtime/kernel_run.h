@@ -18,10 +18,12 @@ namespace ascsim {
 class KernelRun : private Workload {
  public:
   KernelRun(const Chip& chip, CoreKind kind, GlobalMemory& memory, const Kernel& kernel, int blocks,
-            const LaunchOptions& options, const SignalGuard& signals);
+            const LaunchOptions& options, const SignalGuard& signals, abi::KernelType type = {});
 
   // `simulator` is not used with timing off.
   Report run(Simulator& simulator);
+  // After run(), the type with which the kernel must be run instead.
+  std::optional<abi::KernelType> restart_as() const { return launch_.restart_as; }
 
  private:
   int block_count() const override { return launch_.blocks; }

@@ -74,6 +74,7 @@ def test_blocks_may_all_zero_the_workspace_of_sync_all_with_a_warning(compile_te
     program = compile_text("""
         using namespace AscendC;
         __global__ __aicore__ void meet(__gm__ int32_t* workspace) {
+          InitSocState();
           GlobalTensor<int32_t> slots;
           slots.SetGlobalBuffer(workspace);
           LocalTensor<int32_t> zeros(TPosition::VECCALC, 0, 64);

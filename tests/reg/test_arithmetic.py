@@ -225,7 +225,9 @@ BOTH_HALVES = converting(
 def test_a_merging_cast_fills_the_slots_that_another_left(run):
     x, y, _ = operands("float")
     expected = np.where(active(BITS, 64), [y, x], 0).T.astype(np.float16)
-    assert_starts_with(run(BOTH_HALVES, a=x, b=y, d=packed(BITS)).c, expected)
+    result = run(BOTH_HALVES, faults=True, a=x, b=y, d=packed(BITS))
+    assert not result.report.errors
+    assert_starts_with(result.c, expected)
 
 
 def test_a_pair_of_registers_casts_lane_for_lane(run):

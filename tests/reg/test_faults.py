@@ -167,6 +167,7 @@ __simd_vf__ inline void exp_sub(__ubuf__ float* x, uint32_t count, uint16_t chai
   }
 }
 extern "C" __global__ __vector__ void k(GM_ADDR data, int way, int chained) {
+  InitSocState();
   GlobalTensor<float> gm;
   gm.SetGlobalBuffer((__gm__ float*)data);
   LocalTensor<float> x(TPosition::VECCALC, 0, 2048);

@@ -17,6 +17,7 @@ struct Plan { int32_t stores[3], start[3], stride[3], barrier[3], trips, count; 
   if (plan.stores[k]) Reg::StoreAlign(at, r[k], mask); \\
   else Reg::LoadAlign(r[k], at);
 __global__ __vector__ void k(__gm__ int32_t* data, Plan plan) {
+  InitSocState();
   GlobalTensor<int32_t> gm;
   gm.SetGlobalBuffer(data);
   LocalTensor<int32_t> x(TPosition::VECCALC, 0, 4096);
@@ -55,21 +56,27 @@ def random_plan(random):
 
 
 def follow(plan, data):
-    """Changes `data`, and says whether an access follows another register's unbarred store, or
-    a store covers the start of another's last load without needing it."""
+    """Changes `data`, and says whether a race must be found, and whether one may be. An access
+    races if it follows another register's unbarred store, or if it is a store that covers the start
+    of another's last load without needing it. A load's later lanes must do so only if used."""
     registers = np.zeros((3, 64), np.int32)
     unbarred = np.zeros((3, len(data)), bool)
     needs = [set(), set(), set()]  # the loads behind each register
     last_loads = {}
-    races = False
+    races = tail_races = False
+    spoilt, spoilt_lanes = np.zeros(len(data), bool), np.zeros((3, 64), bool)
     for i, k in itertools.product(range(plan["trips"]), range(3)):
         if plan["barrier"][k]:
             unbarred[:] = False
             last_loads.clear()
         lanes = np.clip(plan["count"] - 64 * i, 0, 64) if plan["stores"][k] else 64
         at = 8 * (plan["start"][k] + plan["stride"][k] * i) + np.arange(lanes)
-        races |= np.delete(unbarred[:, at], k, 0).any()
+        unordered = np.delete(unbarred[:, at], k, 0).any(0)
+        tail_races |= unordered.any()
+        races |= unordered.any() if plan["stores"][k] else unordered[0]
+        spoilt_lanes[k] = spoilt_lanes[k - 1] if plan["stores"][k] else unordered | spoilt[at]
         if plan["stores"][k]:
+            spoilt[at] = spoilt_lanes[k, :lanes]
             registers[k] = registers[k - 1] + 1
             needs[k] = needs[k - 1]
             races |= any(
@@ -78,7 +85,7 @@ def follow(plan, data):
             data[at], unbarred[k, at] = registers[k, :lanes], True
         else:
             registers[k], needs[k], last_loads[k] = data[at], {(i, k)}, (at[0], (i, k))
-    return races
+    return races or spoilt.any(), races or tail_races
 
 
 @pytest.fixture(scope="module")
@@ -96,8 +103,9 @@ def test_random_loops_have_the_models_values_and_races(launch):
         plan = random_plan(random)
         data = random.integers(0, 1000, 64 * VECTORS, np.int32)
         expected = data.copy()
-        races = follow(plan, expected)
-        assert {f.kind for f in launch(data, plan).findings} == ({"race"} if races else set()), plan
+        races, may_race = follow(plan, expected)
+        kinds = {finding.kind for finding in launch(data, plan).findings}
+        assert kinds <= {"race"} and races <= bool(kinds) <= may_race, plan
         assert np.array_equal(data, expected), plan
         racy += races
     assert 100 < racy < 300

@@ -10,8 +10,9 @@ import numpy as np
 
 def test_the_kernels_page(code_blocks, source_file, monkeypatch):
     page = "kernels.md"
-    add, exp_sub = code_blocks(page, "cpp")
+    add, who, exp_sub = code_blocks(page, "cpp")
     monkeypatch.chdir(source_file(add, "add.asc").parent)
+    shutil.copy(source_file(who, "who.asc"), ".")
     shutil.copy(source_file(exp_sub, "exp_sub.asc"), ".")
     exec("".join(code_blocks(page, "python")), {})
 

@@ -18,7 +18,7 @@ NUMPY = {
     "fp8_e5m2_t": ml_dtypes.float8_e5m2,
 } | {f"{u}int{n}_t": np.dtype(f"{u}int{n}").type for u in ("", "u") for n in (8, 16, 32, 64)}
 
-# A to D come from `home` in GM and go back there; G is never written. p holds the test's own numbers.
+# A to D come from `home` in GM and go back there; G is never written. p holds the test's numbers.
 FRAME = """
 #include "kernel_operator.h"
 using namespace AscendC;
@@ -73,9 +73,8 @@ def launch(program, which, p=(), faults=False, checks=True, **tensors):
         memory["abcd".index(name), : len(data)] = data
     numbers = np.zeros(16, np.int64)
     numbers[: len(p)] = np.array([int(x) % 2**64 for x in p], np.uint64).view(np.int64)
-    report = program.launch(
-        "rig", memory, numbers, which, blocks=1, checks=checks, raise_on_error=False
-    )
+    keywords = {"checks": checks, "ignore": ["mode-left-on"], "raise_on_error": False}
+    report = program.launch("rig", memory, numbers, which, blocks=1, **keywords)
     assert faults or not report.findings, "\n".join(map(str, report.findings))
     kinds = [finding.kind for finding in report.findings]
     return SimpleNamespace(

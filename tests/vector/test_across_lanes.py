@@ -200,7 +200,7 @@ MERGE = (
     "LocalTensor<T> list[4]; uint16_t lengths[4]; int64_t at = 0;"
     "for (int i = 0; i < 4; ++i) { list[i] = A(T)[at * 8 / sizeof(T)]; at += lengths[i] = p[i]; }"
     "MrgSort(C(T), {list[0], list[1], list[2], list[3]}, {lengths, p[4] != 0, uint16_t(p[5]), p[6]});"
-    "GetMrgSortResult(lengths[0], lengths[1], lengths[2], lengths[3]);"
+    "if (p[4]) GetMrgSortResult(lengths[0], lengths[1], lengths[2], lengths[3]);"
     "for (int i = 0; i < 4; ++i) p[i] = lengths[i]"
 )
 MERGES = {t: snippet(f"using T = {t}; {MERGE}") for t in ("half", "float")}

@@ -96,7 +96,7 @@ FAULTS = {
         (HALF_WRITTEN + "ReduceSum(C(F), G(F), D(F), 65)", A2, "ReduceSum reads"),
         (HALF_WRITTEN + "WholeReduceMax(C(F), G(F), 1, 2, 1, 1, 8)", A2, "WholeReduceMax reads"),
         ("ReduceMax(C(F), A(F), A(F), 128)", A2, "ReduceMax left them undefined"),
-        (HALF_WRITTEN + "Sort32(C(F), G(F)[40], B(uint32_t), 1)", A2, "Sort32 reads"),
+        (HALF_WRITTEN + "Sort32(C(F), G(F)[64], B(uint32_t), 1)", A2, "Sort32 reads"),
         (HALF_WRITTEN + SORTED + "MrgSort(C(F), {G(F)[50], B(F), {}, {}}, info)", A2, "MrgSort reads"),
         ("Gather(C(F), G(F), D(uint32_t), 0, 8)", A2, "Gather reads"),
         ("Brcb(C(F), G(F), 1, {})", A2, "Brcb reads"),

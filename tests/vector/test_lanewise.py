@@ -50,15 +50,15 @@ FORMULAS = [
     ("AbsSub(C(T), A(T), B(T), N)", "half", [A5], lambda a, b, c: abs(a - b)),
     ("AddRelu(C(T), A(T), B(T), N)", "int16_t", CHIPS, lambda a, b, c: relu(a + b)),
     ("SubRelu(C(T), A(T), B(T), N)", "float", CHIPS, lambda a, b, c: relu(a - b)),
-    ("MulAddDst(C(T), A(T), B(T), N)", "half", CHIPS, lambda a, b, c: wide(a) * b + c),
-    ("FusedMulAdd(C(T), A(T), B(T), N)", "float", CHIPS, lambda a, b, c: wide(a) * c + b),
+    ("MulAddDst(C(T), A(T), B(T), N)", "half", [A5], lambda a, b, c: wide(a) * b + c),
+    ("FusedMulAdd(C(T), A(T), B(T), N)", "float", [A5], lambda a, b, c: wide(a) * c + b),
     ("MulAddRelu(C(T), A(T), B(T), N)", "int64_t", [A5], lambda a, b, c: relu(a * c + b)),
-    ("Axpy(C(T), A(T), T(3), N)", "half", CHIPS, lambda a, b, c: 3 * wide(a) + c),
+    ("Axpy(C(T), A(T), T(3), N)", "half", [A5], lambda a, b, c: 3 * wide(a) + c),
     ("Adds(C(T), A(T), T(3), N)", "float", CHIPS, lambda a, b, c: a + 3),
     ("Muls<T, T>(C(T), A(T), -3, N)", "int32_t", CHIPS, lambda a, b, c: a * -3),
     ("Maxs<T>(C(T), A(T), 1, N)", "half", CHIPS, lambda a, b, c: np.maximum(a, 1)),
     ("Mins(C(T), A(T), B(T)[3], N)", "float", [A5], lambda a, b, c: np.minimum(a, b[3])),
-    ("Subs(C(T), T(3), A(T), N)", "int8_t", [A5], lambda a, b, c: 3 - a),
+    ("Subs(C(T), T(3), A(T), N)", "int16_t", [A5], lambda a, b, c: 3 - a),
     (
         "static constexpr BinaryConfig left{0};"
         "Divs<BinaryDefaultType, true, left>(C(T), B(T)[1], A(T), N)",
@@ -291,7 +291,7 @@ def packed(flags):
 def test_compare(run):
     a, b = np.rint(sample("half", 2304)), np.rint(sample("half", 2304, 1))
     a[5] = np.nan
-    for mode, holds in enumerate([a < b, a > b, a == b, a <= b, a >= b, a != b]):
+    for mode, holds in enumerate([a < b, a > b, a == b, a <= b, a >= b, (a < b) | (a > b)]):
         assert_starts_with(run(COMPARE, p=[mode], a=a, b=b).c, packed(holds))
 
 

@@ -28,11 +28,11 @@ class TQueBind {
  public:
   template <class T>
   LocalTensor<T> AllocTensor(ASCSIM_SITE) {
-    return LocalTensor<T>(ascsim::abi::allocate_tensor(handle_, site));
+    return LocalTensor<T>(ascsim::abi::allocate_tensor(handle_, false, site));
   }
   template <class T>
   void AllocTensor(LocalTensor<T>& tensor, ASCSIM_SITE) {
-    tensor = AllocTensor<T>(site);
+    tensor = LocalTensor<T>(ascsim::abi::allocate_tensor(handle_, true, site));
   }
 
   template <class T>
@@ -46,7 +46,7 @@ class TQueBind {
 
   template <class T>
   LocalTensor<T> DeQue(ASCSIM_SITE) {
-    return LocalTensor<T>(ascsim::abi::dequeue(handle_, site));
+    return LocalTensor<T>(ascsim::abi::dequeue(handle_, false, site));
   }
   template <TPosition source, TPosition destination, class T>
   LocalTensor<T> DeQue(ASCSIM_SITE) {
@@ -54,7 +54,7 @@ class TQueBind {
   }
   template <class T>
   void DeQue(LocalTensor<T>& tensor, ASCSIM_SITE) {
-    tensor = DeQue<T>(site);
+    tensor = LocalTensor<T>(ascsim::abi::dequeue(handle_, true, site));
   }
 
   template <class T>

@@ -54,13 +54,13 @@ class PoolBase {
     return InitBufPool(pool, bytes, PoolBase(), site);
   }
   bool InitBufPool(PoolBase& pool, int64_t bytes, const PoolBase& shared, ASCSIM_SITE) {
-    pool.handle_ = abi::make_pool(handle_, bytes, shared.handle_, site);
+    pool.handle_ = abi::make_pool(handle_, bytes, shared.handle_, pool.most_buffers_, site);
     return true;
   }
   template <class Pool, class = decltype(Pool::ascsim_pool)>
   bool InitBufPool(Pool& custom, int64_t bytes, ASCSIM_SITE) {
     auto& pool = custom.ascsim_pool;
-    pool.handle = abi::make_pool(handle_, bytes, abi::kNoHandle, site);
+    pool.handle = abi::make_pool(handle_, bytes, abi::kNoHandle, INT32_MAX, site);
     pool.next = pool.start = static_cast<uint32_t>(abi::pool_address(pool.handle, site));
     return true;
   }
@@ -69,6 +69,7 @@ class PoolBase {
 
  protected:
   abi::Handle handle_ = abi::kNoHandle;
+  uint32_t most_buffers_ = 0;
 };
 
 }  // namespace ascsim
@@ -76,7 +77,10 @@ class PoolBase {
 namespace AscendC {
 
 template <TPosition position, uint32_t bufIDSize = 4>
-class TBufPool : public ascsim::PoolBase {};
+class TBufPool : public ascsim::PoolBase {
+ public:
+  TBufPool() { most_buffers_ = bufIDSize; }
+};
 
 class TPipe : public ascsim::PoolBase, public ascsim::SpillBuffer {
  public:

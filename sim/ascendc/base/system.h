@@ -6,12 +6,12 @@
 
 namespace AscendC {
 
-inline int64_t GetBlockIdx() { return block_idx; }
+// It counts vector cores, so it reaches GetBlockNum() * GetTaskRatio() - 1.
+inline int64_t GetBlockIdx() { return block_idx * sub_block_num + sub_block_idx; }
 inline int64_t GetBlockNum() { return block_num; }
-// In a vector-only launch each block is a group of its own.
-constexpr int64_t GetSubBlockIdx() { return 0; }
-constexpr int64_t GetSubBlockNum() { return 1; }
-constexpr int64_t GetTaskRatio() { return 1; }
+inline int64_t GetSubBlockIdx() { return sub_block_idx; }
+inline int64_t GetSubBlockNum() { return sub_block_num; }
+inline int64_t GetTaskRatio() { return sub_block_num; }
 inline int64_t GetSystemCycle(ASCSIM_SITE) { return ascsim::abi::system_cycle(site); }
 
 constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
@@ -20,8 +20,7 @@ constexpr uint32_t GetUBSizeInBytes() { return TOTAL_UB_SIZE; }
 inline uint32_t GetRuntimeUBSize() { return static_cast<uint32_t>(ascsim::abi::ub_bytes()); }
 inline void GetArchVersion(uint32_t& version) { version = __NPU_ARCH__ == 2201 ? 0x220 : 0x310; }
 
-// Every block starts in the state that this sets on the device.
-inline void InitSocState(ASCSIM_SITE) { ascsim::abi::simple_call("InitSocState", false, site); }
+inline void InitSocState(ASCSIM_SITE) { ascsim::abi::initialise_modes(site); }
 
 template <int8_t first, int8_t last>
 void SetCtrlSpr(int64_t value, ASCSIM_SITE) {

@@ -37,11 +37,11 @@ struct VdeqInfo {
 };
 
 inline void SetDeqScale(half scale, ASCSIM_SITE) {
-  ascsim::abi::set_dequant_scale(ascsim::element_bits(scale), site);
+  ascsim::abi::set_dequant_scale(ascsim::element_bits(scale), true, site);
 }
 
 inline void SetDeqScale(float scale, int16_t offset, bool signMode, ASCSIM_SITE) {
-  ascsim::abi::set_dequant_scale(ascsim::abi::dequant_word(scale, offset, signMode), site);
+  ascsim::abi::set_dequant_scale(ascsim::abi::dequant_word(scale, offset, signMode), false, site);
 }
 
 template <class T>

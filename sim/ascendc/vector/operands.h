@@ -126,7 +126,10 @@ OperandPair operand_pair(const Left& left, const Right& right, int element_at,
 
 template <class Algo>
 abi::LaneOptions lane_options(const AlgoConfig<Algo>& config) {
-  return {abi::CastMode::none, config.algo != Algo::INTRINSIC, keeps_subnormals(config.algo)};
+  const bool configured = config.algo != Algo::INTRINSIC;
+  return {abi::CastMode::none, configured, keeps_subnormals(config.algo), false,
+          configured && config.algo != Algo::PRECISION_1ULP_FTZ_TRUE &&
+              config.algo != Algo::PRECISION_1ULP_FTZ_FALSE};
 }
 
 inline abi::LaneOptions lane_options(AscendC::RoundMode mode) {

@@ -18,9 +18,22 @@ void empty_pool(Operation& op, Handle handle) {
   Pools::Pool& pool = pools.at(op, handle);
   drain_queues(op, pool.bytes);
   op.core.launch().record_budget(op.core.layout());
-  op.core.layout().retire(pool.bytes, pool.region);
+  UbLayout& layout = op.core.layout();
+  layout.retire(pool.bytes, pool.region);
+  for (std::int32_t index = 0; index < layout.size(); ++index) {
+    UbRegion& region = layout[index];
+    if (region.released || region.pool < 0 || (handle != kWholeUb && region.pool != handle))
+      continue;
+    region.released = true;
+    region.freed_at = op.site;
+  }
   pool.next = pool.bytes.begin;
   pool.buffers = 0;
+}
+
+void start_afresh(const Operation& op) {
+  op.core.library.modes.initialise(op.core.state);
+  op.core.library.event_ids.release_allocated();
 }
 
 }  // namespace
@@ -28,6 +41,7 @@ void empty_pool(Operation& op, Handle handle) {
 void open_pipe(void* pipe, Site site) {
   perform("TPipe", site, [&](Operation& op) {
     op.core.library.pools.open(op, pipe);
+    start_afresh(op);
     op.issue_scalar(ScalarCall::Job::setup);
   });
 }
@@ -50,7 +64,8 @@ Site pipe_site() {
   return perform("~TPipe", Site{}, [](Operation& op) { return op.core.library.pools.pipe_site(); });
 }
 
-Handle make_pool(Handle parent, std::int64_t bytes, Handle shared, Site site) {
+Handle make_pool(Handle parent, std::int64_t bytes, Handle shared, std::int64_t most_buffers,
+                 Site site) {
   return perform("InitBufPool", site, [&](Operation& op) {
     Pools& pools = op.core.library.pools;
     UbRegion region{.kind = UbRegion::Kind::pool, .site = site, .budgeted = false};
@@ -64,13 +79,15 @@ Handle make_pool(Handle parent, std::int64_t bytes, Handle shared, Site site) {
       index = op.core.layout().add(region);
     }
     op.issue_scalar(ScalarCall::Job::setup);
-    return pools.add(op.core.layout()[index].bytes, index);
+    const Range range = op.core.layout()[index].bytes;
+    return pools.add({range, range.begin, index, 0, most_buffers});
   });
 }
 
 void reset_pool(Handle pool, Site site) {
   perform("Reset", site, [&](Operation& op) {
     empty_pool(op, pool);
+    if (pool == kWholeUb) start_afresh(op);
     op.issue_scalar(ScalarCall::Job::setup);
     op.issue(Pipe::scalar, Barrier{});
   });

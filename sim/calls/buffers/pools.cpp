@@ -38,6 +38,17 @@ void require_ub_position(const Operation& op, abi::Position position) {
                   op.call));
 }
 
+void check_top_of_ub(const Operation& op, std::int64_t bytes, Severity severity) {
+  if (!op.core.checks()) return;
+  const std::int32_t region = op.core.layout().find_buffer_past(op.core.ub().size() - bytes);
+  if (region < 0) return;
+  const auto message = [&] {
+    return fmt::format("{} overwrites the top {} bytes of UB, where {} lies; leave them free",
+                       op.call, bytes, op.core.layout()[region].name());
+  };
+  op.report(FindingKind::ub_overflow, message, {}, severity);
+}
+
 void Pools::open(const Operation& op, void* pipe) {
   if (pipe_ != nullptr && pipe_ != pipe) {
     op.report(
@@ -61,13 +72,13 @@ Pools::Pool& Pools::at(const Operation& op, abi::Handle pool) {
   return pools_[pool];
 }
 
-abi::Handle Pools::add(Range bytes, std::int32_t region) {
+abi::Handle Pools::add(const Pool& pool) {
   for (std::size_t index = 1; index < pools_.size(); ++index) {
-    if (pools_[index].region != region) continue;
-    pools_[index] = {bytes, bytes.begin, region};
+    if (pools_[index].region != pool.region) continue;
+    pools_[index] = pool;
     return static_cast<abi::Handle>(index);
   }
-  pools_.push_back({bytes, bytes.begin, region});
+  pools_.push_back(pool);
   return static_cast<abi::Handle>(pools_.size() - 1);
 }
 
@@ -75,11 +86,16 @@ std::int32_t Pools::place(const Operation& op, abi::Handle handle, UbRegion regi
                           std::int64_t bytes) {
   Pool& pool = at(op, handle);
   region.site = op.site;
+  region.pool = handle;
   region.budgeted = handle == abi::kWholeUb;
   region.bytes = {pool.next,
                   pool.next + round_up(op.in_range("len", bytes, 0, UINT32_MAX), kBlockBytes)};
   pool.next = region.bytes.end;
-  if (++pool.buffers > kMaxBuffers) {
+  if (region.kind != UbRegion::Kind::pool && ++pool.buffers > pool.most_buffers) {
+    op.warn(FindingKind::queue_misuse,
+            "sets up more buffers than this TBufPool's bufIDSize, which is 4 by default");
+  }
+  if (pool.buffers > kMaxBuffers) {
     op.stop(FindingKind::event_limit,
             fmt::format("{} sets up more than the {} buffers that a kernel may have", op.call,
                         kMaxBuffers));

@@ -16,6 +16,7 @@ class Pools {
     std::int64_t next = 0;
     std::int32_t region = -1;
     int buffers = 0;
+    std::int64_t most_buffers = INT32_MAX;  // a TBufPool's bufIDSize
   };
 
   void open(const Operation& op, void* pipe);
@@ -24,7 +25,7 @@ class Pools {
   Site pipe_site() const { return pipe_site_; }
 
   Pool& at(const Operation& op, abi::Handle pool);
-  abi::Handle add(Range bytes, std::int32_t region);
+  abi::Handle add(const Pool& pool);
   // Places the next buffer of a pool, whose size rounds up to blocks, and returns its region.
   std::int32_t place(const Operation& op, abi::Handle pool, UbRegion region, std::int64_t bytes);
 
@@ -43,5 +44,11 @@ class Pools {
 
 // Stops for a position that is not in UB.
 void require_ub_position(const Operation& op, abi::Position position);
+
+// What the 2201's library keeps its own temporaries in, at the top of UB.
+inline constexpr std::int64_t kLibraryScratchBytes = 8 * 1024;
+
+// Reports a buffer that reaches into the top `bytes` of UB, which the call overwrites.
+void check_top_of_ub(const Operation& op, std::int64_t bytes, Severity severity);
 
 }  // namespace ascsim

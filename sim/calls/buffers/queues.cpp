@@ -8,6 +8,8 @@ namespace {
 
 using abi::Position;
 
+constexpr int kMostAllocationsInARow = 8;
+
 // The pipe that fills a buffer on this route, and the one that drains it.
 std::pair<Pipe, Pipe> pipes_on(abi::Route route) {
   if (route.from == Position::GM) return {Pipe::mte2, Pipe::vector};
@@ -28,6 +30,16 @@ Queue& queue_of(const Operation& op, abi::Handle handle) {
             fmt::format("{} on a queue that has no buffers; call InitBuffer on it first", op.call));
   }
   return queues[handle];
+}
+
+void check_depth(const Operation& op, const Queue& queue, bool in_place) {
+  if (queue.in_place == in_place) return;
+  op.warn(FindingKind::queue_misuse, in_place ? "in this form needs a queue with a depth of 0"
+                                              : "in this form needs a queue with a depth above 0");
+}
+
+int& allocations_in_a_row(const Operation& op, const Queue& queue) {
+  return op.core.library.queues.allocations_in_a_row[static_cast<int>(position_on(queue.route))];
 }
 
 std::optional<Flag> hand_over(Operation& op, Pipe from, Pipe to, std::int32_t region) {
@@ -85,7 +97,7 @@ Handle make_queue(Handle pool, Route route, int depth, std::int64_t count, std::
     require_ub_position(op, position_on(route));
     if (route.from != Position::GM && route.to != Position::GM) require_ub_position(op, route.to);
     Queues& state = op.core.library.queues;
-    Queue queue{route, depth > 0 ? depth : INT32_MAX};
+    Queue queue{route, depth > 0 ? depth : INT32_MAX, depth == 0};
     UbRegion region{.kind = UbRegion::Kind::queue, .site = site, .free = true};
     region.count = static_cast<int>(op.in_range("num", count, 1, UINT8_MAX));
     for (; region.number < count; ++region.number) {
@@ -109,10 +121,24 @@ Handle make_queue(Handle pool, Route route, int depth, std::int64_t count, std::
   });
 }
 
-UbRef allocate_tensor(Handle handle, Site site) {
+UbRef allocate_tensor(Handle handle, bool in_place, Site site) {
   return perform("AllocTensor", site, [&](Operation& op) {
     op.core.library.pools.require_fit(op);
     Queue& queue = queue_of(op, handle);
+    check_depth(op, queue, in_place);
+    if (++allocations_in_a_row(op, queue) > kMostAllocationsInARow) {
+      op.warn(FindingKind::queue_misuse,
+              "takes more than 8 tensors in a row at one position; merge some of the buffers");
+    }
+    if (const UbRegion& first = op.core.layout()[queue.regions.front()]; first.released) {
+      op.report(
+          FindingKind::use_after_free,
+          [] {
+            return "AllocTensor follows a Reset or Destroy of the queue's pool; call InitBuffer "
+                   "again";
+          },
+          {{first.freed_at, "its memory is given back here"}}, Severity::warning);
+    }
     std::vector<QueueBuffer>& buffers = op.core.library.queues.by_region;
     for (std::size_t tried = 0; tried < queue.regions.size(); ++tried) {
       const std::int32_t region = queue.regions[queue.next];
@@ -140,6 +166,7 @@ bool enqueue(Handle handle, Route route, const UbRef& tensor, Site site) {
   return perform("EnQue", site, [&](Operation& op) {
     Queue& queue = queue_of(op, handle);
     held_region(op, tensor);
+    allocations_in_a_row(op, queue) = 0;
     if (std::ssize(queue.queued) >= queue.depth) {
       op.report(
           FindingKind::queue_misuse,
@@ -158,9 +185,10 @@ bool enqueue(Handle handle, Route route, const UbRef& tensor, Site site) {
   });
 }
 
-UbRef dequeue(Handle handle, Site site) {
+UbRef dequeue(Handle handle, bool in_place, Site site) {
   return perform("DeQue", site, [&](Operation& op) {
     Queue& queue = queue_of(op, handle);
+    check_depth(op, queue, in_place);
     if (queue.queued.empty()) op.stop(FindingKind::queue_misuse, "DeQue on an empty queue");
     QueuedBuffer first = queue.queued.front();
     queue.queued.erase(queue.queued.begin());
@@ -173,13 +201,22 @@ UbRef dequeue(Handle handle, Site site) {
 
 void free_tensor(Handle handle, const UbRef& tensor, Site site) {
   perform("FreeTensor", site, [&](Operation& op) {
-    const auto [filler, drainer] = pipes_on(queue_of(op, handle).route);
+    const Queue& queue = queue_of(op, handle);
+    const auto [filler, drainer] = pipes_on(queue.route);
+    allocations_in_a_row(op, queue) = 0;
     UbRegion* region = held_region(op, tensor);
     if (region == nullptr) return;
     if (region->kind != UbRegion::Kind::queue) {
       return op.report(FindingKind::queue_misuse, [&] {
         return fmt::format("FreeTensor is given {}, which is not a queue's buffer", region->name());
       });
+    }
+    if (std::ranges::find(queue.regions, tensor.region) == queue.regions.end()) {
+      const auto message = [&] {
+        return fmt::format("FreeTensor is given {}, which belongs to another queue",
+                           region->name());
+      };
+      op.report(FindingKind::queue_misuse, message, {}, Severity::warning);
     }
     region->free = true;
     region->freed_at = site;
@@ -201,6 +238,7 @@ void free_events(Handle handle, Site site) {
 QueueCounts count_queue(Handle handle, Site site) {
   return perform("a queue query", site, [&](Operation& op) {
     const Queue& queue = queue_of(op, handle);
+    check_depth(op, queue, false);
     const auto queued = static_cast<int>(queue.queued.size());
     const auto idle = std::ranges::count_if(
         queue.regions, [&](std::int32_t region) { return op.core.layout()[region].free; });

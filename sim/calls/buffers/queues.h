@@ -1,6 +1,7 @@
 // The state of a block's queues, and what they offer the other calls.
 #pragma once
 
+#include <array>
 #include <optional>
 #include <vector>
 
@@ -17,6 +18,7 @@ struct QueuedBuffer {
 struct Queue {
   abi::Route route;
   int depth;
+  bool in_place;  // its depth is given as 0
   std::vector<std::int32_t> regions{};
   std::size_t next = 0;  // where the search for a free buffer starts
   std::vector<QueuedBuffer> queued{};
@@ -30,6 +32,8 @@ struct QueueBuffer {
 struct Queues {
   std::vector<Queue> queues;
   std::vector<QueueBuffer> by_region;
+  // By position, the calls of AllocTensor since a tensor was last queued or freed.
+  std::array<int, static_cast<int>(abi::Position::MAX)> allocations_in_a_row{};
 };
 
 // Waits for the flags that FreeTensor left on the buffers inside `bytes`.

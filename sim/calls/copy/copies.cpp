@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "sim/calls/copy/transfer.h"
+#include "sim/calls/library_state.h"
 #include "sim/calls/type_check.h"
 #include "sim/calls/vector/stream.h"
 #include "sim/check/overlap.h"
@@ -121,6 +122,12 @@ void for_each_pass(const Operation& op, bool to_ub, BurstShape& shape, Step step
   }
 }
 
+void check_loop_alignment(const Operation& op, bool to_ub, const GmRef& gm) {
+  const auto [inner, outer] = op.core.state.copy.loops[to_ub ? 1 : 0];
+  if (inner.count * outer.count <= 1 || peek(op, "GM", gm, 0).address() % kBlockBytes == 0) return;
+  op.warn(FindingKind::misaligned, "in loop mode needs its GM address aligned to 32 bytes");
+}
+
 // A copy towards higher addresses may read what it has written. Here it never does.
 void warn_of_overlap(const Operation& op, const Footprint& to, const Footprint& from) {
   const Range shared = check::first_overlap(to, from);
@@ -139,6 +146,13 @@ void copy(const UbRef& to, const GmRef& from, const Bursts& given, const Padding
   perform(call_of(given.form), site, [&](Operation& op) {
     const Bursts bursts = narrowed(op, given, to.type, true);
     if (bursts.count == 0 || bursts.length == 0) return op.issue_scalar();
+    if (op.arch() == Arch::dav_3510) {
+      check_loop_alignment(op, true, from);
+    } else if (!moves_whole_blocks(given.form) &&
+               static_cast<Position>(to.position) == Position::VECCALC) {
+      op.warn(FindingKind::unsupported,
+              "from GM takes a VECIN or VECOUT tensor on dav-2201, and not a VECCALC one");
+    }
     const BurstFill fill = fill_of(op, bursts, padding, to.type);
     BurstShape shape = shape_of(bursts, to.type, true, fill.left + fill.right);
     for_each_pass(op, true, shape, [&](std::int64_t source, std::int64_t destination) {
@@ -151,6 +165,7 @@ void copy(const GmRef& to, const UbRef& from, const Bursts& given, Site site) {
   perform(call_of(given.form), site, [&](Operation& op) {
     const Bursts bursts = narrowed(op, given, from.type, false);
     if (bursts.count == 0 || bursts.length == 0) return op.issue_scalar();
+    if (op.arch() == Arch::dav_3510) check_loop_alignment(op, false, to);
     BurstShape shape = shape_of(bursts, from.type, false, 0);
     for_each_pass(op, false, shape, [&](std::int64_t source, std::int64_t destination) {
       transfer_out(op, to.advanced(destination), from.advanced(source), shape);
@@ -205,6 +220,7 @@ void set_copy_loops(const char* call, bool to_ub, CopyLoop inner, CopyLoop outer
       op.in_range("a destination stride", loop.destination_stride, 0, to_ub ? kShort : kLong);
     }
     op.core.state.copy.loops[to_ub ? 1 : 0] = {inner, outer};
+    op.core.library.modes.set(op, to_ub ? Mode::loops_to_ub : Mode::loops_to_gm);
     op.issue_scalar();
   });
 }
@@ -223,6 +239,7 @@ void set_atomic(const char* call, AtomicCopy operation, DataType type, Site site
     if (operation != AtomicCopy::unchanged && operation != AtomicCopy::none) {
       control.set(ControlRegister::kAtomicOperation, static_cast<std::uint64_t>(operation));
     }
+    op.core.library.modes.set(op, Mode::atomics);
     op.issue_scalar();
   });
 }

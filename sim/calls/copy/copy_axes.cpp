@@ -6,6 +6,8 @@
 
 #include "sim/abi/copies.h"
 #include "sim/calls/copy/transfer.h"
+#include "sim/calls/type_check.h"
+#include "sim/calls/type_sets.h"
 
 namespace ascsim::abi {
 namespace {
@@ -124,6 +126,9 @@ void copy_slices(const UbRef& ub, const GmRef& gm, bool to_ub, const Slice* to, 
     op.approximate("DataCopy (slices)");
     op.in_range("dimValue", rank, 1, kMaxSliceRank);
     const int size = size_of(ub.type);
+    if (size == 8 && op.arch() == Arch::dav_2201) {
+      warn_of_type(op, ub.type, type_sets::kWords | type_sets::kInt8, "in slices");
+    }
     const Slice* sides[] = {to_ub ? to : from, to_ub ? from : to};  // UB, GM
     std::vector<std::int64_t> counts;
     std::int64_t starts[2] = {};

@@ -4,6 +4,7 @@
 
 #include <cstring>
 
+#include "sim/calls/library_state.h"
 #include "sim/isa/lanes.h"
 #include "sim/support/prefetch.h"
 
@@ -57,7 +58,8 @@ void store_atomically(const Operation& op, const GmOperand& gm, std::int64_t off
     const std::int64_t piece = std::min<std::int64_t>(sizeof held, bytes - at);
     gm.load(held, offset + at, piece);
     combine(held, held, from + at, nullptr, piece / size_of(type),
-            {.saturate_float16 = control.saturates_float16()});
+            {.saturate_float16 = control.saturates_float16(),
+             .spares_bfloat16 = op.arch() == Arch::dav_3510});
     gm.store(offset + at, held, piece);
   }
 }
@@ -119,6 +121,7 @@ void transfer_in(Operation& op, const abi::UbRef& to, const abi::GmRef& from,
 
 void transfer_out(Operation& op, const abi::GmRef& to, const abi::UbRef& from,
                   const BurstShape& shape) {
+  op.core.library.modes.rely_on(op, Mode::atomics);
   const bool atomic = op.core.control().get(ControlRegister::kAtomicType) != 0;
   GmAccessOptions options{.alignment = shape.gm_alignment};
   if (atomic) {

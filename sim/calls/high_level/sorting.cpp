@@ -68,6 +68,10 @@ void check_value_sort(const Operation& op, const abi::ValueSort& sort) {
   if (sort.merges && sort.count % kSortGroup != 0) {
     op.stop(FindingKind::invalid_argument, "Sort with MERGE_SORT takes a multiple of 32 elements");
   }
+  if (sort.merges) {
+    expect_room(op, "dst", sort.dst, sort.count * size_of(sort.src.type),
+                sort.count * kRecordBytes);
+  }
 }
 
 // dst[i] = src[order[i]], or order[i] itself without a source. Both have been declared.

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "sim/calls/reg/tails.h"
 #include "sim/calls/reg/view.h"
 #include "sim/exec/core.h"
 
@@ -29,8 +30,18 @@ struct AccessSeries {
   // Of the last plain load, until a barrier orders it before stores: its start and its number.
   std::int64_t loaded_at = -1;
   std::uint64_t load_id = 0;
+  int load_bytes = 0;  // if its loads are of consecutive bytes
+  // The first and the latest run of consecutive stores, until a barrier orders them before loads.
+  Range runs[2]{};
 
   bool loaded_from(Range bytes) const { return bytes.begin <= loaded_at && loaded_at < bytes.end; }
+  ASCSIM_HOT void add_to_runs(Range bytes) {
+    if (bytes.begin != runs[1].end || runs[1].empty()) {
+      if (runs[0].empty()) runs[0] = runs[1];
+      runs[1].begin = bytes.begin;
+    }
+    runs[1].end = bytes.end;
+  }
 };
 
 class Accesses {
@@ -68,7 +79,10 @@ class Accesses {
   }
   ASCSIM_HOT void advance(AccessSeries& series) {
     const Range bytes = series.next;
-    if (series.writes) stored_ = stored_ | bytes;
+    if (series.writes) {
+      stored_ = stored_ | bytes;
+      series.add_to_runs(bytes);
+    }
     series.next = {bytes.begin + series.pending.outer.stride,
                    bytes.end + series.pending.outer.stride};
     series.hull = series.hull | bytes;
@@ -77,10 +91,24 @@ class Accesses {
 
   // Whether the function may have stored to any of these bytes.
   bool has_stored(Range bytes) const { return stored_.overlaps(bytes); }
+  // The part of a load, after its start, where a store begins that the load can overtake.
+  ASCSIM_HOT Range overtaken_tail(const AccessSeries& load, Range bytes) const {
+    if (!stored_.overlaps(bytes)) return {};
+    for (const AccessSeries& store : series_) {
+      for (const Range& run : store.runs) {
+        if (run.begin > bytes.begin && run.begin < bytes.end && store.through != load.through) {
+          return run & bytes;
+        }
+      }
+    }
+    return {};
+  }
   std::span<AccessSeries> all_series() { return series_; }
   void declare_all(Core& core);
   // For the next function.
   void clear();
+
+  Tails tails;
 
  private:
   // Whether a pending store through another register may overlap these bytes.
@@ -90,11 +118,14 @@ class Accesses {
                     other.through != series.through && other.hull.overlaps(bytes);
            });
   }
+  void declare(Core& core, AccessSeries& series);
+  void hold_back_tail(Core& core, AccessSeries& series);
   void declare_loads(Core& core);
 
   std::vector<AccessSeries> series_;
   AccessSeries* cursor_ = nullptr;  // a loop asks for its runs in turn
   Range stored_{};                  // the hull of the function's stores
+  Range declared_stores_{};
 };
 
 }  // namespace ascsim::vf

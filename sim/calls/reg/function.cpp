@@ -68,6 +68,8 @@ bool Function::depends_on(std::uint64_t id) const {
 
 void Function::issue(Core& core) {
   accesses.declare_all(core);
+  // While the function is open, a later part of it may use any lane.
+  accesses.tails.declare(core, open ? std::span<const RegisterOp>() : ops, last);
   core.stream.issue_function(kFunctionCall, site, ops);
   room = 0;
 }
@@ -116,7 +118,12 @@ void abi::reg::memory_barrier(const Form& form, MemType from, MemType to, Site s
     step.record->opcode = *barrier;
     if (!vf::is_vector(from) || !vf::is_vector(to) || !step.op.core.checks()) return;
     // Any barrier may do, since a load may feed a store that it waits for.
-    for (vf::AccessSeries& series : step.function.accesses.all_series()) series.loaded_at = -1;
+    for (vf::AccessSeries& series : step.function.accesses.all_series()) {
+      series.loaded_at = -1;
+      if (*barrier == Opcode::barrier_all || *barrier == Opcode::barrier_store_load) {
+        std::ranges::fill(series.runs, Range{});
+      }
+    }
     step.function.accesses.declare_all(step.op.core);
     step.op.core.stream.memory_barrier(*barrier);
   });
@@ -125,6 +132,7 @@ void abi::reg::memory_barrier(const Form& form, MemType from, MemType to, Site s
 void abi::reg::clear_squeezed_bytes(const Form* inside_function, Site site) {
   const auto clear = [](Core& core) {
     core.state.vector.squeezed_bytes = 0;
+    core.library.modes.overwrite(Mode::squeezed_bytes);
     core.function.to_store.reset();
   };
   if (inside_function != nullptr) {
@@ -133,6 +141,9 @@ void abi::reg::clear_squeezed_bytes(const Form* inside_function, Site site) {
   }
   perform("ClearSpr", site, [&](Operation& op) {
     op.require(Arch::dav_3510);
+    if (op.core.function.open) {
+      op.warn(FindingKind::unsupported, "is not for a vector function; call Reg::ClearSpr there");
+    }
     clear(op.core);
     op.issue_scalar();
   });

@@ -29,6 +29,11 @@ LaneMode cast_mode(const RegisterCall& step) {
   const RegisterConversionRow& row =
       *find_conversion(Call::Cast, form.result.type, form.source.type);
   LaneMode mode = rounding_mode(step, row.roundings);
+  if (form.merge == MaskMergeMode::MERGING) {
+    step.op.warn(
+        FindingKind::unsupported,
+        "does not take MaskMergeMode::MERGING; use ZEROING, and join two results with Reg::Or");
+  }
   if (!row.chooses_saturation) {
     mode.saturate_integer = true;
   } else if (form.saturation == SatMode::UNKNOWN) {
@@ -127,6 +132,7 @@ void apply(RegisterCall& step, Register* dst, Register* a, Register* b, const st
                                 ratio == 2 ? "ONE" : "THREE"));
   }
   const Mask mask = step.mask(mask_register, wide, in.stride < wide ? position * in.size : 0);
+  step.uses_only(mask.leading);
   const LaneMode mode = mode_of(step);
   if (form.source.size == 8 && form.call != Call::Cast) step.guess(1, opcode);
   // The hardware only zeroes; a merging move follows, whatever the mask turns out to be.

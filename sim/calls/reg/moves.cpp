@@ -1,6 +1,7 @@
 // The Reg:: calls that fill a register, or move lanes between registers. Masks move as flags.
 #include <fmt/core.h>
 
+#include "sim/calls/library_state.h"
 #include "sim/calls/reg/register_call.h"
 #include "sim/isa/convert.h"
 #include "sim/isa/lanes.h"
@@ -196,6 +197,7 @@ void abi::reg::squeeze(const Form& form, Register* dst, Register* src, Register*
       step.op.stop(FindingKind::invalid_argument,
                    "Reg::Squeeze with STORE_REG must alternate with StoreUnAlign");
     }
+    step.op.core.library.modes.rely_on(step.op, Mode::squeezed_bytes);
     step.function.to_store = kept;
     step.op.core.state.vector.squeezed_bytes += kept;
   });

@@ -67,11 +67,12 @@ void abi::reg::reduce(const Form& form, Register* dst, Register* src, Register* 
     Data scratch[2];
     const View values = step.read(src, form.source, scratch[0]);
     const Mask mask = step.mask(mask_register, form.source.stride());
+    step.uses_only(mask.leading);
     const std::byte* const operands = padded(form, values, mask, combine, scratch[1]);
 
     Data result;
     std::memset(result.bytes, 0, kBytes * form.result.registers);
-    LaneMode mode = combine == Opcode::add ? step.function.arithmetic : LaneMode{};
+    LaneMode mode = step.function.arithmetic;
     mode.saturate_integer = false;
     reduce_groups(combine, form.result.type, result.bytes, operands, lanes / width, width, mode);
     const bool with_index = whole && combine != Opcode::add;

@@ -59,8 +59,8 @@ void RegisterAccess::declare(const Footprint& footprint) {
   const Range hull = footprint.hull();
   if (is_plain(hull) && address_ < ub_.size()) {
     if (hull.empty()) return;
-    order(hull, footprint.dense());
-    return step_.function.accesses.add(step_.op.core, *series_, footprint, hull);
+    step_.function.accesses.add(step_.op.core, *series_, footprint, hull);
+    return order(hull, footprint.dense());
   }
   Operation& op = step_.op;
   const abi::UbRef ref = find_buffer();
@@ -112,9 +112,20 @@ void RegisterAccess::report_bad_step(std::int64_t bytes) const {
   });
 }
 
+// A tail that overtakes a store is treated as one that leaves its buffer is: it holds garbage.
 View RegisterAccess::load_slowly(int bytes, Data& scratch) {
-  declare({address_, bytes});
+  const Range range = bytes_from(address_, bytes);
+  const Range raced =
+      step_.op.core.checks()
+          ? step_.function.accesses.overtaken_tail(*series_, range) & series_->buffer
+          : Range{};
+  if (!raced.empty() && raced.end < range.end) declare({raced.end, range.end - raced.end});
+  declare({address_, raced.empty() ? bytes : raced.begin - address_});
   get(address_, bytes, scratch, 0);
+  if (raced.empty()) return scratch;
+  const int first = static_cast<int>(raced.begin - address_);
+  std::memset(scratch.flags() + first, 1, raced.size());
+  step_.note_origin({step_.op.call, step_.op.site, raced, UninitOrigin::Cause::race}, first);
   return scratch;
 }
 

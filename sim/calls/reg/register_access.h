@@ -43,7 +43,9 @@ class RegisterAccess {
   // Consecutive bytes, at most kPairBytes. The view is of UB itself or of `scratch`.
   ASCSIM_HOT View load(int bytes, Data& scratch) {
     const Range range{address_, address_ + bytes};
+    series_->load_bytes = bytes;
     if (!is_plain(range) || (step_.op.core.checks() && !is_written(range)) ||
+        !step_.function.accesses.overtaken_tail(*series_, range).empty() ||
         step_.register_flow != nullptr) {
       return load_slowly(bytes, scratch);
     }
@@ -100,8 +102,8 @@ class RegisterAccess {
     return series_->buffer.contains(hull) && (address_ & (alignment_ - 1)) == 0;
   }
   ASCSIM_HOT void add(Range bytes) {
-    order(bytes, true);
     step_.function.accesses.add(step_.op.core, *series_, bytes);
+    order(bytes, true);
   }
   // For finding a store that can overtake a load. `dense` says that all of the hull is touched.
   ASCSIM_HOT void order(Range hull, bool dense) {

@@ -57,6 +57,10 @@ class RegisterCall {
     depend_on(head.id);
     return {.stride = stride, .offset = offset};
   }
+  // Says that the instruction uses only the first `bytes` of its sources. -1 stands for any.
+  ASCSIM_HOT void uses_only(int bytes) const {
+    if (bytes >= 0 && bytes < kBytes) function.accesses.tails.limit(id(), bytes);
+  }
   ASCSIM_HOT void depend_on(std::uint64_t id) {
     const std::uint64_t distance = this->id() - id;
     if (inputs_ < record->inputs.size() && distance <= UINT16_MAX) {

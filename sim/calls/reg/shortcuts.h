@@ -26,6 +26,7 @@ class Shortcut {
     if (series == nullptr) return false;
     const std::int64_t address = series->next.begin;
     if (core_->checks() && !core_->ub().written().has_vector(address)) return false;
+    if (!function_->accesses.overtaken_tail(*series, series->next).empty()) return false;
     shuffle::copy(dst->bytes, from, kBytes);
     advance(*series);
     record(Opcode::load, {}).block = address >> 5;

@@ -97,6 +97,7 @@ using namespace vf;
       return place.store(scratch.rearrange(interleave, values, step.read(second)), kPairBytes);
     }
     const Mask mask = step.mask(mask_register, shape.size != 0 ? shape.size : element.stride());
+    step.uses_only(mask.leading);
     const int kept = shape.size != 0 ? shape.kept : element.size;
     place.in_lanes(kBytes / mask.stride, kept);
     if (kept < mask.stride) {

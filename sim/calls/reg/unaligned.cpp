@@ -114,6 +114,7 @@ void abi::reg::store_unaligned(const Form& form, void* to, Register* src, Unalig
     const int bytes = squeezed ? take_squeezed(step, to) : elements * element.size;
     RegisterAccess place(step, to, src, AccessMode::write, of_mask ? bytes : element.size);
     if (!squeezed) place.check_step(0);
+    if (!of_mask) step.uses_only(bytes);
     Data scratch;
     place.store(of_mask ? pack_bits(scratch, step.read(src), element.size)
                         : step.read(src, element, scratch),

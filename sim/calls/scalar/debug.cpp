@@ -16,6 +16,7 @@ namespace {
 
 // Of the text, and of the dumps, that a report keeps.
 constexpr std::size_t kMaxKeptBytes = 64 << 20;
+constexpr std::size_t kDeviceDumpBytes = 30 << 10;
 
 std::string c_format_list(const char* format, std::va_list arguments) {
   char* text = nullptr;
@@ -119,6 +120,10 @@ std::string format_element(DataType type, const char* data) {
 
 void keep_dump(const Operation& op, const Dump& dump, DataType type, std::string bytes) {
   const int size = size_of(type);
+  if (bytes.size() > kDeviceDumpBytes) {
+    op.warn(FindingKind::invalid_argument,
+            "shows more than the 30 KiB that a device keeps for each core by default");
+  }
   if (op.core.launch().options.echo) {
     std::string text = fmt::format("DumpTensor: desc={}, block={}, type={}\n[", dump.tag,
                                    op.core.block(), name_of(type));

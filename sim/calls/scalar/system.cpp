@@ -11,7 +11,13 @@ namespace {
 
 using Field = ControlRegister::Field;
 
-Field control_field(const Operation& op, int first, int last) {
+void set_field(Operation& op, Field field, std::uint64_t value) {
+  op.core.control().set(field, value);
+  op.core.library.modes.set(op, field);
+  op.issue_scalar();
+}
+
+Field writable_field(const Operation& op, int first, int last) {
   constexpr std::uint64_t kOn3510 = Field{6, 10}.mask() | Field{45, 45}.mask() |
                                     Field{48, 48}.mask() | Field{50, 50}.mask() |
                                     Field{53, 53}.mask() | Field{59, 60}.mask();
@@ -80,34 +86,40 @@ void not_modelled(const char* what, Site site) {
   __builtin_unreachable();
 }
 
+void initialise_modes(Site site) {
+  perform("InitSocState", site, [](Operation& op) {
+    op.core.library.modes.initialise(op.core.state);
+    op.issue_scalar();
+  });
+}
+
 void set_control(const char* call, int first, int last, std::int64_t value, Site site) {
   perform(call, site, [&](Operation& op) {
-    const Field field = control_field(op, first, last);
-    op.core.control().set(field, op.in_range("value", value, 0, field.mask() >> first));
-    op.issue_scalar();
+    const Field field = writable_field(op, first, last);
+    set_field(op, field, op.in_range("value", value, 0, field.mask() >> first));
   });
 }
 
 void reset_control(int first, int last, Site site) {
   perform("ResetCtrlSpr", site, [&](Operation& op) {
     op.require(Arch::dav_3510);
-    op.core.control().reset(control_field(op, first, last));
+    op.core.control().reset(writable_field(op, first, last));
+    op.core.library.modes.set(op, Field{first, last});
     op.issue_scalar();
   });
 }
 
 std::int64_t get_control(const char* call, int first, int last, Site site) {
   return perform(call, site, [&](Operation& op) {
+    op.in_range("startBit", first, 0, op.in_range("endBit", last, 0, 63));
     op.issue_scalar();
-    return static_cast<std::int64_t>(op.core.control().get(control_field(op, first, last)));
+    return static_cast<std::int64_t>(op.core.control().get({first, last}));
   });
 }
 
 void set_saturation(bool of_casts, bool enabled, Site site) {
-  perform("SetSaturationFlag", site, [&](Operation& op) {
-    op.core.control().set(overflow_field(op, of_casts), enabled ? 0 : 1);
-    op.issue_scalar();
-  });
+  perform("SetSaturationFlag", site,
+          [&](Operation& op) { set_field(op, overflow_field(op, of_casts), enabled ? 0 : 1); });
 }
 
 bool get_saturation(bool of_casts, Site site) {

@@ -82,6 +82,7 @@ std::uint64_t read_control(Site site) {
 void write_control(std::uint64_t bits, Site site) {
   perform("set_ctrl", site, [&](Operation& op) {
     op.core.control().set(kAllControlBits, bits);
+    op.core.library.modes.set(op, kAllControlBits);
     op.issue_scalar();
   });
 }

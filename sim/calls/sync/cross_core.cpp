@@ -7,13 +7,42 @@ namespace ascsim::abi {
 namespace {
 
 constexpr std::uint8_t kSyncAllFlag = 14;
+constexpr std::uint8_t kFirstSyncAllFlag = 11;  // the device's SyncAll has four
+constexpr std::int64_t kGroupScratchBytes = 1600;
 constexpr std::int64_t kGroupSlotPitch = 512 / kBlockBytes;
 
 std::uint8_t cross_core_id(const Operation& op, std::int64_t id) {
   return op.narrow<std::uint8_t>("flagId", id, "", /*bits=*/4);
 }
 
+// A kernel that declares no type gets one from the device's compiler, which we cannot foresee.
+void check_kernel_type(const Operation& op, CoreGroup group) {
+  const KernelType& type = op.core.launch().type;
+  if (type.source == KernelType::Source::none) return;
+  if (group == CoreGroup::pair && type.cube_cores == 0) {
+    op.warn(FindingKind::kernel_type,
+            "in mode 1 joins the two vector cores of a block; declare the kernel __mix__(1, 2)");
+  } else if (!type.mixed) {
+    op.warn(FindingKind::kernel_type,
+            "uses hardware flags, which a vector-only kernel is not given; declare it __mix__(0, "
+            "1), or KERNEL_TYPE_MIX_AIV_1_0");
+  }
+}
+
+void check_flag_clash(const Operation& op) {
+  if (op.core.library.has_synced_all && op.core.library.has_used_sync_all_flags) {
+    op.warn(
+        FindingKind::invalid_argument,
+        "clashes with an earlier call: a kernel that calls SyncAll must leave it flags 11 to 14");
+  }
+}
+
 void await_cross_core(Operation& op, WaitCrossCore wait) {
+  if (op.core.launch().type.cube_cores > 0 &&
+      !op.core.launch().sync->has_unmatched_set(op.core.index(), wait.id)) {
+    op.stop(FindingKind::not_modelled,
+            fmt::format("{} waits for a cube core, which ascsim does not run", op.call));
+  }
   if (wait.holds != Pipe::scalar &&
       !op.core.launch().sync->has_unmatched_set(op.core.index(), wait.id)) {
     op.stop(FindingKind::not_modelled,
@@ -34,6 +63,14 @@ Pipe sync_all_pipe(const Operation& op, pipe_t pipe) {
             "a SyncAllConfig takes only PIPE_MTE2, PIPE_MTE3 and PIPE_ALL");
   }
   return pipe_of(op, pipe);
+}
+
+void run_sync_all(Operation& op, Event pipes) {
+  const Pipe trigger = sync_all_pipe(op, pipes.from);
+  if (trigger == Pipe::scalar) op.issue(Pipe::scalar, Barrier{});
+  op.issue(trigger == Pipe::scalar ? Pipe::mte3 : trigger,
+           SetCrossCore{CoreGroup::all, kSyncAllFlag});
+  await_cross_core(op, {kSyncAllFlag, sync_all_pipe(op, pipes.to)});
 }
 
 // A workspace of 32-byte slots, each with a count in its first word. The device moves them with
@@ -95,6 +132,10 @@ void flip_slot(Operation& op, const GmRef& gm, const UbRef& scratch, std::int64_
   const std::int64_t blocks = op.core.launch().blocks;
   const std::int64_t slot = op.in_range("eventID", event, 0, INT32_MAX) * blocks +
                             op.in_range("blockIdx", block, 0, blocks - 1);
+  if (blocks > op.core.launch().cores) {
+    op.warn(FindingKind::deadlock,
+            "can hang a launch that has more blocks than the chip has cores");
+  }
   Slots slots(op, gm, scratch, kBlockBytes);
   slots.poll(slot, [&](std::int32_t count) { return count == from; });
   slots.write(slot, 1 - from);
@@ -116,8 +157,13 @@ void set_cross_core_flag(int mode, pipe_t pipe, std::int64_t id, Site site) {
     }
     if (pipe == PIPE_S)
       op.stop(FindingKind::invalid_argument, "CrossCoreSetFlag does not take PIPE_S");
-    op.issue(pipe_of(op, pipe),
-             SetCrossCore{mode == 0 ? CoreGroup::all : CoreGroup::pair, cross_core_id(op, id)});
+    const SetCrossCore flag{mode == 0 ? CoreGroup::all : CoreGroup::pair, cross_core_id(op, id)};
+    check_kernel_type(op, flag.group);
+    if (flag.id >= kFirstSyncAllFlag && flag.id <= kSyncAllFlag &&
+        !std::exchange(op.core.library.has_used_sync_all_flags, true)) {
+      check_flag_clash(op);
+    }
+    op.issue(pipe_of(op, pipe), flag);
   });
 }
 
@@ -135,11 +181,9 @@ void sync_all(bool vector_cores_only, Event pipes, Site site) {
               "SyncAll<false> also waits for the cube cores, which ascsim does not model; a "
               "vector-only kernel would hang in it");
     }
-    const Pipe trigger = sync_all_pipe(op, pipes.from);
-    if (trigger == Pipe::scalar) op.issue(Pipe::scalar, Barrier{});
-    op.issue(trigger == Pipe::scalar ? Pipe::mte3 : trigger,
-             SetCrossCore{CoreGroup::all, kSyncAllFlag});
-    await_cross_core(op, {kSyncAllFlag, sync_all_pipe(op, pipes.to)});
+    check_kernel_type(op, CoreGroup::all);
+    if (!std::exchange(op.core.library.has_synced_all, true)) check_flag_clash(op);
+    run_sync_all(op, pipes);
   });
 }
 
@@ -148,6 +192,7 @@ void sync_all(const GmRef& gm, const UbRef& scratch, std::int64_t cores, Site si
     const std::int64_t blocks = op.core.launch().blocks;
     if (op.in_range("usedCores", cores, 0, blocks) == 0) cores = blocks;
     Slots slots(op, gm, scratch, cores * kBlockBytes);
+    expect_room(op, "ubWorkspace", scratch, cores * kBlockBytes, blocks * kBlockBytes);
     const std::int64_t address = peek(op, "gmWorkspace", gm, 0).address();
     op.core.launch().sync_workspaces.insert(bytes_from(address, blocks * kBlockBytes));
     const std::int32_t round = slots.count_up(op.core.block());
@@ -172,15 +217,18 @@ void start_block_order(const GmRef& gm, const UbRef& scratch, Site site) {
   perform("InitDetermineComputeWorkspace", site, [&](Operation& op) {
     Slots(op, gm, scratch, block_order_scratch(op)).write(op.core.block(), 0);
     op.core.library.block_order_waits = 0;
-    sync_all(true, {PIPE_ALL, PIPE_ALL}, site);
+    run_sync_all(op, {PIPE_ALL, PIPE_ALL});
   });
 }
 
 void await_previous_block(const GmRef& gm, const UbRef& scratch, Site site) {
   perform("WaitPreBlock", site, [&](Operation& op) {
     const int block = op.core.block();
+    std::optional<std::int32_t>& waits = op.core.library.block_order_waits;
+    if (!waits) op.warn(FindingKind::invalid_argument, "needs InitDetermineComputeWorkspace first");
     // Block 0 follows the last block's previous round.
-    const std::int32_t needed = op.core.library.block_order_waits++ + (block > 0 ? 1 : 0);
+    const std::int32_t needed = waits.value_or(0) + (block > 0 ? 1 : 0);
+    waits = waits.value_or(0) + 1;
     Slots(op, gm, scratch, block_order_scratch(op))
         .poll(block > 0 ? block - 1 : op.core.launch().blocks - 1,
               [&](std::int32_t count) { return count >= needed; });
@@ -195,6 +243,7 @@ void notify_next_block(const GmRef& gm, const UbRef& scratch, Site site) {
 
 void arrive_in_group(const GmRef& gm, std::int64_t member, std::int64_t members, Site site) {
   perform("GroupBarrier::Arrive", site, [&](Operation& op) {
+    check_top_of_ub(op, kGroupScratchBytes, Severity::warning);
     Slots(op, gm).count_up(op.in_range("arriveIndex", member, 0, members - 1) * kGroupSlotPitch);
   });
 }

@@ -46,6 +46,12 @@ Flag EventIds::find(const Operation& op, Pipe from, Pipe to) const {
       std::move(notes));
 }
 
+void EventIds::release_allocated() {
+  for (const Holder& holder : std::vector(holders_)) {
+    if (holder.region < 0) release(holder.flag);
+  }
+}
+
 namespace abi {
 namespace {
 
@@ -97,7 +103,12 @@ std::int8_t find_event_id(Event event, bool reserve, Site site) {
 
 void release_event_id(Event event, std::int64_t id, Site site) {
   perform("ReleaseEventID", site, [&](Operation& op) {
-    op.core.library.event_ids.release(flag_of(op, event, id));
+    EventIds& ids = op.core.library.event_ids;
+    const Flag flag = flag_of(op, event, id);
+    if (!ids.is_reserved(flag)) {
+      op.warn(FindingKind::invalid_argument, "is given an id that AllocEventID has not reserved");
+    }
+    ids.release(flag);
     op.issue_scalar();
   });
 }

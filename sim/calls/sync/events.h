@@ -21,6 +21,9 @@ class EventIds {
     in_use_[flag.from][flag.to] |= 1 << flag.id;
     holders_.push_back({flag, call, site, region});
   }
+  bool is_reserved(Flag flag) const { return (in_use_[flag.from][flag.to] >> flag.id & 1) != 0; }
+  // Releases the ids that AllocEventID gave.
+  void release_allocated();
   void release(Flag flag) {
     in_use_[flag.from][flag.to] &= ~(1 << flag.id);
     const auto holder = std::ranges::find(holders_, flag, &Holder::flag);

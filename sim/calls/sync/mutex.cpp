@@ -1,7 +1,7 @@
 // The 950's pipe mutexes. They pass from pipe to pipe in program order.
 #include <fmt/core.h>
 
-#include "sim/calls/sync/events.h"
+#include "sim/calls/library_state.h"
 
 namespace ascsim::abi {
 namespace {
@@ -40,6 +40,10 @@ void lock_mutex(pipe_t locker, std::int64_t id, Site site) {
     if (mutex.locked) {
       op.stop(FindingKind::deadlock, fmt::format("mutex {} is locked again before its Unlock", id),
               {{mutex.locked_at, "it is locked here"}});
+    }
+    if (!mutex.allocated && op.core.library.pools.pipe() != nullptr) {
+      op.warn(FindingKind::invalid_argument,
+              "needs an id from AllocMutexID beside a TPipe, whose queues use mutexes too");
     }
     if (mutex.pipe == pipe || mutex.pipe == Pipe::scalar) {
       op.issue_scalar();

@@ -27,6 +27,16 @@ const T& require_scale(const Operation& op, const std::optional<T>& held) {
                       op.call));
 }
 
+std::uint64_t require_word(const Operation& op, bool as_half) {
+  const std::uint64_t word = require_scale(op, registers(op).dequant_scale);
+  if (registers(op).dequant_scale_is_half != as_half) {
+    op.warn(FindingKind::invalid_argument,
+            "reads a scale that the other form of SetDeqScale has set: int32_t takes a half, and "
+            "int16_t a float, an offset and a signMode");
+  }
+  return word;
+}
+
 // The product is rounded and saturated to 9 bits before the offset is added.
 std::uint8_t quantise(std::int16_t value, std::uint64_t word) {
   const float product = value * float_from_bits(word & kScaleBits);
@@ -85,8 +95,7 @@ void quantise_blocks(Operation& op, const abi::Extent& extent, const abi::Operan
 }  // namespace
 
 Compute computing_dequant(const Operation& op, bool add_relu) {
-  const float scale =
-      half_to_float(static_cast<std::uint16_t>(require_scale(op, registers(op).dequant_scale)));
+  const float scale = half_to_float(static_cast<std::uint16_t>(require_word(op, true)));
   return [scale, add_relu, mode = cast_mode(op)](const Chunk& chunk) {
     using enum DataType;
     auto* const floats = reinterpret_cast<float*>(scratch(0, 4 * chunk.lanes));
@@ -113,9 +122,10 @@ std::uint64_t abi::dequant_word(float scale, std::int16_t offset, bool is_signed
   return bits_of(scale) | offset_bits << kOffsetShift | std::uint64_t{is_signed} << kSignedShift;
 }
 
-void abi::set_dequant_scale(std::uint64_t word, Site site) {
+void abi::set_dequant_scale(std::uint64_t word, bool is_half, Site site) {
   perform("SetDeqScale", site, [&](Operation& op) {
     vector::registers(op).dequant_scale = word;
+    vector::registers(op).dequant_scale_is_half = is_half;
     vector::registers(op).dequant_table.reset();
     op.issue_scalar();
   });
@@ -145,7 +155,13 @@ void abi::cast_dequant(const Call& call, const Extent& extent, const Operand& ds
       const UbRef& table = require_scale(op, registers(op).dequant_table);
       std::memcpy(words, op.read("vdeq", table, {.bytes = kDequantTableBytes}), sizeof(words));
     } else {
-      std::ranges::fill(words, require_scale(op, registers(op).dequant_scale));
+      std::ranges::fill(words, require_word(op, false));
+    }
+    const bool wants_sign = dst.ref.type == DataType::i8;
+    if (std::ranges::any_of(
+            words, [&](std::uint64_t word) { return (word >> kSignedShift & 1) != wants_sign; })) {
+      op.warn(FindingKind::invalid_argument,
+              "needs SetDeqScale's signMode to be true for int8_t, and false for uint8_t");
     }
     quantise_blocks(op, extent, dst, src, words, second_half);
   });

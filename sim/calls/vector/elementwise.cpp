@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "sim/calls/type_check.h"
+#include "sim/calls/type_sets.h"
 #include "sim/calls/vector/overlap.h"
 #include "sim/calls/vector/registers.h"
 #include "sim/calls/vector/table.h"
@@ -24,6 +26,18 @@ Compute computing_then_casting(const Operation& op, Opcode opcode, DataType resu
     std::byte* const between = scratch(0, chunk.lanes * size_of(source));
     first(between, chunk.sources[0], chunk.sources[1], nullptr, chunk.lanes, arithmetic);
     cast(chunk.result, between, nullptr, nullptr, chunk.lanes, casting);
+  };
+}
+
+// The 2201 rounds and saturates the product before it adds.
+Compute computing_unfused(const Operation& op, Opcode opcode, DataType type) {
+  const LaneFunction multiply = find_lanes(Opcode::mul, type, type);
+  const LaneFunction add =
+      find_lanes(opcode == Opcode::mul_add_relu ? Opcode::add_relu : Opcode::add, type, type);
+  return [=, mode = arithmetic_mode(op)](const Chunk& chunk) {
+    std::byte* const products = scratch(0, chunk.lanes * size_of(type));
+    multiply(products, chunk.sources[0], chunk.sources[1], nullptr, chunk.lanes, mode);
+    add(chunk.result, products, chunk.sources[2], nullptr, chunk.lanes, mode);
   };
 }
 
@@ -50,7 +64,16 @@ Compute choose_compute(const Operation& op, VectorCall id, DataType result, Data
   if (options.rounds_shift && b.value > 0 && (source == DataType::i16 || source == DataType::i32)) {
     return computing_rounded_shift(source, static_cast<std::int64_t>(b.value));
   }
+  if (op.arch() == Arch::dav_2201 && result == source &&
+      has_trait(opcode, op_traits::kReadsResult)) {
+    return computing_unfused(op, opcode, source);
+  }
   const bool converts = opcode == Opcode::round || opcode == Opcode::cast || result != source;
+  if (op.arch() == Arch::dav_3510 && !is_float(result)) {
+    if (size_of(result) < size_of(source)) modes(op).rely_on(op, Mode::cast_saturation);
+    if (opcode == Opcode::add || opcode == Opcode::sub)
+      modes(op).rely_on(op, Mode::integer_saturation);
+  }
   LaneMode mode = converts ? cast_mode(op, options.cast_mode) : arithmetic_mode(op);
   if (options.keeps_subnormals) mode.flush_subnormals = false;
   const LaneFunction lanes =
@@ -61,7 +84,11 @@ Compute choose_compute(const Operation& op, VectorCall id, DataType result, Data
 
 void check_shift(const Operation& op, DataType type, const Operand& by, bool rounds) {
   if (rounds) op.require(Arch::dav_2201, "ShiftRight with roundEn");
-  if (by.kind == Operand::Kind::tensor) return op.require(Arch::dav_3510, "A shift by a tensor");
+  if (by.kind == Operand::Kind::tensor) {
+    op.require(Arch::dav_3510, "A shift by a tensor");
+    using enum DataType;
+    return expect_type(op, by.ref.type, TypeSet(i8, i16, i32, i64), "as src1");
+  }
   const int width = bit_width_of(type);
   const auto bits = static_cast<std::int64_t>(by.value);
   op.in_range("scalarValue", is_signed_integer(type) ? bits << (64 - width) >> (64 - width) : bits,
@@ -72,9 +99,17 @@ void check_call(const Operation& op, VectorCall id, const abi::Extent& extent, D
                 const Operand& a, const Operand& b, const abi::LaneOptions& options) {
   const DataType source = a.ref.type;
   require_types(op, id, result, source, options.cast_mode);
-  if (id != VectorCall::Cast || source == DataType::f64) require_form(op, extent, source);
+  const bool has_every_form = id == VectorCall::Cast
+                                  ? source != DataType::f64
+                                  : id == VectorCall::AddReluCast && result == DataType::f32;
+  if (!has_every_form) require_form(op, extent, source);
   if (result == DataType::f64) require_form(op, extent, result);
   if (options.configured) op.require(Arch::dav_3510, "A choice of algorithm");
+  if (options.float_only) expect_type(op, source, TypeSet(DataType::f32), "with this algorithm");
+  if (id == VectorCall::Subs) expect_type(op, source, type_sets::kWithScalar, "as src");
+  if (id == VectorCall::AddDeqRelu && op.arch() == Arch::dav_2201) {
+    check_top_of_ub(op, kLibraryScratchBytes, Severity::warning);
+  }
   if (id != VectorCall::Duplicate || a.kind == Operand::Kind::element)
     require_plain_scalar(op, a, b);
   if (id == VectorCall::ShiftLeft || id == VectorCall::ShiftRight) {
@@ -143,6 +178,11 @@ void run_elementwise(Operation& op, VectorCall id, const abi::Extent& extent, co
     job.dependence = Dependence::unless_zero;
   }
   run(op, job, choose_compute(op, id, result_type, source_type, b, options));
+  if (result_type != source_type && has_trait(opcode, op_traits::kReadsResult)) {
+    for (const Stream& source : job.sources.first(2)) {
+      if (source.dense()) expect_apart(op, result, source.role(), source.hull());
+    }
+  }
   op.issue(record_of(job, opcode, result_type, source_type));
 }
 

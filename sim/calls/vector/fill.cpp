@@ -70,7 +70,8 @@ void run_broadcast_blocks(Operation& op, const abi::Operand& dst, const abi::UbR
   Stream result = Stream::of(op, "dst", dst, {abi::Extent::Form::repeat}, repeats, 8 * size);
   source.read(op);
   result.write(op);
-  if (result.dense()) check_apart(op, "dst", result.hull(), "src", source.hull());
+  result.dense() ? check_apart(op, "dst", result.hull(), "src", source.hull())
+                 : expect_apart(op, result, "src", source.hull());
   const auto for_each_block = [&](auto&& visit) {
     for (std::int64_t i = 0; i < blocks; ++i) visit(i / kBlocksPerVector, i % kBlocksPerVector);
   };

@@ -121,8 +121,12 @@ class Offsets {
 
 // `table` points at the base.
 void move_lanes(const Offsets& offsets, std::byte* table, const Stream& lanes, bool scatters) {
+  // A single repeat may scatter in place, so its lanes are read first.
+  alignas(64) std::byte held[kVectorBytes];
+  const bool holds = scatters && lanes.repeats().count == 1;
+  if (holds) lanes.load(held, 0, 1);
   const auto move = [&](std::int64_t repeat, int first, std::span<const std::uint32_t> run) {
-    std::byte* const lane = lanes.at(repeat, first);
+    std::byte* const lane = holds ? held + first * lanes.bits() / 8 : lanes.at(repeat, first);
     if (scatters) return shuffle::scatter(table, lane, run, lanes.bits() / 8);
     shuffle::gather(lane, table, run, lanes.bits() / 8);
   };
@@ -136,10 +140,13 @@ void check_and_flow(Operation& op, const Offsets& offsets, const abi::UbRef& tab
     return Range{table.address + offset, table.address + offset + size};
   };
   const Range reach = offsets.reach().hull();
-  if (op.core.checks() && lanes.dense() &&
+  const bool in_place =
+      scatters && lanes.repeats().count == 1 && lanes.hull().begin == table.address;
+  if (op.core.checks() && !in_place &&
       lanes.hull().overlaps({table.address + reach.begin, table.address + reach.end})) {
     offsets.for_each([&](std::int64_t, int, std::int64_t offset) {
-      check_apart(op, "dst", lanes.hull(), "src", piece_at(offset));
+      if (lanes.dense()) return check_apart(op, "dst", lanes.hull(), "src", piece_at(offset));
+      expect_apart(op, lanes, scatters ? "dst" : "src", piece_at(offset));
     });
   }
   op.flow([&](Flow& flow) {
@@ -231,6 +238,9 @@ void abi::gather_blocks(const Call& call, const Operand& dst, const UbRef& src,
     const Repeats blocks = Repeats::first(count, kBlocksPerVector);
     const Repeats repeats = Repeats::first(count * block_lanes, lanes_of(src.type));
     Operand strided = dst;
+    if (strided.strides.block == 0 && op.arch() == Arch::dav_3510) {
+      op.warn(FindingKind::invalid_argument, "does not take a block stride of 0 on dav-3510");
+    }
     if (strided.strides.block == 0) strided.strides.block = 1;
 
     op.on(Pipe::vector);

@@ -4,6 +4,8 @@
 
 #include <utility>
 
+#include "sim/calls/type_check.h"
+#include "sim/calls/vector/overlap.h"
 #include "sim/calls/vector/registers.h"
 #include "sim/calls/vector/stream.h"
 #include "sim/calls/vector/table.h"
@@ -76,6 +78,15 @@ Pattern read_pattern(Operation& op, const abi::Operand& pattern, const Rows& row
   return {.bits = bits, .row_stride = stride};
 }
 
+// For a result that starts after its source. Any other never overtakes the lanes still to be read.
+void check_in_place(const Operation& op, Range result, const abi::UbRef& src, const Rows& rows) {
+  Footprint source = rows.footprint();
+  source.address = src.address;
+  if (!op.core.checks() || !source.hull().overlaps(result)) return;
+  source.for_each_range(
+      [&](Range range) { check_apart(op, "dst", result, "src0", range, Severity::warning); });
+}
+
 }  // namespace
 
 std::int64_t run_gather_mask(Operation& op, const abi::UbRef& dst,
@@ -88,8 +99,7 @@ std::int64_t run_gather_mask(Operation& op, const abi::UbRef& dst,
       gather.counter ? op.narrow<std::uint32_t>("mask", gather.lanes) : kVectorBytes / size, size,
       kBlockBytes * op.narrow<std::uint8_t>("src0BlockStride", strides.block),
       kBlockBytes * op.narrow<std::uint16_t>("src0RepeatStride", strides.repeat)};
-  registers(op).counter_mode = false;
-  registers(op).mask = ByteMask::full();
+  restore_mask(op);
 
   op.on(Pipe::vector);
   const std::byte* const in = op.read("src0", src, rows.footprint());
@@ -100,6 +110,8 @@ std::int64_t run_gather_mask(Operation& op, const abi::UbRef& dst,
     pattern.for_each_kept(rows, [&](std::int64_t) { ++kept; });
   }
   std::byte* const out = op.write("dst", dst, {.bytes = kept * size});
+  if (dst.address > src.address)
+    check_in_place(op, bytes_from(dst.address, kept * size), src, rows);
   op.flow([&](Flow& flow) {
     std::int64_t to = dst.address;
     pattern.for_each_kept(rows, [&](std::int64_t from) {
@@ -136,6 +148,10 @@ std::uint64_t abi::gather_masked(const Call& call, const UbRef& dst, const Maske
     if (by_tensor && size_of(gather.pattern.ref.type) != size_of(dst.type)) {
       op.stop(FindingKind::unsupported, fmt::format("{} on {} takes a pattern of uint{}_t", op.call,
                                                     name_of(dst.type), bit_width_of(dst.type)));
+    }
+    if (by_tensor) {
+      using enum DataType;
+      expect_type(op, gather.pattern.ref.type, TypeSet(u8, u16, u32), "as src1Pattern");
     }
     const std::int64_t kept = vector::run_gather_mask(op, dst, gather);
     // A fixed pattern's count is known beforehand, and kernels seldom read it.

@@ -1,7 +1,10 @@
 // Interleave, DeInterleave, Transpose and TransDataTo5HD: fixed rearrangements of elements.
 #include <fmt/core.h>
 
+#include <set>
+
 #include "sim/abi/vector_move.h"
+#include "sim/calls/type_check.h"
 #include "sim/calls/vector/overlap.h"
 #include "sim/calls/vector/stream.h"
 #include "sim/calls/vector/table.h"
@@ -27,7 +30,7 @@ void rearrange(Operation& op, int size, std::int64_t count, Moves&& moves) {
   });
 }
 
-// The scratch space that a change between NCHW and NHWC takes on the 2201.
+// The scratch space that a change between NCHW and NHWC takes.
 std::int64_t transpose_scratch_bytes(const abi::TransposeShape& shape, int size) {
   const bool to_last = shape.channels == abi::TransposeShape::Channels::rows;
   return (to_last ? shape.rows + 2 : 2 * shape.columns + 1) * (size == 1 ? 32 : 16) * kBlockBytes;
@@ -80,6 +83,34 @@ BlockAddresses declare_blocks(Operation& op, const abi::BlockList& list, std::in
     blocks.first[i] = ref.address + start;
   }
   return blocks;
+}
+
+// A repeat's two lists are the same or apart, and no repeat reads what an earlier one wrote.
+void check_lists(const Operation& op, const BlockAddresses& to, const BlockAddresses& from,
+                 std::int64_t repeats, int size) {
+  const std::int64_t bytes = size == 1 ? kBlockBytes / 2 : kBlockBytes;
+  const auto hull = [&](const BlockAddresses& blocks) {
+    const auto [least, most] = std::ranges::minmax(blocks.first);
+    return Range{least, most + (repeats - 1) * blocks.stride + bytes};
+  };
+  if (!op.core.checks() || repeats == 0 || !hull(to).overlaps(hull(from))) return;
+  std::set<std::int64_t> written;
+  for (std::int64_t repeat = 0; repeat < repeats; ++repeat) {
+    std::set<std::int64_t> results;
+    std::set<std::int64_t> sources;
+    for (const std::int64_t first : to.first) results.insert(first + repeat * to.stride);
+    for (const std::int64_t first : from.first) sources.insert(first + repeat * from.stride);
+    for (const std::int64_t source : sources) {
+      if (!written.contains(source) && (results == sources || !results.contains(source))) continue;
+      const auto message = [&] {
+        return fmt::format(
+            "{}: repeat {} reads {}, which dstList covers too; the lists must be the same or apart",
+            op.call, repeat, op.core.describe(bytes_from(source, bytes)));
+      };
+      return op.report(FindingKind::operand_overlap, message, {}, Severity::warning);
+    }
+    written.merge(results);
+  }
 }
 
 }  // namespace
@@ -150,6 +181,10 @@ void abi::transpose(const Call& call, const UbRef& dst, const UbRef& src,
     if (!square && count > 0) op.approximate();
     if (!square && count > 0 && op.arch() == Arch::dav_2201) {
       op.write("sharedTmpBuffer", *scratch_tensor, {.bytes = transpose_scratch_bytes(shape, size)});
+    } else if (!square && count > 0) {
+      expect_room(op, "sharedTmpBuffer", *scratch_tensor, 0, transpose_scratch_bytes(shape, size));
+    } else if (square && scratch_tensor != nullptr && op.arch() == Arch::dav_2201) {
+      expect_type(op, type, TypeSet(DataType::u16), "with TRANSPOSE_ND2ND_B16");
     }
     rearrange(op, size, count, [&](auto&& visit) {
       for (std::int64_t first = 0; first < count; first += shape.rows * shape.columns) {
@@ -176,6 +211,7 @@ void abi::transpose_blocks(const Call& call, DataType type, const BlockList& dst
     op.on(Pipe::vector);
     const BlockAddresses from = declare_blocks(op, src, repeats, size, false);
     const BlockAddresses to = declare_blocks(op, dst, repeats, size, true);
+    check_lists(op, to, from, repeats, size);
     // Column j of the 16 source blocks fills one result block, or two for a 32-bit type.
     const int columns = size == 4 ? 8 : 16;
     rearrange(op, size, repeats * kTransposeLists * columns, [&](auto&& visit) {

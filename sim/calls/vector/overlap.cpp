@@ -91,12 +91,23 @@ void check_overlap(const Operation& op, const Stream& result, const Stream& sour
 }
 
 void check_apart(const Operation& op, const char* result_role, Range result,
-                 const char* source_role, Range source) {
+                 const char* source_role, Range source, Severity severity) {
   if (!result.overlaps(source)) return;
-  op.report(FindingKind::operand_overlap, [&] {
+  const auto message = [&] {
     return fmt::format("{}: {} and {} share {}, and this call needs them apart", op.call,
                        result_role, source_role, op.core.describe(result & source));
-  });
+  };
+  op.report(FindingKind::operand_overlap, message, {}, severity);
+}
+
+void expect_apart(const Operation& op, const Stream& result, const char* source_role,
+                  Range source) {
+  if (!op.core.checks() || !result.hull().overlaps(source)) return;
+  result.repeats().for_each_run(8 * kBlockBytes / result.bits(),
+                                [&](std::int64_t repeat, int lane, int count) {
+                                  check_apart(op, result.role(), result.range(repeat, lane, count),
+                                              source_role, source, Severity::warning);
+                                });
 }
 
 }  // namespace ascsim::vector

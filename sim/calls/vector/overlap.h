@@ -11,6 +11,9 @@ void check_overlap(const Operation& op, const Stream& result, const Stream& sour
 
 // For calls that allow no overlap at all.
 void check_apart(const Operation& op, const char* result_role, Range result,
-                 const char* source_role, Range source);
+                 const char* source_role, Range source, Severity severity = Severity::error);
+
+// The same as a warning, and for just the lanes that the result has.
+void expect_apart(const Operation& op, const Stream& result, const char* source_role, Range source);
 
 }  // namespace ascsim::vector

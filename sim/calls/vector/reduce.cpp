@@ -138,7 +138,12 @@ void run_reduce_each(Operation& op, VectorCall id, Reduction reduction, const ab
   }
   reduce_groups(combine, dst.type, values, widened, lane_count / width, width, arithmetic_mode(op));
   if (id == VectorCall::ReduceRepeat && reduction != Reduction::sum && repeats.count > 0) {
-    registers(op).extreme = {lanes.overall_extreme(values), type, written};
+    const char* const caveat = !repeats.count_form && registers(op).counter_mode
+                                   ? "is undefined after a reduction in counter mode"
+                               : !source.packed()
+                                   ? "is undefined after a reduction whose strides leave gaps"
+                                   : nullptr;
+    registers(op).extreme = {lanes.overall_extreme(values), type, written, caveat};
   }
   if (order != IndexOrder::only_value) {
     std::byte* const slots = scratch(2, repeats.count * slot);

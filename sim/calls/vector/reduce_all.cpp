@@ -13,6 +13,9 @@ namespace ascsim {
 namespace vector {
 namespace {
 
+// Far more than UB holds. With a repeat stride of 0, nothing else would bound the work.
+constexpr std::int64_t kMostRepeats = 1 << 18;
+
 enum class SumOrder : std::uint8_t {
   sequence,      // a tree within each repeat, then the repeats one after another
   tree,          // a tree throughout
@@ -75,6 +78,15 @@ VectorOp issue_levels(Operation& op, VectorOp level, int lanes, int slot,
   return level;
 }
 
+// To find the index, the 2201 keeps every level's values and indices, each level in whole blocks.
+std::int64_t indexed_scratch_bytes(const Repeats& repeats, int size) {
+  std::int64_t bytes = 0;
+  for (std::int64_t count = repeats.count; count > 1; count = ceil_div(2 * count, repeats.lanes)) {
+    bytes += round_up(2 * count * size, kBlockBytes);
+  }
+  return bytes + (bytes > 0 ? kBlockBytes : 0);
+}
+
 abi::Reduced read_register(const char* call, DataType type, Site site, bool extreme) {
   return perform(call, site, [&](Operation& op) {
     if (extreme) op.require(Arch::dav_2201);
@@ -90,6 +102,7 @@ abi::Reduced read_register(const char* call, DataType type, Site site, bool extr
         return fmt::format("{} reads the result of a reduction over never-written data", call);
       });
     }
+    if (held.caveat != nullptr) op.warn(FindingKind::invalid_argument, held.caveat);
     await_vector(op);
     op.issue_scalar();
     return held.reduced;
@@ -108,8 +121,8 @@ void abi::reduce_all(const Call& call, const Extent& extent, const UbRef& dst, c
     require_form(op, extent, type);
     const int size = size_of(type);
     const bool sums = call.id == VectorCall::ReduceSum;
-    const Repeats repeats = resolve(op, extent, lanes_of(type), 16);
-    if (with_index && size == 2) op.in_range("the number of elements", repeats.span(), 0, 65536);
+    const Repeats repeats = resolve(op, extent, lanes_of(type), 32);
+    op.in_range("repeatTime", repeats.count, 0, kMostRepeats);
     const SumOrder order = sum_order(op, extent, repeats, type);
     const int partial_lanes = sums ? 1 : 2;  // a maximum comes with its index
     const bool has_levels = !sums || order == SumOrder::tree;
@@ -135,6 +148,10 @@ void abi::reduce_all(const Call& call, const Extent& extent, const UbRef& dst, c
     std::byte* const clobbered =
         uses_scratch ? op.write("sharedTmpBuffer", scratch_tensor, {.bytes = partials.size()})
                      : nullptr;
+    if (uses_scratch && with_index) {
+      expect_room(op, "sharedTmpBuffer", scratch_tensor, partials.size(),
+                  indexed_scratch_bytes(repeats, size));
+    }
     std::byte* const out = op.write("dst", dst, {.bytes = result.size()}, slot);
     ReducedRegister reduced{.type = type};
     op.flow(
@@ -163,6 +180,12 @@ void abi::reduce_all(const Call& call, const Extent& extent, const UbRef& dst, c
         reduce_groups(combine, type, by_repeat, padded.data(), repeats.count, repeats.lanes,
                       arithmetic_mode(op));
         reduced.reduced = padded.overall_extreme(by_repeat);
+        if (with_index && size == 2) op.in_range("the index", reduced.reduced.index, 0, UINT16_MAX);
+        if (with_index && repeats.count > 1) {
+          reduced.caveat =
+              "gives an index into the partial results after a reduction of several repeats; read "
+              "the index from its dst";
+        }
         registers(op).extreme = reduced;
       }
       if (uses_scratch) std::memset(clobbered, kUninitByte, partials.size());

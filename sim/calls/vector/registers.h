@@ -6,19 +6,29 @@
 
 #include "sim/abi/vector_move.h"
 #include "sim/abi/vector_reduce.h"
-#include "sim/exec/operation.h"
+#include "sim/calls/library_state.h"
 #include "sim/isa/byte_mask.h"
 
 namespace ascsim::vector {
 
 inline VectorRegisters& registers(const Operation& op) { return op.core.state.vector; }
+inline Modes& modes(const Operation& op) { return op.core.library.modes; }
+
+// Leaves normal mode and a full mask, as every call does that takes a count.
+inline void restore_mask(const Operation& op) {
+  registers(op).counter_mode = false;
+  registers(op).mask = ByteMask::full();
+  modes(op).overwrite(Mode::counter);
+  modes(op).overwrite(Mode::mask);
+}
 
 // What the control register says of saturation, and the architecture of subnormals.
 inline LaneMode arithmetic_mode(const Operation& op) {
   const ControlRegister& control = op.core.control();
   return {.saturate_float16 = control.saturates_float16(),
           .saturate_integer = control.saturates_integer_arithmetic(),
-          .flush_subnormals = op.arch() == Arch::dav_3510};
+          .flush_subnormals = op.arch() == Arch::dav_3510,
+          .spares_bfloat16 = op.arch() == Arch::dav_3510};
 }
 LaneMode cast_mode(const Operation& op, abi::CastMode mode = abi::CastMode::none);
 

@@ -33,15 +33,17 @@ Repeats resolve(Operation& op, const abi::Extent& extent, int lanes, int repeat_
   VectorRegisters& held = registers(op);
   const bool count_form = extent.form == abi::Extent::Form::count;
   if (count_form && (extent.sets_mask || op.arch() == Arch::dav_3510)) {
-    if (extent.sets_mask) {
-      held.counter_mode = false;
-      held.mask = ByteMask::full();
-    }
+    if (extent.sets_mask) restore_mask(op);
     Repeats repeats = counted(op, extent.lanes, lanes);
     repeats.count_form = true;
     return repeats;
   }
-  if (extent.sets_mask) held.mask = mask_argument(op, extent, lanes, held.counter_mode);
+  modes(op).rely_on(op, Mode::counter);
+  if (extent.sets_mask) {
+    held.mask = mask_argument(op, extent, lanes, held.counter_mode);
+    modes(op).overwrite(Mode::mask);
+  }
+  modes(op).rely_on(op, Mode::mask);
   if (!held.counter_mode) {
     return Repeats::masked(held.mask, narrow_repeats(op, extent.repeats, repeat_bits), lanes);
   }

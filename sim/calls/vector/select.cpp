@@ -1,7 +1,9 @@
 // Compare and Select, and the compare register that can stand between them.
 #include <fmt/core.h>
 
+#include "sim/calls/type_check.h"
 #include "sim/calls/vector/elementwise.h"
+#include "sim/calls/vector/overlap.h"
 #include "sim/calls/vector/registers.h"
 #include "sim/calls/vector/table.h"
 
@@ -10,8 +12,7 @@ namespace vector {
 namespace {
 
 constexpr std::int64_t kCompareRegisterBytes = sizeof(VectorRegisters::compare);
-// What Select keeps its scalar or its mask's address in, on the 2201.
-constexpr std::int64_t kSelectScratchBytes = 8 * 1024;
+constexpr std::int64_t kCompareTensorBytes = 128;  // the least that GetCmpMask takes
 
 void require_comparison(const Operation& op, abi::VectorCall id, DataType type,
                         Comparison comparison) {
@@ -43,19 +44,6 @@ Repeats compared_repeats(const Operation& op, const abi::Extent& extent, const R
   return whole;
 }
 
-void check_select_scratch(const Operation& op) {
-  const std::int64_t limit = op.core.ub().size() - kSelectScratchBytes;
-  if (op.arch() != Arch::dav_2201 || !op.core.checks()) return;
-  const std::int32_t region = op.core.layout().find_buffer_past(limit);
-  if (region < 0) return;
-  op.report(FindingKind::ub_overflow, [&] {
-    return fmt::format(
-        "{} in this mode overwrites the top {} bytes of UB, where {} lies; leave "
-        "them free",
-        op.call, kSelectScratchBytes, op.core.layout()[region].name());
-  });
-}
-
 Stream choices_of(Operation& op, const abi::UbRef* choices, abi::SelectMode mode,
                   const Repeats& repeats) {
   std::array<std::uint64_t, 2>& held = registers(op).compare;
@@ -80,6 +68,7 @@ void move_compare_register(const char* call, const abi::UbRef& tensor, bool to_t
     op.on(Pipe::vector);
     if (to_tensor) {
       std::memcpy(op.write("dst", tensor, {.bytes = kBytes}, kBytes), held, kBytes);
+      expect_room(op, "dst", tensor, kBytes, kCompareTensorBytes);
       record.result = operand;
     } else {
       std::memcpy(held, op.read("src", tensor, {.bytes = kBytes}, kBytes), kBytes);
@@ -104,6 +93,11 @@ void abi::compare(const Call& call, const Extent& extent, const UbRef* dst, cons
     if (dst == nullptr && !TypeSet(DataType::f16, DataType::f32).contains(type)) {
       op.stop(FindingKind::unsupported, "Compare into the register takes only half and float");
     }
+    if (dst != nullptr) {
+      const TypeSet bytes = call.id == VectorCall::Compare ? TypeSet(DataType::i8, DataType::u8)
+                                                           : TypeSet(DataType::u8);
+      expect_type(op, dst->type, bytes, "as dst");
+    }
     const Repeats asked = resolve(op, extent, lanes_of(type));
     const Repeats whole = compared_repeats(op, extent, asked);
     const bool obeys_mask = !asked.count_form && (op.arch() == Arch::dav_3510 || dst == nullptr);
@@ -122,13 +116,18 @@ void abi::compare(const Call& call, const Extent& extent, const UbRef* dst, cons
         count = std::clamp<std::int64_t>(asked.span() - chunk.first_lane, 0, count);
       }
       lanes(chunk.result, chunk.sources[0], chunk.sources[1], nullptr, count,
-            {.comparison = comparison});
+            {.comparison = comparison, .nan_is_unequal = op.arch() == Arch::dav_3510});
       for (std::size_t i = 0; obeys_mask && !asked.consecutive() && i < count; ++i) {
         if (!asked.mask.test(i % asked.lanes)) static_cast<std::uint8_t*>(chunk.result)[i] = 0;
       }
     };
     const LaneJob job{result, sources};
     run(op, job, std::cref(compute));
+    if (call.id == VectorCall::Compare && !asked.count_form) {
+      for (const Stream& source : sources) {
+        if (source.dense()) expect_apart(op, result, source.role(), source.hull());
+      }
+    }
     op.issue(record_of(job, Opcode::compare, DataType::boolean, type));
   });
 }
@@ -149,7 +148,14 @@ void abi::select(const Call& call, const Extent& extent, const Operand& dst, con
               "the other modes");
     }
     const bool from_register = choices == nullptr || b.kind == Operand::Kind::absent;
-    if (mode != SelectMode::reused_mask && !from_register) check_select_scratch(op);
+    // The 2201 keeps the scalar, or the mask's address, at the top of UB.
+    if (op.arch() == Arch::dav_2201 && mode != SelectMode::reused_mask && !from_register) {
+      check_top_of_ub(op, kLibraryScratchBytes, Severity::error);
+    }
+    if (choices != nullptr) {
+      using enum DataType;
+      expect_type(op, choices->type, TypeSet(u8, u16, u32, u64), "as selMask");
+    }
 
     const Repeats repeats = resolve(op, extent, lanes_of(type));
     op.on(Pipe::vector);

@@ -65,6 +65,18 @@ bool can_repeat(const abi::Merge& merge) {
   return can;
 }
 
+// Each operand of Sort32 is aligned to the size of its own part of a repeat.
+void expect_whole_groups(const Operation& op, const char* role, const abi::UbRef& ref,
+                         std::int64_t element_bytes) {
+  const std::int64_t alignment = kSortGroup * element_bytes;
+  if (ref.address % alignment == 0 || ref.address % kBlockBytes != 0) return;
+  const auto message = [&] {
+    return fmt::format("{}: {} starts at byte {} of UB, and must be aligned to {} bytes", op.call,
+                       role, ref.address, alignment);
+  };
+  op.report(FindingKind::misaligned, message, {}, Severity::warning);
+}
+
 }  // namespace
 
 void run_sort32(Operation& op, const abi::UbRef& dst, const abi::UbRef& scores,
@@ -137,7 +149,7 @@ void run_merge(Operation& op, const abi::UbRef& dst, const abi::Merge& merge) {
   if (merge.suspends && merge.repeats > 0) {
     length = static_cast<std::int64_t>(
         until_exhausted(merge, {picks, static_cast<std::size_t>(length)}));
-    abi::MergeCounts& counts = registers(op).merge_counts = {};
+    abi::MergeCounts& counts = registers(op).merge_counts.emplace();
     for (std::int64_t i = 0; i < length; ++i) ++counts.taken[picks[i].list];
   }
 
@@ -179,6 +191,9 @@ void abi::sort32(const Call& call, const UbRef& dst, const UbRef& scores, const 
                  std::int64_t repeats) {
   perform(call.name, call.site, [&](Operation& op) {
     vector::require_type(op, call.id, scores.type);
+    vector::expect_whole_groups(op, "dst", dst, kRecordBytes);
+    vector::expect_whole_groups(op, "src0", scores, size_of(scores.type));
+    vector::expect_whole_groups(op, "src1", indices, size_of(DataType::u32));
     vector::run_sort32(op, dst, scores, indices, vector::narrow_repeats(op, repeats));
   });
 }
@@ -210,7 +225,11 @@ abi::MergeCounts abi::last_merge_counts(const char* call, Site site) {
   return perform(call, site, [](Operation& op) {
     vector::await_vector(op);
     op.issue_scalar();
-    return vector::registers(op).merge_counts;
+    const std::optional<MergeCounts>& counts = vector::registers(op).merge_counts;
+    if (!counts)
+      op.warn(FindingKind::invalid_argument,
+              "needs a MrgSort with ifExhaustedSuspension before it");
+    return counts.value_or(MergeCounts{});
   });
 }
 

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <type_traits>
 #include <utility>
 
 #include "sim/isa/bytes.h"
@@ -99,6 +100,8 @@ ASCSIM_LANE void compare_lanes(void* result, const void* a, const void* b, const
     run(a, b, [](T x, T y) { return x < y; });
   } else if (comparison == Comparison::le || comparison == Comparison::ge) {
     run(a, b, [](T x, T y) { return x <= y; });
+  } else if (std::is_floating_point_v<T> && comparison == Comparison::ne && !mode.nan_is_unequal) {
+    run(a, b, [](T x, T y) { return x < y || x > y; });
   } else {
     const bool wanted = comparison == Comparison::eq;
     run(a, b, [=](T x, T y) { return (x == y) == wanted; });

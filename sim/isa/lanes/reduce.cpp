@@ -28,6 +28,8 @@ void reduce_groups(Opcode opcode, DataType type, void* result, const void* value
   alignas(64) std::byte even[kBytes], odd[kBytes], level[kBytes];
   const LaneFunction combine = find_lanes(opcode, type, type);
   const std::size_t size = size_of(type);
+  // A maximum saturates only its result, so a NaN among its values still wins.
+  const LaneMode between = opcode == Opcode::add ? mode : LaneMode{};
   const std::size_t batch = 2 * kBytes / (width * size);
   for (std::size_t done = 0; done < groups; done += batch) {
     const std::size_t count = std::min(batch, groups - done);
@@ -39,7 +41,7 @@ void reduce_groups(Opcode opcode, DataType type, void* result, const void* value
           store_as(odd, i, load_as<T>(in, 2 * i + 1));
         }
       });
-      combine(level, even, odd, nullptr, pairs, mode);
+      combine(level, even, odd, nullptr, pairs, pairs == count ? mode : between);
       in = level;
     }
     std::memmove(static_cast<std::byte*>(result) + done * size, in, count * size);

@@ -32,7 +32,7 @@ ASCSIM_LANE void widen(void* result, const void* a, const void* b, const void* c
 template <std::uint16_t (*kNarrow)(float), const float& kLargest>
 ASCSIM_LANE void narrow_to_float16(void* result, const void* a, const void* b, const void* c,
                                    std::size_t count, const LaneMode& mode) {
-  if (mode.saturate_float16) {
+  if (mode.saturate_float16 && !(mode.spares_bfloat16 && kLargest == kLargestBfloat16)) {
     each_lane<float>(result, a, b, c, count,
                      [](float x) { return kNarrow(saturate(x, kLargest)); });
   } else {

@@ -1,0 +1,23 @@
+// Which cores a kernel asks for in each block.
+#pragma once
+
+#include <cstdint>
+
+#include "sim/isa/site.h"
+
+namespace ascsim::abi {
+
+struct KernelType {
+  // A later one overrides an earlier one.
+  enum class Source : std::uint8_t { none, default_macro, keyed_macro, qualifier };
+
+  Source source = Source::none;
+  bool mixed = false;  // only then does the device provide the flags between cores
+  int cube_cores = 0;
+  int vector_cores = 1;
+};
+
+// The launch starts again if the type has another number of vector cores than it began with.
+void declare_kernel_type(KernelType type, Site site = Site::here());
+
+}  // namespace ascsim::abi
