@@ -14,21 +14,9 @@
 
 namespace ascsim::reflection {
 
-enum class Kind : std::int64_t {
-  opaque,
-  boolean,
-  signed_integer,
-  unsigned_integer,
-  floating,
-  bfloat16,
-  pointer,
-  array,
-  record,
-};
-
 struct Type {
   const char* (*signature)();  // the compiler's text, which holds "T = <name>"
-  Kind kind;
+  const char* kind;            // one of the values of Kind in reflection.py
   std::int64_t bytes;
   const Type* element;  // of a pointer or an array
 };
@@ -46,16 +34,20 @@ inline constexpr std::int64_t
                                std::void_t<decltype(sizeof(T))>>> = sizeof(T);
 
 template <class T>
-constexpr Kind kind_of() {
+inline constexpr bool kIsRecord = (std::is_class_v<T> ||
+                                   std::is_union_v<T>)&&!std::is_same_v<T, half> &&
+                                  !std::is_same_v<T, bfloat16_t>;
+
+template <class T>
+constexpr const char* kind_of() {
   if constexpr (std::is_enum_v<T>) return kind_of<std::underlying_type_t<T>>();
-  if (std::is_same_v<T, bool>) return Kind::boolean;
-  if (std::is_integral_v<T>)
-    return std::is_signed_v<T> ? Kind::signed_integer : Kind::unsigned_integer;
-  if (std::is_floating_point_v<T> || std::is_same_v<T, half>) return Kind::floating;
-  if (std::is_same_v<T, bfloat16_t>) return Kind::bfloat16;
-  if (std::is_pointer_v<T>) return Kind::pointer;
-  if (std::is_array_v<T>) return Kind::array;
-  return std::is_class_v<T> || std::is_union_v<T> ? Kind::record : Kind::opaque;
+  if (std::is_same_v<T, bool>) return "boolean";
+  if (std::is_integral_v<T>) return std::is_signed_v<T> ? "signed" : "unsigned";
+  if (std::is_floating_point_v<T> || std::is_same_v<T, half>) return "floating";
+  if (std::is_same_v<T, bfloat16_t>) return "bfloat16";
+  if (std::is_pointer_v<T>) return "pointer";
+  if (std::is_array_v<T>) return "array";
+  return kIsRecord<T> ? "record" : "opaque";
 }
 
 template <class T>
@@ -107,7 +99,7 @@ template <class Fields, class T>
 void describe(FieldSink sink) {
   if constexpr (std::is_array_v<T>) {
     describe<Fields, std::remove_cv_t<std::remove_extent_t<T>>>(sink);
-  } else if constexpr (kind_of<T>() == Kind::record) {
+  } else if constexpr (kIsRecord<T>) {
     alignas(T) static unsigned char storage[sizeof(T)];
     if constexpr (std::is_default_constructible_v<T>) {
       static const T initial = T();

@@ -26,6 +26,7 @@ def test_a_copy_of_the_folder_builds_and_verifies_itself(
     ):
         done = run_command(*command, cwd=tmp_path)
         assert done.returncode == 0, done.stdout + done.stderr
+        assert "warning:" not in done.stderr
     assert done.stdout.endswith(": passed\n")
 
 

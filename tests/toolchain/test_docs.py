@@ -1,4 +1,4 @@
-"""The examples of docs/kernels.md, docs/toolchain.md and docs/reports.md, run as written."""
+"""The examples of the pages on kernels, the language, the toolchain and reports, run as written."""
 
 import json
 import re
@@ -15,6 +15,16 @@ def test_the_kernels_page(code_blocks, source_file, monkeypatch):
     shutil.copy(source_file(who, "who.asc"), ".")
     shutil.copy(source_file(exp_sub, "exp_sub.asc"), ".")
     exec("".join(code_blocks(page, "python")), {})
+    assert ascsim.compile("exp_sub.asc", "950").warnings == ""
+
+
+def test_the_language_page(code_blocks, tmp_path):
+    page = "language.md"
+    kernel, host, _ = code_blocks(page, "cpp")
+    (tmp_path / "scale.asc").write_text(kernel)
+    (tmp_path / "main.asc").write_text(host.replace("int", '#include "scale.asc"\n#line 1\nint', 1))
+    printed = ascsim.compile(tmp_path / "main.asc").warnings.replace(f"{tmp_path}/", "")
+    assert sorted(printed.splitlines()) == sorted("".join(code_blocks(page, "text")).splitlines())
 
 
 def test_the_wrapper_of_a_registered_operator(code_blocks, tmp_path):
@@ -47,6 +57,7 @@ def test_the_toolchain_page(code_blocks, shell, tmp_path):
     (tmp_path / "CMakeLists.txt").write_text(*code_blocks(page, "cmake"))
     done = shell("".join(code_blocks(page, "sh")), tmp_path)
     assert re.findall(r"fill on (\w+)", done.stderr) == ["910B1", "950DT_9581", "910B1"]
+    assert "warning:" not in done.stderr
 
 
 def test_the_report_page_lists_the_keys_of_a_report(cli, repository, program_source, tmp_path):

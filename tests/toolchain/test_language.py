@@ -8,7 +8,6 @@ import ascsim
 import numpy as np
 import pytest
 
-ROOT = Path(__file__).parents[2]
 LANGUAGE = Path(__file__).with_name("language.asc")
 
 
@@ -36,6 +35,14 @@ def test_warnings_survive_the_cache(monkeypatch):
     first = ascsim.compile(LANGUAGE).warnings
     monkeypatch.setattr(subprocess, "run", None)  # no compiler may run
     assert ascsim.compile(LANGUAGE).warnings == first != ""
+
+
+def test_a_template_kernel_has_its_warnings_once_it_is_built(compile_text):
+    program = compile_text("template <class T> __global__ void k(__gm__ T* x) { *x *= T(0.5); }")
+    program.launch("k<float>", np.ones(1, np.float32))
+    assert program.warnings == ""
+    program.launch("k<double>", np.ones(1))
+    assert "in double" in program.warnings
 
 
 def test_ascsim_cc_prints_them(cc, tmp_path):
@@ -157,3 +164,20 @@ def test_overloads_may_differ_in_address_spaces_alone(tmp_path):
     assert program.warnings == ""
     with pytest.raises(ascsim.KernelError, match="null pointer"):
         program.launch("k", out, None)
+
+
+VECTOR_FUNCTIONS = """#include "kernel_operator.h"
+struct Pair { float first, second; };
+__simd_vf__ void takes_numbers(__ubuf__ float*, half, int) {}
+__simd_vf__ void takes_struct(const Pair&) {}
+__global__ __aicore__ void k() {
+  AscendC::InitSocState();
+  asc_vf_call<takes_numbers>(nullptr, half(1), 2);
+  asc_vf_call<takes_struct>(Pair{});
+}"""
+
+
+def test_a_vector_function_takes_no_struct(tmp_path):
+    (tmp_path / "k.asc").write_text(VECTOR_FUNCTIONS)
+    (finding,) = ascsim.compile(tmp_path / "k.asc", "950").launch("k").findings
+    assert (finding.kind, finding.severity, finding.line) == ("unsupported", "warning", 4)

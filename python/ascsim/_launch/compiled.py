@@ -29,6 +29,7 @@ class Compiled:
     def __init__(self, source: Source, chip: Chip, inputs: Files | None = None) -> None:
         self.source, self.chip = source, chip
         self.library, self.built = _load(source, Product(), inputs)
+        self.warnings = self.built.warnings  # it grows as template kernels are built
         self._entries: dict[str, tuple[Entry, list[str]]] = {}
         self._structs: dict[str, StructType] = {}
 
@@ -86,7 +87,10 @@ class Compiled:
             plain = plain_kernels(self.built.kernels)
             if instance:
                 product = Product(instance=definition.name + instance)
-                entry = read_entry(_load(self.source, product, self.built.inputs)[0], 0)
+                library, built = _load(self.source, product, self.built.inputs)
+                entry = read_entry(library, 0)
+                lines = built.warnings.splitlines(keepends=True)
+                self.warnings += "".join(line for line in lines if line not in self.warnings)
             elif definition in plain:
                 entry = read_entry(self.library, plain.index(definition))
             else:

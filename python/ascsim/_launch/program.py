@@ -102,7 +102,8 @@ class Program:
         """The compiler's, and a line for each call that would stop a launch that reaches it."""
         built = self._compiled.built
         blockers = blockers_at_launch(self._compiled.source, Product(), built.inputs)
-        return built.warnings + "".join(f"{one.diagnostic('warning')}\n" for one in blockers)
+        lines = (f"{one.diagnostic('warning')}\n" for one in blockers)
+        return self._compiled.warnings + "".join(lines)
 
     def struct(self, name: str) -> StructType:
         """A struct of the source, as in `program.struct("Tiling")(rows=8)`."""

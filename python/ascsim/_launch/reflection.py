@@ -3,7 +3,7 @@
 import ctypes
 import re
 from dataclasses import dataclass, field
-from enum import IntEnum
+from enum import StrEnum, auto
 from typing import Any
 
 import numpy as np
@@ -11,16 +11,16 @@ import numpy as np
 from ascsim._support.dtypes import bfloat16
 
 
-class Kind(IntEnum):
-    OPAQUE = 0
-    BOOLEAN = 1
-    SIGNED = 2
-    UNSIGNED = 3
-    FLOATING = 4
-    BFLOAT16 = 5
-    POINTER = 6
-    ARRAY = 7
-    RECORD = 8
+class Kind(StrEnum):
+    OPAQUE = auto()
+    BOOLEAN = auto()
+    SIGNED = auto()
+    UNSIGNED = auto()
+    FLOATING = auto()
+    BFLOAT16 = auto()
+    POINTER = auto()
+    ARRAY = auto()
+    RECORD = auto()
 
 
 _DTYPE_CODES = {Kind.BOOLEAN: "b", Kind.SIGNED: "i", Kind.UNSIGNED: "u", Kind.FLOATING: "f"}
@@ -57,7 +57,7 @@ class Layout:
 class _NativeType(ctypes.Structure):
     _fields_ = (
         ("signature", ctypes.CFUNCTYPE(ctypes.c_char_p)),
-        ("kind", ctypes.c_int64),
+        ("kind", ctypes.c_char_p),
         ("size", ctypes.c_int64),
         ("element", ctypes.c_void_p),
     )
@@ -77,7 +77,7 @@ def _type_at(address: int) -> CType:
     name = native.signature().decode().partition("T = ")[2].removesuffix("]")
     name = re.sub(r"(\{anonymous\}|\(anonymous namespace\))::", "", name)
     element = _type_at(native.element) if native.element else None
-    return CType(name, Kind(native.kind), native.size, element)
+    return CType(name, Kind(native.kind.decode()), native.size, element)
 
 
 def read_entry(library: ctypes.CDLL, index: int) -> Entry:

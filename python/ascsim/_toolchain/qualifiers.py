@@ -59,7 +59,7 @@ def _qualifies_inner_pointer(unit: Unit, mark: int) -> bool:
 def pass_on(unit: Unit, dropped: Container[int]) -> None:
     """Removes the marks that are `dropped`, and moves those that stand where no attribute may."""
     marks = [index for index, word in enumerate(unit.words) if word in _MARKS]
-    if unit.mentions(_MARKS):
+    if marks or unit.mentions(_MARKS):
         unit.prepend(_PREAMBLE)
     for mark in marks:
         is_lambdas = unit.word(mark - 1) == "]" and unit.word(mark + 1) in ("(", "{")

@@ -3,7 +3,7 @@
 import os
 import re
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -112,9 +112,10 @@ class Unit:
     def system_files(self) -> list[str]:
         return sorted(_unescape(name) for name in self._system if not name.startswith("<"))
 
-    def mentions(self, words: Iterable[str]) -> bool:
-        """Whether the text holds any of them, even in a system header."""
-        return any(word in self._text for word in words)
+    def mentions(self, words: Sequence[str]) -> bool:
+        """Whether any of them is a token, even in a system header."""
+        lines = re.finditer(f"^.*(?:{'|'.join(words)}).*", self._text, re.MULTILINE)
+        return any(found["token"] in words for line in lines for found in _TOKEN.finditer(line[0]))
 
     def word(self, index: int) -> str:
         """The text of a token, or "" beyond either end."""

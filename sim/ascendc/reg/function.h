@@ -1,6 +1,7 @@
 // Vector functions (3510): where one starts and ends, its barriers and its AR register.
 #pragma once
 
+#include "sim/abi/vf_arguments.h"
 #include "sim/ascendc/base/refusal.h"
 #include "sim/ascendc/reg/registers.h"
 
@@ -15,6 +16,14 @@ struct FunctionScope {
   ASCSIM_REG_CALL ~FunctionScope() { leave_function(); }
 };
 
+// Some of the device's numbers are classes here.
+template <class T>
+inline constexpr bool kIsStruct = std::is_class_v<T> || std::is_union_v<T>;
+template <DataType type>
+inline constexpr bool kIsStruct<Float16<type>> = false;
+template <class Tag, class Storage>
+inline constexpr bool kIsStruct<Opaque<Tag, Storage>> = false;
+
 }  // namespace ascsim::reg
 
 // The rewriter makes this the first statement of each __simd_vf__ function.
@@ -28,6 +37,9 @@ template <auto function, class... Arguments>
 ASCSIM_REG_CALL void asc_vf_call(Arguments&&... arguments) {
   const ascsim::reg::FunctionScope scope{ascsim::Site{}};
   function(arguments...);
+  if constexpr ((ascsim::reg::kIsStruct<std::decay_t<Arguments>> || ...)) {
+    ascsim::abi::warn_of_struct_argument();
+  }
 }
 
 namespace AscendC {

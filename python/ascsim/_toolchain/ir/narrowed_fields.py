@@ -62,10 +62,10 @@ def _integer_stores(function: Function) -> Iterator[tuple[Statement, Statement |
         elif statement.callee == _HANDLER:
             of_constant = statement
         elif statement.opcode == "store":
-            value, handler = statement.operands[0], of_constant
-            of_constant = None
-            if value.type not in ("i8", "i16", "i32"):
+            handler, of_constant = of_constant, None
+            if not statement.body.startswith(("i8 ", "i16 ", "i32 ")):
                 continue
+            value = statement.operands[0]
             if value.integer is None:
                 handler = handlers.get(value.value)
             elif handler and handler.operands[2].integer != value.integer % 2 ** int(
@@ -87,18 +87,23 @@ class _Pass:
         """The instruction that picks a parameter struct's field, if the address is one's."""
         while address and address.opcode == "bitcast" and address.inputs:  # a member of a union
             address = address.inputs[0]
-        if address is None or address.opcode != "getelementptr" or len(address.operands) != 4:
+        if address is None or address.opcode != "getelementptr":
             return None
-        struct, _, _, index = address.operands
-        return address if index.integer != self._given_at.get(struct.text, index.integer) else None
+        if not any(struct in address.body for struct in self._given_at):  # quicker than parsing it
+            return None
+        struct, _, *indices = address.operands
+        given_at = self._given_at.get(struct.text)
+        is_field = given_at is not None and len(indices) == 2 and indices[1].integer != given_at
+        return address if is_field else None
 
     def exposes_fields(self, function: Function) -> bool:
         """Whether it makes a reference or a pointer to a field."""
-        return any(
-            self.field_at(function.definitions.get(operand.value))
+        fields = set(filter(self.field_at, function.definitions.values()))
+        return bool(fields) and any(
+            function.definitions.get(operand.value) in fields
             for one in function.statements()
             if one.opcode in ("store", "ret", "select", "phi") or one.is_call
-            if not one.callee.startswith("@llvm.")
+            if not one.callee.startswith("@llvm.") and not fields.isdisjoint(one.inputs)
             for operand in (one.operands[:1] if one.opcode == "store" else one.operands)
         )
 

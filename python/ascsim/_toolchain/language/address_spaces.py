@@ -14,12 +14,17 @@ from .device_functions import DeviceFunctions
 _STRING = re.compile(rf'^({GLOBAL}) = .* c"(ascsim\.\w+)\\00"', re.MULTILINE)
 _GLOBAL_ANNOTATIONS = re.compile(r"^@llvm\.global\.annotations = (.*)", re.MULTILINE)
 _TENSOR_ADDRESS = re.compile(r"@_ZNK?7AscendC\d+(Local|Global)Tensor.*10GetPhyAddr")
+_POINTER_FIRST = re.compile(r'ptr |(?:"[^"]*"|[^,"])*\* ')
 _STACK = "the stack"
 _MEMORIES = {"__gm__": "GM", "__ubuf__": "UB", _STACK: _STACK}
 
 
 def _is_member_annotation(statement: Statement) -> bool:
     return statement.callee.startswith("@llvm.ptr.annotation")
+
+
+def _stores_pointer(statement: Statement) -> bool:
+    return statement.opcode == "store" and _POINTER_FIRST.match(statement.body) is not None
 
 
 def _variable(address: Statement) -> Statement:
@@ -51,7 +56,7 @@ class _Spaces:
             for one in function.statements():
                 if one.callee.startswith("@llvm.var.annotation") and (space := self._mark_in(one)):
                     self._variables[_variable(one.inputs[0])] = space
-                elif one.opcode == "store" and (address := _operand(one, 1)):
+                elif _stores_pointer(one) and (address := _operand(one, 1)):
                     self._stored[address].append(_operand(one, 0))
 
     def _mark_in(self, annotation: Statement) -> str | None:
@@ -68,7 +73,7 @@ class _Spaces:
         return None if variable.body.startswith("[") else self._variables.get(variable)
 
     def of_parameters(self, function: Function) -> list[str | None]:
-        stores = (one for one in function.blocks[0].statements if one.opcode == "store")
+        stores = (one for one in function.blocks[0].statements if _stores_pointer(one))
         homes = {store.operands[0].value: _operand(store, 1) for store in stores}
         return [self.declared(homes.get(parameter.value)) for parameter in function.parameters]
 
@@ -99,7 +104,7 @@ def mixed_address_spaces(device: DeviceFunctions) -> Iterator[tuple[Statement, s
     for function in device.functions:
         for one in function.statements():
             wanted: list[str | None] = []  # for each operand
-            if one.opcode == "store":
+            if _stores_pointer(one):
                 wanted = [spaces.declared(_operand(one, 1))]
             elif one.opcode == "ret":
                 wanted = [spaces.of_results.get(function.name)]

@@ -87,13 +87,12 @@ def forbidden_calls(device: DeviceFunctions) -> Iterator[tuple[Statement, str]]:
 
 
 def recursive_calls(device: DeviceFunctions) -> Iterator[tuple[Statement, str]]:
-    callees = {function: list(device.device_callees(function)) for function in device.functions}
     below = {
-        function.name: set(reachable(device.module, [function], callees.__getitem__))
+        function.name: set(reachable(device.module, [function], device.device_callees))
         for function in device.functions
     }
     for function in device.functions:
         for call in function.statements():
-            if function in below.get(callee := device.callee_of(call), ()):
+            if call.is_call and function in below.get(callee := device.callee_of(call), ()):
                 name = _name_of(device, callee)
                 yield call, f"this call of '{name}' is recursive, which device code cannot be"

@@ -1,7 +1,7 @@
 """Finds, in a unit's unoptimised IR, the user's functions that a device's compiler would build."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import cached_property
 
 from ..ir.module import Function, Module, Statement
@@ -44,6 +44,7 @@ class DeviceFunctions:
             for name, group in _HEADER.findall(headers)
             if DEVICE_ATTRIBUTE in attributes[group]
         }
+        self._callees: dict[Function, list[str]] = {}
         self._aliases = dict(_ALIAS.findall(module.top_level))
         self._implicit = set(map(int, _IMPLICIT.findall(module.top_level)))
         marked = (one for one in module.functions.values() if one.name in self._marked)
@@ -53,11 +54,16 @@ class DeviceFunctions:
         """A constructor may be called by another name."""
         return self._aliases.get(call.callee, call.callee)
 
-    def device_callees(self, function: Function) -> Iterator[str]:
-        for name in dict.fromkeys(map(self.callee_of, function.statements())):
-            callee = self.module.functions.get(name)
-            if callee and self.places.is_users(callee) and self.may_be_called(name):
-                yield name
+    def device_callees(self, function: Function) -> list[str]:
+        if function not in self._callees:
+            calls = (statement for statement in function.statements() if statement.is_call)
+            self._callees[function] = [
+                name
+                for name in dict.fromkeys(map(self.callee_of, calls))
+                if (callee := self.module.functions.get(name)) and self.places.is_users(callee)
+                if self.may_be_called(name)
+            ]
+        return self._callees[function]
 
     def may_be_called(self, name: str) -> bool:
         """Of a function that the user declared."""
