@@ -44,7 +44,7 @@ def compile_unit(
     unoptimised = Path(reading[-1]).with_suffix(".ll")
     warnings = compiler.run([*reading, "-S", "-emit-llvm", *_NO_PASSES, "-o", unoptimised])
     code = unoptimised.read_bytes().decode(errors="surrogateescape")
-    code, language_warnings = examine(code, text)
+    code, language_warnings = examine(code, text, places_of)
     warnings += "" if "-w" in reading else language_warnings
     code = run(["-S", "-emit-llvm", "-o", "-"], passes.prepare(code, places_of))
     code = passes.instrument(code, places_of, counts_work=_FOR_DEBUGGER not in flags)

@@ -36,5 +36,7 @@ def naming_full_disk(folder: Path) -> Iterator[None]:
         code = next((code for code in _NO_ROOM if os.strerror(code) in str(error)), None)
         if code is None or getattr(error, "filename", None):
             raise
-        fuller = min(folder, tempfile.gettempdir(), key=lambda path: shutil.disk_usage(path).free)
-        raise OSError(code, os.strerror(code), str(fuller)) from error
+        fuller = min(
+            str(folder), tempfile.gettempdir(), key=lambda path: shutil.disk_usage(path).free
+        )
+        raise OSError(code, os.strerror(code), fuller) from error

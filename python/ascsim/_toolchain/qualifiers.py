@@ -46,6 +46,16 @@ def _last_of_prefix(unit: Unit, mark: int) -> int:
             return last
 
 
+def _has_no_place(unit: Unit, mark: int) -> bool:
+    """Whether it stands where no attribute may, as in a lambda, which needs no mark."""
+    before, after = unit.word(mark - 1), unit.word(mark + 1)
+    if before == "]":
+        return after in ("(", "{")
+    if before in ("mutable", "noexcept"):
+        return after in ("{", "->")
+    return after in ("noexcept", "using", "namespace")
+
+
 def _qualifies_inner_pointer(unit: Unit, mark: int) -> bool:
     """As in `__gm__ T** p`, `__gm__ T*& p` and `__gm__ T* p[]`, where `p` does not point to GM."""
     levels = 0
@@ -62,9 +72,8 @@ def pass_on(unit: Unit, dropped: Container[int]) -> None:
     if marks or unit.mentions(_MARKS):
         unit.prepend(_PREAMBLE)
     for mark in marks:
-        is_lambdas = unit.word(mark - 1) == "]" and unit.word(mark + 1) in ("(", "{")
         is_inner = unit.words[mark] != DEVICE_MARK and _qualifies_inner_pointer(unit, mark)
-        if is_lambdas or is_inner or mark in dropped:
+        if _has_no_place(unit, mark) or is_inner or mark in dropped:
             unit.replace(mark, mark, "")
         elif (last := _last_of_prefix(unit, mark)) != mark:
             unit.replace(mark, mark, "")

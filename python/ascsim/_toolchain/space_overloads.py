@@ -99,7 +99,7 @@ def _template_arguments(unit: Unit, head: int | None) -> str:
 
 def _forward(unit: Unit, function: _Overload, rank: int, deciding: Sequence[int]) -> str:
     """The first statement of a definition. It names any parameter that has no name."""
-    names = []
+    names: list[str] = []
     for span in function.parameters:
         names.append(parameter_name(unit, span) or f"ascsim_parameter_{len(names)}")
         if names[-1] != parameter_name(unit, span):

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from ..c_library import is_in_c_library
+from ..ir.device_code import reachable
 from ..ir.module import Statement
-from .device_functions import DeviceFunctions, reachable
+from .device_functions import DeviceFunctions
 
 _HEAP = re.compile(r"@(_Zn[wa]m(?!Pv)\w*|malloc|calloc|realloc|aligned_alloc|free)$")
 _STANDARD = re.compile(r'@"?_Z(N[rVKRO]*)?(St|S[absiod]|9__gnu_cxx)')

@@ -1,9 +1,9 @@
 """Finds, in a unit's unoptimised IR, the user's functions that a device's compiler would build."""
 
 import re
-from collections.abc import Callable, Iterable
 from functools import cached_property
 
+from ..ir.device_code import reachable
 from ..ir.module import Function, Module, Statement
 from ..ir.places import Places
 from ..ir.syntax import GLOBAL
@@ -16,19 +16,6 @@ _ATTRIBUTES = re.compile(r"^attributes (#\d+) = (.*)", re.MULTILINE)
 _ALIAS = re.compile(rf"^({GLOBAL}) = [\w ]*alias .* ({GLOBAL})$", re.MULTILINE)
 _IMPLICIT = re.compile(r"^!(\d+) = distinct !DISubprogram.*DIFlagArtificial", re.MULTILINE)
 _LAMBDA = re.compile(r"Ul.*E\d*_|\$_\d")  # in a mangled name
-
-
-def reachable(
-    module: Module, roots: Iterable[Function], callees: Callable[[Function], Iterable[str]]
-) -> list[Function]:
-    found = {root.name: root for root in roots}
-    pending = list(found.values())
-    while pending:
-        for name in callees(pending.pop()):
-            if name in module.functions and name not in found:
-                found[name] = module.functions[name]
-                pending.append(found[name])
-    return list(found.values())
 
 
 class DeviceFunctions:
@@ -45,7 +32,7 @@ class DeviceFunctions:
             if DEVICE_ATTRIBUTE in attributes[group]
         }
         self._callees: dict[Function, list[str]] = {}
-        self._aliases = dict(_ALIAS.findall(module.top_level))
+        self._aliases: dict[str, str] = dict(_ALIAS.findall(module.top_level))
         self._implicit = set(map(int, _IMPLICIT.findall(module.top_level)))
         marked = (one for one in module.functions.values() if one.name in self._marked)
         self.functions = reachable(module, filter(places.is_users, marked), self.device_callees)

@@ -1,9 +1,9 @@
 """Reads a unit's unoptimised IR, in which each instruction still stands for what was written."""
 
-from .. import installation
 from ..ir.module import Module
 from ..ir.narrowed_fields import note_assignments, without_checks
-from ..ir.places import Places, SourceLine
+from ..ir.passes import PlacesOf
+from ..ir.places import SourceLine
 from .address_spaces import mixed_address_spaces
 from .calls import forbidden_calls, recursive_calls
 from .device_functions import DeviceFunctions
@@ -26,13 +26,13 @@ def _warnings(device: DeviceFunctions) -> str:
     )
 
 
-def examine(code: str, source: str) -> tuple[str, str]:
+def examine(code: str, source: str, places_of: PlacesOf) -> tuple[str, str]:
     """Returns the IR with its narrowed fields noted, and warnings as a compiler prints them.
 
     `source` is the C++ that `code` was made from.
     """
     module = Module(code)
-    places = Places(module, str(installation.include_root()), lambda name: f'"{name}"' in source)
+    places = places_of(module)
     warnings = _warnings(DeviceFunctions(module, places, source))
     note_assignments(module, places)
     return without_checks(module.text()), warnings
