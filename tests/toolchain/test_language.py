@@ -144,6 +144,14 @@ __aicore__ int Reader<T>::read(__ubuf__ T& value) const { return 7; }
 template <class T>
 __aicore__ int Reader<T>::read(__gm__ T& value) const { return 6; }
 
+// These are no overloads of each other.
+template <int> struct By;
+template <> struct By<0> { __aicore__ static int get(__gm__ int*) { return 8; } };
+template <> struct By<1> { __aicore__ static int get(__ubuf__ int*) { return 9; } };
+template <int> __aicore__ int by(int*);
+template <> __aicore__ int by<0>(__gm__ int*) { return 10; }
+template <> __aicore__ int by<1>(__ubuf__ int*) { return 20; }
+
 __global__ __aicore__ void k(__gm__ int* out, __gm__ int* other) {
   InitSocState();
   auto* ub = (__ubuf__ int*)LocalTensor<int>(TPosition::VECCALC, 0, 8).GetPhyAddr();
@@ -152,15 +160,16 @@ __global__ __aicore__ void k(__gm__ int* out, __gm__ int* other) {
   out[3] = move<10>(ub, out), out[4] = move<10>(out, ub, 1);
   out[5] = Reader<int>().read(*out), out[6] = Reader<int>().read(*ub);
   out[7] = only_gm_so_far(out);
+  out[8] = By<0>::get(out) * By<1>::get(ub) + by<0>(out) + by<1>(ub);
 }
 """
 
 
 def test_overloads_may_differ_in_address_spaces_alone(tmp_path):
     (tmp_path / "k.asc").write_text(OVERLOADS)
-    program, out = ascsim.compile(tmp_path / "k.asc"), np.zeros(8, np.int32)
+    program, out = ascsim.compile(tmp_path / "k.asc"), np.zeros(9, np.int32)
     program.launch("k", out, out)
-    assert out.tolist() == [1, 2, 3, 40, 51, 6, 7, 1]
+    assert out.tolist() == [1, 2, 3, 40, 51, 6, 7, 1, 102]
     assert program.warnings == ""
     with pytest.raises(ascsim.KernelError, match="null pointer"):
         program.launch("k", out, None)

@@ -8,9 +8,11 @@ to, it calls the overload before it, and so on. sim/abi/space_overloads.h holds 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import takewhile
 
 from .declarations import parameter_name, parameter_spans
+from .errors import CompileError
 from .outline import Declaration, outline
 from .tokens import DEVICE_MARK, SPACE_MARKS, Unit
 
@@ -23,6 +25,9 @@ class _Overload:
     """One declaration or definition of an overload."""
 
     signature: Hashable  # equal for those that would collide
+    # Specialisations of a class share its name. This is the `{` of the one that it stands in, or
+    # else its qualifier as written.
+    owner: int | str
     memories: tuple[str, ...]  # one for each parameter, as abi::Memory names them
     opening: int
     end: int  # the `{` of its body, or its `;`
@@ -61,7 +66,8 @@ def _read(unit: Unit, declaration: Declaration, opening: int) -> _Overload:
         words[opening - 1],
     )
     signature = name, types, tuple(word for word in outer if word not in _NOT_IN_SIGNATURE)
-    return _Overload(signature, memories, opening, end, spans, head)
+    owner = declaration.class_body or unit.spelling(start, opening - 1)
+    return _Overload(signature, owner, memories, opening, end, spans, head)
 
 
 def _can_forward(unit: Unit, declaration: Declaration, opening: int) -> bool:
@@ -70,7 +76,8 @@ def _can_forward(unit: Unit, declaration: Declaration, opening: int) -> bool:
     before = unit.words[declaration.first : opening - 1]
     is_constructor = name in before or bool(scopes and scopes[-1].name == name)
     has_pack = "." in unit.words[declaration.first : unit.partner(opening)]
-    return not (is_constructor or has_pack or "operator" in (*before, name))
+    is_special = is_constructor or has_pack or "operator" in (*before, name)
+    return name.isidentifier() and not is_special
 
 
 def _colliding(unit: Unit) -> Iterator[list[_Overload]]:
@@ -85,8 +92,16 @@ def _colliding(unit: Unit) -> Iterator[list[_Overload]]:
                 function = _read(unit, declaration, opening)
                 groups[function.signature].append(function)
     for group in groups.values():
-        if len({function.memories for function in group if unit.words[function.end] == "{"}) > 1:
-            yield group
+        bodies = {function.owner for function in group if isinstance(function.owner, int)}
+        classes = [[one for one in group if one.owner == body] for body in bodies]
+        yield from filter(partial(_has_collision, unit), classes if len(bodies) > 1 else [group])
+
+
+def _has_collision(unit: Unit, group: Sequence[_Overload]) -> bool:
+    """Whether two definitions would be one. Other code must be left as it is."""
+    defined = {one.memories for one in group if unit.words[one.end] == "{"}
+    qualifiers = {one.owner for one in group if isinstance(one.owner, str)}
+    return len(defined) > 1 and len(qualifiers) <= 1
 
 
 def _template_arguments(unit: Unit, head: int | None) -> str:
@@ -106,9 +121,8 @@ def _forward(unit: Unit, function: _Overload, rank: int, deciding: Sequence[int]
             unit.insert_after(span[-1], f" {names[-1]}")
     tests = []
     for at in deciding:
-        is_reference = "*" not in (unit.words[one] for one in function.parameters[at]) and any(
-            unit.words[one] == "&" for one in function.parameters[at]
-        )
+        words = {unit.words[one] for one in function.parameters[at]}
+        is_reference = "&" in words and "*" not in words
         memory = f"::ascsim::abi::Memory::{function.memories[at]}"
         tests.append(f"::ascsim::abi::points_into({'&' * is_reference}{names[at]}, {memory})")
     callee = unit.words[function.opening - 1] + _template_arguments(unit, function.template_head)
@@ -140,7 +154,10 @@ def separate(unit: Unit) -> set[int]:
     """Returns the tokens of the overloads' parameters, whose marks no longer hold."""
     if not set(SPACE_MARKS) & set(unit.words):
         return set()
-    groups = list(_colliding(unit))
+    try:
+        groups = list(_colliding(unit))
+    except CompileError:  # the compiler describes unbalanced brackets better
+        return set()
     for group in groups:
         _separate(unit, group)
     functions = [function for group in groups for function in group]

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from pathlib import Path
 
 from ..errors import CompileError
@@ -19,7 +19,7 @@ from ..sources import read_files
 from ..tokens import DEVICE_MARK, KERNEL_MARK, Unit
 
 _DEVICE_MACRO = re.compile(rb"\b(?:__NPU_ARCH__|__CCE_AICORE__|__DAV_\w+)\b")
-_FIRST_ERROR = re.compile(r"^(.*?:\d+):\d+: (?:fatal )?error: (.*)", re.MULTILINE)
+_FIRST_ERROR = re.compile(r"^(.*?:\d+):\d+: (?:fatal )?error: ", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -46,19 +46,26 @@ class _Text:
     def declared_names(self) -> set[str]:
         """Those that host code could use."""
         if self.name:
-            return set() if DEVICE_MARK in self.words else {self.name}
+            return (
+                set() if DEVICE_MARK in self.words or self.name == "static_assert" else {self.name}
+            )
         outer = self.unit.outside_templates(self.declaration.first)
         ends = [at for at in outer if self.unit.words[at] in ("=", "{", "[", ";")]
         names = {
             self.unit.word(at - 1) for at in ends if at == ends[0] or self.unit.words[at] == "="
         }
-        return set(filter(str.isidentifier, names | set(self.words * ("enum" in self.words[:2]))))
+        if "enum" in self.words[:2]:
+            starts = ("enum", "class", "{", ",")
+            pairs = pairwise(self.words)
+            names = {word for before, word in pairs if before in starts and word != "class"}
+        return set(filter(str.isidentifier, names))
 
     def first_use(self, names: set[str], members: set[str]) -> int | None:
+        """The offset of the first word that is one of these."""
         for offset, word in enumerate(self.words):
-            if word in (members if self.words[offset - 1] in (".", "->") else names) or (
-                word in members and self.words[offset - 1] == "::"
-            ):
+            before = self.words[offset - 1]
+            is_member = word in members and before in (".", "->", "::")
+            if is_member or (word in names and before not in (".", "->")):
                 return offset
         return None
 
@@ -132,7 +139,7 @@ def _warnings(
         host, _ = front.preprocess(source, ["-include", str(header), *flags], scratch)
     except CompileError as error:
         stops = _FIRST_ERROR.findall(str(error))[:1]
-        return [f"{place}: warning: this line is an error without {cause}\n" for place, _ in stops]
+        return [f"{place}: warning: this line is an error without {cause}\n" for place in stops]
     places = dict.fromkeys(_differing_places(device, _texts(host)))
     return [f"{place}: warning: this host code depends on {cause}\n" for place in places]
 
