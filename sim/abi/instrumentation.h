@@ -9,11 +9,11 @@
 
 namespace ascsim::abi {
 
-// One segment of plain C++, with what it has done since the last API call.
+// One segment of plain C++, with what it has done since its last record.
 struct Segment {
   std::int64_t runs;
-  std::int64_t changes;  // how often its branch went another way than the time before
-  std::int64_t outcome;  // the number of the way that it took last
+  std::int64_t outcome;  // the number of the way that its branch took last, from 1; 0 with no runs
+  std::int64_t changes;  // how often the branch went another way than the time before
   std::int64_t first_outcome;
   Segment* next;  // among those that have run
   const ScalarStep* steps;
@@ -38,7 +38,7 @@ enum class OffsetArithmetic : std::int32_t {
 
 extern "C" {
 
-// The segment has run once more. Once `runs` is positive, the kernel may count without this call.
+// The segment has run once more. If `outcome` is the segment's, the kernel may just raise `runs`.
 void ascsim_count(Segment* segment, std::int64_t outcome);
 
 // These come just before the access. A line of 0 stands for that of the last API call.

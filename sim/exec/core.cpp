@@ -37,7 +37,6 @@ void Core::run_block() {
     core.in_body_ = true;
     core.launch_->kernel.body();
     core.in_body_ = false;
-    core.issue_scalar_work();
     core.returned_ = true;
   } catch (const std::exception& error) {
     core.in_body_ = false;
@@ -61,7 +60,7 @@ bool Core::resume() {
   fiber_.resume();
   block_locals::put_away(index());
   current_ = nullptr;
-  SegmentCounts::drain(nullptr);  // a kernel that was abandoned may have left some
+  stream.issue_scalar_work();
   if (!returned_) return false;
   launch_->record_budget(layout());
   try {

@@ -6,7 +6,6 @@
 #include "sim/exec/execution_stream.h"
 #include "sim/exec/init_tracking.h"
 #include "sim/exec/launch_state.h"
-#include "sim/exec/segment_counts.h"
 #include "sim/machine/core_state.h"
 #include "sim/support/fiber.h"
 
@@ -87,7 +86,6 @@ class Core {
     operation_.store(operation, std::memory_order_relaxed);
     std::atomic_signal_fence(std::memory_order_seq_cst);
     last_site_ = site;
-    if (!SegmentCounts::empty()) issue_scalar_work();
     return outer;
   }
   void leave(const CallContext* outer, bool may_yield) {
@@ -100,7 +98,6 @@ class Core {
   [[gnu::tls_model("initial-exec")]] static inline constinit thread_local Core* current_ = nullptr;
 
   static void run_block();
-  void issue_scalar_work() { SegmentCounts::drain(timed_ ? &stream : nullptr); }
 
   LaunchState* launch_ = nullptr;
   bool checks_ = true;

@@ -1,11 +1,20 @@
 #include "sim/exec/execution_stream.h"
 
+#include "sim/exec/segment_counts.h"
+
 namespace ascsim {
 namespace {
 
 bool is_wait(const Instruction::Work& work) {
   return std::holds_alternative<WaitFlag>(work) || std::holds_alternative<Await>(work) ||
          std::holds_alternative<Barrier>(work);
+}
+
+// Nothing else depends on when such an access happens. So the plain C++ between many of them can
+// be timed in one piece after the last, which makes a loop over elements faster to simulate.
+bool is_local_access(const Instruction::Work& work) {
+  const auto* access = std::get_if<ScalarAccess>(&work);
+  return access != nullptr && access->space != Space::gm;
 }
 
 }  // namespace
@@ -53,7 +62,16 @@ void ExecutionStream::memory_barrier(Opcode barrier) {
   }
 }
 
+void ExecutionStream::issue_scalar_work() {
+  while (!SegmentCounts::empty()) {
+    const ScalarWork work = SegmentCounts::pop();
+    ++size_;
+    for (ExecutionListener* listener : listeners_->records) listener->on_scalar_work(core_, work);
+  }
+}
+
 void ExecutionStream::issue(const Instruction& record) {
+  if (!SegmentCounts::empty() && !is_local_access(record.work)) issue_scalar_work();
   ++issued_[record.pipe];
   ++size_;
   ++*instructions_;

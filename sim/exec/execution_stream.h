@@ -24,11 +24,8 @@ class ExecutionStream {
 
   // Throws Fault if the core can now never go on.
   void issue(const Instruction& record);
-  // It counts in size(), but not among the instructions.
-  void issue_scalar_work(const ScalarWork& work) {
-    ++size_;
-    for (ExecutionListener* listener : listeners_->records) listener->on_scalar_work(core_, work);
-  }
+  // Issues the plain C++ that has run so far. It counts in size(), but not among the instructions.
+  void issue_scalar_work();
   // Issues a vector function, and leaves `ops` empty.
   void issue_function(const char* call, Site site, std::vector<RegisterOp>& ops);
   // Makes the scalar unit wait for the first counts[pipe] records of each pipe, unless it has.

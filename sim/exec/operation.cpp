@@ -55,6 +55,7 @@ GmOperand Operation::use(const char* role, const abi::GmRef& ref, const Footprin
   const bool write = mode != AccessMode::read;
   core.launch().wrote_gm |= write;
   if (options.timed && buffer.writable) {
+    core.stream.issue_scalar_work();
     core.scheduler().before_gm_access(core, site, hull.size(), write);
   }
   core.stream.access(access, hull, options.timed);

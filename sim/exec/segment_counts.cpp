@@ -11,26 +11,23 @@ void SegmentCounts::count(abi::Segment& segment, std::int64_t outcome) {
   if (segment.runs == 0) {
     *end_ = &segment;
     end_ = &segment.next;
-    segment.first_outcome = segment.outcome = outcome;
     std::atomic_signal_fence(std::memory_order_seq_cst);
+    segment.first_outcome = segment.outcome = outcome;
   }
   ++segment.runs;
   segment.changes += std::exchange(segment.outcome, outcome) != outcome ? 1 : 0;
 }
 
-void SegmentCounts::drain(ExecutionStream* stream) {
-  while (first_ != nullptr) {
-    abi::Segment& segment = *first_;
-    first_ = std::exchange(segment.next, nullptr);
-    const ScalarWork work{.steps = segment.steps,
-                          .runs = std::exchange(segment.runs, 0),
-                          .changes = std::exchange(segment.changes, 0),
-                          .step_count = static_cast<std::uint32_t>(segment.step_count),
-                          .first_outcome = static_cast<std::uint16_t>(segment.first_outcome),
-                          .last_outcome = static_cast<std::uint16_t>(segment.outcome)};
-    if (stream != nullptr) stream->issue_scalar_work(work);
-  }
-  end_ = &first_;
+ScalarWork SegmentCounts::pop() {
+  abi::Segment& segment = *first_;
+  first_ = std::exchange(segment.next, nullptr);
+  if (first_ == nullptr) end_ = &first_;
+  return {.steps = segment.steps,
+          .runs = std::exchange(segment.runs, 0),
+          .changes = std::exchange(segment.changes, 0),
+          .step_count = static_cast<std::uint32_t>(segment.step_count),
+          .first_outcome = static_cast<std::uint16_t>(segment.first_outcome),
+          .last_outcome = static_cast<std::uint16_t>(std::exchange(segment.outcome, 0))};
 }
 
 void abi::ascsim_count(Segment* segment, std::int64_t outcome) {

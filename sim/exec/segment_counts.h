@@ -1,19 +1,18 @@
-// Collects the segments of plain C++ that the running kernel has been through since its last API
-// call. A core gives way to another only inside such a call, so one list serves them all.
+// Collects the segments of plain C++ that the running kernel has been through, until they get their
+// records. That happens before a core gives way to another, so one list serves all cores.
 #pragma once
 
 #include "sim/abi/instrumentation.h"
+#include "sim/isa/instruction.h"
 
 namespace ascsim {
-
-class ExecutionStream;
 
 class SegmentCounts {
  public:
   static void count(abi::Segment& segment, std::int64_t outcome);
   static bool empty() { return first_ == nullptr; }
-  // Issues a record for each segment, unless `stream` is null, and starts again.
-  static void drain(ExecutionStream* stream);
+  // Removes the segment that ran first, and returns what it has done.
+  static ScalarWork pop();
 
  private:
   static inline abi::Segment* first_ = nullptr;

@@ -32,7 +32,7 @@ struct ScalarCycles {
   std::uint32_t cycles = 0;
 };
 
-// One segment of plain C++, which has run some number of times since the last API call. Only the
+// One segment of plain C++, which has run some number of times since its last record. Only the
 // chip sees this record, and it does not part two calls that the compiler would fuse.
 struct ScalarWork {
   const ScalarStep* steps = nullptr;  // never freed

@@ -12,7 +12,8 @@ from .segments import ScalarStep, Segment
 
 _MOST_INPUTS = 4
 _FARTHEST_INPUT = 0xFFFF
-_STATE = "[5 x i64]"  # the fields of a Segment that change: runs, changes, outcome and two more
+_LIKELY = '!prof !{!"branch_weights", i32 1000, i32 1}'
+_STATE = "[5 x i64]"  # the fields of a Segment that change: runs, outcome and three more
 
 
 def count_segment(module: Module, segment: Segment) -> None:
@@ -27,35 +28,29 @@ def count_segment(module: Module, segment: Segment) -> None:
     value = f"{{ {_STATE} zeroinitializer, {steps}, i64 {len(segment.steps)} }}"
     module.add(f"{name} = private global {kind} {value}")
 
-    runs, changes, last = (
+    runs, last = (
         f"{module.pointer('i64')} getelementptr ({kind}, {module.pointer(kind)} {name}, "
         f"i32 0, i32 0, i32 {field})"
-        for field in range(3)
+        for field in range(2)
     )
-    outcome = _outcome(module, end) if segment.predicted else "0"
+    outcome = _outcome(module, end) if segment.predicted else "1"
     call = f"  call void @ascsim_count({runs}, i64 {outcome})"
     if not segment.in_loop or end.opcode not in ("br", "switch"):
         end.before.append(call)
         return
-    # A loop may go round many times between two calls, so only its first count needs the runtime.
+    # In a loop, a run that ends as the last one did is counted without the runtime.
     at = module.new_name()
     end.before += [
+        f"  {at}.last = load i64, {last}",
+        f"  {at}.same = icmp eq i64 {at}.last, {outcome}",
+        f"  br i1 {at}.same, label {at}.again, label {at}.other, {_LIKELY}",
+        f"{at[1:]}.other:\n{call}\n  br label {at}.done",
+        f"{at[1:]}.again:",
         f"  {at}.runs = load i64, {runs}",
-        f"  {at}.new = icmp eq i64 {at}.runs, 0",
-        f"  br i1 {at}.new, label {at}.first, label {at}.again, "
-        '!prof !{!"branch_weights", i32 1, i32 1000}',
-        f"{at[1:]}.first:\n{call}\n  br label {at}.done",
-        f"{at[1:]}.again:\n  {at}.more = add i64 {at}.runs, 1\n  store i64 {at}.more, {runs}",
+        f"  {at}.more = add i64 {at}.runs, 1",
+        f"  store i64 {at}.more, {runs}",
+        f"  br label {at}.done\n{at[1:]}.done:",
     ]
-    if segment.predicted:
-        end.before += [
-            f"  {at}.last = load i64, {last}\n  store i64 {outcome}, {last}",
-            f"  {at}.differs = icmp ne i64 {at}.last, {outcome}",
-            f"  {at}.change = zext i1 {at}.differs to i64",
-            f"  {at}.changes = load i64, {changes}",
-            f"  {at}.sum = add i64 {at}.changes, {at}.change\n  store i64 {at}.sum, {changes}",
-        ]
-    end.before.append(f"  br label {at}.done\n{at[1:]}.done:")
     _rename_in_phis(end.block, f"{at}.done")
 
 
@@ -69,13 +64,13 @@ def _row(module: Module, step: ScalarStep, index: int) -> str:
 
 
 def _outcome(module: Module, branch: Statement) -> str:
-    """Adds instructions that number the way that the branch takes, and returns their result."""
+    """Adds instructions that number the way that the branch takes, from 1. Returns the result."""
     condition = branch.operands[0].text
     if branch.opcode == "br":
         result = module.new_name()
-        branch.before.append(f"  {result} = zext {condition} to i64")
+        branch.before.append(f"  {result} = select {condition}, i64 2, i64 1")
         return result
-    result, labels = "0", [block.label for block in branch.block.successors]
+    result, labels = "1", ["", *(block.label for block in branch.block.successors)]
     for case, label in re.findall(r"\n +i\d+ (\S+), label (.+)", branch.body):
         chosen = module.new_name()
         branch.before += [
