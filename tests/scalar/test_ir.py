@@ -55,6 +55,19 @@ def test_operands_end_only_at_commas_outside_brackets_and_quotes():
     assert operands[3].integer == -3
 
 
+@pytest.mark.parametrize(
+    ("kind", "rest"),
+    [
+        ("ptr", "noundef dereferenceable(8) %p"),
+        ("<2 x float>", "<float 1.0, float 2.0>"),
+        ("void (i8*, i32)*", "@f"),
+        ('%"class.(anonymous namespace)::K"*', "nonnull %0"),
+    ],
+)
+def test_an_operands_type_is_told_from_what_follows_it(kind, rest):
+    assert operands_in(f"{kind} {rest}")[0].type == kind
+
+
 def test_any_bytes_survive_as_a_string():
     data = bytes(range(256)) + "算子".encode()
     assert unquoted(quoted(data)[1:-1]).encode(errors="surrogateescape") == data

@@ -19,29 +19,18 @@ def _block_function(statement: Statement) -> str:
 def _accesses(module: Module, statement: Statement) -> list[tuple[str, Operand, str]]:
     """Each with the runtime's hook, its pointer and its size in bytes."""
     if name := _block_function(statement):
-        target, source, size = statement.operands[:3]
-        reads = [("read", source, size.value)] if name in _COPIES else []
-        return [*reads, ("write", target, size.value)]
+        target, source, length = statement.operands[:3]
+        reads = [("read", source, length.value)] if name in _COPIES else []
+        return [*reads, ("write", target, length.value)]
     pointer = accessed_pointer(statement)
     if pointer is None:
         return []
     if statement.opcode == "load":
         return [("read", pointer, module.size_of(statement.operands[0].text))]
     if statement.opcode == "store":
-        return [("write", pointer, module.size_of(_stored_type(statement.operands[0])))]
+        return [("write", pointer, module.size_of(statement.operands[0].type))]
     size = module.size_of(statement.operands[1].type)
     return [("read", pointer, size), ("write", pointer, size)]
-
-
-def _stored_type(value: Operand) -> str:
-    """The value may be a constant with spaces of its own, such as a vector."""
-    depth = 0
-    for at, letter in enumerate(value.text):
-        depth += (letter in "([{<") - (letter in ")]}>")
-        is_in_quotes = value.text.count('"', 0, at) % 2 == 1
-        if letter == " " and depth == 0 and not is_in_quotes and value.text[at + 1] != "(":
-            return value.text[:at]
-    return value.text
 
 
 def hook_accesses(
@@ -56,12 +45,11 @@ def hook_accesses(
         if frames and frames[0].place.file.endswith(_LAUNCH_HEADERS):
             continue
         for hook, pointer, size in _accesses(module, statement):
-            if addresses.of(pointer).storage is Storage.PRIVATE:
+            is_fixed_block = statement.is_call and not pointer.is_local  # such as a null pointer
+            if is_fixed_block or addresses.of(pointer).storage is Storage.PRIVATE:
                 continue
             typed = f"{pointer.type} {pointer.value}" if pointer.is_local else pointer.text
             address = module.new_name()
-            if statement.is_call and not pointer.is_local:  # null, or another fixed address
-                continue
             module.add(f"declare void @ascsim_{hook}(i64, i64, {module.pointer()}, i32) nounwind")
             site = site_arguments(module, nearest)
             hooks.setdefault(statement, []).append(

@@ -41,7 +41,7 @@ def track_callers(
     for chain in links.values():
         for link in chain:
             calls[link.callee_place].add(link.call)
-    tables = {(): f"{module.pointer()} null"}
+    tables: dict[tuple[_Link, ...], str] = {(): f"{module.pointer()} null"}
     for function, listed in points.items():
         chains = {
             one: tuple(link for link in links[one] if len(calls[link.callee_place]) > 1)

@@ -1,28 +1,44 @@
 """Finds the code that may run on the device, and the parts of it that vector functions are."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
+from ..qualifiers import DEVICE_ATTRIBUTE
 from .control_flow import ControlFlow
 from .module import Function, Module, Statement
 from .syntax import GLOBAL
 
 _ENTER = "@_ZN6ascsim3abi3reg14enter_function"
 _LEAVE = "@_ZN6ascsim3abi3reg14leave_function"
+_NOTE_COMPILER = "@_ZN6ascsim3abi13note_compiler"  # each launch's entry calls it
 _NOT_EXPORTED = re.compile(r"define (linkonce|internal|private|available_externally)")
-_VARIABLE_OR_ALIAS = re.compile(r"^@.*? = (.*)", re.MULTILINE)
+_VARIABLE_OR_ALIAS = re.compile(rf"^({GLOBAL}) = (.*@.*)", re.MULTILINE)
 
 
-def entry_points(module: Module) -> list[Function]:
+def _entry_points(module: Module) -> list[Function]:
     """The functions that a launch, or a kernel in another file, may call."""
-    taken = set(re.findall(GLOBAL, "\n".join(_VARIABLE_OR_ALIAS.findall(module.top_level))))
-    for function in module.functions.values():
-        taken.update(function.addresses_taken())
     return [
         function
-        for name, function in module.functions.items()
-        if name in taken or not (name == "@main" or _NOT_EXPORTED.match(function.header))
+        for function in module.functions.values()
+        if any(name.startswith(_NOTE_COMPILER) for name in function.references())
+        or (
+            DEVICE_ATTRIBUTE in module.attributes_of(function)
+            and not _NOT_EXPORTED.match(function.header)
+        )
     ]
+
+
+def device_functions(module: Module) -> list[Function]:
+    """The entry points and all that they lead to, through calls, pointers and vtables."""
+    variables = dict(_VARIABLE_OR_ALIAS.findall(module.top_level))
+
+    def named_by(function: Function) -> list[str]:
+        names = function.references()
+        for name in names:  # the list grows meanwhile
+            names += re.findall(GLOBAL, variables.pop(name, ""))
+        return names
+
+    return reachable(module, _entry_points(module), named_by)
 
 
 def reachable(
@@ -50,3 +66,16 @@ def in_vector_functions(flow: ControlFlow) -> set[Statement]:
         for successor in block.successors:
             depths.setdefault(successor, depth)
     return inside
+
+
+def scalar_functions(module: Module, vector: Mapping[Function, set[Statement]]) -> list[Function]:
+    """Of the device's functions, those that are not called from vector functions alone.
+
+    `vector` has what in_vector_functions() gives for each of the device's functions.
+    """
+    called = {one.callee for function in vector for one in function.statements()}
+    return reachable(
+        module,
+        (function for function in vector if function.name not in called),
+        lambda caller: (one.callee for one in caller.statements() if one not in vector[caller]),
+    )

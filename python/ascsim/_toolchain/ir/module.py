@@ -15,6 +15,8 @@ _LOCATION = re.compile(r" !dbg !(\d+)")
 _LOCALS = re.compile(LOCAL)
 _GLOBALS = re.compile(GLOBAL)
 _TARGETS = re.compile(rf"(?<!unwind )label ({LOCAL})")
+_GROUP_IN_HEADER = re.compile(r"\) (?:\w+ )*(#\d+)")
+_GROUP = re.compile(r"^attributes (#\d+) = (.*)", re.MULTILINE)
 
 
 def _location_in(text: str) -> int | None:
@@ -114,8 +116,9 @@ class Function:
         """The functions and global variables that it names, once for each time."""
         return _GLOBALS.findall(self._body)
 
-    def addresses_taken(self) -> list[str]:
-        return re.findall(rf"({GLOBAL})(?![-\w.$(])", self._body)
+    def add_attribute(self, attribute: str) -> None:
+        """Of a function that has a group of attributes."""
+        self.header = _GROUP_IN_HEADER.sub(rf"\g<0> {attribute}", self.header, count=1)
 
     def text(self) -> str:
         if "blocks" not in self.__dict__:
@@ -140,6 +143,14 @@ class Module:
         self._added: dict[str, None] = {}
         self._strings: dict[str, str] = {}
         self._names = max(map(int, re.findall(r"ascsim_(\d+)", text)), default=0)
+
+    @cached_property
+    def _groups(self) -> dict[str, str]:
+        return dict(_GROUP.findall(self.top_level))
+
+    def attributes_of(self, function: Function) -> str:
+        group = _GROUP_IN_HEADER.search(function.header)
+        return self._groups[group[1]] if group else ""
 
     def pointer(self, to: str = "i8") -> str:
         """The type of a pointer. From clang 15 on, there is only one."""

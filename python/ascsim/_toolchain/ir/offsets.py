@@ -7,7 +7,7 @@ search, since a hash that passes through one is meant to wrap.
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from .control_flow import ControlFlow
 from .module import BasicBlock, Function, Module, Statement
@@ -125,8 +125,8 @@ def _may_wrap(statement: Statement) -> bool:
     return statement.opcode != "add" or step is None or abs(step) > _LARGEST_COUNTER_STEP
 
 
-def check_offsets(module: Module, places: Places) -> None:
-    functions = {name: one for name, one in module.functions.items() if places.is_users(one)}
+def check_offsets(module: Module, places: Places, kernel_code: Sequence[Function]) -> None:
+    functions = {function.name: function for function in kernel_code}
     for statement in _OffsetSearch(functions).arithmetic():
         signed = f"{statement.opcode} nsw"
         is_signed = signed in _ARITHMETIC and "nsw " in statement.body

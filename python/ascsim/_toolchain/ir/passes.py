@@ -8,10 +8,10 @@ from .annotations import without_annotations
 from .callers import track_callers
 from .control_flow import ControlFlow
 from .counters import count_segment
-from .device_code import entry_points, in_vector_functions, reachable
+from .device_code import device_functions, in_vector_functions, scalar_functions
 from .inlining import fix_inlining
 from .module import Function, Module, Statement
-from .offsets import CHECK, check_offsets
+from .offsets import check_offsets
 from .operations import is_pure
 from .places import Places
 from .segments import Segmenter
@@ -28,8 +28,9 @@ def prepare(text: str, places_of: PlacesOf) -> str:
         text = module.text()
     module = Module(without_annotations(text))
     places = places_of(module)
-    fix_inlining(module, places)
-    check_offsets(module, places)
+    kernel_code = list(filter(places.is_users, device_functions(module)))
+    fix_inlining(module, kernel_code)
+    check_offsets(module, places, kernel_code)
     return module.text()
 
 
@@ -49,18 +50,11 @@ def instrument(text: str, places_of: PlacesOf, *, counts_work: bool) -> str:
     """Takes IR that will not be optimised any further."""
     module = Module(text)
     places = places_of(module)
-    entries = entry_points(module)
-    device = reachable(module, entries, Function.references)
+    device = device_functions(module)
     flows = {function: ControlFlow(function) for function in device}
     addresses = {function: Addresses(function) for function in device}
     vector = {function: in_vector_functions(flows[function]) for function in device}
-    scalar = reachable(
-        module,
-        entries,
-        lambda function: (
-            one.callee for one in function.statements() if one not in vector[function]
-        ),
-    )
+    scalar = scalar_functions(module, vector)
 
     if counts_work:
         users = {function.name for function in device if places.is_users(function)}
@@ -86,10 +80,4 @@ def instrument(text: str, places_of: PlacesOf, *, counts_work: bool) -> str:
         statement.before += lines
     for function in device:
         _give_lines_to_additions(function)
-
-    for function in module.functions.values():
-        if function not in flows and CHECK in function.references():  # host code needs no checks
-            for statement in function.statements():
-                if statement.callee == CHECK:
-                    statement.text = ""
     return module.text()

@@ -13,7 +13,7 @@ _KEYWORDS = (
 )
 _LEADING_KEYWORDS = re.compile(rf"(?:(?:{_KEYWORDS}) )*")
 _ORDERING = re.compile(r"(?: (?:unordered|monotonic|acquire|release|acq_rel|seq_cst))+$")
-_ATTRIBUTES = re.compile(r" (?:noundef|nonnull|noalias|nocapture|readonly|writeonly|align)\b.*")
+_TYPE_PUNCTUATION = re.compile(r'"[^"]*"|[][(){}<>]| (?!\()')
 
 
 class Operand(NamedTuple):
@@ -26,8 +26,13 @@ class Operand(NamedTuple):
 
     @property
     def type(self) -> str:
-        """Of an operand whose value is a name or a literal."""
-        return _ATTRIBUTES.sub("", self.text.rpartition(" ")[0])
+        """It ends at the first space that is neither inside it nor before its parameters."""
+        depth = 0
+        for mark in _TYPE_PUNCTUATION.finditer(self.text):
+            depth += (mark[0] in "([{<") - (mark[0] in ")]}>")
+            if mark[0] == " " and depth == 0:
+                return self.text[: mark.start()]
+        return self.text
 
     @property
     def is_local(self) -> bool:
