@@ -90,6 +90,12 @@ def test_a_fault_in_a_shared_function_names_the_calls(program, line_of, argument
     assert lines == [[line_of(SOURCE, mark) for mark in marks] for marks in expected]
 
 
+@pytest.mark.parametrize(("left", "mark"), [(1, "left call"), (0, "right call")])
+def test_calls_in_two_branches_are_told_apart(program, line_of, left, mark):
+    finding = findings(program, "either_caller", left, 3)[0]
+    assert [note.line for note in finding.notes if note.line] == [line_of(SOURCE, mark)]
+
+
 def test_a_race_names_the_caller_of_its_earlier_access(program, line_of):
     [race] = findings(program, "race_with_callee", np.zeros(8, np.int32))
     lines = [race.line, *(note.line for note in race.notes if note.line)]

@@ -1,6 +1,8 @@
 """Plain C++ takes the time that the chip's latencies give in closed form."""
 
+import json
 import shutil
+import sys
 from pathlib import Path
 
 import ascsim
@@ -193,6 +195,41 @@ def test_vector_functions_hold_no_scalar_work_and_fusion_survives_it(compile_tex
     assert between.pipe_us["scalar"] > without.pipe_us["scalar"]
     assert between.pipe_us["vector"] == pytest.approx(without.pipe_us["vector"])
     assert between.pipe_us["vector"] < unfused.pipe_us["vector"]
+
+
+PROGRAM = """
+#include "acl/acl.h"
+#include "kernel_operator.h"
+__aicore__ int64_t Reduce(int64_t x, int64_t m, int n);
+#ifdef HELPER
+__aicore__ int64_t Reduce(int64_t x, int64_t m, int n) {
+  for (int i = 0; i < n; ++i) x %= m;
+  return x;
+}
+#else
+__global__ __vector__ void reduce(int64_t m, int n) { ASCSIM_SCALAR_CYCLES(Reduce(7, m, n)); }
+int main() {
+  for (int n : {100, 1100}) reduce<<<1, nullptr, nullptr>>>(3, n);
+}
+#endif
+"""
+
+
+@pytest.mark.parametrize(
+    ("flags", "cycles"), [(["-O0"], 20_000), (["-g", "-O3"], 20_000), (["-g"], 0)]
+)
+def test_only_a_build_for_a_debugger_is_not_timed(
+    source_file, run_command, tmp_path, flags, cycles
+):
+    cc = [sys.executable, "-m", "ascsim._toolchain.cc", "--npu-arch=dav-2201", *flags]
+    source, report = source_file(PROGRAM), tmp_path / "report.json"
+    for words in (["-DHELPER", "-c", "-o", "helper.o"], ["helper.o"]):
+        done = run_command(*cc, source, *words, cwd=tmp_path)
+        assert (done.returncode, done.stderr) == (0, "")
+    assert run_command(tmp_path / "a.out", env={"ASCSIM_JSON": report}).returncode == 0
+    short, long = json.loads(report.read_text())["launches"]
+    assert long["cycles"] - short["cycles"] == pytest.approx(cycles, abs=10)
+    assert ("debugger" in long["not_covered"]) == (cycles == 0)
 
 
 @pytest.mark.skipif(not shutil.which("g++"), reason="needs g++")

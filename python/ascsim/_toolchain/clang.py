@@ -16,6 +16,8 @@ _OPTIMISATIONS = (
     "-O2",
     *("-fno-vectorize", "-fno-slp-vectorize", "-fno-unroll-loops", "-fno-jump-tables"),
     *("-mllvm", "-disable-loop-idiom-all"),  # or a loop of stores becomes a memset
+    # Alike code in two branches stays apart, and so keeps its lines and its callers.
+    *("-mllvm", "-sink-common-insts=false", "-mllvm", "-hoist-common-insts=false"),
     "-fno-math-errno",
     "-Wno-pass-failed",
     "-DASCSIM_INSTRUMENTATION=all",  # sim/abi/compiler.h reads it
