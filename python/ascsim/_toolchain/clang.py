@@ -18,6 +18,8 @@ _OPTIMISATIONS = (
     *("-mllvm", "-disable-loop-idiom-all"),  # or a loop of stores becomes a memset
     # Alike code in two branches stays apart, and so keeps its lines and its callers.
     *("-mllvm", "-sink-common-insts=false", "-mllvm", "-hoist-common-insts=false"),
+    # Or the loads that ascsim's calls force are moved about, and differently by each version.
+    *("-mllvm", "-enable-pre=false", "-mllvm", "-enable-load-pre=false"),
     "-fno-math-errno",
     "-Wno-pass-failed",
     "-DASCSIM_INSTRUMENTATION=all",  # sim/abi/compiler.h reads it

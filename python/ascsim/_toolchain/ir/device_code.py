@@ -73,9 +73,11 @@ def scalar_functions(module: Module, vector: Mapping[Function, set[Statement]]) 
 
     `vector` has what in_vector_functions() gives for each of the device's functions.
     """
+    names = {function.name for function in vector}
     called = {one.callee for function in vector for one in function.statements()}
-    return reachable(
-        module,
-        (function for function in vector if function.name not in called),
-        lambda caller: (one.callee for one in caller.statements() if one not in vector[caller]),
-    )
+
+    def scalar_callees(caller: Function) -> list[str]:
+        calls = (one for one in caller.statements() if one.callee in names)
+        return [call.callee for call in calls if call not in vector[caller]]
+
+    return reachable(module, (one for one in vector if one.name not in called), scalar_callees)

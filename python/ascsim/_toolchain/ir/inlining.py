@@ -32,7 +32,7 @@ def fix_inlining(module: Module, kernel_code: Sequence[Function]) -> None:
     """`kernel_code` is the user's functions that may run on the device."""
     for function in module.functions.values():
         if CONVERSION.match(function.name):
-            _decide(module, function, "noinline")
+            _decide(module, function, "noinline nounwind readnone willreturn")
 
     callees = {function.name: function.references() for function in kernel_code}
     calls = Counter(callee for named in callees.values() for callee in named)

@@ -1,5 +1,6 @@
 """What ascsim does to a unit's IR before clang optimises it, and after."""
 
+import re
 from collections.abc import Callable
 
 from .accesses import hook_accesses
@@ -19,6 +20,8 @@ from .ub_arrays import place_ub_arrays
 
 PlacesOf = Callable[[Module], Places]
 
+_SEQUENCE_FOLDERS = re.compile("/sim/ascendc/library/(engine|formulas|sequences)/")
+
 
 def prepare(text: str, places_of: PlacesOf) -> str:
     """Takes unoptimised IR."""
@@ -32,6 +35,12 @@ def prepare(text: str, places_of: PlacesOf) -> str:
     fix_inlining(module, kernel_code)
     check_offsets(module, places, kernel_code)
     return module.text()
+
+
+def _plans_a_sequence(function: Function, places: Places) -> bool:
+    """The insides of a high-level call touch only their own stack, and are long."""
+    frame = places.of_function(function)
+    return frame is not None and _SEQUENCE_FOLDERS.search(frame.place.file) is not None
 
 
 def _give_lines_to_additions(function: Function) -> None:
@@ -50,7 +59,7 @@ def instrument(text: str, places_of: PlacesOf, *, counts_work: bool) -> str:
     """Takes IR that will not be optimised any further."""
     module = Module(text)
     places = places_of(module)
-    device = device_functions(module)
+    device = [one for one in device_functions(module) if not _plans_a_sequence(one, places)]
     flows = {function: ControlFlow(function) for function in device}
     addresses = {function: Addresses(function) for function in device}
     vector = {function: in_vector_functions(flows[function]) for function in device}
