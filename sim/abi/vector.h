@@ -52,6 +52,8 @@ struct LaneOptions {
   bool keeps_subnormals = false;  // that algorithm does
   bool rounds_shift = false;
   bool float_only = false;  // the algorithm exists only for float
+  // A multiply-add is fused even on the 2201. The high-level formulas need that to be accurate.
+  bool rounds_once = false;
 };
 
 // dst = f(a, b), where the call's row says what f is.

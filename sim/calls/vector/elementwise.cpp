@@ -64,7 +64,7 @@ Compute choose_compute(const Operation& op, VectorCall id, DataType result, Data
   if (options.rounds_shift && b.value > 0 && (source == DataType::i16 || source == DataType::i32)) {
     return computing_rounded_shift(source, static_cast<std::int64_t>(b.value));
   }
-  if (op.arch() == Arch::dav_2201 && result == source &&
+  if (op.arch() == Arch::dav_2201 && !options.rounds_once && result == source &&
       has_trait(opcode, op_traits::kReadsResult)) {
     return computing_unfused(op, opcode, source);
   }

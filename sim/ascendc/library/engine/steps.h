@@ -87,7 +87,8 @@ class Steps {
     const auto issue = [&](int64_t row, int64_t column, const abi::Extent& extent) {
       abi::Operand operands[3];
       for (int i = 0; i < 3; ++i) operands[i] = operand(*views[i], row, column, lanes, goes_down);
-      abi::elementwise(basic(id), extent, operands[0], operands[1], operands[2], {mode});
+      abi::elementwise(basic(id), extent, operands[0], operands[1], operands[2],
+                       {.cast_mode = mode, .rounds_once = true});
     };
     if (dense) return issue(0, 0, first(area.rows * area.columns));
     if (!takes_mask) {
