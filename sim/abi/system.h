@@ -16,8 +16,7 @@ namespace ascsim::abi {
 
 bool in_kernel();
 std::uint64_t tiling_key(Site site = Site::here());
-std::int64_t ub_bytes();
-std::uint8_t*& system_workspace();  // null as a block starts
+std::int64_t ub_bytes(Site site);
 std::int64_t system_cycle(Site site);
 
 // A call that changes nothing here, and costs the scalar unit a simple instruction.

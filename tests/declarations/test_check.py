@@ -34,7 +34,9 @@ __global__ __aicore__ void stopped(int n) {
   Mmad(t, t, t, {});
 #endif
   __VEC_SCOPE__ {}
+  SyncAll<false>();
 }
+__global__ __cube__ void on_cube() {}
 """
 BROKEN = """\
 #include "kernel_operator.h"
@@ -63,6 +65,8 @@ STOPS = [
     ("stopped.asc:9", "model flags between vector and cube"),
     ("stopped.asc:11", "model Mmad"),
     ("stopped.asc:13", "only on the 950"),
+    ("stopped.asc:14", "model SyncAll<false>"),
+    ("stopped.asc:16", "only cube cores"),
 ]
 
 

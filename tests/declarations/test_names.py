@@ -73,3 +73,16 @@ def test_each_block_has_its_own_block_local_variables(compile_text):
         out = np.zeros((blocks, 16), np.int32)
         program.launch("count", out, blocks=blocks)
         assert list(out[:, 0]) == list(100 + 3 * np.arange(blocks))
+
+
+def test_the_950s_utilities_work_on_a2_with_a_warning(compile_text):
+    program = compile_text("""
+        using namespace AscendC;
+        __global__ __aicore__ void size(__gm__ int32_t* out) {
+          InitSocState();
+          *out = CeilDivision(GetUBSizeInBytes() + 1, GetRuntimeUBSize());
+        }""")
+    out = np.zeros(1, np.int32)
+    (finding,) = program.launch("size", out).findings
+    assert (out[0], finding.severity, finding.kind) == (2, "warning", "unsupported")
+    assert len(re.findall("warning: .*only for the 950", program.warnings)) == 2

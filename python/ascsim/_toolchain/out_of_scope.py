@@ -31,7 +31,7 @@ _FEATURES = (
     Feature(
         "Matmul, or any of the cube",
         r"(lib|adv_api|tiling)/(matrix|matmul)/",
-        r"matmul_tiling|CubeResGroupHandle|CreateCubeResGroup|KfcWorkspace|__cube__",
+        r"matmul_tiling|CubeResGroupHandle|CreateCubeResGroup|KfcWorkspace",
     ),
     Feature("AI CPU kernels", r"aicpu_api\.h", r"__aicpu__"),
     Feature(

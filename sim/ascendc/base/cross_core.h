@@ -25,7 +25,8 @@ struct SyncAllConfig {
 inline constexpr SyncAllConfig DEFAULT_SYNC_ALL_CONFIG;
 
 template <bool isAIVOnly = true, const SyncAllConfig& config = DEFAULT_SYNC_ALL_CONFIG>
-void SyncAll(ASCSIM_SITE) {
+[[gnu::always_inline]] inline void SyncAll(ASCSIM_SITE) {
+  if (!isAIVOnly) ASCSIM_LIST_BLOCKER("ascsim does not model SyncAll<false>, or any of the cube");
   ascsim::abi::sync_all(isAIVOnly, {config.triggerPipe, config.waitPipe}, site);
 }
 template <bool isAIVOnly = true>

@@ -20,6 +20,7 @@
 #define __global__
 #define __aicore__
 #define __vector__
+#define __cube__
 #define __host__
 #define __host_aicore__
 #define __mix__(...)
@@ -50,6 +51,13 @@
 
 // Adds to the scalar unit's time, on top of what the kernel's plain C++ is counted to take.
 #define ASCSIM_SCALAR_CYCLES(n) ::ascsim::abi::scalar_cycles((n), ::ascsim::Site::here())
+
+// For a constexpr function, which cannot make a finding at run time.
+#if __NPU_ARCH__ == 3510
+#define ASCSIM_ONLY_ON_950
+#else
+#define ASCSIM_ONLY_ON_950 [[deprecated("the vendor documents it only for the 950")]]
+#endif
 
 // The last parameter of every call: the place in the user's source.
 #define ASCSIM_SITE ::ascsim::Site site = ::ascsim::Site::here()

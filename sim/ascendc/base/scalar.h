@@ -1,6 +1,7 @@
 // Arithmetic on single numbers. It is timed as the plain C++ of the line that calls it.
 #pragma once
 
+#include "sim/ascendc/base/language.h"
 #include "sim/ascendc/base/types.h"
 
 // The device compiler builds these in. The empty pack lets any other min or max win over them.
@@ -55,7 +56,7 @@ constexpr float Cast(const bfloat16_t& value) { return value; }
 constexpr bfloat16_t ToBfloat16(const float& value) { return value; }
 constexpr float ToFloat(const bfloat16_t& value) { return value; }
 
-constexpr int32_t CeilDivision(int32_t value, int32_t divisor) {
+ASCSIM_ONLY_ON_950 constexpr int32_t CeilDivision(int32_t value, int32_t divisor) {
   return divisor == 0 ? 0 : static_cast<int32_t>((int64_t{value} + divisor - 1) / divisor);
 }
 constexpr uint32_t DivCeil(uint32_t value, uint32_t divisor) {

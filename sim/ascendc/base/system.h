@@ -16,8 +16,10 @@ inline int64_t GetSystemCycle(ASCSIM_SITE) { return ascsim::abi::system_cycle(si
 
 constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
 constexpr uint32_t GetVecLen() { return ONE_REPEAT_BYTE_SIZE; }
-constexpr uint32_t GetUBSizeInBytes() { return TOTAL_UB_SIZE; }
-inline uint32_t GetRuntimeUBSize() { return static_cast<uint32_t>(ascsim::abi::ub_bytes()); }
+ASCSIM_ONLY_ON_950 constexpr uint32_t GetUBSizeInBytes() { return TOTAL_UB_SIZE; }
+inline uint32_t GetRuntimeUBSize(ASCSIM_SITE) {
+  return static_cast<uint32_t>(ascsim::abi::ub_bytes(site));
+}
 inline void GetArchVersion(uint32_t& version) { version = __NPU_ARCH__ == 2201 ? 0x220 : 0x310; }
 
 inline void InitSocState(ASCSIM_SITE) { ascsim::abi::initialise_modes(site); }

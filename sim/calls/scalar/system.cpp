@@ -47,13 +47,11 @@ std::uint64_t tiling_key(Site site) {
   });
 }
 
-std::int64_t ub_bytes() {
-  return perform("GetRuntimeUBSize", Site{}, [](Operation& op) { return op.core.ub().size(); });
-}
-
-std::uint8_t*& system_workspace() {
-  return *perform("SetSysWorkspace", Site{},
-                  [](Operation& op) { return &op.core.library.system_workspace; });
+std::int64_t ub_bytes(Site site) {
+  return perform("GetRuntimeUBSize", site, [](Operation& op) {
+    if (op.arch() != Arch::dav_3510) op.warn(FindingKind::unsupported, "exists only on the 950");
+    return op.core.ub().size();
+  });
 }
 
 std::int64_t system_cycle(Site site) {
