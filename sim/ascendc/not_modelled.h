@@ -24,10 +24,6 @@ struct AnyArgument {
 
 namespace AscendC {
 
-#define ASCSIM_UNMODELLED(Name) ASCSIM_REFUSE(Name, ASCSIM_NOT_MODELLED(#Name))
-ASCSIM_UNMODELLED_VECTOR_CALLS(ASCSIM_UNMODELLED)
-#undef ASCSIM_UNMODELLED
-
 #define ASCSIM_RETIRED(Name)                                                            \
   ASCSIM_REFUSE(Name, ASCSIM_LIST_BLOCKER(#Name " exists only on chips older than A2"); \
                 ascsim::abi::retired_call(#Name, site))

@@ -22,12 +22,4 @@
 // A2, A3 and the 950 lack these.
 #define ASCSIM_RETIRED_CALLS(X)                                                                    \
   X(MrgSort4) X(ProposalConcat) X(ProposalExtract) X(RpSort16) X(VectorPadding)
-
-#define ASCSIM_UNMODELLED_VECTOR_CALLS(X)                                                          \
-  X(AdjustSoftMaxRes) X(AntiQuantize) X(AscendAntiQuant) X(AscendDequant) X(AscendQuant)           \
-  X(BatchNorm) X(BilinearInterpolation) X(DeepNorm) X(Dequantize) X(DropOut) X(GroupNorm)          \
-  X(LayerNorm) X(LayerNormGrad) X(LayerNormGradBeta) X(LogSoftMax) X(Normalize) X(PhiloxRandom)    \
-  X(Quantize) X(SelectWithBytesMask) X(SimpleSoftMax) X(SoftmaxFlash) X(SoftmaxFlashV2)            \
-  X(SoftmaxFlashV3) X(SoftmaxGrad) X(SoftmaxGradFront) X(TopK) X(TransData) X(WelfordFinalize)     \
-  X(WelfordUpdate)
 // clang-format on

@@ -165,8 +165,7 @@ string other_calls() {
 string unmodelled_calls() {
 #define ASCSIM_NAME(name) #name " "
   return table("Calls that stop with `not-modelled`", {"Family", "Calls"}) +
-         line({"Cube", as_code(ASCSIM_UNMODELLED_CUBE_CALLS(ASCSIM_NAME))}) +
-         line({"Vector", as_code(ASCSIM_UNMODELLED_VECTOR_CALLS(ASCSIM_NAME))});
+         line({"Cube", as_code(ASCSIM_UNMODELLED_CUBE_CALLS(ASCSIM_NAME))});
 #undef ASCSIM_NAME
 }
 

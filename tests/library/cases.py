@@ -3,20 +3,21 @@
 import numpy as np
 from vector.rig import A2, A5, BYTES, NUMPY, Snippets
 
-# The host functions run as the module loads. p[14] picks the least size, the most, or too little.
+# The host functions run as the module loads. p[14] picks one of the sizes.
 PRELUDE = """
 #include "tiling/tiling_api.h"
 #define PLATFORM (*platform_ascendc::PlatformAscendCManager::GetInstance())
 #define SHAPE(...) ge::Shape({__VA_ARGS__})
 struct Sizes { uint32_t most = 0, least = 0; };
-inline LocalTensor<uint8_t> sized(LocalTensor<uint8_t> all, const Sizes& sizes, __gm__ int64_t* p) {
-  const int64_t choice = p[14];
-  const uint32_t bytes = choice == 0 ? sizes.least : choice == 1 ? sizes.most : sizes.least - 32;
-  all.SetSize(Std::min(bytes, all.GetSize()));
+__aicore__ inline LocalTensor<uint8_t> sized(LocalTensor<uint8_t> all, const Sizes& sizes,
+                                             __gm__ int64_t* p) {
+  const uint32_t most = Std::min(sizes.most, all.GetSize());
+  const uint32_t choices[] = {sizes.least, (2 * sizes.least + most) / 3, most, sizes.least - 32};
+  all.SetSize(Std::min(choices[p[14]], all.GetSize()));
   return all;
 }
 """
-LEAST, MOST, TOO_LITTLE = range(3)
+LEAST, SOME, MOST, TOO_LITTLE = range(4)
 BOTH, ONLY_950 = (A2, A5), (A5,)
 GE_CODES = {"float": 0, "half": 1, "int8_t": 2, "int32_t": 3, "uint8_t": 4, "uint16_t": 7}
 GE_CODES |= {"int64_t": 9, "bfloat16_t": 27}
@@ -43,10 +44,10 @@ def at_size(choice, *numbers):
 
 
 def run_sized(run, text, chip, **tensors):
-    """The results with the least scratch space, after checking that the most gives the same."""
+    """The results with the least scratch space, after checking that more gives the same."""
     result = run(text, chip, p=at_size(LEAST), **tensors)
-    if "sized(" in text:
-        roomy = run(text, chip, p=at_size(MOST), **tensors)
+    for choice in (SOME, MOST) if "sized(" in text else ():
+        roomy = run(text, chip, p=at_size(choice), **tensors)
         for name in "abcd":
             np.testing.assert_array_equal(getattr(roomy, name), getattr(result, name))
     return result

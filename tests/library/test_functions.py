@@ -23,6 +23,10 @@ constexpr TanhConfig COMPENSATED{TanhAlgo::SUBSECTION_COMPENSATION};
 constexpr PowerConfig PRECISE{PowerAlgo::DOUBLE_FLOAT_TECH};
 constexpr FmodConfig ITERATED{FmodAlgo::ITERATION_COMPENSATION};
 constexpr LogicalOrsConfig LEFT{false, 0};
+template <class T>
+__aicore__ void Swish(const LocalTensor<T>& dst, const LocalTensor<T>&, uint16_t count, T value) {
+  Duplicate(dst, value, count);
+}
 """)
 N = 1003  # neither whole vectors nor whole blocks
 INF, NAN = np.inf, np.nan
@@ -130,7 +134,14 @@ STEEP = [spread(0.5, 2, signed=False), spread(1, 120)]
 for row in [
     (f"Log10(A(@), B(@), {N})", "", np.log10, [POSITIVE], 2, 0),
     (f"Silu(A(@), B(@), {N})", "", lambda x: x * special.expit(x), [FINITE], 3, 1e-30),
-    (f"Swish(A(@), B(@), {N}, 2)", "", lambda x: x * special.expit(2 * x), [FINITE], 3, 1e-30),
+    (
+        f"AscendC::Swish(A(@), B(@), {N}, 2)",
+        "",
+        lambda x: x * special.expit(2 * x),
+        [FINITE],
+        3,
+        1e-30,
+    ),
     (f"Power(A(@), B(@), 2.f, TMP, {N})", POWER_SIZES, np.square, [WIDE], 16, 0),
     (f"Power(A(@), 2.f, B(@), {N})", "", np.exp2, [spread(1e-3, 10, *ENDS)], 8, 0),
 ]:
@@ -161,7 +172,7 @@ def test_a_function_is_within_its_bound(run, text, chip, ctype, reference, input
     result = run_sized(run, text, chip, **dict(zip("bc", inputs, strict=False)))
     assert_close(values(result.a, ctype, N), expected, ulps, absolute)
     assert not result.a[N * size_of(ctype) :].any()
-    name = text.split("(")[0].split("<")[0]
+    name = text.removeprefix("AscendC::").split("(")[0].split("<")[0]
     assert list(result.report.approximate_calls) == [name]
 
 
@@ -172,7 +183,7 @@ ROOMY = ("Faster", "Gelu", "Power", "Tanh", "Fmod")
 
 @pytest.mark.parametrize("text", [text for text in SIZED if not text.startswith(ROOMY)])
 def test_less_than_the_hosts_least_size_is_refused(run, text):
-    result = run(text, p=at_size(TOO_LITTLE), faults=True)
+    result = run(text, A5, p=at_size(TOO_LITTLE), faults=True)
     assert result.kinds == ["out-of-bounds"]
     assert "bytes of scratch space, and sharedTmpBuffer has" in result.report.findings[0].message
 
@@ -241,11 +252,11 @@ def test_an_exact_function(run, text, chip, ctype, reference):
 
 IN_PLACE = snippet("Atan(A(float), A(float), 100)")
 FAULTS = [
-    (IN_PLACE, A2, "operand-overlap", "Atan works in place here"),
-    (snippet("Sin(A(float), A(float)[8], 100)"), A2, "operand-overlap", "Sin: dst and src share"),
-    (snippet("Silu(A(float), A(float), 100)"), A2, "operand-overlap", "Silu: dst and src share"),
-    (snippet("Cos(A(float), B(float), B(uint8_t), 64)"), A2, "operand-overlap", "sharedTmpBuffer"),
-    (snippet("Sin(A(float)[1], B(float), 8)"), A2, "misaligned", "Sin"),
+    (IN_PLACE, A5, "operand-overlap", "Atan works in place here"),
+    (snippet("Sin(A(float), A(float)[8], 100)"), A5, "operand-overlap", "Sin: dst and src share"),
+    (snippet("Silu(A(float), A(float), 100)"), A5, "operand-overlap", "Silu: dst and src share"),
+    (snippet("Cos(A(float), B(float), B(uint8_t), 64)"), A5, "operand-overlap", "sharedTmpBuffer"),
+    (snippet("Sin(A(float)[1], B(float), 8)"), A5, "misaligned", "Sin"),
     (snippet("Sin(A(int32_t), B(int32_t), 8)"), A2, "unsupported", "Sin does not take int32_t"),
     (snippet("Hypot(A(float), B(float), C(float))"), A2, "unsupported", "Hypot exists on the 950"),
     (snippet("Sin<float, false, ANY_SINE>(A(float), B(float))"), A2, "unsupported", "algorithm"),
@@ -267,7 +278,7 @@ def test_a_fault_names_the_users_call_and_line(run, text, chip, kind, words):
 
 def test_a_function_in_place_gives_its_values(run):
     x = sample("float", 100)
-    result = run(IN_PLACE, a=x, faults=True)
+    result = run(IN_PLACE, A5, a=x, faults=True)
     assert_close(values(result.a, "float", 100), np.arctan(x.astype(float)), 5)
 
 
@@ -278,5 +289,12 @@ PARTLY_WRITTEN = snippet(
 
 
 def test_never_written_lanes_spoil_only_themselves(run):
-    assert run(PARTLY_WRITTEN, p=[5]).kinds == []
-    assert run(PARTLY_WRITTEN, p=[6], faults=True).kinds == ["uninitialized"]
+    assert run(PARTLY_WRITTEN, A5, p=[5]).kinds == []
+    assert run(PARTLY_WRITTEN, A5, p=[6], faults=True).kinds == ["uninitialized"]
+
+
+OWN = snippet("Swish(A(float), B(float), 8, 5.f)")
+
+
+def test_a_kernels_own_function_of_the_same_name_is_chosen(run):
+    assert_starts_with(run(OWN, A5).a, np.full(8, 5, np.float32))

@@ -116,7 +116,8 @@ RUNNING = [
     (
         snippet(
             f"CumSum<{ctype}, {config}>(A({ctype}), C({ctype}), B({ctype}), TMP, {{{m}, {n}}})",
-            f"GetCumSumMaxMinTmpSize(SHAPE({m}, {n}), {size_of(ctype)}, {axis}, false, most, least)",
+            f"GetCumSumMaxMinTmpSize(SHAPE({m}, {n}), {size_of(ctype)}, {axis}, "
+            "false, most, least)",
         ),
         *(ctype, (m, n), axis),
     )

@@ -3,13 +3,14 @@
 
 #include <cstdint>
 
+#include "sim/abi/interned.h"
 #include "sim/abi/system.h"
 
 namespace AscendC {
 
 inline constexpr int K_MAX_DIM = 8;
 
-enum class DataFormat : uint8_t { ND = 0, NZ, NCHW, NC1HWC0, NHWC };
+enum class DataFormat : uint8_t { ND = 0, NZ, NCHW, NC1HWC0, NHWC, NCDHW, NDC1HWC0, FRACTAL_Z_3D };
 
 struct ShapeInfo {
   ShapeInfo() = default;
@@ -48,9 +49,10 @@ class Shaped {
   void SetShapeInfo(const AscendC::ShapeInfo& info) {
     shape_ = static_cast<const AscendC::ShapeInfo*>(abi::intern(&info, sizeof info));
   }
-  // The shape lies in the host's heap, where the pointer checks forbid a kernel to read.
-  [[gnu::no_sanitize_address]] AscendC::ShapeInfo GetShapeInfo() const {
-    return shape_ != nullptr ? *shape_ : AscendC::ShapeInfo();
+  AscendC::ShapeInfo GetShapeInfo() const {
+    AscendC::ShapeInfo info;
+    if (shape_ != nullptr) abi::read_interned(&info, shape_, sizeof info);
+    return info;
   }
 
  private:

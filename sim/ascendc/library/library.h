@@ -1,10 +1,14 @@
-// The high-level vector calls that are written over the basic ones. docs/high-level.md describes
-// them, and docs/development.md the layout of this folder.
-#pragma once
-
 #include "sim/ascendc/library/calls/activation.h"
 #include "sim/ascendc/library/calls/fill.h"
+#include "sim/ascendc/library/calls/filters.h"
 #include "sim/ascendc/library/calls/logic.h"
 #include "sim/ascendc/library/calls/math.h"
+#include "sim/ascendc/library/calls/normalization.h"
 #include "sim/ascendc/library/calls/padding.h"
+#include "sim/ascendc/library/calls/quantization_counted.h"
+#include "sim/ascendc/library/calls/random.h"
 #include "sim/ascendc/library/calls/reduction.h"
+#include "sim/ascendc/library/calls/softmax.h"
+#include "sim/ascendc/library/calls/top_k.h"
+#include "sim/ascendc/library/calls/transposes.h"
+#include "sim/ascendc/library/calls/welford.h"

@@ -10,8 +10,12 @@
 #include "sim/ascendc/graph/tensor.h"
 #include "sim/ascendc/kernel_tiling/kernel_tiling.h"
 #include "sim/ascendc/library/host/lanewise_sizes.h"
+#include "sim/ascendc/library/host/normalization_tiling.h"
+#include "sim/ascendc/library/host/quantization_sizes.h"
 #include "sim/ascendc/library/host/reduction_sizes.h"
+#include "sim/ascendc/library/host/selection_sizes.h"
 #include "sim/ascendc/library/host/shape_tiling.h"
+#include "sim/ascendc/library/host/softmax_tiling.h"
 #include "sim/ascendc/tiling/platform/platform_ascendc.h"
 #include "sim/isa/arch.h"
 
@@ -91,32 +95,6 @@ inline void GetSortMaxMinTmpSize(const ge::Shape& shape, ge::DataType /*valueTyp
 inline void GetSumMaxMinTmpSize(std::uint32_t n, std::uint32_t typeSize, bool /*isReuseSource*/,
                                 std::uint32_t& maxSize, std::uint32_t& minSize) {
   ascsim::row_scratch(ascsim::abi::VectorCall::Sum, {1, n, n}, typeSize, maxSize, minSize);
-}
-
-inline std::uint32_t GetSoftMaxMaxTmpSize(const ge::Shape& shape, std::uint32_t typeSize,
-                                          bool /*isReuseSource*/) {
-  std::uint32_t most = 0;
-  std::uint32_t least = 0;
-  ascsim::row_scratch(ascsim::abi::VectorCall::SoftMax, ascsim::rows_of(shape), typeSize, most,
-                      least);
-  return most;
-}
-
-inline std::uint32_t GetSoftMaxMinTmpSize(const ge::Shape& shape, std::uint32_t typeSize,
-                                          bool isReuseSource) {
-  return GetSoftMaxMaxTmpSize(ge::Shape({1, ascsim::rows_of(shape).length}), typeSize,
-                              isReuseSource);
-}
-
-inline void SoftMaxTilingFunc(const ge::Shape& shape, std::uint32_t typeSize,
-                              std::uint32_t /*localWorkSpaceSize*/, SoftMaxTiling& tiling) {
-  const ascsim::abi::RowShape rows = ascsim::rows_of(shape);
-  tiling = {};
-  tiling.srcM = tiling.outMaxM = rows.rows;
-  tiling.srcK = rows.length;
-  tiling.srcSize = tiling.srcM * tiling.srcK;
-  tiling.outMaxK = typeSize > 0 ? ascsim::kBlockBytes / typeSize : 0;
-  tiling.outMaxSize = tiling.outMaxM * tiling.outMaxK;
 }
 
 inline bool GetRmsNormMaxMinTmpSize(const ge::Shape& shape, std::uint32_t typeSize,

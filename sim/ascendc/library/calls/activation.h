@@ -9,9 +9,9 @@ namespace ascsim::library {
 template <class T>
 void swish_through_dst(const LibraryCall& call, Ub<T> dst, Ub<T> src, T beta, int64_t count) {
   constexpr DataType kType = type_of<T>();
-  Steps steps(call, kType, kFloatsOnBoth);
+  CallSteps steps(call, kType, kFloatsOnBoth);
   const Area area{1, steps.in_range("count", count, 0)};
-  const View result{dst.ref()};
+  const UbView result{dst.ref()};
   abi::check_overlap(call, {"dst", dst.ref().address, bytes_of<T>(count)},
                      {"src", src.ref().address, bytes_of<T>(count)}, InPlace::wrong);
   steps.lanewise(VectorCall::Muls, result, {src.ref()}, scalar_view(kType, element_bits(T(-beta))),
@@ -24,14 +24,15 @@ void swish_through_dst(const LibraryCall& call, Ub<T> dst, Ub<T> src, T beta, in
 }  // namespace ascsim::library
 
 // clang-format off
-ASCSIM_DEFINE(Silu, ASCSIM_USUAL_TEMPLATE, (Ub<T> dst, Ub<T> src, int64_t count),
+ASCSIM_DEFINE(Silu, ASCSIM_USUAL_TEMPLATE, (Ub<T> dst, Ub<T> src, ElementCount count),
   swish_through_dst(call, dst, src, T(1), count))
-ASCSIM_DEFINE(Swish, ASCSIM_USUAL_TEMPLATE, (Ub<T> dst, Ub<T> src, int64_t count, Exactly<T> beta),
+ASCSIM_DEFINE(Swish, ASCSIM_USUAL_TEMPLATE,
+  (Ub<T> dst, Ub<T> src, ElementCount count, Exactly<T> beta),
   swish_through_dst(call, dst, src, beta, count))
 
 #define ASCSIM_GELU(Name, function)                                                                \
   ASCSIM_DEFINE_BOTH(Name, (class T, bool highPrecision = false, bool highPerformance = false),    \
-    (Ub<T> dst, Ub<T> src), (int64_t count),                                                       \
+    (Ub<T> dst, Ub<T> src), (ElementCount count),                                                  \
     apply(call, kFloatsOnBoth, in_float<function>, {matrix("dst", dst), matrix("src", src)},       \
           count, InPlace::allowed))
 ASCSIM_GELU(Gelu, gelu)

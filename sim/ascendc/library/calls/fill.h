@@ -10,26 +10,20 @@ namespace ascsim::library {
 ASCSIM_PLANNING void progression(const LibraryCall& call, const UbRef& dst, uint64_t first,
                                  uint64_t step, int64_t count) {
   const DataType type = dst.type;
-  Steps steps(call, type, {kArithmetic, kArithmetic | TypeSet(DataType::i64)});
+  CallSteps steps(call, type, {kArithmetic, kArithmetic | TypeSet(DataType::i64)});
   const Area area{1, steps.in_range("count", count, 0)};
   steps.begin();
-  abi::create_index(steps.basic(VectorCall::CreateVecIndex), Steps::first(count),
+  abi::create_index(steps.basic(VectorCall::CreateVecIndex), CallSteps::first(count),
                     {abi::Operand::Kind::tensor, dst}, 0);
   steps.lanewise(VectorCall::Muls, {dst}, {dst}, scalar_view(type, step), area);
   steps.lanewise(VectorCall::Adds, {dst}, {dst}, scalar_view(type, first), area);
-}
-
-inline void order_pipes(const LibraryCall& call, abi::Event event) {
-  const int64_t id = abi::find_event_id(event, false, call.site);
-  abi::set_flag(event, id, call.site);
-  abi::wait_flag(event, id, call.site);
 }
 
 // Spreads the value over the free part of UB, and copies that out as often as it takes. The caller
 // must order the copies before a later use of that memory, unless it is a fill with the same value.
 ASCSIM_PLANNING void fill_global(const LibraryCall& call, const abi::GmRef& dst, int64_t count,
                                  uint64_t bits) {
-  Steps steps(call, dst.type, {kWords, kNumbers});
+  CallSteps steps(call, dst.type, {kWords, kNumbers});
   const int size = size_of(dst.type);
   const int64_t bytes = size * steps.in_range("size", count, 0, int64_t{1} << 48);
   if (bytes == 0) return;
@@ -38,9 +32,9 @@ ASCSIM_PLANNING void fill_global(const LibraryCall& call, const abi::GmRef& dst,
                                source.bytes / kBlockBytes * kBlockBytes);
   uint64_t pattern = bits;
   for (int width = 8 * size; width < 64; width *= 2) pattern |= pattern << width;
-  if (abi::starts_with(call, source, pattern)) order_pipes(call, {PIPE_MTE3, PIPE_V});
+  if (abi::starts_with(call, source, pattern)) steps.order({PIPE_MTE3, PIPE_V});
   steps.fill({source}, bits, {1, piece / size});
-  order_pipes(call, {PIPE_V, PIPE_MTE3});
+  steps.order({PIPE_V, PIPE_MTE3});
   for (int64_t done = 0; done < bytes; done += piece) {
     abi::copy(dst.advanced(done), source, {CopyForm::bytes, 1, lesser(piece, bytes - done)},
               call.site);
@@ -51,7 +45,8 @@ ASCSIM_PLANNING void fill_global(const LibraryCall& call, const abi::GmRef& dst,
 
 // clang-format off
 #define ASCSIM_PROGRESSION(Name)                                                                   \
-  ASCSIM_DEFINE(Name, (class T), (Ub<T> dst, Exactly<T> first, Exactly<T> step, int64_t count),    \
+  ASCSIM_DEFINE(Name, (class T),                                                                   \
+                (Ub<T> dst, Exactly<T> first, Exactly<T> step, ElementCount count),                \
     progression(call, dst.ref(), element_bits(first), element_bits(step), count))
 ASCSIM_PROGRESSION(Arange)
 ASCSIM_PROGRESSION(ArithProgression)
@@ -65,7 +60,8 @@ ASCSIM_FILL(InitGlobalMemory)
 #undef ASCSIM_FILL
 
 // No page says what this older call waits for, so it is taken to wait for everything.
-ASCSIM_DEFINE(InitOutput, (class T), (const GlobalTensor<T>& dst, int64_t size, Exactly<T> value = 0),
+ASCSIM_DEFINE(InitOutput, (class T),
+  (const GlobalTensor<T>& dst, int64_t size, Exactly<T> value = 0),
   abi::pipe_barrier(PIPE_ALL, site);
   fill_global(call, dst.ref(), size, element_bits(value));
   abi::pipe_barrier(PIPE_ALL, site))

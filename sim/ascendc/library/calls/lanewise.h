@@ -10,9 +10,9 @@ inline constexpr ArchTypes kFloatsOnBoth = on_both(kFloats);
 
 // `types` are those of the first source.
 ASCSIM_PLANNING void apply(const LibraryCall& call, const ArchTypes& types, LaneFormula record,
-                           const Lanes& lanes, int64_t count,
+                           const LaneArguments& lanes, int64_t count,
                            InPlace in_place = InPlace::not_promised) {
-  Steps steps(call, lanes.a.type(), types);
+  CallSteps steps(call, lanes.a.type(), types);
   Formula formula({1, steps.in_range("count", count, 0)});
   record(formula, lanes);
   evaluate(steps, formula, in_place);

@@ -58,8 +58,8 @@ LaneFormula by_algorithm(const LibraryCall& call) {
 template <class T, const PowerConfig& config, class Base, class Exponent>
 void raise(const LibraryCall& call, Ub<T> dst, const Base& base, const Exponent& exponent,
            const CountOrAll& count) {
-  const Lanes lanes{matrix("dst", dst), tensor_or_scalar<T>("src0", base),
-                    tensor_or_scalar<T>("src1", exponent)};
+  const LaneArguments lanes{matrix("dst", dst), tensor_or_scalar<T>("src0", base),
+                            tensor_or_scalar<T>("src1", exponent)};
   int64_t elements = 0;
   if constexpr (kIsLocalTensor<Base>) {
     elements = count_or_all(count, base);
@@ -76,7 +76,7 @@ void raise(const LibraryCall& call, Ub<T> dst, const Base& base, const Exponent&
   }
 }
 
-inline void take_remainder(const LibraryCall& call, const FmodConfig& config, Lanes lanes,
+inline void take_remainder(const LibraryCall& call, const FmodConfig& config, LaneArguments lanes,
                            int64_t count) {
   const bool iterates = chooses(call, config.algo);
   if (iterates) {
@@ -89,7 +89,7 @@ inline void take_remainder(const LibraryCall& call, const FmodConfig& config, La
 }  // namespace ascsim::library
 
 // clang-format off
-#define ASCSIM_FUNCTION(Name, function) \
+#define ASCSIM_FUNCTION(Name, function)                                                            \
   ASCSIM_UNARY_CALL(Name, ASCSIM_USUAL_TEMPLATE, kFloatsOnBoth, in_float<function>)
 ASCSIM_FUNCTION(Tan, tangent)
 ASCSIM_FUNCTION(Asin, arcsine)
@@ -105,8 +105,9 @@ ASCSIM_FUNCTION(Digamma, digamma)
 ASCSIM_FUNCTION(Log2, binary_logarithm)
 #undef ASCSIM_FUNCTION
 
-#define ASCSIM_CONFIGURED(Name, Default, usual, other)                                           \
-  ASCSIM_UNARY_CALL(Name, (class T, bool isReuseSource = false, const Name##Config& config = Default), \
+#define ASCSIM_CONFIGURED(Name, Default, usual, other)                                             \
+  ASCSIM_UNARY_CALL(Name,                                                                          \
+                    (class T, bool isReuseSource = false, const Name##Config& config = Default),   \
                     kFloatsOnBoth, by_algorithm<config, in_float<usual>, in_float<other>>(call))
 ASCSIM_CONFIGURED(Sin, defaultSinConfig, sine, sine_of_any)
 ASCSIM_CONFIGURED(Cos, defaultCosConfig, cosine, cosine_of_any)
@@ -125,14 +126,15 @@ ASCSIM_DEFINE(Log, ASCSIM_USUAL_TEMPLATE, (Ub<T> dst, Ub<T> src, CountOrAll coun
         count_or_all(count, src)))
 ASCSIM_DEFINE(Log10, ASCSIM_USUAL_TEMPLATE, (Ub<T> dst, Ub<T> src, CountOrAll count = {}),
   const int64_t elements = count_or_all(count, src);
-  apply(call, kFloatsOnBoth, as_given<logarithm>, {matrix("dst", dst), matrix("src", src)}, elements);
-  Steps steps(call, type_of<T>(), kFloatsOnBoth);
+  apply(call, kFloatsOnBoth, as_given<logarithm>, {matrix("dst", dst), matrix("src", src)},
+        elements);
+  CallSteps steps(call, type_of<T>(), kFloatsOnBoth);
   steps.begin();
   steps.lanewise(VectorCall::Muls, {dst.ref()}, {dst.ref()},
                  scalar_view(type_of<T>(), element_bits(T(0.4342944819032518))), {1, elements}))
 
 ASCSIM_DEFINE_BOTH(Exp, (class T, uint8_t taylorExpandLevel, bool isReuseSource = false),
-  (Ub<T> dst, Ub<T> src), (int64_t count),
+  (Ub<T> dst, Ub<T> src), (ElementCount count),
   apply(call, kFloatsOnBoth, taylorExpandLevel == 0 ? as_given<exponential> : taylor_lanes,
         {matrix("dst", dst), matrix("src", src), {}, {}, taylorExpandLevel}, count))
 
@@ -149,18 +151,18 @@ ASCSIM_DEFINE_BOTH(Fmod,
                  count_or_all(count, src0)))
 
 ASCSIM_DEFINE_BOTH(SinCos, (const SinCosConfig& config = DEFAULT_SINCOS_CONFIG, class T),
-  (Ub<T> dst0, Ub<T> dst1, Ub<T> src), (int64_t count),
+  (Ub<T> dst0, Ub<T> dst1, Ub<T> src), (ElementCount count),
   apply(call, on_3510(kFloats), sine_cosine_lanes,
         {matrix("dst0", dst0), matrix("src", src), {}, matrix("dst1", dst1)}, count))
 
 ASCSIM_DEFINE_BOTH(Fma, (const FmaConfig& config = DEFAULT_FMA_CONFIG, class T),
-  (Ub<T> dst, Ub<T> src0, Ub<T> src1, Ub<T> src2), (int64_t count),
+  (Ub<T> dst, Ub<T> src0, Ub<T> src1, Ub<T> src2), (ElementCount count),
   apply(call, on_3510(kFloats), multiply_add_lanes,
         {matrix("dst", dst), matrix("src0", src0), matrix("src1", src1), matrix("src2", src2)},
         count))
 
 ASCSIM_DEFINE_SCRATCH(Axpy, (class T, class U, bool isReuseSource = false),
-  (Ub<T> dst, Ub<U> src, Exactly<U> scalarValue), (int64_t count),
+  (Ub<T> dst, Ub<U> src, Exactly<U> scalarValue), (ElementCount count),
   abi::require_type(call, type_of<T>(), on_both(TypeSet(type_of<U>(), kFloat)));
   apply(call, kFloatsOnBoth, axpy_lanes,
         {matrix("dst", dst), matrix("src", src), {}, {}, static_cast<float>(scalarValue)}, count))

@@ -31,10 +31,10 @@ namespace ascsim::library {
 
 ASCSIM_PLANNING void pad_rows(const LibraryCall& call, const UbRef& dst, const UbRef& src,
                               const PadParams& params, uint64_t bits, Area area) {
-  Steps steps(call, src.type, on_both(kWords));
+  CallSteps steps(call, src.type, on_both(kWords));
   const int size = size_of(src.type);
   const int64_t row_bytes = size * steps.in_range("the tiling's width", area.columns, 1);
-  const View to{dst, whole_blocks(row_bytes)};
+  const UbView to{dst, whole_blocks(row_bytes)};
   const int64_t width = to.pitch / size;
   const bool aligned = row_bytes == to.pitch;
   steps.reads("src", src, area.rows * row_bytes);
@@ -47,7 +47,7 @@ ASCSIM_PLANNING void pad_rows(const LibraryCall& call, const UbRef& dst, const U
   }
   steps.in_range("leftPad + rightPad", params.leftPad + params.rightPad, 0, width - area.columns);
   const int64_t end = params.leftPad + area.columns;
-  const View offsets{retyped(steps.take(4 * width), kInt)};
+  const UbView offsets{retyped(steps.take(4 * width), kInt)};
   count_offsets(steps, offsets.ref, end, size, -params.leftPad);
   steps.lanewise(VectorCall::Maxs, offsets, offsets, scalar_view(kInt, 0), {1, end});
   gather_rows(steps, to, src, row_bytes, offsets.ref, {area.rows, end});
@@ -57,8 +57,8 @@ ASCSIM_PLANNING void pad_rows(const LibraryCall& call, const UbRef& dst, const U
 
 ASCSIM_PLANNING void unpad_rows(const LibraryCall& call, const UbRef& dst, const UbRef& src,
                                 int64_t dropped, Area area) {
-  Steps steps(call, src.type, on_both(kWords));
-  const View from{src, bytes_in(steps.in_range("the tiling's width", area.columns, 1), src.type)};
+  CallSteps steps(call, src.type, on_both(kWords));
+  const UbView from{src, bytes_in(steps.in_range("the tiling's width", area.columns, 1), src.type)};
   steps.require(from.pitch % kBlockBytes == 0, "rows of a multiple of 32 bytes");
   area.columns -= steps.in_range("rightPad", dropped, 0, kBlockBytes / size_of(src.type) - 1);
   pack_rows(steps, dst, from, area);

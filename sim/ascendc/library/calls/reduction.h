@@ -51,7 +51,7 @@ struct AxisOptions {
 ASCSIM_PLANNING void reduce_axis(const LibraryCall& call, const ArchTypes& types,
                                  VectorCall combine, const UbRef& dst, const UbRef& src, Area area,
                                  AxisOptions options) {
-  Steps steps(call, src.type, types);
+  CallSteps steps(call, src.type, types);
   if (area.rows == 0 || area.columns == 0) return;
   if (!options.padded && bytes_in(area.columns, src.type) % kBlockBytes != 0) {
     abi::require_3510(call, "rows that are not padded to 32 bytes");
@@ -66,26 +66,22 @@ ASCSIM_PLANNING void reduce_axis(const LibraryCall& call, const ArchTypes& types
                  {1, reduction.results()});
 }
 
-inline void require_padded(const Steps& steps, int64_t pitch, DataType type) {
-  steps.require(bytes_in(pitch, type) % kBlockBytes == 0, "rows of a multiple of 32 bytes");
-}
-
 template <class T, class Sum>
 void average_rows(const LibraryCall& call, Ub<T> dst, Ub<T> src, const MeanParams& params) {
   static_assert(sizeof(Sum) >= sizeof(T), "accType is less precise than the data");
   constexpr DataType kType = type_of<T>();
-  Steps steps(call, kType, on_both(kFloats));
-  require_padded(steps, params.inner, kType);
+  CallSteps steps(call, kType, on_both(kFloats));
+  steps.require_padded(params.inner, kType);
   const Area area{params.outter, steps.in_range("n", params.n, 1, params.inner)};
   if constexpr (sizeof(Sum) > sizeof(T)) {
     Formula formula(area);
-    record_mean(formula, laid_out(Layout::column, "dst", dst), matrix("src", src, params.inner));
+    record_mean(formula, laid_out(Shaping::column, "dst", dst), matrix("src", src, params.inner));
     evaluate(steps, formula);
   } else {
-    const View rows{src.ref(), bytes_of<T>(params.inner)};
+    const UbView rows{src.ref(), bytes_of<T>(params.inner)};
     steps.reads("src", src.ref(), area.rows * rows.pitch);
     steps.writes("dst", dst.ref(), bytes_of<T>(area.rows));
-    const int64_t each = Steps::partial_bytes(area.columns, sizeof(T));
+    const int64_t each = CallSteps::partial_bytes(area.columns, sizeof(T));
     const UbRef space = steps.scratch(each);
     const int64_t most = each == 0 ? area.rows : lesser(area.rows, space.bytes / each);
     steps.keep(space, most * each);
@@ -100,11 +96,11 @@ void average_rows(const LibraryCall& call, Ub<T> dst, Ub<T> src, const MeanParam
 
 ASCSIM_PLANNING void sum_xor(const LibraryCall& call, const UbRef& dst, const Array& a,
                              const Array& b, int64_t count) {
-  Steps steps(call, dst.type, on_both(TypeSet(DataType::i16)));
+  CallSteps steps(call, dst.type, on_both(TypeSet(DataType::i16)));
   Formula formula({1, steps.in_range("count", count, 1)});
   const UbRef total = retyped(steps.take(xor_sum_bytes(count)), kFloat);
   const UbRef terms = total.advanced(kBlockBytes);
-  record_xor_terms(formula, {"sharedTmpBuffer", terms, Layout::matrix}, a, b);
+  record_xor_terms(formula, {"sharedTmpBuffer", terms, Shaping::matrix}, a, b);
   evaluate(steps, formula);
   steps.reduce_rows(abi::Reduction::sum, total, {terms}, formula.area,
                     terms.advanced(whole_blocks(4 * count)));
@@ -114,14 +110,14 @@ ASCSIM_PLANNING void sum_xor(const LibraryCall& call, const UbRef& dst, const Ar
 ASCSIM_PLANNING void running_sum(const LibraryCall& call, const CumSumConfig& config,
                                  const UbRef& dst, const UbRef& last_row, const UbRef& src,
                                  const CumSumInfo& info) {
-  Steps steps(call, src.type, on_both(kFloats));
+  CallSteps steps(call, src.type, on_both(kFloats));
   if (config.algorithm != CumSumAlgorithm{}) abi::require_3510(call, "a choice of algorithm");
   const Area area{steps.in_range("outter", info.outter, 1), steps.in_range("inner", info.inner, 1)};
-  require_padded(steps, area.columns, src.type);
-  const View to{dst, bytes_in(area.columns, src.type)};
+  steps.require_padded(area.columns, src.type);
+  const UbView to{dst, bytes_in(area.columns, src.type)};
   steps.reads("src", src, area.rows * to.pitch);
   steps.writes("dst", dst, area.rows * to.pitch, InPlace::allowed);
-  const View from{src, to.pitch};
+  const UbView from{src, to.pitch};
   if (config.isLastAxis) {
     return sum_along_rows(steps, to, from, area, config.outputLastRow ? &last_row : nullptr);
   }
@@ -139,9 +135,11 @@ inline constexpr ArchTypes kFlagTypes = on_both(TypeSet(DataType::u8, kFloat));
 // clang-format off
 #define ASCSIM_ALONG_AXIS(Name, Combine, types, averages)                                          \
   ASCSIM_DEFINE_BOTH(Name,                                                                         \
-    (class T, class Axes, bool isReuseSource = false, std::enable_if_t<kIsPattern<Axes>, int> = 0),\
+    (class T, class Axes, bool isReuseSource = false, std::enable_if_t<kIsPattern<Axes>,           \
+     int> = 0),                                                                                    \
     (Ub<T> dst, Ub<T> src), (const uint32_t* srcShape, bool srcInnerPad),                          \
-    reduce_axis(call, types, VectorCall::Combine, dst.ref(), src.ref(), {srcShape[0], srcShape[1]},\
+    reduce_axis(call, types, VectorCall::Combine, dst.ref(), src.ref(),                            \
+                {srcShape[0], srcShape[1]},                                                        \
                 {std::is_same_v<Axes, Pattern::Reduce::AR>, srcInnerPad, isReuseSource, averages}))
 ASCSIM_ALONG_AXIS(ReduceSum, Add, kSummedTypes, false)
 ASCSIM_ALONG_AXIS(ReduceMean, Add, kOnlyFloat, true)
@@ -159,7 +157,7 @@ ASCSIM_DEFINE_BOTH(Mean,
   average_rows<T, accType>(call, dst, src, params))
 
 ASCSIM_DEFINE_BOTH(ReduceXorSum, (class T, bool isReuseSource = false),
-  (Ub<T> dst, Ub<T> src0, Ub<T> src1), (int64_t count),
+  (Ub<T> dst, Ub<T> src0, Ub<T> src1), (ElementCount count),
   sum_xor(call, dst.ref(), matrix("src0", src0), matrix("src1", src1), count))
 
 ASCSIM_DEFINE_BOTH(CumSum, (class T, const CumSumConfig& config = defaultCumSumConfig),

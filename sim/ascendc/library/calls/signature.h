@@ -38,23 +38,34 @@ using namespace AscendC;
 template <class T>
 using Ub = const LocalTensor<T>&;
 
+// A number of elements. Being a class, it is a worse match than any integer parameter, so a
+// kernel's own function of the same name is chosen over the library's.
+struct ElementCount {
+  template <class Number, std::enable_if_t<std::is_convertible_v<Number, int64_t>, int> = 0>
+  ElementCount(Number count) : count(static_cast<int64_t>(count)) {}
+  operator int64_t() const { return count; }
+
+  int64_t count;
+};
+
 template <class T>
 Array matrix(const char* role, Ub<T> tensor, int64_t pitch = 0) {
-  return {role, tensor.ref(), Layout::matrix, pitch};
+  return {role, tensor.ref(), Shaping::matrix, pitch};
 }
 template <class T>
-Array laid_out(Layout layout, const char* role, Ub<T> tensor, int64_t pitch = 0) {
+Array laid_out(Shaping layout, const char* role, Ub<T> tensor, int64_t pitch = 0) {
   return {role, tensor.ref(), layout, pitch};
 }
 
 // For a parameter that is either a tensor or a scalar of type T.
 template <class T, class Argument>
-Array tensor_or_scalar(const char* role, const Argument& argument, Layout layout = Layout::matrix) {
+Array tensor_or_scalar(const char* role, const Argument& argument,
+                       Shaping layout = Shaping::matrix) {
   if constexpr (kIsLocalTensor<Argument>) {
     static_assert(std::is_same_v<typename Argument::PrimType, T>, "the operands differ in type");
     return laid_out(layout, role, argument);
   } else {
-    return {role, retyped({}, type_of<T>()), Layout::scalar, 0,
+    return {role, retyped({}, type_of<T>()), Shaping::scalar, 0,
             element_bits(static_cast<T>(argument))};
   }
 }

@@ -9,10 +9,11 @@ inline constexpr int64_t kFractalColumns = 16;
 
 class Evaluation {
  public:
-  ASCSIM_PLANNING Evaluation(Steps& steps, Formula& formula, InPlace in_place)
+  ASCSIM_PLANNING Evaluation(CallSteps& steps, Formula& formula, InPlace in_place)
       : steps_(steps), formula_(formula), plan_(formula) {
     const Area area = formula.area;
     if (area.rows <= 0 || area.columns <= 0) return;
+    const CallSteps::Scope scope(steps);
     declare_arguments(in_place);
     scratch_ = steps.scratch(plan_.range().least);
     full_ = plan_.tile_for(scratch_.bytes);
@@ -31,14 +32,15 @@ class Evaluation {
  private:
   ASCSIM_PLANNING int64_t bytes_of(const Array& array) const {
     const Area area = formula_.area;
-    const Layout layout = array.layout;
-    const int64_t elements = layout == Layout::matrix ? (area.rows - 1) * array.pitch + area.columns
-                             : layout == Layout::fractal ? array.pitch * area.columns
-                             : layout == Layout::row     ? area.columns
-                             : layout == Layout::column  ? area.rows
-                             : layout == Layout::table   ? array.pitch
-                                                         : 1;
-    return layout == Layout::blocks ? area.rows * kBlockBytes : bytes_in(elements, array.type());
+    const Shaping layout = array.layout;
+    const int64_t elements = layout == Shaping::matrix
+                                 ? (area.rows - 1) * array.pitch + area.columns
+                             : layout == Shaping::fractal ? array.pitch * area.columns
+                             : layout == Shaping::row     ? area.columns
+                             : layout == Shaping::column  ? area.rows
+                             : layout == Shaping::table   ? array.pitch
+                                                          : 1;
+    return layout == Shaping::blocks ? area.rows * kBlockBytes : bytes_in(elements, array.type());
   }
 
   ASCSIM_PLANNING void declare_arguments(InPlace in_place) {
@@ -60,15 +62,15 @@ class Evaluation {
   }
 
   // The present tile of an argument.
-  ASCSIM_PLANNING View view_of(const Array& array) const {
+  ASCSIM_PLANNING UbView view_of(const Array& array) const {
     const DataType type = array.type();
-    if (array.layout == Layout::blocks) return View{array.ref, kBlockBytes}.from(row_);
-    if (array.layout == Layout::column) return View{array.ref, size_of(type)}.from(row_);
-    const int64_t pitch = array.layout == Layout::row ? 0 : bytes_in(array.pitch, type);
-    return View{array.ref, pitch}.from(row_, column_);
+    if (array.layout == Shaping::blocks) return UbView{array.ref, kBlockBytes}.from(row_);
+    if (array.layout == Shaping::column) return UbView{array.ref, size_of(type)}.from(row_);
+    const int64_t pitch = array.layout == Shaping::row ? 0 : bytes_in(array.pitch, type);
+    return UbView{array.ref, pitch}.from(row_, column_);
   }
 
-  ASCSIM_PLANNING View view_of(int index) const {
+  ASCSIM_PLANNING UbView view_of(int index) const {
     const Node& node = formula_.nodes[index];
     if (node.kind == Node::Kind::scalar) return scalar_view(node.type, node.bits);
     if (node.kind == Node::Kind::argument) return view_of(formula_.arrays[node.array]);
@@ -83,15 +85,15 @@ class Evaluation {
     return {retyped(scratch_.advanced(offset), node.type), pitch};
   }
 
-  ASCSIM_PLANNING View input_of(const Node& node, int which) const {
+  ASCSIM_PLANNING UbView input_of(const Node& node, int which) const {
     const int index = node.inputs[which];
     if (index == Node::kNone) return kAbsent;
-    View view = view_of(index).as(node.source_type);
+    UbView view = view_of(index).as(node.source_type);
     view.block_a_row = node.span == kFull && formula_.nodes[index].span == kAlongColumn;
     return view;
   }
 
-  Area area_of(Span span) const {
+  Area area_of(Variation span) const {
     return {span == kAlongRow ? 1 : tile_.rows,
             span == kAlongColumn ? kFloatsPerBlock : tile_.columns};
   }
@@ -103,7 +105,7 @@ class Evaluation {
     const Node& node = formula_.nodes[index];
     if (node.kind == Node::Kind::scalar || node.kind == Node::Kind::argument) return;
     if (node.kind == Node::Kind::store) return store(node);
-    const View result = view_of(index);
+    const UbView result = view_of(index);
     const Area area = area_of(node.span);
     switch (node.kind) {
       case Node::Kind::unpack:
@@ -114,11 +116,13 @@ class Evaluation {
       case Node::Kind::position:
         steps_.begin();
         return abi::create_index(steps_.basic(VectorCall::CreateVecIndex),
-                                 Steps::first(area.columns), {result.kind, result.ref}, column_);
+                                 CallSteps::first(area.columns), {result.kind, result.ref},
+                                 column_);
       case Node::Kind::gather:
         steps_.begin();
-        return abi::move_by_offsets(steps_.basic(VectorCall::Gather), Steps::first(area.columns),
-                                    {result.kind, result.ref}, formula_.arrays[node.array].ref,
+        return abi::move_by_offsets(steps_.basic(VectorCall::Gather),
+                                    CallSteps::first(area.columns), {result.kind, result.ref},
+                                    formula_.arrays[node.array].ref,
                                     view_of(node.inputs[0]).as(DataType::u32).ref, 0);
       case Node::Kind::reduce: {
         const UbRef values = staging(kFloat);
@@ -135,27 +139,27 @@ class Evaluation {
   }
 
   // Between the present tile of an argument in the NZ format and `rows`.
-  ASCSIM_PLANNING void move_strips(const Array& array, const View& rows, bool to_rows) {
-    const View strips{array.ref, bytes_in(kFractalColumns, array.type())};
+  ASCSIM_PLANNING void move_strips(const Array& array, const UbView& rows, bool to_rows) {
+    const UbView strips{array.ref, bytes_in(kFractalColumns, array.type())};
     for (int64_t column = 0; column < tile_.columns; column += kFractalColumns) {
-      const View strip = strips.from((column_ + column) / kFractalColumns * array.pitch + row_);
-      const View part = rows.from(0, column);
+      const UbView strip = strips.from((column_ + column) / kFractalColumns * array.pitch + row_);
+      const UbView part = rows.from(0, column);
       steps_.convert(to_rows ? part : strip, to_rows ? strip : part, {tile_.rows, kFractalColumns});
     }
   }
 
-  ASCSIM_PLANNING void unpack(const Array& array, const View& result) {
-    if (array.layout == Layout::fractal) return move_strips(array, result, true);
-    if (array.layout == Layout::element) {
+  ASCSIM_PLANNING void unpack(const Array& array, const UbView& result) {
+    if (array.layout == Shaping::fractal) return move_strips(array, result, true);
+    if (array.layout == Shaping::element) {
       return steps_.lanewise(VectorCall::Duplicate, result,
                              {array.ref, 0, false, abi::Operand::Kind::element}, kAbsent,
                              area_of(kAlongRow));
     }
-    View blocks = view_of(array);
-    if (array.layout == Layout::column) {
+    UbView blocks = view_of(array);
+    if (array.layout == Shaping::column) {
       const int64_t early = row_ % (kBlockBytes / blocks.pitch);
       steps_.to_blocks(staging(array.type()), blocks.from(-early).ref, early + tile_.rows);
-      blocks = View{staging(array.type()), kBlockBytes}.from(early);
+      blocks = UbView{staging(array.type()), kBlockBytes}.from(early);
     }
     steps_.convert(result, blocks, area_of(kAlongColumn));
   }
@@ -164,24 +168,24 @@ class Evaluation {
     const Array& array = formula_.arrays[node.array];
     const Node& source = formula_.nodes[node.inputs[0]];
     if (source.in_result && &source + 1 == &node) return;
-    View value = input_of(node, 0);
-    if (array.layout == Layout::fractal) return move_strips(array, value, false);
-    const View result = view_of(array);
-    if (array.layout == Layout::matrix) return steps_.convert(result, value, tile_);
-    if (array.layout == Layout::blocks || array.type() != kFloat) {
-      const View blocks =
-          array.layout == Layout::blocks ? result : View{staging(array.type()), kBlockBytes};
+    UbView value = input_of(node, 0);
+    if (array.layout == Shaping::fractal) return move_strips(array, value, false);
+    const UbView result = view_of(array);
+    if (array.layout == Shaping::matrix) return steps_.convert(result, value, tile_);
+    if (array.layout == Shaping::blocks || array.type() != kFloat) {
+      const UbView blocks =
+          array.layout == Shaping::blocks ? result : UbView{staging(array.type()), kBlockBytes};
       value.block_a_row = array.type() != kFloat;
       steps_.convert(blocks, value, {tile_.rows, kBlockBytes / size_of(array.type())});
       value = blocks;
     }
     // The largest of one lane is that lane, and a reduction writes single elements.
-    if (array.layout == Layout::column) {
+    if (array.layout == Shaping::column) {
       steps_.reduce_rows(abi::Reduction::max, result.ref, value, {tile_.rows, 1}, {});
     }
   }
 
-  Steps& steps_;
+  CallSteps& steps_;
   Formula& formula_;
   Plan plan_;
   UbRef scratch_{};
@@ -191,7 +195,7 @@ class Evaluation {
   int64_t column_ = 0;
 };
 
-inline void evaluate(Steps& steps, Formula& formula, InPlace in_place = InPlace::not_promised) {
+inline void evaluate(CallSteps& steps, Formula& formula, InPlace in_place = InPlace::not_promised) {
   const Evaluation evaluation(steps, formula, in_place);
 }
 

@@ -8,7 +8,7 @@
 namespace ascsim::library {
 
 // How an argument's elements stand for those of the matrix.
-enum class Layout : std::uint8_t {
+enum class Shaping : std::uint8_t {
   matrix,   // rows that are `pitch` elements apart
   fractal,  // the NZ format: strips of 16 columns that are `pitch` rows high
   row,      // one row for all
@@ -24,30 +24,35 @@ enum class Layout : std::uint8_t {
 struct Array {
   const char* role = "";
   UbRef ref{};
-  Layout layout = Layout::absent;
+  Shaping layout = Shaping::absent;
   int64_t pitch = 0;
   uint64_t bits = 0;
 
-  constexpr bool given() const { return layout != Layout::absent; }
+  constexpr bool given() const { return layout != Shaping::absent; }
   constexpr DataType type() const { return ref.type; }
+  constexpr Array from(int64_t element) const {
+    Array rest = *this;
+    rest.ref = ref.advanced(bytes_in(element, ref.type));
+    return rest;
+  }
 };
 
-constexpr Array array_of(DataType type, Layout layout = Layout::matrix) {
+constexpr Array array_of(DataType type, Shaping layout = Shaping::matrix) {
   return {"", retyped({}, type), layout};
 }
 
 // Along which axes a value varies. The bits combine, and a constant counts as a row.
-enum Span : std::uint8_t { kAlongRow = 1, kAlongColumn = 2, kFull = 3 };
+enum Variation : std::uint8_t { kAlongRow = 1, kAlongColumn = 2, kFull = 3 };
 
 class Formula;
 
 // What an instruction of a formula gives, or a number that takes the type of the value it meets.
-struct Value {
-  Value(double number) : number(number) {}
-  Value(Formula* formula, int node, DataType type) : formula(formula), node(node), type(type) {}
+struct Term {
+  Term(double number) : number(number) {}
+  Term(Formula* formula, int node, DataType type) : formula(formula), node(node), type(type) {}
 
   // The same bits as another type of the same size.
-  Value as(DataType other) const { return {formula, node, other}; }
+  Term as(DataType other) const { return {formula, node, other}; }
 
   Formula* formula = nullptr;
   union {
@@ -74,7 +79,7 @@ struct Node {
 
   Kind kind;
   DataType type;
-  Span span;
+  Variation span;
   std::int16_t inputs[3];
   DataType source_type;
   VectorCall call;
@@ -101,58 +106,58 @@ class Formula {
   Formula& operator=(const Formula&) = delete;
 
   // The argument in its own type; one that has an element for each row becomes float.
-  ASCSIM_PLANNING Value read(const Array& array) {
-    const Layout layout = array.layout;
-    if (layout == Layout::scalar) return constant(array.type(), array.bits);
-    const bool per_row = layout == Layout::column || layout == Layout::blocks;
-    const bool in_place = layout == Layout::matrix || layout == Layout::row ||
-                          (layout == Layout::blocks && array.type() == kFloat);
-    const Span span = per_row                                              ? kAlongColumn
-                      : layout == Layout::row || layout == Layout::element ? kAlongRow
-                                                                           : kFull;
-    const bool widens = per_row || layout == Layout::fractal;
+  ASCSIM_PLANNING Term read(const Array& array) {
+    const Shaping layout = array.layout;
+    if (layout == Shaping::scalar) return constant(array.type(), array.bits);
+    const bool per_row = layout == Shaping::column || layout == Shaping::blocks;
+    const bool in_place = layout == Shaping::matrix || layout == Shaping::row ||
+                          (layout == Shaping::blocks && array.type() == kFloat);
+    const Variation span = per_row                                                ? kAlongColumn
+                           : layout == Shaping::row || layout == Shaping::element ? kAlongRow
+                                                                                  : kFull;
+    const bool widens = per_row || layout == Shaping::fractal;
     Node& node = add(in_place ? Node::Kind::argument : Node::Kind::unpack,
                      widens ? kFloat : array.type(), span);
     node.array = remember(array);
     return last();
   }
-  Value floats(const Array& array) { return cast(read(array), kFloat); }
+  Term floats(const Array& array) { return cast(read(array), kFloat); }
 
   // Arguments are read when they are used, so a formula stores last what may lie on one of them.
-  ASCSIM_PLANNING void store(const Array& array, Value value) {
+  ASCSIM_PLANNING void store(const Array& array, Term value) {
     if (!array.given()) return;
-    const bool per_row = array.layout == Layout::column || array.layout == Layout::blocks;
+    const bool per_row = array.layout == Shaping::column || array.layout == Shaping::blocks;
     value = tensor(value);
     if (!per_row) value = cast(value, array.type());
-    const Span span = nodes[value.node].span;
+    const Variation span = nodes[value.node].span;
     Node& node = add(Node::Kind::store, value.type, span);
     node.inputs[0] = static_cast<std::int16_t>(value.node);
     node.array = remember(array);
   }
 
-  ASCSIM_PLANNING Value constant(DataType type, uint64_t bits) {
+  ASCSIM_PLANNING Term constant(DataType type, uint64_t bits) {
     add(Node::Kind::scalar, type, kAlongRow).bits = bits;
     return last();
   }
-  ASCSIM_PLANNING Value typed(const Value& value, DataType type) {
+  ASCSIM_PLANNING Term typed(const Term& value, DataType type) {
     if (value.formula != nullptr) return value;
     const auto real = static_cast<float>(value.number);
     return constant(type, type == kFloat  ? bits_of(real)
                           : type == kHalf ? float_to_half(real)
                                           : static_cast<uint64_t>(int64_t(value.number)));
   }
-  bool is_scalar(const Value& value) const { return nodes[value.node].kind == Node::Kind::scalar; }
+  bool is_scalar(const Term& value) const { return nodes[value.node].kind == Node::Kind::scalar; }
   // A scalar spread over lanes, for an instruction that has no scalar form.
-  ASCSIM_PLANNING Value tensor(const Value& value, Span span = kAlongRow) {
+  ASCSIM_PLANNING Term tensor(const Term& value, Variation span = kAlongRow) {
     if (!is_scalar(value)) return value;
     const DataType bits = unsigned_of(size_of(value.type));
-    const Value spread = lanewise(VectorCall::Duplicate, bits, value.as(bits));
+    const Term spread = lanewise(VectorCall::Duplicate, bits, value.as(bits));
     nodes[spread.node].span = span == kAlongColumn ? kAlongColumn : kAlongRow;
     return spread.as(value.type);
   }
 
-  ASCSIM_PLANNING Value lanewise(VectorCall call, DataType type, const Value& a,
-                                 const Value* b = nullptr, CastMode mode = CastMode::none) {
+  ASCSIM_PLANNING Term lanewise(VectorCall call, DataType type, const Term& a,
+                                const Term* b = nullptr, CastMode mode = CastMode::none) {
     Node& node = add(Node::Kind::lanewise, type, nodes[a.node].span);
     node.call = call;
     node.mode = mode;
@@ -160,16 +165,16 @@ class Formula {
     node.inputs[0] = static_cast<std::int16_t>(a.node);
     if (b != nullptr) {
       node.inputs[1] = static_cast<std::int16_t>(b->node);
-      if (!is_scalar(*b)) node.span = Span(node.span | nodes[b->node].span);
+      if (!is_scalar(*b)) node.span = Variation(node.span | nodes[b->node].span);
     }
     return last();
   }
 
   // a * b + sum with one rounding. `sum` varies along every axis that the other two do.
-  ASCSIM_PLANNING Value multiply_add(const Value& a, const Value& b, const Value& sum) {
+  ASCSIM_PLANNING Term multiply_add(const Term& a, const Term& b, const Term& sum) {
     add(Node::Kind::copy, sum.type, nodes[sum.node].span).inputs[0] =
         static_cast<std::int16_t>(sum.node);
-    const Value start = last();
+    const Term start = last();
     lanewise(is_scalar(b) ? VectorCall::Axpy : VectorCall::MulAddDst, sum.type, a, &b);
     Node& node = nodes[size - 1];
     node.kind = Node::Kind::accumulate;
@@ -178,11 +183,11 @@ class Formula {
     return last();
   }
 
-  ASCSIM_PLANNING Value cast(const Value& value, DataType type, CastMode mode) {
+  ASCSIM_PLANNING Term cast(const Term& value, DataType type, CastMode mode) {
     return lanewise(VectorCall::Cast, type, tensor(value), nullptr, mode);
   }
   // Rounds to nearest, and goes through half where no one instruction converts the pair.
-  ASCSIM_PLANNING Value cast(const Value& value, DataType type) {
+  ASCSIM_PLANNING Term cast(const Term& value, DataType type) {
     if (value.type == type) return value;
     constexpr TypeSet kNeedHalf = kInt8s | TypeSet(DataType::i4);
     if ((kNeedHalf.contains(value.type) && type == kFloat) ||
@@ -190,22 +195,22 @@ class Formula {
       return cast(cast(value, kHalf), type);
     }
     const bool exact = bit_width_of(value.type) < 16 && !kNeedHalf.contains(value.type);
-    return cast(value, type, exact ? CastMode::none : Steps::usual_rounding(type, value.type));
+    return cast(value, type, exact ? CastMode::none : CallSteps::usual_rounding(type, value.type));
   }
 
-  ASCSIM_PLANNING Value position() {
+  ASCSIM_PLANNING Term position() {
     add(Node::Kind::position, kInt, kAlongRow);
     return last();
   }
-  // Only for a formula of one row.
-  ASCSIM_PLANNING Value gather(const Array& table, const Value& byte_offsets) {
-    Node& node = add(Node::Kind::gather, table.type(), kFull);
+  // The offsets are the same for every row.
+  ASCSIM_PLANNING Term gather(const Array& table, const Term& byte_offsets) {
+    Node& node = add(Node::Kind::gather, table.type(), kAlongRow);
     node.inputs[0] = static_cast<std::int16_t>(byte_offsets.node);
     node.array = remember(table);
     return last();
   }
   // Of each row, in float.
-  ASCSIM_PLANNING Value reduce(abi::Reduction reduction, const Value& value) {
+  ASCSIM_PLANNING Term reduce(abi::Reduction reduction, const Term& value) {
     Node& node = add(Node::Kind::reduce, kFloat, kAlongColumn);
     node.inputs[0] = static_cast<std::int16_t>(value.node);
     node.reduction = reduction;
@@ -220,7 +225,7 @@ class Formula {
   Array arrays[kMostArrays];
 
  private:
-  ASCSIM_PLANNING Node& add(Node::Kind kind, DataType type, Span span) {
+  ASCSIM_PLANNING Node& add(Node::Kind kind, DataType type, Variation span) {
     if (size == kMostNodes) __builtin_trap();
     Node& node = nodes[size++];
     node = {};
@@ -231,7 +236,7 @@ class Formula {
     node.array = node.last_use = node.slot = Node::kNone;
     return node;
   }
-  Value last() { return {this, size - 1, nodes[size - 1].type}; }
+  Term last() { return {this, size - 1, nodes[size - 1].type}; }
 
   // An argument that is used again keeps its number.
   ASCSIM_PLANNING std::int16_t remember(const Array& array) {

@@ -8,7 +8,7 @@ namespace ascsim::library {
 inline constexpr int64_t kTransposeSide = abi::kTransposeLists;
 
 // Of 16- or 32-bit elements. Both sides of `area`, which is the source's, are multiples of 16.
-ASCSIM_PLANNING void transpose(Steps& steps, const View& dst, const View& src, Area area) {
+ASCSIM_PLANNING void transpose(CallSteps& steps, const UbView& dst, const UbView& src, Area area) {
   const int size = size_of(src.ref.type);
   const int64_t block = kBlockBytes / size;  // the source columns of one repeat
   const int64_t parts = kTransposeSide / block;
@@ -32,24 +32,24 @@ ASCSIM_PLANNING void transpose(Steps& steps, const View& dst, const View& src, A
 }
 
 // offsets[i] = (first + i) * stride.
-ASCSIM_PLANNING void count_offsets(Steps& steps, const UbRef& offsets, int64_t count,
+ASCSIM_PLANNING void count_offsets(CallSteps& steps, const UbRef& offsets, int64_t count,
                                    int64_t stride, int64_t first = 0) {
-  const View view{retyped(offsets, kInt)};
+  const UbView view{retyped(offsets, kInt)};
   steps.begin();
-  abi::create_index(steps.basic(VectorCall::CreateVecIndex), Steps::first(count),
+  abi::create_index(steps.basic(VectorCall::CreateVecIndex), CallSteps::first(count),
                     {view.kind, view.ref}, static_cast<std::uint32_t>(first));
   if (stride == 1) return;
   steps.lanewise(VectorCall::Muls, view, view, scalar_view(kInt, stride), {1, count});
 }
 
 // Row r of `dst` gets the elements at r * row_bytes + offsets[i] of `table`, in bytes.
-ASCSIM_PLANNING void gather_rows(Steps& steps, const View& dst, const UbRef& table,
+ASCSIM_PLANNING void gather_rows(CallSteps& steps, const UbView& dst, const UbRef& table,
                                  int64_t row_bytes, const UbRef& offsets, Area area,
                                  int64_t base = 0) {
   const DataType bits = unsigned_of(size_of(dst.ref.type));
   steps.begin();
   for (int64_t row = 0; row < area.rows; ++row) {
-    abi::move_by_offsets(steps.basic(VectorCall::Gather), Steps::first(area.columns),
+    abi::move_by_offsets(steps.basic(VectorCall::Gather), CallSteps::first(area.columns),
                          {dst.kind, dst.from(row).as(bits).ref}, retyped(table, bits),
                          retyped(offsets, DataType::u32), base + row * row_bytes);
   }
@@ -59,7 +59,7 @@ ASCSIM_PLANNING void gather_rows(Steps& steps, const View& dst, const UbRef& tab
 enum class Kept : std::uint8_t { even = 1, odd = 2, first_of_four = 3, all = 7 };
 
 // Packs what is kept of each row side by side.
-ASCSIM_PLANNING void pack_rows(Steps& steps, const UbRef& dst, const View& src, Area area,
+ASCSIM_PLANNING void pack_rows(CallSteps& steps, const UbRef& dst, const UbView& src, Area area,
                                Kept kept = Kept::all) {
   const int size = size_of(src.ref.type);
   const DataType bits = unsigned_of(lesser(size, 4));
@@ -73,7 +73,7 @@ ASCSIM_PLANNING void pack_rows(Steps& steps, const UbRef& dst, const View& src, 
 }
 
 // Fills the columns from `first` to `end` of each row, which lie within one block.
-ASCSIM_PLANNING void fill_columns(Steps& steps, const View& dst, uint64_t bits, int64_t rows,
+ASCSIM_PLANNING void fill_columns(CallSteps& steps, const UbView& dst, uint64_t bits, int64_t rows,
                                   int64_t first, int64_t end) {
   if (first >= end) return;
   const int size = size_of(dst.ref.type);

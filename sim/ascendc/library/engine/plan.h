@@ -22,7 +22,7 @@ class Plan {
     }
   }
 
-  ASCSIM_PLANNING int64_t slot_bytes(Span span, const Area& tile) const {
+  ASCSIM_PLANNING int64_t slot_bytes(Variation span, const Area& tile) const {
     if (span == kAlongColumn) return round_up(tile.rows, kBlocksPerVector) * kBlockBytes;
     return (span == kFull ? tile.rows : 1) * whole_blocks(tile.columns * lane_bytes_);
   }
@@ -30,7 +30,7 @@ class Plan {
   ASCSIM_PLANNING int64_t offset_of(int span, const Area& tile) const {
     int64_t offset = 0;
     for (int before = kAlongRow; before < span; ++before) {
-      offset += slots_[before] * slot_bytes(Span(before), tile);
+      offset += slots_[before] * slot_bytes(Variation(before), tile);
     }
     return offset;
   }
@@ -38,7 +38,7 @@ class Plan {
 
   ASCSIM_PLANNING int64_t bytes(const Area& tile) const {
     const int64_t rows = round_up(tile.rows, kBlocksPerVector);
-    const int64_t to_reduce = 4 * rows + tile.rows * Steps::partial_bytes(formula_.reduced, 4);
+    const int64_t to_reduce = 4 * rows + tile.rows * CallSteps::partial_bytes(formula_.reduced, 4);
     // A column is read from the start of a block, which may be 15 elements early.
     const int64_t to_move = (rows + (formula_.area.rows > tile.rows ? 16 : 0)) * kBlockBytes;
     return staging_offset(tile) + greater(reduces_ ? to_reduce : 0, moves_columns_ ? to_move : 0);
@@ -91,18 +91,18 @@ class Plan {
     if (next.kind != Node::Kind::store || next.inputs[0] != index) return false;
     const Array& result = formula_.arrays[next.array];
     if (node.kind == Node::Kind::reduce) {
-      return result.layout == Layout::column && result.type() == kFloat &&
+      return result.layout == Shaping::column && result.type() == kFloat &&
              node.last_use == index + 1;
     }
     return (node.kind == Node::Kind::lanewise || node.kind == Node::Kind::gather) &&
-           result.layout == Layout::matrix && (node.span == kFull || formula_.area.rows == 1);
+           result.layout == Shaping::matrix && (node.span == kFull || formula_.area.rows == 1);
   }
 
   ASCSIM_PLANNING void place(int index) {
     Node& node = formula_.nodes[index];
     if (node.array != Node::kNone) {
       const Array& array = formula_.arrays[node.array];
-      moves_columns_ |= array.layout == Layout::column &&
+      moves_columns_ |= array.layout == Shaping::column &&
                         (node.kind == Node::Kind::unpack || array.type() != kFloat);
     }
     reduces_ |= node.kind == Node::Kind::reduce;

@@ -2,6 +2,7 @@
 // source. The vendor's own sequences are not documented, so their time is marked as approximate.
 #pragma once
 
+#include "sim/abi/sync.h"
 #include "sim/abi/vector_move.h"
 #include "sim/abi/vector_reduce.h"
 #include "sim/ascendc/library/engine/view.h"
@@ -9,16 +10,16 @@
 namespace ascsim::library {
 
 // Each step covers an area with as many instructions as that takes, and waits for the one before.
-class Steps {
+class CallSteps {
  public:
-  ASCSIM_PLANNING Steps(const LibraryCall& call, DataType type, const ArchTypes& types)
+  ASCSIM_PLANNING CallSteps(const LibraryCall& call, DataType type, const ArchTypes& types)
       : call(call) {
     abi::require_type(call, type, types);
     abi::begin_library_call(call);
   }
-  Steps(const Steps&) = delete;
-  Steps& operator=(const Steps&) = delete;
-  ~Steps() { abi::end_library_call(call); }
+  CallSteps(const CallSteps&) = delete;
+  CallSteps& operator=(const CallSteps&) = delete;
+  ~CallSteps() { abi::end_library_call(call); }
 
   const LibraryCall call;
 
@@ -29,6 +30,28 @@ class Steps {
     abi::require_range(call, what, value, low, high);
     return value;
   }
+
+  void require_padded(int64_t pitch, DataType type) const {
+    require(pitch * bit_width_of(type) % (8 * kBlockBytes) == 0, "rows of a multiple of 32 bytes");
+  }
+
+  // As it ends, the arguments that were declared and the scratch space that was kept are forgotten.
+  class Scope {
+   public:
+    explicit Scope(CallSteps& steps)
+        : steps_(steps), declared_count_(steps.declared_count_), taken_(steps.taken_) {}
+    Scope(const Scope&) = delete;
+    Scope& operator=(const Scope&) = delete;
+    ~Scope() {
+      steps_.declared_count_ = declared_count_;
+      steps_.taken_ = taken_;
+    }
+
+   private:
+    CallSteps& steps_;
+    int declared_count_;
+    int64_t taken_;
+  };
 
   // Declares the bytes of an argument. A result must lie apart from the sources, and the scratch
   // space from both, so arguments are declared before any of that is taken.
@@ -45,7 +68,7 @@ class Steps {
     if (least == 0) return {};
     return abi::take_scratch(call, taken_ + least).advanced(taken_);
   }
-  // Keeps the first bytes of what scratch() gave, until the call ends.
+  // Keeps the first bytes of what scratch() gave.
   ASCSIM_PLANNING UbRef keep(const UbRef& space, int64_t bytes) {
     for (int i = 0; i < declared_count_; ++i) {
       abi::check_overlap(call, {"sharedTmpBuffer", space.address, bytes}, declared_[i].bytes,
@@ -56,13 +79,20 @@ class Steps {
   }
   UbRef take(int64_t bytes) { return keep(scratch(bytes), bytes); }
 
+  // Makes one pipe wait for another.
+  ASCSIM_PLANNING void order(abi::Event event) const {
+    const int64_t id = abi::find_event_id(event, false, call.site);
+    abi::set_flag(event, id, call.site);
+    abi::wait_flag(event, id, call.site);
+  }
+
   // Begins a step whose instructions the caller issues.
   ASCSIM_PLANNING void begin() {
     if (begun_) abi::vector_barrier(call);
     begun_ = true;
   }
 
-  ASCSIM_PLANNING void lanewise(VectorCall id, View dst, View a, View b, Area area,
+  ASCSIM_PLANNING void lanewise(VectorCall id, UbView dst, UbView a, UbView b, Area area,
                                 CastMode mode = CastMode::none) {
     const int size = size_of(dst.ref.type);
     if (id == VectorCall::And || id == VectorCall::Or || id == VectorCall::Not) {
@@ -72,12 +102,12 @@ class Steps {
     }
     if (area.rows <= 0 || area.columns <= 0) return;
     begin();
-    const View* const views[] = {&dst, &a, &b};
+    const UbView* const views[] = {&dst, &a, &b};
     const int64_t lanes = kVectorBytes / greater(size_of(dst.ref.type), size_of(a.ref.type));
     bool dense = true;
     bool takes_mask = true;
     bool goes_down = area.rows > ceil_div(area.columns, lanes);
-    for (const View* view : views) {
+    for (const UbView* view : views) {
       if (view->kind != abi::Operand::Kind::tensor) continue;
       const int bits = bit_width_of(view->ref.type);
       dense &= !view->block_a_row && (area.rows == 1 || 8 * view->pitch == area.columns * bits);
@@ -101,27 +131,27 @@ class Steps {
   }
 
   // Copies, or converts with rounding to nearest if the types differ.
-  ASCSIM_PLANNING void convert(const View& dst, const View& src, Area area) {
+  ASCSIM_PLANNING void convert(const UbView& dst, const UbView& src, Area area) {
     if (dst.ref.type == src.ref.type) return lanewise(VectorCall::Or, dst, src, src, area);
     lanewise(VectorCall::Cast, dst, src, kAbsent, area, usual_rounding(dst.ref.type, src.ref.type));
   }
 
-  void fill(const View& dst, uint64_t bits, Area area) {
+  void fill(const UbView& dst, uint64_t bits, Area area) {
     const DataType type = unsigned_of(size_of(dst.ref.type));
     lanewise(VectorCall::Duplicate, dst.as(type), scalar_view(type, bits), kAbsent, area);
   }
 
   // One element of `dst` for each row. `partials` has partial_bytes() for each row.
-  ASCSIM_PLANNING void reduce_rows(abi::Reduction reduction, const UbRef& dst, View src, Area area,
-                                   UbRef partials) {
+  ASCSIM_PLANNING void reduce_rows(abi::Reduction reduction, const UbRef& dst, UbView src,
+                                   Area area, UbRef partials) {
     const int size = size_of(src.ref.type);
     const int64_t lanes = kVectorBytes / size;
     for (bool last = false; !last;) {
       const int64_t vectors = ceil_div(area.columns, lanes);
       const bool goes_down = area.rows >= vectors;
       last = vectors <= 1;
-      const View to =
-          last ? View{dst, size} : View{retyped(partials, dst.type), whole_blocks(vectors * size)};
+      const UbView to = last ? UbView{dst, size}
+                             : UbView{retyped(partials, dst.type), whole_blocks(vectors * size)};
       begin();
       for (Piece piece; piece.next(area, lanes, goes_down);) {
         abi::reduce_each(
@@ -184,7 +214,7 @@ class Steps {
     }
   };
 
-  ASCSIM_PLANNING static abi::Operand operand(const View& view, int64_t row, int64_t column,
+  ASCSIM_PLANNING static abi::Operand operand(const UbView& view, int64_t row, int64_t column,
                                               int64_t lanes, bool goes_down) {
     if (view.kind != abi::Operand::Kind::tensor) return {view.kind, view.ref, {}, view.bits};
     const int64_t along = view.block_a_row ? 0 : bytes_in(lanes, view.ref.type);

@@ -73,7 +73,7 @@ constexpr UbRef retyped(UbRef ref, DataType type) {
 }
 
 // An operand of a step: rows that are `pitch` bytes from start to start, or a scalar.
-struct View {
+struct UbView {
   UbRef ref{};
   int64_t pitch = 0;         // 0 makes one row stand for all
   bool block_a_row = false;  // each row is one block, which stands for all its columns
@@ -81,21 +81,21 @@ struct View {
   uint64_t bits = 0;  // of a scalar
 
   // The part that starts at this row and column.
-  constexpr View from(int64_t row, int64_t column = 0) const {
-    View part = *this;
+  constexpr UbView from(int64_t row, int64_t column = 0) const {
+    UbView part = *this;
     part.ref = ref.advanced(row * pitch + (block_a_row ? 0 : bytes_in(column, ref.type)));
     return part;
   }
-  constexpr View as(DataType type) const {
-    View other = *this;
+  constexpr UbView as(DataType type) const {
+    UbView other = *this;
     other.ref.type = type;
     return other;
   }
 };
 
-inline constexpr View kAbsent{{}, 0, false, abi::Operand::Kind::absent};
+inline constexpr UbView kAbsent{{}, 0, false, abi::Operand::Kind::absent};
 
-constexpr View scalar_view(DataType type, uint64_t bits) {
+constexpr UbView scalar_view(DataType type, uint64_t bits) {
   return {retyped({}, type), 0, false, abi::Operand::Kind::scalar, bits};
 }
 

@@ -10,11 +10,11 @@ namespace ascsim::library {
 inline ScratchRange lanes_range(LaneFormula record, int64_t count, DataType type,
                                 double parameter = 0, unsigned scalars = 0) {
   const auto source = [&](int which) {
-    Array array = array_of(type, (scalars >> which & 1) != 0 ? Layout::scalar : Layout::matrix);
+    Array array = array_of(type, (scalars >> which & 1) != 0 ? Shaping::scalar : Shaping::matrix);
     array.bits = (uint64_t{1} << lesser(bit_width_of(type), 32)) - 1;
     return array;
   };
-  const Lanes lanes{array_of(type), source(0), source(1), source(2), parameter};
+  const LaneArguments lanes{array_of(type), source(0), source(1), source(2), parameter};
   return range_of({1, count}, [&](Formula& formula) { record(formula, lanes); });
 }
 
@@ -37,17 +37,17 @@ inline ScratchRange power_range(int64_t count, bool of_integers, uint32_t size) 
 }
 
 template <LaneFormula record>
-void into_bool(Formula& formula, const Lanes& lanes) {
+void into_bool(Formula& formula, const LaneArguments& lanes) {
   record(formula, {array_of(DataType::boolean), lanes.a, lanes.b});
 }
 
-template <Value (*condition)(const Value&)>
+template <Term (*condition)(const Term&)>
 ScratchRange test_range(int64_t count, uint32_t size) {
   return either(lanes_range(test_floats<condition>, count, float_of(size)),
                 lanes_range(into_bool<test_floats<condition>>, count, float_of(size)));
 }
 
-template <Value (*function)(const Value&, const Value&)>
+template <Term (*function)(const Term&, const Term&)>
 ScratchRange logical_range(int64_t count, uint32_t size) {
   constexpr LaneFormula kRecord = into_bool<pair_as_given<function>>;
   return either(any_scalars(kRecord, count, unsigned_of(size)),
@@ -63,7 +63,8 @@ ScratchRange logical_range(int64_t count, uint32_t size) {
                [&](int64_t count) { return __VA_ARGS__; }(shape.GetShapeSize()))                   \
   ASCSIM_FACTOR(Name, (ASCSIM_UNWRAP Leading uint32_t typeSize), typeSize, __VA_ARGS__)
 #define ASCSIM_LANE_SIZES(Name, ...) ASCSIM_LANE_SIZES_AFTER(Name, (), __VA_ARGS__)
-#define ASCSIM_PLATFORM_SIZES(Name, ...) ASCSIM_LANE_SIZES_AFTER(Name, (const Platform&,), __VA_ARGS__)
+#define ASCSIM_PLATFORM_SIZES(Name, ...) ASCSIM_LANE_SIZES_AFTER(Name, (const HostPlatform&,),     \
+                                                                 __VA_ARGS__)
 #define ASCSIM_FLOATS(record) lanes_range(record, count, float_of(typeSize))
 #define ASCSIM_BITS(record) lanes_range(record, count, unsigned_of(typeSize))
 
@@ -93,7 +94,8 @@ ASCSIM_LANE_SIZES(Log10, ASCSIM_FLOATS(as_given<logarithm>))
 ASCSIM_LANE_SIZES(Log2, ASCSIM_FLOATS(in_float<binary_logarithm>))
 ASCSIM_LANE_SIZES(Hypot, ASCSIM_FLOATS(pair_in_float<hypotenuse>))
 ASCSIM_LANE_SIZES(Axpy, ASCSIM_FLOATS(axpy_lanes))
-ASCSIM_LANE_SIZES(Sign, lanes_range(sign_lanes, count, typeSize == 8 ? DataType::i64 : float_of(typeSize)))
+ASCSIM_LANE_SIZES(Sign,
+  lanes_range(sign_lanes, count, typeSize == 8 ? DataType::i64 : float_of(typeSize)))
 ASCSIM_LANE_SIZES(Fmod, either(ASCSIM_FLOATS(remainder_lanes),
                                lanes_range(remainder_lanes, count, kFloat, 11)))
 ASCSIM_LANE_SIZES(Clamp, any_scalars(clamp_lanes, count, unsigned_of(typeSize)))
@@ -119,9 +121,11 @@ ASCSIM_PLATFORM_SIZES(Where, any_scalars(where_lanes, count, unsigned_of(typeSiz
 
 ASCSIM_HOST(bool, GetExpMaxMinTmpSize,
   (const ge::Shape& shape, uint32_t typeSize, bool, uint32_t& maxValue, uint32_t& minValue),
-  report(lanes_range(taylor_lanes, shape.GetShapeSize(), float_of(typeSize), 10), maxValue, minValue);
+  report(lanes_range(taylor_lanes, shape.GetShapeSize(), float_of(typeSize), 10), maxValue,
+         minValue);
   return typeSize == 2 || typeSize == 4)
-ASCSIM_FACTOR(Exp, (uint32_t typeSize), typeSize, lanes_range(taylor_lanes, count, float_of(typeSize), 10))
+ASCSIM_FACTOR(Exp, (uint32_t typeSize), typeSize,
+  lanes_range(taylor_lanes, count, float_of(typeSize), 10))
 
 ASCSIM_SIZES(Power,
   (const ge::Shape& base, const ge::Shape& exponent, bool typeIsInt, uint32_t typeSize, bool),
@@ -131,7 +135,8 @@ ASCSIM_FACTOR(Power, (bool, bool, bool typeIsInt, uint32_t typeSize), typeSize,
 
 ASCSIM_HOST(void, GetSwiGLUMaxMinTmpSize,
   (const ge::Shape& shape, uint32_t typeSize, uint32_t& maxValue, uint32_t& minValue, bool),
-  report(lanes_range(swish_gate_lanes, shape.GetShapeSize(), float_of(typeSize)), maxValue, minValue))
+  report(lanes_range(swish_gate_lanes, shape.GetShapeSize(), float_of(typeSize)), maxValue,
+         minValue))
 ASCSIM_FACTOR(SwiGLU, (uint32_t typeSize), typeSize, ASCSIM_FLOATS(swish_gate_lanes))
 
 // One size serves the three of them.
@@ -144,7 +149,8 @@ ASCSIM_EACH_SIZE(Gelu, (const ge::Shape& shape, uint32_t typeSize), ASCSIM_GELUS
 
 // These take no scratch tensor at all.
 #define ASCSIM_NO_SCRATCH(Name, ...)                                                               \
-  ASCSIM_HOST(void, Name, (__VA_ARGS__ uint32_t& maxValue, uint32_t& minValue), maxValue = minValue = 0)
+  ASCSIM_HOST(void, Name, (__VA_ARGS__ uint32_t& maxValue, uint32_t& minValue),                    \
+              maxValue = minValue = 0)
 ASCSIM_NO_SCRATCH(GetSiluTmpSize, const ge::Shape&, uint32_t, bool,)
 ASCSIM_NO_SCRATCH(GetSwishTmpSize, const ge::Shape&, uint32_t, bool,)
 ASCSIM_NO_SCRATCH(GetArangeMaxMinTmpSize,)

@@ -9,10 +9,10 @@
 namespace ascsim::library {
 
 inline ScratchRange mean_range(int64_t count, uint32_t size, uint32_t sum_size) {
-  if (sum_size <= size) return exactly(Steps::partial_bytes(count, static_cast<int>(size)));
+  if (sum_size <= size) return exactly(CallSteps::partial_bytes(count, static_cast<int>(size)));
   // The size function does not know the number of rows, so it allows for several.
   const auto record = [](Formula& formula) {
-    record_mean(formula, array_of(kHalf, Layout::column), array_of(kHalf));
+    record_mean(formula, array_of(kHalf, Shaping::column), array_of(kHalf));
   };
   return exactly(range_of({2, count}, record).least);
 }
@@ -46,7 +46,8 @@ ASCSIM_AXIS_SIZES(ReduceAll, Min)
 ASCSIM_SIZES(Mean, (uint32_t n, uint32_t srcTypeSize, uint32_t accTypeSize, bool),
   mean_range(n, srcTypeSize, accTypeSize))
 ASCSIM_FACTOR(Mean, (uint32_t typeSize), typeSize, mean_range(count, typeSize, 4))
-ASCSIM_SIZES(ReduceXorSum, (const ge::Shape& shape, uint32_t, bool), xor_sum_range(shape.GetShapeSize()))
+ASCSIM_SIZES(ReduceXorSum, (const ge::Shape& shape, uint32_t, bool),
+  xor_sum_range(shape.GetShapeSize()))
 ASCSIM_SIZES(CumSum, (const ge::Shape& shape, uint32_t typeSize, bool isLastAxis, bool),
   running_sum_scratch(area_of(shape), typeSize, isLastAxis))
 // clang-format on

@@ -9,7 +9,7 @@
 
 namespace ascsim::library {
 
-using Platform = platform_ascendc::PlatformAscendC;
+using HostPlatform = platform_ascendc::PlatformAscendC;
 using std::uint32_t;
 
 // The last axis is a row.

@@ -9,6 +9,28 @@ enum class ReducePattern : std::uint32_t { AR = 0, RA };
 
 namespace ascsim::library {
 
+// `to` gets the first part of `from`, combined with the second as far as that reaches.
+ASCSIM_PLANNING void fold(CallSteps& steps, VectorCall combine, const UbView& to,
+                          const UbView& from, const UbView& second, Area kept, Area folded) {
+  const bool uneven = kept.rows != folded.rows || kept.columns != folded.columns;
+  if (uneven && to.ref.address != from.ref.address) steps.convert(to, from, kept);
+  steps.lanewise(combine, to, from, second, folded);
+}
+
+// Combines the rows into one, by halves. `work` holds half of them, and may be where they lie.
+ASCSIM_PLANNING void fold_rows(CallSteps& steps, VectorCall combine, const UbRef& dst, UbView rows,
+                               const UbRef& work, Area area) {
+  if (area.rows == 1) steps.convert({dst}, rows, area);
+  while (area.rows > 1) {
+    const int64_t kept = ceil_div(area.rows, 2);
+    const UbView to{kept == 1 ? dst : work, rows.pitch};
+    fold(steps, combine, to, rows, rows.from(kept), {kept, area.columns},
+         {area.rows - kept, area.columns});
+    rows = to;
+    area.rows = kept;
+  }
+}
+
 class AxisReduction {
  public:
   // `combine` is Add, Mul, Max or Min. Unless `padded`, the rows lie side by side.
@@ -32,7 +54,7 @@ class AxisReduction {
     if (!overwrites_ && !of_rows && area.rows > 2) {
       work_bytes_ = ceil_div(area.rows, 2) * pitch_in(work_type_);
     } else if (!overwrites_ && of_rows) {
-      work_bytes_ = area.rows * (one_instruction_ ? Steps::partial_bytes(area.columns, size)
+      work_bytes_ = area.rows * (one_instruction_ ? CallSteps::partial_bytes(area.columns, size)
                                                   : size * kept_columns(area.columns));
     }
     if (of_rows && !one_instruction_) {
@@ -45,14 +67,14 @@ class AxisReduction {
     return aligned_bytes_ + converted_bytes_ + work_bytes_ + gather_bytes_;
   }
 
-  ASCSIM_PLANNING void run(Steps& steps, const UbRef& dst, const UbRef& src) const {
+  ASCSIM_PLANNING void run(CallSteps& steps, const UbRef& dst, const UbRef& src) const {
     const int64_t row_bytes = bytes_in(area_.columns, type_);
-    View rows{src, packed_ ? row_bytes : pitch_in(type_)};
+    UbView rows{src, packed_ ? row_bytes : pitch_in(type_)};
     steps.reads("src", src, (area_.rows - 1) * rows.pitch + row_bytes);
     steps.writes("dst", dst, bytes_in(results(), type_), InPlace::not_promised);
     UbRef space = steps.take(scratch_bytes());
     if (packed_) {
-      const View aligned{retyped(space, type_), pitch_in(type_)};
+      const UbView aligned{retyped(space, type_), pitch_in(type_)};
       const UbRef offsets = aligned.from(area_.rows).ref;
       count_offsets(steps, offsets, area_.columns, size_of(type_));
       gather_rows(steps, aligned, src, row_bytes, offsets, area_);
@@ -61,13 +83,17 @@ class AxisReduction {
     space = retyped(space.advanced(aligned_bytes_), work_type_);
     UbRef result = dst;
     if (work_type_ != type_) {
-      const View converted{space, pitch_in(work_type_)};
+      const UbView converted{space, pitch_in(work_type_)};
       steps.convert(converted, rows, area_);
       rows = converted;
       result = converted.from(area_.rows).ref;
     }
     space = space.advanced(converted_bytes_);
-    of_rows_ ? reduce_rows(steps, result, rows, space) : reduce_columns(steps, result, rows, space);
+    if (of_rows_) {
+      reduce_rows(steps, result, rows, space);
+    } else {
+      fold_rows(steps, combine_, result, rows, overwrites_ ? rows.ref : space, area_);
+    }
     if (work_type_ != type_) steps.convert({dst}, {result}, {1, results()});
   }
 
@@ -77,39 +103,18 @@ class AxisReduction {
     return round_up(ceil_div(columns, 2), kBlockBytes / size_of(work_type_));
   }
 
-  // `to` gets the first part of `from`, combined with the second as far as that reaches.
-  ASCSIM_PLANNING void fold(Steps& steps, const View& to, const View& from, const View& second,
-                            Area kept, Area folded) const {
-    const bool uneven = kept.rows != folded.rows || kept.columns != folded.columns;
-    if (uneven && to.ref.address != from.ref.address) steps.convert(to, from, kept);
-    steps.lanewise(combine_, to, from, second, folded);
-  }
-
-  ASCSIM_PLANNING void reduce_columns(Steps& steps, const UbRef& dst, View rows,
-                                      const UbRef& space) const {
-    const int64_t columns = area_.columns;
-    if (area_.rows == 1) steps.convert({dst}, rows, area_);
-    for (int64_t count = area_.rows; count > 1;) {
-      const int64_t kept = ceil_div(count, 2);
-      const View to{kept == 1 ? dst : overwrites_ ? rows.ref : space, rows.pitch};
-      fold(steps, to, rows, rows.from(kept), {kept, columns}, {count - kept, columns});
-      rows = to;
-      count = kept;
-    }
-  }
-
-  ASCSIM_PLANNING void reduce_rows(Steps& steps, const UbRef& dst, View rows,
+  ASCSIM_PLANNING void reduce_rows(CallSteps& steps, const UbRef& dst, UbView rows,
                                    const UbRef& space) const {
     const int size = size_of(work_type_);
     const int64_t count = area_.rows;
     const int64_t enough = !one_instruction_ ? kBlockBytes / size
                            : overwrites_     ? kVectorBytes / size
                                              : area_.columns;
-    const View work = overwrites_ ? rows : View{space, size * kept_columns(area_.columns)};
+    const UbView work = overwrites_ ? rows : UbView{space, size * kept_columns(area_.columns)};
     int64_t columns = area_.columns;
     while (columns > enough) {
       const int64_t kept = kept_columns(columns);
-      fold(steps, work, rows, rows.from(0, kept), {count, kept}, {count, columns - kept});
+      fold(steps, combine_, work, rows, rows.from(0, kept), {count, kept}, {count, columns - kept});
       rows = work;
       columns = kept;
     }
@@ -121,10 +126,10 @@ class AxisReduction {
     }
     // No instruction combines these within a block, so each column is gathered.
     const UbRef offsets = space.advanced(work_bytes_);
-    const View column{offsets.advanced(whole_blocks(4 * count))};
+    const UbView column{offsets.advanced(whole_blocks(4 * count))};
     count_offsets(steps, offsets, count, rows.pitch);
     for (int64_t i = 0; i < columns; ++i) {
-      gather_rows(steps, i == 0 ? View{dst} : column, rows.ref, 0, offsets, {1, count}, i * size);
+      gather_rows(steps, i == 0 ? UbView{dst} : column, rows.ref, 0, offsets, {1, count}, i * size);
       if (i > 0) steps.lanewise(combine_, {dst}, {dst}, column, {1, count});
     }
   }

@@ -18,7 +18,8 @@ constexpr ScratchRange running_sum_scratch(Area area, int64_t size, bool along_r
                              round_up(area.columns, kTransposeSide)})};
 }
 
-ASCSIM_PLANNING void sum_down_columns(Steps& steps, const View& dst, const View& src, Area area) {
+ASCSIM_PLANNING void sum_down_columns(CallSteps& steps, const UbView& dst, const UbView& src,
+                                      Area area) {
   if (src.ref.type == kFloat) {
     steps.convert(dst, src, {1, area.columns});
     for (int64_t row = 1; row < area.rows; ++row) {
@@ -29,8 +30,8 @@ ASCSIM_PLANNING void sum_down_columns(Steps& steps, const View& dst, const View&
   }
   const UbRef space = steps.scratch(running_sum_scratch(area, 2, false).least);
   const int64_t most = lesser(area.columns, space.bytes / 8 / 16 * 16);
-  const View sum{retyped(steps.keep(space, 8 * most), kFloat)};
-  const View next = sum.from(0, most);
+  const UbView sum{retyped(steps.keep(space, 8 * most), kFloat)};
+  const UbView next = sum.from(0, most);
   for (int64_t column = 0; column < area.columns; column += most) {
     const Area part{1, lesser(most, area.columns - column)};
     for (int64_t row = 0; row < area.rows; ++row) {
@@ -42,16 +43,16 @@ ASCSIM_PLANNING void sum_down_columns(Steps& steps, const View& dst, const View&
 }
 
 // `totals`, unless it is null, gets the last column.
-ASCSIM_PLANNING void sum_along_rows(Steps& steps, const View& dst, const View& src, Area area,
-                                    const UbRef* totals) {
+ASCSIM_PLANNING void sum_along_rows(CallSteps& steps, const UbView& dst, const UbView& src,
+                                    Area area, const UbRef* totals) {
   const UbRef space = steps.scratch(running_sum_scratch(area, 4, true).least);
   Area most{lesser(round_up(area.rows, kTransposeSide), kFloatsPerVector), kTransposeSide};
   while (running_sum_bytes(most) > space.bytes) most.rows -= kTransposeSide;
   most.columns = lesser(round_up(area.columns, kTransposeSide),
                         (space.bytes / (4 * most.rows) - 1) / 2 / kTransposeSide * kTransposeSide);
-  const View strip{retyped(steps.keep(space, running_sum_bytes(most)), kFloat), 4 * most.columns};
-  const View turned{strip.from(most.rows).ref, 4 * most.rows};
-  const View carried = turned.from(most.columns);
+  const UbView strip{retyped(steps.keep(space, running_sum_bytes(most)), kFloat), 4 * most.columns};
+  const UbView turned{strip.from(most.rows).ref, 4 * most.rows};
+  const UbView carried = turned.from(most.columns);
   for (int64_t row = 0; row < area.rows; row += most.rows) {
     for (int64_t column = 0; column < area.columns; column += most.columns) {
       const Area part{lesser(most.rows, area.rows - row),
@@ -63,11 +64,11 @@ ASCSIM_PLANNING void sum_along_rows(Steps& steps, const View& dst, const View& s
         steps.lanewise(VectorCall::Add, turned.from(i), i == 0 ? carried : turned.from(i - 1),
                        turned.from(i), {1, part.rows});
       }
-      const View last = turned.from(part.columns - 1);
+      const UbView last = turned.from(part.columns - 1);
       if (column + part.columns < area.columns) {
         steps.convert(carried, last, {1, part.rows});
       } else if (totals != nullptr) {
-        steps.convert(View{*totals}.from(0, row), last, {1, part.rows});
+        steps.convert(UbView{*totals}.from(0, row), last, {1, part.rows});
       }
       transpose(steps, strip, turned, {whole.columns, whole.rows});
       steps.convert(dst.from(row, column), strip, part);
