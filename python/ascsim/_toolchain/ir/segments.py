@@ -151,18 +151,20 @@ class Segmenter:
 
     def _add_spills(self, loop: Loop) -> None:
         """Counts the values that the loop's own arithmetic keeps from one iteration to the next."""
-        varies_in, live = self._registers.varies_in, set()
-        for block in loop.blocks:
-            for statement in block.statements:
-                is_here = varies_in[statement][-1:] == (loop,) and statement in self._results
-                if is_here and statement in self._own:
-                    live |= {
-                        one
-                        for one in statement.inputs
-                        if loop not in varies_in.get(one, ())
-                        or (one.opcode == "phi" and one.block is loop.header)
-                        if one.opcode not in ("alloca", "getelementptr", "bitcast")
-                    }
+        varies_in = self._registers.varies_in
+        parameters = {parameter.value for parameter in loop.header.function.parameters}
+        live: set[str] = set()
+        for statement in (one for block in loop.blocks for one in block.statements):
+            is_here = varies_in[statement][-1:] == (loop,) and statement in self._results
+            if is_here and statement in self._own:
+                live |= parameters.intersection(operand.value for operand in statement.operands)
+                live |= {
+                    one.result
+                    for one in statement.inputs
+                    if loop not in varies_in.get(one, ())
+                    or (one.opcode == "phi" and one.block is loop.header)
+                    if one.opcode not in ("alloca", "getelementptr", "bitcast")
+                }
         places = (self._own[one] for one in loop.header.statements if one in self._own)
         if len(live) > _FEWEST_REGISTERS and (place := next(places, None)):
             self._last_of[loop.header].steps.append(ScalarStep(ScalarOp.SPILL, place, (len(live),)))
