@@ -42,7 +42,7 @@ KERNEL(collatz) {
   *data = sum;
 }
 """
-COUNT, ROUNDS = 1 << 18, 7
+COUNT, ROUNDS = 1 << 17, 7
 
 
 def build_both(path):
