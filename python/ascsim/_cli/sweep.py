@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -10,9 +10,21 @@ from ascsim._cli.options import AutoSync, IncludeDirs
 from ascsim._cli.run import PROGRAM_ARGUMENTS
 from ascsim._support.files import check_picture, check_replaceable, save_figure, write_atomically
 
+if TYPE_CHECKING:
+    import pandas as pd
+
 NO_POINT_RAN_STATUS = 1
 
 _VALUES = "NAME=VALUES"
+
+
+def _as_csv(table: "pd.DataFrame") -> str:
+    return table.astype({"cycles": "Int64"}).to_csv(index=False, float_format="%.4f")
+
+
+def _rescue(table: "pd.DataFrame", why: str) -> None:
+    print(_as_csv(table), end="", flush=True)
+    print(f"ascsim: {why} on standard output", file=sys.stderr)
 
 
 def sweep(
@@ -75,13 +87,21 @@ def sweep(
         timeout,
     )
     space = programs.space()
-    table = run_sweep(programs.run, space, workers=workers, checkpoint=checkpoint)
+    try:
+        table = run_sweep(programs.run, space, workers=workers, checkpoint=checkpoint)
+    except BaseException as error:
+        if hasattr(error, "table"):
+            _rescue(error.table, "the sweep was cut short, so its finished rows are")
+        raise
 
-    text = table.astype({"cycles": "Int64"}).to_csv(index=False, float_format="%.4f")
     if csv:
-        write_atomically(csv, text.encode(errors="replace"), overwrite=overwrite)
+        try:
+            write_atomically(csv, _as_csv(table).encode(errors="replace"), overwrite=overwrite)
+        except OSError:
+            _rescue(table, f"{csv} cannot be written, so the table is")
+            raise
     else:
-        sys.stdout.write(text)
+        sys.stdout.write(_as_csv(table))
     failed = table["error"].dropna()
     if len(failed):
         count = f"{len(failed)} of {len(table)} points failed"

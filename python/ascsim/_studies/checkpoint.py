@@ -5,6 +5,7 @@ import hashlib
 import json
 import math
 import os
+import warnings
 from pathlib import Path
 
 import cloudpickle
@@ -14,6 +15,7 @@ from ascsim._chip import Chip
 from ascsim._studies.outcome import FIGURES, Outcome
 from ascsim._studies.space import Point
 from ascsim._support.basics import StrPath
+from ascsim._support.files import writing_to
 
 FORMAT = 1
 _KIND = "ascsim-sweep"
@@ -64,20 +66,31 @@ class Checkpoint:
             raise ValueError(f"the checkpoint {path} is not a regular file")
         self._header = {"format": FORMAT, "kind": _KIND, "parameters": sorted(names)}
         self._rows: dict[str, Outcome] = {}
-        self._file = self._path.open("a+b")
+        self._file = self._path.open("a+b", buffering=0)
         try:
             self._lock()
-            self._load()
+            with writing_to(path):
+                self._load()
         except BaseException:
             self._file.close()
             raise
 
     def get(self, point: Point) -> Outcome | None:
-        return self._rows.get(_key(self._identities(point)))
+        """An earlier release may have stored a failure of the host, which counts for nothing."""
+        known = self._rows.get(_key(self._identities(point)))
+        return known if known and known.is_result else None
 
     def add(self, point: Point, outcome: Outcome) -> None:
+        """If the file cannot be written, this warns, and the sweep goes on without it."""
+        if self._file.closed:
+            return
         rest = {"bottleneck": outcome.bottleneck, "error": outcome.error}
-        self._append({"point": self._identities(point), **outcome.figures, **rest})
+        try:
+            self._append({"point": self._identities(point), **outcome.figures, **rest})
+        except OSError as error:
+            self.close()  # Only the last row may be cut off.
+            message = f"cannot write the checkpoint {self._path}: {error.strerror}"
+            warnings.warn(f"{message}; it gets no more rows", RuntimeWarning, stacklevel=2)
 
     def close(self) -> None:
         self._file.close()
@@ -93,8 +106,9 @@ class Checkpoint:
             raise ValueError(f"the checkpoint {self._path} is in use by another sweep") from None
 
     def _append(self, row: dict[str, object]) -> None:
-        self._file.write(json.dumps(row).encode() + b"\n")
-        self._file.flush()
+        rest = json.dumps(row).encode() + b"\n"
+        while rest:
+            rest = rest[self._file.write(rest) :]
         os.fsync(self._file.fileno())
 
     def _load(self) -> None:

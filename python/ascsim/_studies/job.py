@@ -23,6 +23,7 @@ from ascsim._launch.remote_sources import (
 )
 from ascsim._reports.open_session import inside
 from ascsim._reports.report import KernelError, Report
+from ascsim._studies.host_failure import HOST_ERRORS
 from ascsim._studies.outcome import Outcome, message_of
 
 _registry_lock = threading.Lock()
@@ -135,6 +136,6 @@ def evaluate(
     except KernelError as error:
         return Outcome.failed(message_of(error), (one.kind for one in error.report.errors))
     except (Exception, SystemExit) as error:
-        return Outcome(error=message_of(error))
+        return Outcome(error=message_of(error), transient=isinstance(error, HOST_ERRORS))
     finally:
         received_archives.reset(token)

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
+from ascsim._studies.host_failure import is_host_failure
 from ascsim._support.pipes import PIPES
 
 if TYPE_CHECKING:
@@ -34,6 +35,11 @@ class Outcome:
     def failed(cls, error: str, kinds: Iterable[str]) -> "Outcome":
         """For a launch whose errors were of these kinds."""
         return cls(error=error, transient=not _TRANSIENT_KINDS.isdisjoint(kinds))
+
+    @property
+    def is_result(self) -> bool:
+        """Whether another try would end in the same way."""
+        return not self.transient and not (self.error and is_host_failure(self.error))
 
     @property
     def task_us(self) -> float:

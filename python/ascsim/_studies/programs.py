@@ -12,6 +12,7 @@ from ascsim._chip import Chip
 from ascsim._launch.environment import program_environment
 from ascsim._launch.source import describe_source
 from ascsim._profiles.launches import errors_in, open_report_file
+from ascsim._studies.host_failure import shortage_in
 from ascsim._studies.outcome import Outcome
 from ascsim._studies.ranges import Values
 from ascsim._support.json import Json
@@ -19,17 +20,29 @@ from ascsim._support.pipes import PIPES
 from ascsim._toolchain.executable import executable
 from ascsim._toolchain.sources import Source
 
+_OUTSIDE_SIGNALS = (
+    signal.SIGINT,
+    signal.SIGTERM,
+    signal.SIGKILL,
+    signal.SIGHUP,
+    signal.SIGXCPU,
+    signal.SIGXFSZ,
+)
 
-def _outcome(status: int, report: Json | None) -> Outcome:
+
+def _outcome(status: int, report: Json | None, stderr: str) -> Outcome:
     for part in [*report["launches"].elements(), report] if report else []:
         if errors := errors_in(part):
             first_line = errors[0]["text"].text().partition("\n")[0]
             return Outcome.failed(first_line, {error["kind"].text() for error in errors})
+    if status != 0 and (shortage := shortage_in(stderr)):
+        return Outcome(error=f"the program failed: {shortage}", transient=True)
     if status < 0:
-        stopped = -status in (signal.SIGINT, signal.SIGTERM, signal.SIGKILL, signal.SIGHUP)
+        stopped = -status in _OUTSIDE_SIGNALS
         return Outcome(error=f"the program ended: {signal.strsignal(-status)}", transient=stopped)
     if status > 0:
-        return Outcome(error=f"the program ended with status {status}")
+        # A program that could start at all has written a report.
+        return Outcome(error=f"the program ended with status {status}", transient=report is None)
     if report is None or (total := report["total"]).value is None:
         return Outcome(error="the program launched no kernel")
     return Outcome.timed(
@@ -72,21 +85,22 @@ class ProgramSweep:
                 point["chip"], json=report, timing=True, trace="", explain=False
             )
             try:
-                status = subprocess.run(
+                done = subprocess.run(
                     [self.sources[0].stem, *self.arguments],
                     executable=program,
                     env=environment,
                     stdin=subprocess.DEVNULL,
                     stdout=subprocess.DEVNULL,
-                    stderr=subprocess.DEVNULL,
+                    stderr=subprocess.PIPE,
                     timeout=self.timeout_s,
                     check=False,
-                ).returncode
+                )
             except subprocess.TimeoutExpired:
                 return Outcome(
                     error=f"the program ran for more than {self.timeout_s:g} s", transient=True
                 )
-            return _outcome(status, open_report_file(report) if report.exists() else None)
+            written = open_report_file(report) if report.exists() else None
+            return _outcome(done.returncode, written, done.stderr.decode(errors="replace"))
 
     def _described(self, point: dict[str, Any]) -> list[Source]:
         """Constants are those of the first source."""

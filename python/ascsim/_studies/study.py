@@ -86,7 +86,10 @@ class Study:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *exception: object) -> None:
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if error is not None and self.rows:
+            vars(error)["table"] = self.table()
+            error.add_note(f"The exception's .table has the {len(self.rows)} finished points.")
         with ExitStack() as stack:
             for part in (self._checkpoint, self._progress, self.workers):
                 if part is not None:
@@ -102,17 +105,21 @@ class Study:
         tasks = [
             (n, cloudpickle.dumps(point)) for n, point in enumerate(points) if n not in outcomes
         ]
-        for number, outcome in self.workers.run(tasks):
-            if self._checkpoint and not outcome.transient:
-                self._checkpoint.add(points[number], outcome)
-            self._progress.count(failed=outcome.error is not None, resumed=False)
-            rank = outcome.task_us, len(self.rows) + number
-            if outcome.report is not None and (not self._fastest or rank < self._fastest[:2]):
-                self._fastest = *rank, outcome.report
-            outcomes[number] = replace(outcome, report=None)
-        ordered = [outcomes[number] for number in range(len(points))]
-        self.rows += zip(points, ordered, strict=True)
-        return ordered
+        try:
+            for number, outcome in self.workers.run(tasks):
+                outcomes[number] = replace(outcome, report=None)
+                self._note(points[number], len(self.rows) + number, outcome)
+        finally:
+            self.rows += [(points[number], outcomes[number]) for number in sorted(outcomes)]
+        return [outcomes[number] for number in range(len(points))]
+
+    def _note(self, point: Point, row: int, outcome: Outcome) -> None:
+        if self._checkpoint and outcome.is_result:
+            self._checkpoint.add(point, outcome)
+        self._progress.count(failed=outcome.error is not None, resumed=False)
+        rank = outcome.task_us, row
+        if outcome.report is not None and (not self._fastest or rank < self._fastest[:2]):
+            self._fastest = *rank, outcome.report
 
     def report_of(self, row: int) -> Report:
         """Only the fastest report is kept, and none in a checkpoint: another is made again."""

@@ -1,7 +1,9 @@
 """Writes files for the user."""
 
+import errno
 import io
 import os
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,6 +16,18 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _PICTURES = (".png", ".svg", ".pdf")
+_DRAFT = re.compile(r"\.[0-9a-f]{8}\.tmp\b")
+
+
+@contextmanager
+def writing_to(path: StrPath) -> Iterator[None]:
+    """Makes an error of the system name `path`. Otherwise it would name a draft, or no file."""
+    try:
+        yield
+    except OSError as error:
+        if error.errno is None or (error.filename and not _DRAFT.search(str(error.filename))):
+            raise
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from error
 
 
 def check_replaceable(path: StrPath, *, overwrite: bool, option: str = "overwrite=True") -> None:
@@ -24,6 +38,8 @@ def check_replaceable(path: StrPath, *, overwrite: bool, option: str = "overwrit
         raise FileExistsError(f"{path} {advice}")
     if not file.parent.is_dir():
         raise FileNotFoundError(f"cannot write {path}: there is no folder {file.parent}")
+    if not os.access(file.parent, os.W_OK | os.X_OK):
+        raise PermissionError(errno.EACCES, "its folder cannot be written", os.fspath(path))
 
 
 def check_picture(plot: Path, *, overwrite: bool) -> None:
@@ -43,8 +59,9 @@ def write_atomically(path: StrPath, content: bytes, *, overwrite: bool) -> None:
     file = Path(path).resolve()
     draft = _draft_of(file)
     try:
-        draft.write_bytes(content)
-        draft.replace(file)
+        with writing_to(path):
+            draft.write_bytes(content)
+            draft.replace(file)
     finally:
         draft.unlink(missing_ok=True)
 
@@ -60,9 +77,10 @@ def save_figure(figure: "Figure", path: Path, *, overwrite: bool, **options: Any
 def draft_folder(target: Path) -> Iterator[Path]:
     """A new folder, which becomes `target` only if the context ends well."""
     draft = _draft_of(target)
-    draft.mkdir(parents=True)
     try:
-        yield draft
-        draft.replace(target)
+        with writing_to(target):
+            draft.mkdir(parents=True)
+            yield draft
+            draft.replace(target)
     finally:
         shutil.rmtree(draft, ignore_errors=True)
