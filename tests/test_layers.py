@@ -21,7 +21,12 @@ MAY_INCLUDE = {
     "sim/support": ["sim/abi/", FINDING],
     "sim/report": [FINDING, *MODEL_RESULTS],
     "sim/machine": ["sim/abi/", "sim/support/", "sim/report/report.h"],
-    "sim/watch": ["sim/exec/execution_listener.h", "sim/machine/", "sim/report/value_history.h"],
+    "sim/watch": [
+        "sim/check/findings.h",
+        "sim/exec/execution_listener.h",
+        "sim/machine/",
+        "sim/report/value_history.h",
+    ],
     "sim/exec": EXEC,
     "sim/calls": EXEC,
     "sim/runtime": [*EXEC, "sim/calls/", "sim/watch/", "models/simulator.h"],

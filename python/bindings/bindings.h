@@ -13,6 +13,7 @@ void bind_chip(pybind11::module_& module);
 void bind_trace(pybind11::module_& module);
 void bind_session(pybind11::module_& module);
 void bind_operator(pybind11::module_& module);
+void bind_signals();
 
 // Under "json", the fields that a report file holds. The other keys are those that only Python's
 // Report has.

@@ -3,17 +3,12 @@
 #include <unistd.h>
 
 #include "python/bindings/bindings.h"
+#include "sim/check/policy.h"
 #include "sim/host/host_memory.h"
 #include "sim/runtime/trace_file.h"
 
 namespace ascsim::bindings {
 namespace {
-
-std::set<FindingKind> kinds_named(const std::vector<std::string>& names) {
-  std::set<FindingKind> kinds;
-  for (const std::string& name : names) kinds.insert(finding_kind_named(name));
-  return kinds;
-}
 
 // Python ends a daemon thread that asks for the GIL at exit by unwinding it, which aborts in a
 // destructor such as gil_scoped_release's. Here the thread sleeps instead, as from Python 3.14.
@@ -70,6 +65,7 @@ class PythonSession {
 
   void attach(std::uintptr_t data, std::int64_t bytes, const std::string& name, bool writable) {
     open_memory().attach(reinterpret_cast<void*>(data), bytes, name, writable, is_part_);
+    attached_.push_back(reinterpret_cast<void*>(data));
   }
 
   std::uintptr_t allocate_scratch(std::int64_t bytes, const std::string& name) {
@@ -85,7 +81,7 @@ class PythonSession {
     };
     Session& session = open();
     const WithoutGil released;
-    session.launch({name, static_cast<Arch>(arch), auto_sync, call, vf_fusion}, blocks);
+    session.launch({name, static_cast<Arch>(arch), auto_sync, call, vf_fusion, attached_}, blocks);
   }
 
   pybind11::dict report(std::optional<std::size_t> launch) {
@@ -113,6 +109,7 @@ class PythonSession {
 
   std::optional<WatchedSession> session_;
   std::optional<LaunchMemory> memory_;
+  std::vector<const void*> attached_;
   bool is_part_ = false;
 };
 
@@ -132,9 +129,11 @@ void bind_session(pybind11::module_& module) {
            [](LaunchOptions& options, std::uintptr_t data, std::size_t bytes) {
              options.watch = {reinterpret_cast<const std::byte*>(data), bytes};
            })
-      .def("set_policy", [](LaunchOptions& options, const std::vector<std::string>& ignore,
-                            const std::vector<std::string>& fatal) {
-        options.policy = {kinds_named(ignore), kinds_named(fatal)};
+      .def("set_policy", [](LaunchOptions& options, const KindNames& ignore, const KindNames& fatal,
+                            const KindNames& enable) {
+        ignore_kinds(options.policy, ignore);
+        make_kinds_fatal(options.policy, fatal);
+        enable_kinds(options.policy, enable);
       });
 
   pybind11::class_<PythonSession>(module, "Session")

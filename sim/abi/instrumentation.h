@@ -41,9 +41,13 @@ extern "C" {
 // The segment has run once more. If `outcome` is the segment's, the kernel may just raise `runs`.
 void ascsim_count(Segment* segment, std::int64_t outcome);
 
-// These come just before the access. A line of 0 stands for that of the last API call.
-void ascsim_read(const void* pointer, std::uint64_t bytes, const char* file, std::uint32_t line);
-void ascsim_write(const void* pointer, std::uint64_t bytes, const char* file, std::uint32_t line);
+// These come just before the access. A line of 0 stands for that of the last API call. `origin` is
+// as in GmRef, and `alignment` is what the compiler takes for granted. A read is made from the
+// address that comes back.
+const void* ascsim_read(const void* pointer, std::uint64_t bytes, std::uintptr_t origin,
+                        std::uint32_t alignment, const char* file, std::uint32_t line);
+void ascsim_write(const void* pointer, std::uint64_t bytes, std::uintptr_t origin,
+                  std::uint32_t alignment, const char* file, std::uint32_t line);
 
 // The present value of Site::caller.
 std::uint32_t ascsim_callers();

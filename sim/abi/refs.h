@@ -36,6 +36,7 @@ struct GmRef {
   std::uint8_t read_hint = 0;  // a CacheHint
   std::uint8_t write_hint = 0;
   DataType type = DataType::other;
+  std::uintptr_t origin = 0;  // the pointer that the kernel added to, to get `base`; 0 if unknown
 
   constexpr GmRef advanced(std::int64_t by) const {
     GmRef moved = *this;
@@ -43,5 +44,8 @@ struct GmRef {
     return moved;
   }
 };
+
+// With clang, python/ascsim/_toolchain/ir/origins.py replaces the calls. The function gives 0.
+extern "C" [[gnu::const]] std::uintptr_t ascsim_origin_of(const void* pointer) noexcept;
 
 }  // namespace ascsim::abi

@@ -17,6 +17,13 @@ __asm__(
     ".set memset, ascsim_memset");
 #endif
 
+// In a kernel, these end the launch and not the process.
+__asm__(
+    ".set exit, ascsim_exit\n"
+    ".set quick_exit, ascsim_quick_exit\n"
+    ".set _exit, ascsim_posix_exit\n"
+    ".set _Exit, ascsim_c_exit");
+
 // Marks that survive preprocessing, for python/ascsim/_toolchain/rewriter.py. It removes them, and
 // moves the statement in parentheses to the start of the function's body.
 #define ASCSIM_KERNEL_TYPE(...)                           \

@@ -35,6 +35,8 @@
   X(invalid_argument, "invalid-argument", error)   \
   X(unsupported, "unsupported", error)             \
   X(not_modelled, "not-modelled", error)           \
+  X(non_finite, "non-finite", warning)             \
+  X(unwritten_output, "unwritten-output", warning) \
   X(assertion, "assertion", error)                 \
   X(crash, "crash", error)                         \
   X(timeout, "timeout", error)                     \

@@ -13,7 +13,8 @@ namespace ascsim {
 
 struct FindingPolicy {
   std::set<FindingKind> ignored;
-  std::set<FindingKind> fatal;  // errors, even where they would be warnings
+  std::set<FindingKind> fatal;      // errors, even where they would be warnings
+  std::set<FindingKind> enabled{};  // it matters only to the kinds that are off by default
 };
 
 class Findings {

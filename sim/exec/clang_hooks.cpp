@@ -24,13 +24,11 @@ const char* what_is_not_covered(Instrumentation instrumentation) {
   return "";
 }
 
-[[gnu::always_inline]] inline void on_access(const void* pointer, std::uint64_t bytes,
-                                             AccessMode mode, const char* file,
-                                             std::uint32_t line) {
-  if (Core* core = core_that_reaches(pointer)) {
-    check_and_time(*core, {pointer, bytes, mode, __builtin_return_address(0)},
-                   line != 0 ? Site::here(file, line) : core->last_site());
-  }
+[[gnu::always_inline]] inline const void* on_access(const RawAccess& access, const char* file,
+                                                    std::uint32_t line) {
+  Core* core = core_that_reaches(access.pointer);
+  if (core == nullptr) return access.pointer;
+  return check_and_time(*core, access, line != 0 ? Site::here(file, line) : core->last_site());
 }
 
 }  // namespace
@@ -46,13 +44,20 @@ void note_compiler(const char* name, Instrumentation instrumentation) {
   });
 }
 
-void ascsim_read(const void* pointer, std::uint64_t bytes, const char* file, std::uint32_t line) {
-  on_access(pointer, bytes, AccessMode::read, file, line);
+const void* ascsim_read(const void* pointer, std::uint64_t bytes, std::uintptr_t origin,
+                        std::uint32_t alignment, const char* file, std::uint32_t line) {
+  return on_access(
+      {pointer, bytes, AccessMode::read, __builtin_return_address(0), alignment, origin}, file,
+      line);
 }
 
-void ascsim_write(const void* pointer, std::uint64_t bytes, const char* file, std::uint32_t line) {
-  on_access(pointer, bytes, AccessMode::write, file, line);
+void ascsim_write(const void* pointer, std::uint64_t bytes, std::uintptr_t origin,
+                  std::uint32_t alignment, const char* file, std::uint32_t line) {
+  on_access({pointer, bytes, AccessMode::write, __builtin_return_address(0), alignment, origin},
+            file, line);
 }
+
+std::uintptr_t ascsim_origin_of(const void* /*pointer*/) noexcept { return 0; }
 
 std::uint32_t ascsim_callers() {
   const Core* core = Core::current();

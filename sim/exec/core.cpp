@@ -9,6 +9,9 @@ std::int64_t block_idx = 0;
 std::int64_t block_num = 1;
 std::int64_t sub_block_idx = 0;
 std::int64_t sub_block_num = 1;
+// The UB of the core that ran last, for python/ascsim/_toolchain/gdb_printers.py.
+const void* ascsim_ub_data = nullptr;
+std::int64_t ascsim_ub_bytes = 0;
 
 namespace ascsim {
 
@@ -55,6 +58,8 @@ bool Core::resume() {
   sub_block_idx = block() % sub_block_num;
   block_idx = block() / sub_block_num;
   block_num = launch_->blocks / sub_block_num;
+  ascsim_ub_data = ub().data();
+  ascsim_ub_bytes = ub().size();
   current_ = this;
   block_locals::bring_in(index());
   fiber_.resume();

@@ -26,7 +26,8 @@ struct RawAccessHistory {
     std::uint64_t calls = 0;  // the records of API calls that the block had issued by then
   };
   std::vector<BufferEnd> buffer_ends;
-  std::uint64_t records = 0;  // that such accesses have issued
+  std::uint64_t records = 0;      // that such accesses have issued
+  std::vector<std::byte> padded;  // what the last read that ran into GM's padding gets
 };
 
 // Cores outlive launches, because mapping their memory costs more than a small launch does.

@@ -34,6 +34,14 @@ struct CallOperand {
   Footprint footprint{};
 };
 
+// A register that a Reg:: call has written.
+struct RegisterResult {
+  Opcode opcode;
+  Range bytes;
+  const void* contents;
+  const std::byte* uninit;  // a flag for each byte, or null if all hold values
+};
+
 // The events of one core come in program order, on the thread that runs the kernel. Addresses are
 // those of sim/isa/address_map.h. A listener may stop the launch by throwing a Fault.
 class ExecutionListener {
@@ -69,6 +77,8 @@ class ExecutionListener {
                                 const void* /*contents*/) {}
   virtual void on_dependence(const CoreState& /*core*/, const LaneDependence& /*dependence*/) {}
   virtual void on_results(const CoreState& /*core*/, const char* /*call*/, Site /*site*/) {}
+  // Follows on_results.
+  virtual void on_register_result(const CoreState& /*core*/, const RegisterResult& /*result*/) {}
 };
 
 // The listeners of a launch, by the group of events that they take. Events that nobody takes are

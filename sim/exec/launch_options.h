@@ -19,10 +19,11 @@ class TraceFile;
 
 struct Kernel {
   std::string name;
-  Arch arch = Arch::dav_2201;  // that it was compiled for
-  bool auto_sync = true;       // false for --cce-auto-sync=off
-  std::function<void()> body;  // calls the kernel; run once for each block
-  bool vf_fusion = true;       // false for --cce-simd-vf-fusion=false
+  Arch arch = Arch::dav_2201;               // that it was compiled for
+  bool auto_sync = true;                    // false for --cce-auto-sync=off
+  std::function<void()> body;               // calls the kernel; run once for each block
+  bool vf_fusion = true;                    // false for --cce-simd-vf-fusion=false
+  std::span<const void* const> pointers{};  // among its arguments, where they are known
 };
 
 namespace detail {

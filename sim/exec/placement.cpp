@@ -94,6 +94,22 @@ void check_gm_placement(const CallContext& op, const char* role, const abi::GmRe
   }
 }
 
+// Arrays may lie side by side on the host, so a pointer that leaves one can land in another.
+void check_origin(const CallContext& op, const char* role, const abi::GmRef& ref,
+                  const GmBuffer& reached) {
+  const auto* origin = reinterpret_cast<const void*>(ref.origin);
+  const std::int64_t offset = reached.offset_of(origin);
+  if (offset >= 0 && offset <= reached.bytes) return;
+  const GmBuffer* meant = op.core.launch().memory.find(origin);
+  if (meant == nullptr) return;
+  const auto message = [&] {
+    return fmt::format("{}: {} points at byte {} of {}, which has {} bytes, and so lands in {}",
+                       op.call, role, meant->offset_of(ref.base) + ref.offset, meant->name,
+                       meant->bytes, reached.name);
+  };
+  op.report(FindingKind::out_of_bounds, message, {}, Severity::warning);
+}
+
 }  // namespace
 
 void check_placement(const CallContext& op, const char* role, const abi::UbRef& ref,
@@ -190,6 +206,7 @@ GmOperand locate(const CallContext& op, const char* role, const abi::GmRef& ref,
   const std::int64_t base = buffer->offset_of(ref.base);
   footprint.address += base + ref.offset;
   const Range hull = footprint.hull();
+  if (ref.origin != 0 && !hull.empty()) check_origin(op, role, ref, *buffer);
   if (buffer->freed || (mode != AccessMode::read && !buffer->writable) ||
       !Range{0, buffer->bytes}.contains(hull) || (ref.bytes >= 0 && hull.end > base + ref.bytes) ||
       (footprint.address & (alignment - 1)) != 0) {

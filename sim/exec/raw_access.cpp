@@ -62,8 +62,23 @@ void check_step_across_end(const Operation& op, const abi::UbRef& ref, const Raw
   });
 }
 
-// These two return the address: an offset in UB, or a simulated one in GM.
-std::int64_t check_in_ub(Operation& op, const RawAccess& access, bool timed) {
+void check_alignment(const Operation& op, const RawAccess& access, std::int64_t address) {
+  const std::int64_t alignment = std::min<std::int64_t>(access.alignment, kWidestAccess);
+  if ((address & (alignment - 1)) == 0) return;
+  const auto message = [&] {
+    return fmt::format("{} {} {}, and must be aligned to {} bytes", op.call,
+                       access.mode == AccessMode::read ? "reads" : "writes",
+                       op.core.describe(bytes_from(address, bytes_in(access))), alignment);
+  };
+  op.report(FindingKind::misaligned, message, {}, Severity::warning);
+}
+
+struct CheckedAccess {
+  std::int64_t address;  // an offset in UB, or a simulated one in GM
+  const void* read_from;
+};
+
+CheckedAccess check_in_ub(Operation& op, const RawAccess& access, bool timed) {
   const std::int64_t bytes = bytes_in(access);
   const abi::UbRef ref = ref_at(op, "the pointer", access.pointer);
   check_step_across_end(op, ref, access);
@@ -75,15 +90,16 @@ std::int64_t check_in_ub(Operation& op, const RawAccess& access, bool timed) {
                          op.call, op.core.describe({ref.address, ref.address + bytes}),
                          op.core.layout()[before].name(), op.core.layout().used_bytes());
     });
-    if (access.mode == AccessMode::read) return ref.address;
+    if (access.mode == AccessMode::read) return {ref.address, access.pointer};
   }
   op.use("the pointer", ref, {.bytes = bytes}, access.mode, {.alignment = 1, .timed = timed});
   if (access.mode == AccessMode::read) op.require_written(significant(ref.address, bytes));
-  return ref.address;
+  check_alignment(op, access, ref.address);
+  return {ref.address, access.pointer};
 }
 
 // The access goes on to touch host memory, so a write must stay inside what the buffer really has.
-std::int64_t check_in_gm(Operation& op, const RawAccess& access, bool timed) {
+CheckedAccess check_in_gm(Operation& op, const RawAccess& access, bool timed) {
   const void* pointer = access.pointer;
   const std::int64_t bytes = bytes_in(access);
   const AccessMode mode = access.mode;
@@ -102,10 +118,18 @@ std::int64_t check_in_gm(Operation& op, const RawAccess& access, bool timed) {
             fmt::format("{} writes bytes {}..{} of {}, which has {} bytes", op.call, offset,
                         offset + bytes - 1, buffer->name, buffer->bytes));
   }
-  const GmOperand gm = op.use("the pointer", abi::GmRef{.base = buffer->data, .offset = offset},
-                              {.bytes = bytes}, mode, {.cached = true, .timed = timed});
+  const GmOperand gm = op.use(
+      "the pointer", abi::GmRef{.base = buffer->data, .offset = offset, .origin = access.origin},
+      {.bytes = bytes}, mode, {.cached = true, .timed = timed});
   if (mode == AccessMode::read) op.require_written(significant(gm.address(), bytes));
-  return gm.address();
+  check_alignment(op, access, gm.address());
+  if (offset + bytes <= buffer->bytes || buffer->storage.data() != nullptr) {
+    return {gm.address(), pointer};
+  }
+  std::vector<std::byte>& padded = op.core.raw_accesses.padded;
+  padded.resize(bytes);
+  gm.load(padded.data(), 0, bytes);
+  return {gm.address(), padded.data()};
 }
 
 // With checks off, a store need only stay inside UB or a GM buffer that may be written.
@@ -143,32 +167,36 @@ bool is_in_ub_or_gm(Core& core, const void* pointer) {
 }
 
 // Other cores run before the check and not after it, so that none comes between it and the access.
-void check_and_time(Core& core, const RawAccess& access, Site site) {
-  if (!core.in_kernel_code() || access.bytes == 0) return;
-  perform</*kMayYield=*/false>(kRawCall, site, [&](Operation& op) {
-    if (needs_no_check(core, access.pointer)) return;
+const void* check_and_time(Core& core, const RawAccess& access, Site site) {
+  if (!core.in_kernel_code() || access.bytes == 0) return access.pointer;
+  return perform</*kMayYield=*/false>(kRawCall, site, [&](Operation& op) {
+    if (needs_no_check(core, access.pointer)) return access.pointer;
     core.scheduler().after_call(core.index(), core.stream.size());
     const bool in_ub = core.ub().reserves(access.pointer);
-    const std::int64_t address = (in_ub ? check_in_ub : check_in_gm)(op, access, /*timed=*/true);
+    const auto [address, read_from] =
+        (in_ub ? check_in_ub : check_in_gm)(op, access, /*timed=*/true);
     op.flow([](Flow& /*flow*/) {});
     const bool writes = access.mode == AccessMode::write;
     issue_accesses(op, {address, in_ub ? Space::ub : Space::gm, writes}, bytes_in(access));
+    return read_from;
   });
 }
 
-void check_untimed(Core& core, const RawAccess& access) {
-  if (!core.in_kernel_code() || access.bytes == 0) return;
+const void* check_untimed(Core& core, const RawAccess& access) {
+  if (!core.in_kernel_code() || access.bytes == 0) return access.pointer;
   if (!core.checks() &&
       (access.mode == AccessMode::read || is_plain_store(core, access.pointer, bytes_in(access)))) {
-    return;
+    return access.pointer;
   }
   const Site last_site = core.last_site();
-  perform(kRawCall, last_site, [&](Operation& /*outer*/) {
-    if (needs_no_check(core, access.pointer)) return;
+  return perform(kRawCall, last_site, [&](Operation& /*outer*/) {
+    if (needs_no_check(core, access.pointer)) return access.pointer;
     const void* instruction = static_cast<const char*>(access.return_address) - 1;
     Operation op(core, kRawCall, core.launch().code_sites.site_of(instruction, last_site));
-    (core.ub().reserves(access.pointer) ? check_in_ub : check_in_gm)(op, access, /*timed=*/false);
+    const CheckedAccess checked = (core.ub().reserves(access.pointer) ? check_in_ub : check_in_gm)(
+        op, access, /*timed=*/false);
     op.flow([](Flow& /*flow*/) {});
+    return checked.read_from;
   });
 }
 

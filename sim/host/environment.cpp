@@ -7,6 +7,7 @@
 #include <stdexcept>
 #include <string_view>
 
+#include "sim/check/policy.h"
 #include "sim/support/output_file.h"
 
 namespace ascsim {
@@ -52,14 +53,23 @@ double parse_seconds(const std::string& text) {
   throw std::invalid_argument(fmt::format("'{}' is not a positive number of seconds", text));
 }
 
-std::set<FindingKind> parse_kinds(std::string_view text) {
-  std::set<FindingKind> kinds;
+KindNames split_names(std::string_view text) {
+  KindNames names;
   while (!text.empty()) {
     const std::size_t length = std::min(text.find_first_of(", "), text.size());
-    if (length > 0) kinds.insert(finding_kind_named(text.substr(0, length)));
+    if (length > 0) names.emplace_back(text.substr(0, length));
     text.remove_prefix(std::min(length + 1, text.size()));
   }
-  return kinds;
+  return names;
+}
+
+void read_kinds(const char* name, FindingPolicy& policy,
+                void (*apply)(FindingPolicy&, const KindNames&)) {
+  read_variable(name, policy, [&](const std::string& text) {
+    FindingPolicy changed = policy;
+    apply(changed, split_names(text));
+    return changed;
+  });
 }
 
 // "0,4-7"
@@ -100,8 +110,9 @@ Environment read_environment(const std::string& default_chip) {
   options.clear_l2 = l2 == "cleared";
   read_variable("ASCSIM_TIMEOUT_S", options.timeout_s, parse_seconds);
   read_variable("ASCSIM_TILING_KEY", options.tiling_key, parse_setting<std::uint64_t>);
-  read_variable("ASCSIM_IGNORE", options.policy.ignored, parse_kinds);
-  read_variable("ASCSIM_FATAL", options.policy.fatal, parse_kinds);
+  read_kinds("ASCSIM_IGNORE", options.policy, ignore_kinds);
+  read_kinds("ASCSIM_FATAL", options.policy, make_kinds_fatal);
+  read_kinds("ASCSIM_ENABLE", options.policy, enable_kinds);
   read_variable("ASCSIM_TRACE", trace_path,
                 [](const std::string& path) { return output_path(path, OutputKind::trace); });
   read_variable("ASCSIM_TRACE_CORES", trace_cores, parse_cores);

@@ -19,9 +19,10 @@ void abi::launch(const HostLaunch& launch) {
   for (int at = 0; at < launch.argument_count; ++at) {
     memory.borrow(launch.pointers[at], fmt::format("argument {}", at + 1));
   }
-  session.enqueue({launch.kernel, launch.arch, launch.auto_sync,
-                   [&launch] { launch.body(launch.context); }, launch.vf_fusion},
-                  launch.blocks, launch.site);
+  session.enqueue(
+      {launch.kernel, launch.arch, launch.auto_sync, [&launch] { launch.body(launch.context); },
+       launch.vf_fusion, std::span(launch.pointers, launch.argument_count)},
+      launch.blocks, launch.site);
   if (launch.stream == torch_stream()) session.throw_if_faulted();
 }
 

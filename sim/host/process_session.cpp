@@ -12,6 +12,7 @@
 #include "sim/host/environment.h"
 #include "sim/report/explain.h"
 #include "sim/report/format.h"
+#include "sim/runtime/deferred_handlers.h"
 #include "sim/runtime/trace_file.h"
 #include "sim/support/output_file.h"
 
@@ -68,7 +69,8 @@ class ProcessSession final : public Session {
     } else if (reports().size() == kLaunchesReportedAtOnce + 1 && !json_path_.empty()) {
       remove_output_file(json_path_);
     }
-    if (std::ranges::count(report.findings, FindingKind::interrupted, &Finding::kind) > 0) {
+    if (!has_deferred_handlers() &&
+        std::ranges::count(report.findings, FindingKind::interrupted, &Finding::kind) > 0) {
       std::raise(SIGINT);  // now for the program's own handler
     }
   }

@@ -39,14 +39,16 @@ class MemorySnapshot {
   std::vector<Saved> saved_;
 };
 
+bool is_launching() { return Core::current() != nullptr || SignalGuard::is_in_handler(); }
+
 // A fork waits for another thread's launch, so that the child does not inherit half of one.
 std::mutex& one_at_a_time() {
   static std::mutex mutex;
   const auto lock = [] {
-    if (Core::current() == nullptr) mutex.lock();
+    if (!is_launching()) mutex.lock();
   };
   const auto unlock = [] {
-    if (Core::current() == nullptr) mutex.unlock();
+    if (!is_launching()) mutex.unlock();
   };
   [[maybe_unused]] static const int registered = pthread_atfork(lock, unlock, unlock);
   return mutex;
@@ -55,6 +57,9 @@ std::mutex& one_at_a_time() {
 void check_launch(const Chip& chip, const Kernel& kernel, std::int64_t blocks,
                   const LaunchOptions& options) {
   if (Core::current() != nullptr) throw std::invalid_argument("a kernel cannot launch a kernel");
+  if (SignalGuard::is_in_handler()) {
+    throw std::invalid_argument("a signal handler cannot launch a kernel during a launch");
+  }
   if (blocks < 1 || blocks > kMaxBlocks) {
     throw std::invalid_argument(
         fmt::format("blocks is {}, and must lie in 1..{}", blocks, kMaxBlocks));

@@ -93,8 +93,16 @@ KernelRun::KernelRun(const Chip& chip, CoreKind kind, GlobalMemory& memory, cons
   listeners.add(check_feed_, options.checks ? kRecords | kAccesses : kRecords);
   if (!options.watch.empty()) {
     watch_.emplace(memory, options.watch.data(), std::ssize(options.watch), launch_.cores);
-    listeners.add(*watch_, kDataFlow);
+    listeners.add(*watch_, kDataFlow | kRecords);
   }
+  const auto is_enabled = [&](FindingKind wanted) {
+    return options.checks && options.policy.enabled.contains(wanted);
+  };
+  if (is_enabled(FindingKind::non_finite)) {
+    listeners.add(non_finite_.emplace(memory, launch_.findings, launch_.cores),
+                  kDataFlow | kRecords);
+  }
+  if (is_enabled(FindingKind::unwritten_output)) listeners.add(unwritten_.emplace(), kAccesses);
   if (options.test_hooks.listener != nullptr) {
     listeners.add(*options.test_hooks.listener, kRecords | kAccesses);
   }
@@ -124,6 +132,9 @@ Report KernelRun::run(Simulator& simulator) {
   if (!finished && !launch_.stopped) launch_.findings.add_stop(sync_.deadlock());
   report.stopped = !finished;
   if (finished) warn_of_idle_tiling_key(launch_);
+  if (finished && unwritten_) {
+    unwritten_->report(launch_.memory, launch_.kernel.pointers, launch_.findings);
+  }
   report.findings = launch_.findings.all();
   for (Finding& finding : report.findings) excuse_workspace_zeroing(launch_, finding);
   for (Finding& finding : report.findings) name_callers(finding);
@@ -147,7 +158,8 @@ void KernelRun::begin_block(int core, int block) {
 Batch KernelRun::next_batch(int core, std::uint64_t cycle) {
   if (launch_.stopped) return {{}, Batch::Then::stop};
   chip_feed_.begin_batch(core);
-  const Batch::Then then = scheduler_.resume(core, cycle);
+  Batch::Then then = scheduler_.resume(core, cycle);
+  while (signals_.run_due_handlers()) then = scheduler_.resume(core, cycle);
   if (then == Batch::Then::block_ends) cores_[core]->library.modes.report_left_on(*cores_[core]);
   if (!launch_.stopped && signals_.triggered()) cores_[core]->stop(signals_.finding(*cores_[core]));
   if (!launch_.stopped) scheduler_.stop_if_all_idle(core);

@@ -10,6 +10,8 @@
 #include "sim/runtime/check_feed.h"
 #include "sim/runtime/chip_feed.h"
 #include "sim/runtime/signal_guard.h"
+#include "sim/watch/non_finite.h"
+#include "sim/watch/unwritten_output.h"
 #include "sim/watch/watch.h"
 
 namespace ascsim {
@@ -47,6 +49,8 @@ class KernelRun : private Workload {
   CheckFeed check_feed_;
   ChipFeed& chip_feed_;
   std::optional<Watch> watch_;
+  std::optional<NonFiniteCheck> non_finite_;
+  std::optional<UnwrittenOutputCheck> unwritten_;
 };
 
 }  // namespace ascsim

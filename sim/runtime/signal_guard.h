@@ -17,6 +17,12 @@ class SignalGuard {
   SignalGuard& operator=(const SignalGuard&) = delete;
   ~SignalGuard();
 
+  // Runs the host's deferred handlers if a signal has come. Returns whether the last core to run
+  // was paused for them, and so must be resumed before any other.
+  bool run_due_handlers() const;
+  // Whether this thread is inside one of them, and so in the middle of a launch.
+  static bool is_in_handler();
+
   bool triggered() const;
   // What happened. `core` is the one that ran last.
   Finding finding(Core& core) const;

@@ -14,6 +14,15 @@ WatchedStep::~WatchedStep() {
   }
 }
 
+const StepRef& forgotten_step() {
+  static const StepRef forgotten = [] {
+    auto step = std::make_shared<WatchedStep>();
+    step->forgotten = true;
+    return step;
+  }();
+  return forgotten;
+}
+
 void Writers::assign(Range range, const StepRef& step) {
   for (auto span = spans_.upper_bound(range.begin);
        span != spans_.end() && span->second.begin < range.end;) {

@@ -6,18 +6,13 @@
 #include <string>
 #include <vector>
 
-#include "sim/exec/execution_listener.h"
 #include "sim/report/value_history.h"
+#include "sim/watch/operands.h"
 
 namespace ascsim::watch {
 
 struct WatchedStep;
 using StepRef = std::shared_ptr<WatchedStep>;
-
-struct NamedOperand : CallOperand {
-  std::string buffer{};
-  std::int64_t buffer_start = 0;
-};
 
 // Bytes that a step read, all from one writer.
 struct SourceBytes {
@@ -47,6 +42,9 @@ struct WatchedStep {
   std::int64_t* memory_in_use = nullptr;  // which counts `weight`
   std::int64_t weight = 0;
 };
+
+// Stands for any step that was dropped to save memory.
+const StepRef& forgotten_step();
 
 // The step that last wrote each byte.
 class Writers {

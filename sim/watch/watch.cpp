@@ -1,14 +1,13 @@
 #include "sim/watch/watch.h"
 
-#include <cstring>
 #include <stdexcept>
-
-#include "sim/machine/gm_operand.h"
+#include <utility>
 
 namespace ascsim {
 namespace {
 
 constexpr std::int64_t kWatchBudget = 128 << 20;  // bytes
+constexpr std::int64_t kLargestScalar = 64;       // bytes; a struct may be copied whole
 
 std::int64_t weight_of(const watch::WatchedStep& step) {
   std::size_t weight = sizeof(step) + step.edges.size() * sizeof(LaneDependence) +
@@ -21,7 +20,7 @@ std::int64_t weight_of(const watch::WatchedStep& step) {
 }  // namespace
 
 Watch::Watch(GlobalMemory& memory, const void* value, std::int64_t bytes, int cores)
-    : memory_(memory), cores_(cores) {
+    : memory_(memory), contents_(memory), cores_(cores) {
   const GmBuffer* buffer = memory.find(value);
   if (buffer == nullptr || buffer->freed || bytes > buffer->bytes - buffer->offset_of(value)) {
     throw std::invalid_argument("the watched element is not part of any argument of the launch");
@@ -31,23 +30,7 @@ Watch::Watch(GlobalMemory& memory, const void* value, std::int64_t bytes, int co
 }
 
 void Watch::on_operand(const CoreState& core, const CallOperand& given) {
-  watch::NamedOperand operand{given};
-  const std::int64_t address = operand.footprint.hull().begin;
-  if (address >= kFirstGmAddress) {
-    const GmBuffer& buffer = *memory_.at(address);
-    operand.buffer = buffer.name;
-    operand.buffer_start = buffer.address;
-  } else if (address >= kFirstRegisterAddress) {
-    operand.buffer = "register " + std::to_string((address - kFirstRegisterAddress) / kVectorBytes);
-    operand.buffer_start = address;
-  } else {
-    const Space space = space_of(address);
-    const UbLayout& layout = core.layout(space);
-    const std::int32_t region = layout.find(address - first_address_of(space));
-    operand.buffer = region >= 0 ? layout[region].name() : name_of(space);
-    operand.buffer_start = first_address_of(space) + (region >= 0 ? layout[region].bytes.begin : 0);
-  }
-  cores_[core.index].operands.push_back(std::move(operand));
+  cores_[core.index].operands.push_back(watch::named(given, core, memory_));
 }
 
 void Watch::on_scalar_operand(const CoreState& core, DataType type, const void* value) {
@@ -55,29 +38,65 @@ void Watch::on_scalar_operand(const CoreState& core, DataType type, const void* 
       {"scalar", "", type, {}, std::string(static_cast<const char*>(value), size_of(type))});
 }
 
-void Watch::on_register_read(const CoreState& core, Range bytes, const void* contents) {
-  std::string& registers = cores_[core.index].registers;
-  registers.resize(std::max<std::size_t>(registers.size(), bytes.end - kFirstRegisterAddress));
-  std::memcpy(&registers[bytes.begin - kFirstRegisterAddress], contents, bytes.size());
-}
-
-void Watch::on_results(const CoreState& core, const char* call, Site site) {
-  CoreHistory& state = cores_[core.index];
-  const auto step = std::make_shared<watch::WatchedStep>();
+watch::StepRef Watch::begin_step(const CoreState& core, const char* call, Site site) {
+  forget_old_results();
+  auto step = std::make_shared<watch::WatchedStep>();
   step->call = call;
   step->site = site;
   step->block = core.block;
   step->serial = ++steps_;
-  step->operands = state.operands;
+  step->operands = cores_[core.index].operands;
+  step->forgotten = memory_in_use_ > 2 * kWatchBudget;  // which cuts a chain of updates in UB
+  step->memory_in_use = &memory_in_use_;
+  return step;
+}
+
+void Watch::weigh(watch::WatchedStep& step) {
+  const std::int64_t before = std::exchange(step.weight, weight_of(step));
+  memory_in_use_ += step.weight - before;
+}
+
+// A scalar access has one operand. A store's step has been made by now, and a read has none yet.
+void Watch::on_record(const CoreState& core, const Instruction& record) {
+  const auto* access = std::get_if<ScalarAccess>(&record.work);
+  if (access == nullptr) return;
+  CoreHistory& state = cores_[core.index];
+  const watch::StepRef store = std::exchange(state.last_step, {}).lock();
+  if (store && !access->write && store->call == record.call) return;  // an atomic
+  const auto& operands = access->write && store ? store->operands : state.operands;
+  if (operands.size() != 1 || operands[0].written != access->write ||
+      operands[0].footprint.address != access->address) {
+    return;
+  }
+  const Range bytes = operands[0].footprint.hull();
+  if (!access->write && bytes.size() <= kLargestScalar) {
+    const watch::StepRef step = begin_step(core, record.call, record.site);
+    state.trail.add_read(step, contents_.read(&core, bytes));
+    if (!step->forgotten) read_sources(core, *step);
+    weigh(*step);
+  } else if (access->write && !store->forgotten) {
+    // A store through a pointer has no type, and comes only after its record.
+    const bool is_stored = operands[0].type != DataType::other;
+    state.trail.connect(*store, is_stored ? contents_.read(&core, bytes) : "", /*is_store=*/true);
+    weigh(*store);
+  }
+  state.operands.clear();
+}
+
+void Watch::on_results(const CoreState& core, const char* call, Site site) {
+  CoreHistory& state = cores_[core.index];
+  const watch::StepRef step = begin_step(core, call, site);
   step->scalars = std::exchange(state.scalars, {});
   step->edges = std::exchange(state.edges, {});
   std::erase_if(state.operands, [](const watch::NamedOperand& operand) { return operand.written; });
-
-  forget_old_results();
-  step->forgotten = memory_in_use_ > 2 * kWatchBudget;  // which cuts a chain of updates in UB
-  if (!step->forgotten) read_sources(core, *step);
-  step->memory_in_use = &memory_in_use_;
-  memory_in_use_ += step->weight = weight_of(*step);
+  state.last_step = step;
+  if (!step->forgotten) {
+    read_sources(core, *step);
+    for (const ValueHistory::Operand& scalar : step->scalars) {
+      state.trail.connect(*step, scalar.bytes, /*is_store=*/false);
+    }
+  }
+  weigh(*step);
 
   for (const watch::NamedOperand& operand : step->operands) {
     if (!operand.written) continue;
@@ -99,30 +118,12 @@ void Watch::read(const CoreState* core, Range range,
   const bool in_gm = core == nullptr || range.begin >= kFirstGmAddress;
   (in_gm ? gm_ : cores_[core->index].local)
       .for_each_in(range, [&](Range part, const watch::StepRef& writer) {
-        std::string bytes(part.size(), '\0');
-        if (in_gm) {
-          GmBuffer& buffer = *memory_.at(part.begin);
-          GmOperand(buffer, part.begin - buffer.address).load(bytes.data(), 0, part.size());
-        } else if (part.begin >= kFirstRegisterAddress) {
-          bytes =
-              cores_[core->index].registers.substr(part.begin - kFirstRegisterAddress, part.size());
-        } else {
-          const Space space = space_of(part.begin);
-          const LocalMemory& memory = core->memory(space);
-          const Range real = shifted(part, -first_address_of(space)) & Range{0, memory.size()};
-          if (!real.empty()) std::memcpy(bytes.data(), memory.data() + real.begin, real.size());
-        }
-        sources.push_back({part.begin, std::move(bytes), writer});
+        sources.push_back({part.begin, contents_.read(core, part), writer});
       });
 }
 
 // Most results are never read again, so the oldest lose their history first.
 void Watch::forget_old_results() {
-  static const watch::StepRef forgotten = [] {
-    auto step = std::make_shared<watch::WatchedStep>();
-    step->forgotten = true;
-    return step;
-  }();
   while (!gm_writes_.empty() && (memory_in_use_ > kWatchBudget || gm_writes_.front().expired())) {
     const watch::StepRef step = gm_writes_.front().lock();
     gm_writes_.pop_front();
@@ -134,7 +135,7 @@ void Watch::forget_old_results() {
         if (writer == step && !range.overlaps(watched_)) stale.push_back(range);
       });
     }
-    for (const Range range : stale) gm_.assign(range, forgotten);
+    for (const Range range : stale) gm_.assign(range, watch::forgotten_step());
   }
 }
 

@@ -1,15 +1,18 @@
 """Whatever a kernel does, the host gets an exception, keeps the output, and can launch again."""
 
+import ctypes
 import os
 import signal
 import sys
 import threading
+from contextlib import contextmanager
 
 import ascsim
 import numpy as np
 import pytest
 
 SOURCE = r"""
+#include <cstdlib>
 #include "kernel_operator.h"
 using namespace AscendC;
 
@@ -21,6 +24,10 @@ __attribute__((noinline)) int large_frame(int at) {  // large
   volatile char frame[64 << 20];
   frame[at] = 1;  // large
   return frame[at];
+}
+
+extern "C" {
+volatile int released = 0;
 }
 
 __global__ __aicore__ void misbehave(GM_ADDR out, int how) {
@@ -41,6 +48,11 @@ __global__ __aicore__ void misbehave(GM_ADDR out, int how) {
   if (how == 10) while (zero == 0) {}  // spin
   if (how == 11) while (zero == 0) PipeBarrier<PIPE_V>();  // busy
   if (how == 12) WaitFlag<HardEvent::V_S>(0);  // hang
+  if (how == 13) exit(0);  // exit
+  if (how == 14) std::quick_exit(0);  // quick
+  if (how == 15) _Exit(0);  // Exit
+  if (how == 16) while (((volatile __gm__ int32_t*)out)[2] == 0) {}
+  if (how == 17) for (volatile int turn = 0; !released; turn = turn + 1) {}
   y.SetValue(16 * GetBlockIdx() + 1, 8);
 }
 
@@ -55,7 +67,7 @@ __global__ __aicore__ void overrun_stack(int count) {
   for (int i = 0; i < count; ++i) shape[i] = 7;
 }
 """
-SPIN, BUSY = 10, 11
+SPIN, BUSY, WAITS_FOR_GM, WAITS_IN_OWN_CODE = 10, 11, 16, 17
 FAULTS = [
     (1, "read", "crash out-of-bounds"),
     (2, "write", "crash out-of-bounds"),
@@ -69,6 +81,9 @@ FAULTS = [
     (SPIN, "spin", "timeout"),
     (BUSY, "busy", "timeout"),
     (12, "hang", "deadlock"),
+    (13, "exit", "crash"),
+    (14, "quick", "crash"),
+    (15, "Exit", "crash"),
 ]
 
 
@@ -100,28 +115,71 @@ def test_a_fault_is_an_exception(program, how, mark, kinds, full):
     assert_launch_works(program)
 
 
-@pytest.mark.parametrize("how", [SPIN, BUSY])
-def test_ctrl_c_stops_a_kernel(program, how):
-    output = np.zeros(16, np.int32)
+@contextmanager
+def signal_once_running(output, number, handler):
     ended = threading.Event()
 
-    def interrupt_once_running():
+    def send():
         while not ended.wait(0.01):
             if output[0] == 7:
-                return os.kill(os.getpid(), signal.SIGINT)
+                return os.kill(os.getpid(), number)
         return None
 
-    previous = signal.signal(signal.SIGINT, signal.default_int_handler)
-    thread = threading.Thread(target=interrupt_once_running)
+    previous = signal.signal(number, handler)
+    thread = threading.Thread(target=send)
     thread.start()
     try:
-        with pytest.raises(KeyboardInterrupt):
-            program.launch("misbehave", output, how, timeout_s=60)
+        yield
     finally:
         ended.set()
         thread.join()
-        signal.signal(signal.SIGINT, previous)
+        signal.signal(number, previous)
+
+
+def give_up(number, frame):
+    raise TimeoutError
+
+
+@pytest.mark.parametrize("how", [SPIN, BUSY])
+@pytest.mark.parametrize(
+    ("number", "handler", "error"),
+    [
+        (signal.SIGINT, signal.default_int_handler, KeyboardInterrupt),
+        (signal.SIGALRM, give_up, TimeoutError),
+        (signal.SIGTERM, lambda *_: sys.exit(3), SystemExit),
+    ],
+)
+def test_a_signal_handler_that_raises_stops_a_kernel(program, how, number, handler, error):
+    output = np.zeros(16, np.int32)
+    with signal_once_running(output, number, handler), pytest.raises(error) as raised:
+        program.launch("misbehave", output, how, timeout_s=60)
+    assert raised.value.__context__ is None
     assert_launch_works(program)
+
+
+@pytest.mark.parametrize("how", [WAITS_FOR_GM, WAITS_IN_OWN_CODE])
+@pytest.mark.parametrize("timing", [True, False])
+def test_a_kernel_goes_on_after_a_signal_handler_that_returns(program, how, timing):
+    output = np.zeros(16, np.int32)
+    released = ctypes.c_int.in_dll(program._compiled.library, "released")
+    released.value = 0
+
+    def release(number, frame):
+        with pytest.raises(ValueError, match="signal handler cannot launch"):
+            assert_launch_works(program)
+        output[2] = released.value = 1
+
+    with signal_once_running(output, signal.SIGINT, release):
+        report = program.launch("misbehave", output, how, timing=timing, timeout_s=60)
+        assert signal.getsignal(signal.SIGINT) is release
+    assert (report.findings, output[1]) == ([], 8)
+
+
+def test_a_handled_signal_leaves_the_timeout_in_force(program):
+    output, seen = np.zeros(16, np.int32), []
+    with signal_once_running(output, signal.SIGUSR1, lambda *_: seen.append(1)):
+        report = program.launch("misbehave", output, SPIN, timeout_s=1, raise_on_error=False)
+    assert (seen, [finding.kind for finding in report.findings]) == ([1], ["timeout"])
 
 
 @pytest.mark.parametrize("checks", [True, False])

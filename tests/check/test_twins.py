@@ -56,7 +56,7 @@ def test_kinds_can_be_silenced_or_made_fatal(suite):
     assert suite.run(ALL["docs-race-0"], fixed=False, ignore="race")[2] == ""
     assert suite.run(ALL["docs-race-0"], fixed=False, checks=False)[2] == ""
     assert "[deadlock]" in suite.run(ALL["docs-deadlock-0"], fixed=False, ignore="deadlock")[2]
-    for fatal, severity in [((), "warning"), ("copy-rounds-down", "error")]:
+    for fatal, severity in [((), "warning"), ("copy-rounds-down", "error"), ("all", "error")]:
         report, _, _ = suite.run(ALL["copy-moves-nothing"], fixed=False, fatal=fatal)
         assert report.findings[0].severity == severity
 

@@ -41,6 +41,22 @@ BODIES = {
         PipeBarrier<PIPE_ALL>();
         DataCopy(y, b, 136);""",
     "raw": "((__gm__ float*)out)[3] = 2.5f;",
+    "scalars": """
+        y.SetValue(0, a.GetValue(7));
+        y.SetValue(1, 10 * a.GetValue(2) + x.GetValue(300));
+        y.SetValue(2, -1.0f);
+        const float scale = 1 / a.GetValue(4);
+        Muls(b, a, scale, 8);
+        Muls(b[8], a[8], scale, 8);
+        PipeBarrier<PIPE_ALL>();
+        DataCopy(y[16], b, 16);
+        y(64) = a(9) + 1;
+        Duplicate(b[64], a.GetValue(11), 8);
+        PipeBarrier<PIPE_ALL>();
+        DataCopy(y[128], b[64], 8);
+        float sum = 0;
+        for (int i = 0; i < 300; ++i) sum += x.GetValue(i);
+        y.SetValue(3, sum);""",
     "heavy": """
         TBuf<> wide;
         pipe.InitBuffer(wide, 65536);
@@ -122,6 +138,28 @@ def test_a_value_is_followed_through_registers(watch):
 
     _, _, _, reduce, _, _ = watch("registers", 128).steps
     assert values_of(reduce) == {"srcReg": list(2 * INPUT[64:128])}
+
+
+def test_a_value_is_followed_through_the_scalar_unit(watch):
+    load, read, store = watch("scalars", 0).steps
+    assert (load.sources[0].indices, read.call, store.call) == ([7], "GetValue", "SetValue")
+    assert str(read).splitlines()[0].endswith("GetValue (block 0) gives 7.0")
+    assert values_of(store) == {"copied from": [7]}
+
+    *_, in_ub, in_gm, store = watch("scalars", 1).steps
+    assert (in_ub.sources[0].indices, in_gm.sources[0].indices) == ([2], [300])
+    assert values_of(store) == {"perhaps from": [2, 300]}
+    assert [step.sources for step in watch("scalars", 2).steps] == [[]]
+    assert watch("scalars", 64).steps[0].sources[0].indices == [9]
+    assert watch("scalars", 130).steps[0].sources[0].indices == [11]
+    assert not watch("scalars", 3).complete
+
+
+@pytest.mark.parametrize("lane", [3, 11])
+def test_a_scalar_operand_is_followed_to_what_was_read(watch, lane):
+    _, read, scale, _ = watch("scalars", 16 + lane).steps
+    assert read.sources[0].indices == [4]
+    assert values_of(scale) == {"src": [lane], "scalar": [0.25], "perhaps from": [4]}
 
 
 def test_a_raw_store_has_its_line(suite, watch):

@@ -6,7 +6,18 @@ from typing import Annotated
 import typer
 
 import ascsim
-from ascsim._cli import build_op, check, chips, cmake_dir, cross_check, demo, run, sweep, validate
+from ascsim._cli import (
+    build_op,
+    check,
+    chips,
+    cmake_dir,
+    cross_check,
+    demo,
+    gdb_script,
+    run,
+    sweep,
+    validate,
+)
 from ascsim._toolchain.errors import CompileError, message_of
 
 USAGE_STATUS = 2
@@ -23,6 +34,7 @@ app.command("demo")(demo.demo)
 app.command("chips")(chips.chips)
 app.command("validate")(validate.validate)
 app.command("cmake-dir")(cmake_dir.cmake_dir)
+app.command("gdb-script")(gdb_script.gdb_script)
 
 
 def _print_version(asked: bool) -> None:

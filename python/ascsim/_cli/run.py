@@ -52,7 +52,12 @@ def run(
     ] = None,
     checks: Annotated[Switch, typer.Option(help="Look for hazards; on by default.")] = None,
     ignore: Annotated[Kinds, typer.Option(metavar="KIND", help="Drop these findings.")] = None,
-    fatal: Annotated[Kinds, typer.Option(metavar="KIND", help="Make these errors.")] = None,
+    fatal: Annotated[
+        Kinds, typer.Option(metavar="KIND", help="Make these errors, or `all`.")
+    ] = None,
+    enable: Annotated[
+        Kinds, typer.Option(metavar="KIND", help="Also look for non-finite or unwritten-output.")
+    ] = None,
     timeout: Annotated[
         float | None, typer.Option(metavar="SECONDS", help="Stop a launch after this host time.")
     ] = None,
@@ -86,6 +91,7 @@ def run(
         checks=checks,
         ignore=",".join(ignore or []) or None,
         fatal=",".join(fatal or []) or None,
+        enable=",".join(enable or []) or None,
         timeout_s=timeout,
     )
     with executable(described) as program, tempfile.TemporaryDirectory() as scratch:

@@ -28,6 +28,7 @@ class LaunchKeywords(TypedDict, total=False):
     raise_on_error: Annotated[bool, True]
     ignore: Annotated[str | Iterable[str], ()]
     fatal: Annotated[str | Iterable[str], ()]
+    enable: Annotated[str | Iterable[str], ()]
     profile: Annotated[bool, True]
 
 
@@ -99,7 +100,9 @@ def native_options(options: KernelKeywords) -> _core.LaunchOptions:
     native.warm_l2 = options["l2"] == "warm"
     native.tiling_key = tiling_key_from(options["tiling_key"])
     native.timeout_s = _time_limit(options["timeout_s"])
-    native.set_policy(_kinds(options["ignore"]), _kinds(options["fatal"]))
+    native.set_policy(
+        _kinds(options["ignore"]), _kinds(options["fatal"]), _kinds(options["enable"])
+    )
     if options["watch"] is not None:
         element = watched_element(options["watch"])
         native.set_watch(address_of(element), element.nbytes)

@@ -123,8 +123,9 @@ class Program:
 
         Arrays and CPU tensors are GM, and are changed in place. `chip` is another chip of the
         same architecture. `l2="warm"` times a second, identical launch. `timeout_s` is host time.
-        `ignore` and `fatal` name kinds of finding to drop, or to count as errors. An error raises
-        KernelError, unless `raise_on_error` is false. `profile=False` skips the per-line profile.
+        `ignore` and `fatal` name kinds of finding to drop, or to count as errors, and `enable`
+        those that are off by default; the last two also take "all". An error raises KernelError,
+        unless `raise_on_error` is false. `profile=False` skips the per-line profile.
         `watch=(array, index)` puts the instructions that produced that element in `report.watch`.
         """
         check_keywords(options, KernelKeywords, "a launch")

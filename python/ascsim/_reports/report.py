@@ -19,6 +19,9 @@ if TYPE_CHECKING:
 
     from ascsim._plots.roofline import RooflinePoint
 
+_SHOWN_FINDINGS = 20  # in the text of a KernelError
+_SHOWN_CHARACTERS = 20_000
+
 
 @dataclass(frozen=True, kw_only=True)
 class Note:
@@ -236,6 +239,21 @@ class KernelError(Exception):
         self.report = report
 
     def __str__(self) -> str:
-        """The errors, and then the warnings, one of which is often their cause."""
+        """The errors, and then the warnings, one of which is often their cause.
+
+        Where there are too many, the first of each kind is among those shown.
+        """
         findings = sorted(self.report.findings, key=lambda finding: finding.severity != "error")
-        return "\n".join(map(str, findings))
+        firsts = {finding.kind: at for at, finding in reversed(list(enumerate(findings)))}.values()
+        by_merit = sorted(range(len(findings)), key=lambda at: at not in firsts)
+        shown = [str(findings[at]) for at in sorted(by_merit[:_SHOWN_FINDINGS])]
+        share = _SHOWN_CHARACTERS // max(len(shown), 1)
+        lines = shown
+        if sum(map(len, shown)) > _SHOWN_CHARACTERS:
+            lines = [text if len(text) <= share else f"{text[:share]} ..." for text in shown]
+        if lines != shown or len(shown) < len(findings):
+            lines.append(
+                f"({len(shown)} of {len(findings)} findings are shown; "
+                "the exception's .report.findings has them all, in full)"
+            )
+        return "\n".join(lines)

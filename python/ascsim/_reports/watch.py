@@ -52,7 +52,8 @@ class WatchStep:
     sources: list[WatchOperand]
 
     def __str__(self) -> str:
-        head = f"{self.file}:{self.line}: {self.call} (block {self.block}) writes {self.result}"
+        verb = "gives" if self.result.buffer is None else "writes"
+        head = f"{self.file}:{self.line}: {self.call} (block {self.block}) {verb} {self.result}"
         return head + "".join(f"\n    {source.role}: {source}" for source in self.sources)
 
 

@@ -30,6 +30,7 @@ class GlobalTensor : public ascsim::Shaped {
 
   void SetGlobalBuffer(const PrimType* buffer, int64_t elements = 0) {
     *this = GlobalTensor({buffer, 0, elements > 0 ? ascsim::bytes_of<T>(elements) : -1});
+    ref_.origin = ascsim::abi::ascsim_origin_of(buffer);
   }
   template <CacheRwMode rwMode = CacheRwMode::RW>
   void SetL2CacheHint(CacheMode mode) {

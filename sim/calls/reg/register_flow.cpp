@@ -81,6 +81,11 @@ void RegisterFlow::commit(const Operation& op, const abi::reg::Form& form, Opcod
     }
   }
   stream.data_flow(&ExecutionListener::on_results, op.call, op.site);
+  for (const abi::reg::Register* result : results_) {
+    stream.data_flow(&ExecutionListener::on_register_result,
+                     RegisterResult{opcode, bytes_of_slot(slot_of(*result)), result->bytes,
+                                    result->head.dirty ? result->uninit : nullptr});
+  }
   clear();
 }
 

@@ -66,6 +66,11 @@ class BasicBlock:
         self.label = f"%{label[1]}" if label else ""  # the entry's is not printed
         self.statements: list[Statement] = []
 
+    def replace(self, old: Statement, text: str) -> None:
+        """Unlike an assignment to `old.text`, this is seen by the analyses that follow."""
+        new = self.statements[self.statements.index(old)] = Statement(text, self)
+        self.function.definitions[new.result] = new
+
     @cached_property
     def successors(self) -> list["BasicBlock"]:
         """Without those that only an exception reaches."""

@@ -14,6 +14,7 @@ from .inlining import fix_inlining
 from .module import Function, Module, Statement
 from .offsets import check_offsets
 from .operations import is_pure
+from .origins import answer_origin_calls
 from .places import Places
 from .segments import Segmenter
 from .ub_arrays import place_ub_arrays
@@ -60,6 +61,8 @@ def instrument(text: str, places_of: PlacesOf, *, counts_work: bool) -> str:
     module = Module(text)
     places = places_of(module)
     device = [one for one in device_functions(module) if not _plans_a_sequence(one, places)]
+    for function in device:
+        answer_origin_calls(function)
     flows = {function: ControlFlow(function) for function in device}
     addresses = {function: Addresses(function) for function in device}
     vector = {function: in_vector_functions(flows[function]) for function in device}
