@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from ascsim import _core
 from ascsim._launch.source import describe_source, stored_source
@@ -17,12 +18,12 @@ _ENTRY = """\
 // The kernel of the operator {operator}, with what the operator's build generates for it.
 #include "kernel_operator.h"
 
-{tiling}#include "{file}"
+{prologue}#include "{file}"
 
 #ifdef __ASCSIM__
 extern "C" __attribute__((visibility("default"))) void {launcher}(
     uint32_t ascsim_blocks, void* ascsim_stream, uint8_t* const* ascsim_gm) {{
-  {kernel}<<<ascsim_blocks, nullptr, ascsim_stream>>>({arguments});  // {roles}
+  {preparation}{kernel}<<<ascsim_blocks, nullptr, ascsim_stream>>>({arguments});  // {roles}
 }}
 #endif
 """
@@ -32,6 +33,24 @@ _STRUCT_FOR_KEY = """\
 #define GET_TILING_DATA(name, from) GET_TILING_DATA_WITH_STRUCT({struct}, name, from)
 #endif
 """
+# A device's build sets the system's workspace before the kernel starts. No modelled call uses that
+# memory, so the user's part stands for it, as GetUserWorkspace expects.
+_SYSTEM_WORKSPACE = """\
+#ifdef __ASCSIM__
+#include <mutex>
+static std::mutex ascsim_one_launch;
+static GM_ADDR ascsim_workspace;
+namespace AscendC {
+__aicore__ inline GM_ADDR ascsim_system_workspace() { return ascsim_workspace; }
+}
+using AscendC::ascsim_system_workspace;
+#define GetSysWorkSpacePtr ascsim_system_workspace
+#endif
+"""
+_SET_SYSTEM_WORKSPACE = """\
+const std::lock_guard<std::mutex> ascsim_lock(ascsim_one_launch);
+  ascsim_workspace = ascsim_gm[{position}];
+  """
 _KEYED_STRUCT = re.compile(
     r'^\s*REGISTER_TILING_FOR_TILINGKEY\s*\(\s*"([^"\n]*)"\s*,\s*([\w:]+)', re.MULTILINE
 )
@@ -62,6 +81,22 @@ def parameter_names(project: Project) -> list[str]:
     return [*(tensor.name for tensor in prototype.tensors), *shapes, "workspace", "tiling"]
 
 
+def _tiling_structs(
+    project: Project, file: Path, key: int, instance: Instance
+) -> tuple[str, str | None]:
+    """The C++ that gives GET_TILING_DATA its struct, and the name of that struct."""
+    text = file.read_text(errors="replace")
+    if own := _DEFAULT_STRUCT.search(text):  # Then the kernel has the structs from its own headers.
+        code, struct = "", own[1]
+    else:
+        code, struct = project.tiling_declarations(), project.tiling_class(key)
+        code += f"REGISTER_TILING_DEFAULT({struct});\n" if struct else ""
+    selected = [("1", instance.tiling_struct)] if instance.tiling_struct else []
+    for condition, name in [*_KEYED_STRUCT.findall(text), *selected]:
+        code += _STRUCT_FOR_KEY.format(condition=condition, struct=name)
+    return code, instance.tiling_struct or struct
+
+
 def kernel_variant(project: Project, combination: Combination, key: int) -> KernelVariant:
     prototype, settings = project.prototype, project.settings
     usual = snake_case(prototype.name)
@@ -71,21 +106,17 @@ def kernel_variant(project: Project, combination: Combination, key: int) -> Kern
     instance = template.instance(key) if template else Instance("", None)
     kernel = prototype.settings.get("opInterface.value", function) + instance.arguments
 
-    text = file.read_text(errors="replace")
-    if own := _DEFAULT_STRUCT.search(text):  # Then the kernel has the structs from its own headers.
-        tiling, struct = "", own[1]
-    else:
-        tiling, struct = project.tiling_declarations(), project.tiling_class(key)
-        tiling += f"REGISTER_TILING_DEFAULT({struct});\n" if struct else ""
-    keyed = [("1", instance.tiling_struct)] if instance.tiling_struct else []
-    for condition, name in [*_KEYED_STRUCT.findall(text), *keyed]:
-        tiling += _STRUCT_FOR_KEY.format(condition=condition, struct=name)
-
-    names = parameter_names(project)
+    prologue, struct = _tiling_structs(project, file, key, instance)
+    names, preparation = parameter_names(project), ""
     kernel_dir = project.folder.include_dirs[0]
+    sources = (path for path in kernel_dir.rglob("*") if path.is_file())
+    if any(b"GetSysWorkSpacePtr" in path.read_bytes() for path in sources):
+        prologue += _SYSTEM_WORKSPACE
+        preparation = _SET_SYSTEM_WORKSPACE.format(position=len(names) - 2)
     entry = _ENTRY.format(
         operator=prototype.name,
-        tiling=tiling,
+        prologue=prologue,
+        preparation=preparation,
         file=f"op_kernel/{file.relative_to(kernel_dir)}",
         launcher=LAUNCHER,
         kernel=kernel,
@@ -100,7 +131,7 @@ def kernel_variant(project: Project, combination: Combination, key: int) -> Kern
         settings.auto_sync,
         vf_fusion=settings.vf_fusion,
     )
-    return KernelVariant(source, kernel, instance.tiling_struct or struct)
+    return KernelVariant(source, kernel, struct)
 
 
 def representative_source(project: Project) -> Source:

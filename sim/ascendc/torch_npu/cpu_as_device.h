@@ -4,6 +4,7 @@
 // The macros below must come after every header of PyTorch that uses their names.
 #include <ATen/ATen.h>
 #include <ATen/autocast_mode.h>
+#include <ATen/core/interned_strings.h>
 #include <c10/core/CPUAllocator.h>
 #include <c10/core/impl/alloc_cpu.h>
 #include <torch/csrc/profiler/orchestration/observer.h>
@@ -11,6 +12,11 @@
 
 #include "sim/abi/host.h"
 #include "sim/ascendc/acl/acl.h"
+
+// Bindings expect these names to come along.
+using std::string;
+using std::tuple;
+using std::vector;
 
 namespace ascsim::pytorch {
 

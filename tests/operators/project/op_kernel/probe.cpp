@@ -5,6 +5,7 @@ using namespace AscendC;
 extern "C" __global__ __aicore__ void probe(GM_ADDR total, GM_ADDR extra, GM_ADDR total_out,
                                             GM_ADDR marks, GM_ADDR workspace, GM_ADDR tiling) {
   GET_TILING_DATA(plan, tiling);
+  if (GetSysWorkSpacePtr() == nullptr) return;
   TPipe pipe;
   GlobalTensor<float> sum, scratch;
   GlobalTensor<int32_t> mark;
