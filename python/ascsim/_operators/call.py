@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 
@@ -88,7 +89,7 @@ def native_call(
     combination: Combination,
 ) -> _core.OperatorCall:
     """`groups` holds the inputs and then the outputs."""
-    tensors = [
+    tensors: list[list[tuple[tuple[int, ...], int, int, int]]] = [
         [((), code, layout, 0)]
         if group is None
         else [(array.shape, code, layout, address_of(array)) for array in group]
@@ -100,7 +101,8 @@ def native_call(
 
 def _first_of_each(outputs: Sequence[Group | None]) -> list[int]:
     """Where each output starts, in a list of all output tensors."""
-    return np.cumsum([0, *(1 if group is None else len(group) for group in outputs)])[:-1].tolist()
+    counts = [1 if group is None else len(group) for group in outputs]
+    return [0, *accumulate(counts)][:-1]
 
 
 def bind(
