@@ -52,6 +52,8 @@ class Chip {
   double clock_mhz() const;
   double system_counter_mhz() const;  // of GetSystemCycle
   bool saturates_float16() const;     // at the start of a kernel
+  // The relative error of task time that four in five launches with this bottleneck stay within.
+  double spread(std::string_view bottleneck) const;
 
   // For the models alone, and free to change: the values in the form that they use.
   const models::Parameters& parameters() const;

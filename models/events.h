@@ -25,9 +25,11 @@ inline constexpr int kStallCount = sizeof(kStallNames) / sizeof(kStallNames[0]);
 
 constexpr const char* name_of(Stall stall) { return kStallNames[static_cast<int>(stall)]; }
 
-// The `call` of the chip's own set-up, which has no site: each block's first scalar event, and the
-// wait before a cold core's first copy.
+// The `call` of the chip's own set-up, which has no site. Each block starts with the first. A core
+// waits for the others once: before its first copy, and before its first block.
 inline constexpr const char* kBlockStartCall = "(block start)";
+inline constexpr const char* kEmptyL2Call = "(empty L2)";
+inline constexpr const char* kFirstLaunchCall = "(first launch)";
 
 // The `call` of the scalar unit's work between API calls.
 inline constexpr const char* kPlainCodeCall = "plain C++";
@@ -56,6 +58,7 @@ struct InstructionEvent {
   std::optional<EventId> signal{};  // for a wait: the set that it consumed, stalled or not
   double conflict_cycles = 0;       // of `busy`, lost to UB bank conflicts
   std::int64_t l2_hit_bytes = 0;
+  double assumed_share = 0;  // of its time, that rests on assumed parameters
 };
 
 class Listener {

@@ -15,6 +15,8 @@ struct AccessExtension : tlm::tlm_extension<AccessExtension> {
   CacheHint hint = CacheHint::normal;
   bool atomic = false;
   bool unaligned = false;      // part of a burst that starts inside a sector
+  bool short_burst = false;    // a burst that is shorter than a block of UB
+  bool scalar = false;         // from the scalar unit's data cache
   std::int64_t hit_bytes = 0;  // L2 sets this on a read
 
   tlm::tlm_extension_base* clone() const override { return new AccessExtension(*this); }

@@ -26,6 +26,9 @@ class Simulator {
   explicit Simulator(Chip chip, MemoryFactory make_gm = {});
   ~Simulator();
 
+  // Times the first run as the first launch of a process. After that run it has no effect.
+  void start_process();
+
   Timing run(Workload& workload, std::span<Listener* const> listeners = {});
 
  private:

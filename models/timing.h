@@ -30,7 +30,7 @@ struct Timing {
   std::vector<CoreTiming> cores;  // those that ran a block
   Traffic traffic;
   double hbm_busy_us = 0;
-  double cold_us = 0;        // that cores waited before their first copy; part of their cycles
+  double cold_us = 0;        // that each core waited for a cold chip; part of its cycles
   double assumed_share = 0;  // of the cores' busy time that rests on assumed parameters, 0 to 1
 };
 

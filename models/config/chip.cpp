@@ -174,6 +174,16 @@ std::int64_t Chip::ub_bytes() const { return parameters().ub_bytes.whole(); }
 double Chip::clock_mhz() const { return parameters().clock_mhz; }
 double Chip::system_counter_mhz() const { return parameters().system_counter_mhz; }
 bool Chip::saturates_float16() const { return parameters().saturates_float16.whole() != 0; }
+
+double Chip::spread(std::string_view bottleneck) const {
+  const models::Parameters& own = parameters();
+  return bottleneck == "launch"   ? own.spread_launch
+         : bottleneck == "scalar" ? own.spread_scalar
+         : bottleneck == "vector" ? own.spread_vector
+         : bottleneck == "hbm"    ? own.spread_hbm
+                                  : own.spread_copies;
+}
+
 const models::Parameters& Chip::parameters() const { return data_->parameters; }
 
 }  // namespace ascsim

@@ -38,6 +38,7 @@ constexpr Domain kGbPerS{"GB/s", 1, 1e7};
 constexpr Domain kBytesPerCycle{"bytes/cycle", 0.125, 65536};
 constexpr Domain kSwitch{"0 or 1", 0, 1, true};
 constexpr Domain kShare{"ratio", 0.01, 1};
+constexpr Domain kSpread{"ratio", 0, 10};
 constexpr Domain count(double least, double most) { return {"count", least, most, true}; }
 constexpr Domain bytes(double least, double most) { return {"bytes", least, most, true}; }
 
@@ -59,6 +60,8 @@ constexpr Key<P> kKeys[] = {
     {"launch.core_interval_ns", &P::launch_core_interval_ns, kNs},
     {"launch.block_ns", &P::launch_block_ns, kNs},
     {"launch.cold_ns", &P::launch_cold_ns, kNs},
+    {"launch.first_ns", &P::launch_first_ns, kNs, {}, kAdded},
+    {"launch.block_interval_ns", &P::launch_block_interval_ns, kNs, {}, kAdded},
     {"scalar.call_cycles", &P::scalar_call_cycles, {"cycles", 0.125, 1e4}},
     {"scalar.queue_cycles", &P::scalar_queue_cycles, kCycles},
     {"scalar.setup_cycles", &P::scalar_setup_cycles, kCycles},
@@ -81,6 +84,8 @@ constexpr Key<P> kKeys[] = {
     {"scalar.ub_write_cycles", &P::scalar_ub_write_cycles, kCycles},
     {"scalar.cache_bytes", &P::scalar_cache_bytes, bytes(256, 1 << 20)},
     {"scalar.cache_cycles", &P::scalar_cache_cycles, {"cycles", 1, 1e4}},
+    {"scalar.store_miss_ns", &P::scalar_store_miss_ns, kNs, {}, kAdded},
+    {"scalar.store_sum_cycles", &P::scalar_store_sum_cycles, kCycles, k2201, kAdded},
     {"ub.bytes", &P::ub_bytes, bytes(1024, 2 << 20)},
     {"ub.bank_groups", &P::ub_bank_groups, count(1, 16)},
     {"ub.banks_per_group", &P::ub_banks_per_group, count(1, 4)},
@@ -96,12 +101,24 @@ constexpr Key<P> kKeys[] = {
     {"l2.read_latency_ns", &P::l2_read_latency_ns, kNs},
     {"l2.write_latency_ns", &P::l2_write_latency_ns, kNs},
     {"l2.shared_line_ns", &P::l2_shared_line_ns, kNs},
+    {"l2.short_read_ns", &P::l2_short_read_ns, kNs, {}, kAdded},
+    {"l2.line_write_ns", &P::l2_line_write_ns, kNs, {}, kAdded},
+    {"l2.ways", &P::l2_ways, count(1, 1024), {}, kAdded},
+    {"l2.fills_lines", &P::l2_fills_lines, kSwitch, {}, kAdded},
+    {"l2.core_gb_s", &P::l2_core_gb_s, kGbPerS, {}, kAdded},
     {"gm.bandwidth_gb_s", &P::gm_bandwidth_gb_s, kGbPerS},
     {"gm.efficiency", &P::gm_efficiency, kShare},
     {"gm.unaligned_efficiency", &P::gm_unaligned_efficiency, kShare},
     {"gm.write_cost", &P::gm_write_cost, {"ratio", 0.01, 100}},
     {"gm.latency_ns", &P::gm_latency_ns, kNs},
     {"gm.shared_line_ns", &P::gm_shared_line_ns, kNs},
+    {"gm.load_latency_ns", &P::gm_load_latency_ns, kNs, {}, kAdded},
+    {"gm.scalar_latency_ns", &P::gm_scalar_latency_ns, kNs, {}, kAdded},
+    {"spread.launch", &P::spread_launch, kSpread, {}, kAdded},
+    {"spread.scalar", &P::spread_scalar, kSpread, {}, kAdded},
+    {"spread.vector", &P::spread_vector, kSpread, {}, kAdded},
+    {"spread.copies", &P::spread_copies, kSpread, {}, kAdded},
+    {"spread.hbm", &P::spread_hbm, kSpread, {}, kAdded},
     {"vector.issue_cycles", &P::vector_issue_cycles, kCycles, k2201},
     {"vector.count_form_cycles", &P::vector_count_form_cycles, kCycles, k2201},
     {"vf.fusion", &P::vf_fusion, kSwitch, k3510},

@@ -41,7 +41,8 @@ struct Parameters {
   Number core_count, clock_mhz, system_counter_mhz, saturates_float16;
   Number queue_depth, flag_cycles, barrier_cycles, cross_core_ns;
 
-  Number launch_overhead_ns, launch_core_interval_ns, launch_block_ns, launch_cold_ns;
+  Number launch_overhead_ns, launch_core_interval_ns, launch_block_interval_ns, launch_block_ns;
+  Number launch_cold_ns, launch_first_ns;
 
   Number scalar_issue_width, scalar_registers, scalar_integer_cycles, scalar_multiply_cycles;
   Number scalar_divide_cycles, scalar_float_cycles, scalar_float_divide_cycles;
@@ -50,6 +51,7 @@ struct Parameters {
   Number scalar_call_cycles, scalar_queue_cycles, scalar_setup_cycles, scalar_sync_cycles;
   Number scalar_copy_cycles, scalar_vector_cycles, scalar_count_form_cycles;
   Number scalar_ub_read_cycles, scalar_ub_write_cycles, scalar_cache_bytes, scalar_cache_cycles;
+  Number scalar_store_miss_ns, scalar_store_sum_cycles;
 
   Number ub_bytes, ub_bank_groups, ub_banks_per_group, ub_bank_span_bytes;
 
@@ -57,9 +59,12 @@ struct Parameters {
   Number mte3_issue_cycles, mte3_bytes_per_cycle, mte3_requests;
 
   Number l2_bytes, l2_bandwidth_gb_s, l2_read_latency_ns, l2_write_latency_ns, l2_shared_line_ns;
+  Number l2_ways, l2_fills_lines, l2_core_gb_s, l2_short_read_ns, l2_line_write_ns;
 
   Number gm_bandwidth_gb_s, gm_efficiency, gm_unaligned_efficiency, gm_write_cost, gm_latency_ns;
-  Number gm_shared_line_ns;
+  Number gm_load_latency_ns, gm_scalar_latency_ns, gm_shared_line_ns;
+
+  Number spread_launch, spread_scalar, spread_vector, spread_copies, spread_hbm;
 
   Number vector_issue_cycles, vector_count_form_cycles;
 

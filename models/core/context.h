@@ -20,8 +20,10 @@ struct RunContext {
   CrossCoreNetwork cross_core;
   int blocks = 0;
   bool cold = false;  // no launch has run on this chip yet
+  bool first_of_process = false;
   CoreKind default_kind = vector_core(parameters.ub_bytes.whole());
   int blocks_begun = 0;
+  double last_block_start = 0;
   int blocks_ended = 0;
   Traffic traffic{};
   double assumed_cycles = 0;  // of all pipes' busy time
@@ -38,6 +40,7 @@ struct CoreContext {
   CoreClock clock{run.parameters.clock_mhz};
   PipeFlagTimes flags{kind};
   CoreTiming timing{};
+  double link_free = 0;  // of its link to L2, which its transfer engines share
 };
 
 // What one instruction did on one pipe.
@@ -70,7 +73,8 @@ inline void record(CoreContext& core, const Instruction& instruction, EventId id
       .cause = execution.start.moment.event(),
       .signal = execution.signal.event(),
       .conflict_cycles = execution.conflict_cycles,
-      .l2_hit_bytes = execution.l2_hit_bytes};
+      .l2_hit_bytes = execution.l2_hit_bytes,
+      .assumed_share = execution.assumed_share};
   for (Listener* listener : core.run.listeners) listener->on_instruction(event);
 }
 

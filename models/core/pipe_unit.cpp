@@ -78,6 +78,8 @@ bool PipeUnit::step(QueueEntry& entry) {
     done_ = later(start.moment, done_);
     start.moment = done_ + (free_.time - done_.time);
     execution.end = done_.time + parameters_.flag_cycles;
+    const Number delay = set != nullptr ? parameters_.flag_cycles : parameters_.cross_core_ns;
+    execution.assumed_share = delay.assumed ? 1 : 0;
     if (set != nullptr) {
       core_.flags[set->flag].add({execution.end, id});
     } else {
@@ -95,6 +97,8 @@ bool PipeUnit::step(QueueEntry& entry) {
   } else if (std::holds_alternative<Barrier>(work)) {
     start.wait_for(done_, Stall::barrier);
     free_ = {execution.end = start.moment.time + parameters_.barrier_cycles, id};
+    execution.busy = parameters_.barrier_cycles;
+    execution.assumed_share = parameters_.barrier_cycles.assumed ? 1 : 0;
   } else if (std::holds_alternative<Await>(work)) {
     if (!entry.awaited) return false;
     start.wait_for(*entry.awaited, Stall::auto_sync);

@@ -8,15 +8,16 @@ ScalarUnit::ScalarUnit(const sc_core::sc_module_name& name, CoreContext& core)
     : sc_module(name),
       core_(core),
       parameters_(core.run.parameters),
-      cache_(parameters_.scalar_cache_bytes.whole()),
+      cache_(core, l2),
       feed_(core),
-      cold_(core.run.cold && parameters_.launch_cold_ns > 0) {
-  l2.access.core = core.index;
-}
+      cold_(core.run.cold) {}
 
 void ScalarUnit::begin_block(Moment start) {
   now_ = start;
   feed_.begin_block();
+  if (core_.run.first_of_process && serial_ == 0) {
+    wait_to_start(kFirstLaunchCall, parameters_.launch_first_ns);
+  }
   const Number ns = parameters_.launch_block_ns;
   const double cycles = parameters_.cycles_of_ns(ns);
   const Instruction set_up{kBlockStartCall, Site(), Pipe::scalar,
@@ -25,13 +26,13 @@ void ScalarUnit::begin_block(Moment start) {
   retire(set_up, execution, {cycles, ns.assumed});
 }
 
-// The wait before a cold core's first copy. The profiler counts it as no pipe's time.
-void ScalarUnit::warm_up() {
-  cold_ = false;
+// The profiler counts such a wait as no pipe's time.
+void ScalarUnit::wait_to_start(const char* reason, Number ns) {
+  if (ns == 0) return;
   const EventId id{core_.index, Pipe::scalar, serial_++};
-  const Execution execution{{now_},
-                            now_.time + parameters_.cycles_of_ns(parameters_.launch_cold_ns)};
-  record(core_, {kBlockStartCall, Site(), Pipe::scalar, ScalarCycles{}}, id, execution, now_.time);
+  Execution execution{{now_}, now_.time + parameters_.cycles_of_ns(ns)};
+  execution.assumed_share = ns.assumed ? 1 : 0;
+  record(core_, {reason, Site(), Pipe::scalar, ScalarCycles{}}, id, execution, now_.time);
   now_ = {execution.end, id};
 }
 
@@ -79,12 +80,18 @@ Moment ScalarUnit::retire(const Instruction& instruction, Execution& execution, 
   return now_ = {execution.end, id};
 }
 
-Number ScalarUnit::issue_cycles(const Instruction::Work& work) const {
+Number ScalarUnit::issue_cycles(const Instruction& instruction) const {
+  const Instruction::Work& work = instruction.work;
   if (const auto* copy = std::get_if<Transfer>(&work)) {
     return copy->continued ? Number{} : parameters_.scalar_copy_cycles;
   }
   if (const auto* op = std::get_if<VectorOp>(&work)) {
-    return op->count_form ? parameters_.scalar_count_form_cycles : parameters_.scalar_vector_cycles;
+    if (!op->count_form) return parameters_.scalar_vector_cycles;
+    // The 2201's compiler sets the mask once for a run of calls with one count. An earlier line
+    // begins the next turn of a loop.
+    const bool shares_mask = parameters_.arch == Arch::dav_2201 && op->repeats == masked_repeats_ &&
+                             instruction.site.line > masked_line_;
+    return shares_mask ? parameters_.scalar_call_cycles : parameters_.scalar_count_form_cycles;
   }
   return std::holds_alternative<VectorFunction>(work) ? parameters_.scalar_vector_cycles
                                                       : parameters_.scalar_sync_cycles;
@@ -93,10 +100,18 @@ Number ScalarUnit::issue_cycles(const Instruction::Work& work) const {
 bool ScalarUnit::issue(const Instruction& instruction) {
   PipeUnit& pipe = *pipes_[instruction.pipe];
   if (pipe.full()) return false;
-  if (cold_ && std::holds_alternative<Transfer>(instruction.work)) warm_up();
+  if (cold_ && std::holds_alternative<Transfer>(instruction.work)) {
+    cold_ = false;
+    wait_to_start(kEmptyL2Call, parameters_.launch_cold_ns);
+  }
   Execution execution{{now_}};
   execution.start.wait_for(pipe.room(), Stall::queue_full);
-  const Moment issued = retire(instruction, execution, issue_cycles(instruction.work));
+  const Moment issued = retire(instruction, execution, issue_cycles(instruction));
+  if (!std::holds_alternative<Barrier>(instruction.work)) {
+    const auto* op = std::get_if<VectorOp>(&instruction.work);
+    masked_repeats_ = op != nullptr && op->count_form ? op->repeats : 0;
+    masked_line_ = instruction.site.line;
+  }
   const auto* await = std::get_if<Await>(&instruction.work);
   pipe.push(instruction, feed_.code(), issued, await == nullptr ? nullptr : pipes_[await->source]);
   return true;
@@ -109,7 +124,14 @@ bool ScalarUnit::execute(const Instruction& instruction) {
   std::optional<Moment> until = Moment();
   Stall reason = Stall::none;
 
-  if (const auto* call = std::get_if<ScalarCall>(&work)) {
+  const auto* call = std::get_if<ScalarCall>(&work);
+  if (call != nullptr && call->job == ScalarCall::Job::store_sum) {
+    const PipeUnit& vector = *pipes_[Pipe::vector];
+    if (!vector.empty()) return false;
+    until = vector.done() + parameters_.flag_cycles;
+    reason = Stall::auto_sync;
+    cycles = parameters_.scalar_store_sum_cycles;
+  } else if (call != nullptr) {
     cycles = call->job == ScalarCall::Job::simple  ? parameters_.scalar_call_cycles
              : call->job == ScalarCall::Job::queue ? parameters_.scalar_queue_cycles
                                                    : parameters_.scalar_setup_cycles;
@@ -119,7 +141,7 @@ bool ScalarUnit::execute(const Instruction& instruction) {
           access->write ? parameters_.scalar_ub_write_cycles : parameters_.scalar_ub_read_cycles;
     } else {
       if (!core_.clock.may_access_memory(now_.time)) return false;
-      const double miss = access_gm(*access);
+      const double miss = cache_.access(*access, now_.time);
       cycles = {parameters_.scalar_cache_cycles + miss,
                 miss == 0 && parameters_.scalar_cache_cycles.assumed};
     }
@@ -127,7 +149,7 @@ bool ScalarUnit::execute(const Instruction& instruction) {
     cycles = {static_cast<double>(stated->cycles)};
   } else if (const auto* request = std::get_if<CacheClean>(&work)) {
     if (!core_.clock.may_access_memory(now_.time)) return false;
-    cycles = {parameters_.scalar_cache_cycles + clean(*request), true};
+    cycles = {parameters_.scalar_cache_cycles + cache_.clean(*request, now_.time), true};
   } else if (const auto* wait = std::get_if<WaitFlag>(&work)) {
     until = core_.flags[wait->flag].take();
     reason = Stall::flag;
@@ -145,6 +167,7 @@ bool ScalarUnit::execute(const Instruction& instruction) {
   }
 
   if (!until) return false;
+  masked_repeats_ = 0;
   execution.start.wait_for(*until, reason);
   if (reason == Stall::flag || reason == Stall::cross_core) execution.signal = *until;
   const Moment done = retire(instruction, execution, cycles);
@@ -154,40 +177,6 @@ bool ScalarUnit::execute(const Instruction& instruction) {
     core_.run.cross_core.set(core_.block, *announce, done);
   }
   return true;
-}
-
-double ScalarUnit::move_line(bool write, std::int64_t number) {
-  const Picoseconds delay = core_.clock.delay_to(now_.time);
-  return core_.clock.cycles_in(
-      l2.send(write, number * kScalarCacheLineBytes, kScalarCacheLineBytes, delay) - delay);
-}
-
-// Only a read waits for its line.
-double ScalarUnit::access_gm(const ScalarAccess& access) {
-  const std::int64_t number = access.address / kScalarCacheLineBytes;
-  if (!access.cached) return move_line(access.write, number);
-  if (DataCacheTags::Line* line = cache_.find(number)) {
-    line->dirty |= access.write;
-    return 0;
-  }
-  const DataCacheTags::Line victim = cache_.insert({number, access.write});
-  if (victim.dirty) move_line(true, victim.number);
-  const double fill = move_line(false, number);
-  return access.write ? 0 : fill;
-}
-
-double ScalarUnit::clean(const CacheClean& request) {
-  double cycles = 0;
-  const auto drop = [&](DataCacheTags::Line& line) {
-    if (line.dirty) cycles = std::max(cycles, move_line(true, line.number));
-    line = {};
-  };
-  if (request.entire) {
-    std::ranges::for_each(cache_.lines(), drop);
-  } else if (DataCacheTags::Line* line = cache_.find(request.address / kScalarCacheLineBytes)) {
-    drop(*line);
-  }
-  return cycles;
 }
 
 }  // namespace ascsim::models

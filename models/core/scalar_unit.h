@@ -30,26 +30,24 @@ class ScalarUnit : public sc_core::sc_module {
 
  private:
   std::optional<Moment> all_pipes_done() const;
-  void warm_up();
   void run_plain_code(const ScalarWork& work);
+  void wait_to_start(const char* reason, Number ns);
   bool issue(const Instruction& instruction);
   bool execute(const Instruction& instruction);
-  Number issue_cycles(const Instruction::Work& work) const;
+  Number issue_cycles(const Instruction& instruction) const;
   Moment retire(const Instruction& instruction, Execution& execution, Number cycles);
-
-  // These return how long the unit waits for memory, in cycles.
-  double access_gm(const ScalarAccess& access);
-  double clean(const CacheClean& request);
-  double move_line(bool write, std::int64_t number);
 
   CoreContext& core_;
   const Parameters& parameters_;
   PerPipe<PipeUnit*> pipes_{};  // null for the scalar pipe, and for those that the core lacks
-  DataCacheTags cache_;
+  DataCache cache_;
   InstructionFeed feed_;
   ScalarPipeline pipeline_{parameters_, core_.run.scalar_costs, core_.run.cold};
   Moment now_;
   std::uint64_t serial_ = 0;
+  // Of the last call, if it took a count; otherwise there are no repeats.
+  std::uint32_t masked_repeats_ = 0;
+  std::uint32_t masked_line_ = 0;
   bool cold_;
   bool awaiting_ = false;
   std::optional<Moment> awaited_;

@@ -12,6 +12,9 @@ TransferEngine::TransferEngine(const sc_core::sc_module_name& name, CoreContext&
       issue_cycles_(writes_ ? parameters_.mte3_issue_cycles : parameters_.mte2_issue_cycles),
       cycles_per_byte_(
           1 / (writes_ ? parameters_.mte3_bytes_per_cycle : parameters_.mte2_bytes_per_cycle)),
+      link_cycles_per_byte_(parameters_.cycles_of_ns(1 / parameters_.l2_core_gb_s)),
+      hit_cycles_(parameters_.cycles_of_ns(writes_ ? parameters_.l2_write_latency_ns
+                                                   : parameters_.l2_read_latency_ns)),
       request_free_((writes_ ? parameters_.mte3_requests : parameters_.mte2_requests).whole()) {
   l2.access.core = core.index;
 }
@@ -34,6 +37,7 @@ std::optional<double> TransferEngine::execute(const QueueEntry& entry, Execution
   const std::int64_t burst_bytes = joined ? bytes : copy->burst_bytes;
   l2.access.hint = copy->hint;
   l2.access.atomic = copy->atomic;
+  l2.access.short_burst = burst_bytes < kBlockBytes;
 
   sent_ = std::max(sent_, start);
   while (progress_.burst < bursts) {
@@ -71,11 +75,17 @@ void TransferEngine::send(std::int64_t address, std::int64_t bytes) {
   const Picoseconds delay = core_.clock.delay_to(sent_);
   const double latency = core_.clock.cycles_in(l2.send(writes_, address, bytes, delay) - delay);
   progress_.hit_bytes += l2.access.hit_bytes;
+  // Both directions share the core's link to L2. Writes go first, so only reads wait for the other.
+  link_free_ = std::max(writes_ ? link_free_ : core_.link_free, sent_);
+  core_.link_free =
+      std::max(core_.link_free, sent_) + static_cast<double>(bytes) * link_cycles_per_byte_;
   for (const std::int64_t end = address + bytes; address < end;) {
     const std::int64_t request = std::min(end - address, kLineBytes - address % kLineBytes);
     sent_ = std::max(sent_, request_free_[next_request_]);
     port_free_ =
         std::max(port_free_, sent_ + latency) + round_up(request, kBlockBytes) * cycles_per_byte_;
+    link_free_ += static_cast<double>(request) * link_cycles_per_byte_;
+    port_free_ = std::max(port_free_, link_free_ + hit_cycles_);
     request_free_[next_request_] = port_free_;
     if (++next_request_ == request_free_.size()) next_request_ = 0;
     address += request;

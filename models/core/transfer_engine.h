@@ -34,10 +34,13 @@ class TransferEngine : public PipeUnit {
   bool writes_;
   Number issue_cycles_;
   double cycles_per_byte_;
+  double link_cycles_per_byte_;
+  double hit_cycles_;                 // the latency of L2
   std::vector<double> request_free_;  // a ring: when each request slot is free again
   std::size_t next_request_ = 0;
   double sent_ = 0;       // the latest request
   double port_free_ = 0;  // of the data path to or from UB
+  double link_free_ = 0;  // when its latest request has passed the link to L2
   Progress progress_;
 };
 

@@ -1,5 +1,8 @@
-// GM: one channel that reads and writes share, and a latency for reads.
+// GM: one channel that reads and writes share, and a latency for reads that grows with the load.
 #pragma once
+
+#include <algorithm>
+#include <utility>
 
 #include "models/config/parameters.h"
 #include "models/memory.h"
@@ -12,8 +15,7 @@ class Hbm : public MemoryTarget {
   Hbm(const sc_core::sc_module_name& name, const Parameters& parameters)
       : MemoryTarget(name),
         parameters_(parameters),
-        channel_(parameters.gm_bandwidth_gb_s * parameters.gm_efficiency),
-        latency_(parameters.gm_latency_ns.value, sc_core::SC_NS) {}
+        channel_(parameters.gm_bandwidth_gb_s * parameters.gm_efficiency) {}
 
   void b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) override {
     double bytes = payload.get_data_length();
@@ -23,18 +25,37 @@ class Hbm : public MemoryTarget {
     } else if (access != nullptr && access->unaligned) {
       bytes /= parameters_.gm_unaligned_efficiency;
     }
-    delay = sc_core::sc_time::from_value(
-        channel_.pass(bytes, simcontext()->time_stamp().value(), delay.value()));
-    if (payload.is_read()) delay += latency_;
+    const std::uint64_t now = simcontext()->time_stamp().value();
+    std::uint64_t done = channel_.pass(bytes, now, delay.value());
+    const double load = load_at(now);
+    if (payload.is_read()) {
+      const bool scalar = access != nullptr && access->scalar;
+      const double ns = (scalar ? parameters_.gm_scalar_latency_ns : parameters_.gm_latency_ns) +
+                        load * parameters_.gm_load_latency_ns;
+      done += static_cast<std::int64_t>(ns * 1000);
+    }
+    delay = sc_core::sc_time::from_value(done);
     payload.set_response_status(tlm::TLM_OK_RESPONSE);
   }
 
   sc_core::sc_time busy_time() const override { return {channel_.busy(), sc_core::SC_PS}; }
 
  private:
+  // The share of about the last microsecond for which the channel was busy, before this request.
+  // The busier a memory is, the more often a request meets another in its bank.
+  double load_at(std::uint64_t now) {
+    constexpr double kWindowPs = 1e6;
+    recent_ps_ *= kWindowPs / (kWindowPs + static_cast<double>(now - std::exchange(seen_, now)));
+    const double load = std::min(1.0, recent_ps_ / kWindowPs);
+    recent_ps_ += channel_.busy() - std::exchange(counted_ps_, channel_.busy());
+    return load;
+  }
+
   const Parameters& parameters_;
   SharedChannel channel_;
-  sc_core::sc_time latency_;
+  double recent_ps_ = 0;   // busy time, which fades with age
+  double counted_ps_ = 0;  // all the busy time that has gone into that
+  std::uint64_t seen_ = 0;
 };
 
 }  // namespace ascsim::models

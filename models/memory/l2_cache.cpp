@@ -54,22 +54,28 @@ void L2Cache::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& d
   const L2Tags::Sectors sectors = sector_run(first, last);
 
   const bool bypass = access.hint == CacheHint::bypass;
-  L2Tags::Segment* segment =
-      bypass ? tags_.find(index) : &tags_.use(index, access.hint == CacheHint::persistent);
+  L2Tags::Set& set = tags_.set_of(index);
+  L2Tags::Segment* segment = bypass ? tags_.find(set, index)
+                                    : &tags_.use(set, index, access.hint == CacheHint::persistent);
   const L2Tags::Sectors hits = segment == nullptr ? 0 : sectors & segment->valid;
   access.hit_bytes = bytes_within(bytes, hits);
 
-  const Picoseconds start = wait_for_line(address / kLineBytes, access, delay.value());
+  const Picoseconds start = wait_for_line(address / kLineBytes, write, access, delay.value());
   Picoseconds done = channel_.pass((last - first + 1) * kSectorBytes, now_, start);
   if (hits != 0 && segment->filled_ps > now_) done = std::max(done, segment->filled_ps - now_);
+  L2Tags::Sectors fetched = 0;
   if ((!write || access.atomic) && hits != sectors) {
-    done = std::max(done, access_gm(false, index, sectors & ~hits, start));
+    fetched = sectors & ~hits;
+    if (!bypass && (access.scalar || parameters_.l2_fills_lines != 0)) {
+      fetched = L2Tags::whole_lines(fetched) & ~segment->valid;
+    }
+    done = std::max(done, access_gm(false, index, fetched, start));
     if (!bypass) segment->filled_ps = now_ + done;
   }
   if (!bypass) {
-    tags_.make_valid(*segment, sectors);
+    set.make_valid(*segment, sectors | fetched);
     if (write) segment->dirty |= sectors;
-    done = std::max(done, make_room(start));
+    done = std::max(done, make_room(set, start));
   } else if (write) {
     done = std::max(done, access_gm(true, index, sectors, start));
   }
@@ -78,22 +84,31 @@ void L2Cache::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& d
   payload.set_response_status(tlm::TLM_OK_RESPONSE);
 }
 
-// Different cores' requests for one line are served one at a time. A transaction's first line
-// stands for all of its lines, which queue side by side.
-Picoseconds L2Cache::wait_for_line(std::int64_t line, const AccessExtension& access,
+// How long after the last request for a line this one can be served. Only a core's own reads of
+// whole blocks follow one another without a pause.
+double L2Cache::turn_ns(bool write, const AccessExtension& access, bool same_core) const {
+  if (same_core) {
+    return write                ? parameters_.l2_line_write_ns.value
+           : access.short_burst ? parameters_.l2_short_read_ns.value
+                                : 0;
+  }
+  if (access.hint == CacheHint::bypass) return parameters_.gm_shared_line_ns;
+  return write ? parameters_.l2_line_write_ns : parameters_.l2_shared_line_ns;
+}
+
+// Requests for one line are served one at a time. A transaction's first line stands for all of its
+// lines, which queue side by side.
+Picoseconds L2Cache::wait_for_line(std::int64_t line, bool write, const AccessExtension& access,
                                    Picoseconds delay) {
   constexpr std::uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
   LineQueue& queue = line_queues_[line * kGoldenRatio >> (64 - kLineQueueBits)];
-  const Picoseconds turn =
-      picoseconds_of(access.hint == CacheHint::bypass ? parameters_.gm_shared_line_ns
-                                                      : parameters_.l2_shared_line_ns);
-  if (queue.line != line || queue.free <= now_) {
-    queue = {line, now_ + turn, access.core};
-  } else if (queue.core != access.core) {
-    delay = std::max(delay, queue.free - now_);
-    queue = {line, queue.free + turn, access.core};
+  Picoseconds served = now_;
+  if (queue.line == line) {
+    const double turn = turn_ns(write, access, queue.core == access.core);
+    served = std::max(served, queue.served + picoseconds_of(turn));
   }
-  return delay;
+  queue = {line, served, access.core};
+  return std::max(delay, served - now_);
 }
 
 Picoseconds L2Cache::access_gm(bool write, std::int64_t segment, L2Tags::Sectors sectors,
@@ -111,11 +126,10 @@ Picoseconds L2Cache::access_gm(bool write, std::int64_t segment, L2Tags::Sectors
 }
 
 // A dirty victim is written back before its lines are reused.
-Picoseconds L2Cache::make_room(Picoseconds delay) {
+Picoseconds L2Cache::make_room(L2Tags::Set& set, Picoseconds delay) {
   Picoseconds done = delay;
-  while (tags_.over_capacity()) {
-    const L2Tags::Victim victim = tags_.evict();
-    done = std::max(done, access_gm(true, victim.index, victim.dirty, delay));
+  while (const std::optional<L2Tags::Segment> victim = tags_.evict(set)) {
+    done = std::max(done, access_gm(true, victim->index, victim->dirty, delay));
   }
   return done;
 }

@@ -24,15 +24,17 @@ class L2Cache : public MemoryTarget {
  private:
   struct LineQueue {
     std::int64_t line = -1;
-    Picoseconds free = 0;
+    Picoseconds served = 0;  // when its last request is
     int core = 0;
   };
 
+  double turn_ns(bool write, const AccessExtension& access, bool same_core) const;
   // These take and return delays from `now_`.
-  Picoseconds wait_for_line(std::int64_t line, const AccessExtension& access, Picoseconds delay);
+  Picoseconds wait_for_line(std::int64_t line, bool write, const AccessExtension& access,
+                            Picoseconds delay);
   Picoseconds access_gm(bool write, std::int64_t segment, L2Tags::Sectors sectors,
                         Picoseconds delay);
-  Picoseconds make_room(Picoseconds delay);
+  Picoseconds make_room(L2Tags::Set& set, Picoseconds delay);
 
   const Parameters& parameters_;
   L2Tags& tags_;

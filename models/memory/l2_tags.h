@@ -1,21 +1,19 @@
 // What L2 holds. It outlives a run, so it is kept apart from the SystemC module.
 #pragma once
 
-#include <array>
+#include <algorithm>
 #include <bit>
-#include <boost/unordered/unordered_flat_map.hpp>
 #include <cstdint>
-#include <deque>
-#include <memory>
-#include <utility>
+#include <optional>
+#include <vector>
 
 #include "models/memory/memory_sizes.h"
 
 namespace ascsim::models {
 
-// A segment has one tag and is evicted as a whole, but only its lines in use take up capacity.
-// Replacement is least recently used, with persistent segments last.
-// A segment's index is its address / kSegmentBytes.
+// A segment has one tag and is evicted as a whole, but only its lines in use take up capacity. Its
+// index is its address / kSegmentBytes, and a hash of that chooses its set. Some sets therefore
+// overflow before L2 is full. A set evicts its least recently used segment, persistent ones last.
 class L2Tags {
  public:
   using Sectors = std::uint64_t;  // a bit for each sector of a segment
@@ -24,120 +22,93 @@ class L2Tags {
     Sectors valid = 0;
     Sectors dirty = 0;
     std::uint64_t filled_ps = 0;  // when its latest data arrives from GM, if that was in this run
-    std::uint64_t last_use = 0;   // 0 while L2 holds none of it
-  };
-  struct Victim {
-    std::int64_t index = 0;
-    Sectors dirty = 0;
+    std::uint32_t index = 0;
+    std::uint32_t run : 31 = 0;  // that last used it
+    bool persistent : 1 = false;
   };
 
-  explicit L2Tags(std::int64_t bytes) : free_lines_(bytes / kLineBytes) {}
+  class Set {
+   public:
+    // Counts the lines that these sectors newly take.
+    void make_valid(Segment& segment, Sectors sectors) {
+      lines_ += std::popcount(lines_of(sectors) & ~lines_of(segment.valid));
+      segment.valid |= sectors;
+    }
 
-  void begin_run() { uses_before_run_ = uses_; }
+   private:
+    friend L2Tags;
+    std::vector<Segment> segments_;  // the most recently used first
+    std::int64_t lines_ = 0;
+  };
 
-  Segment* find(std::int64_t index) {
-    Segment* const segment = slot_of(index);
-    return segment != nullptr && segment->last_use != 0 ? &refreshed(*segment) : nullptr;
+  // A set holds about `ways` whole segments.
+  L2Tags(std::int64_t bytes, int ways)
+      : sets_(std::max<std::int64_t>(1, bytes / kSegmentBytes / ways)),
+        lines_per_set_(bytes / kLineBytes / std::ssize(sets_)) {}
+
+  void begin_run() { ++run_; }
+
+  Set& set_of(std::int64_t index) { return sets_[place_of(index)]; }
+  // Asks the host's cache for tags that will soon be needed.
+  void prefetch(std::int64_t index) const {
+    __builtin_prefetch(sets_[place_of(index)].segments_.data());
   }
-  // Asks the host's cache for a tag that will soon be needed.
-  void prefetch(std::int64_t index) const { __builtin_prefetch(slot_of(index)); }
+
+  // Null if the set does not hold it. The pointer lasts until the set changes.
+  Segment* find(Set& set, std::int64_t index) const {
+    const auto found =
+        std::ranges::find(set.segments_, static_cast<std::uint32_t>(index), &Segment::index);
+    if (found == set.segments_.end()) return nullptr;
+    if (found->run != run_) found->filled_ps = 0;
+    return &*found;
+  }
 
   // Finds or adds the segment, and makes it the most recently used.
-  Segment& use(std::int64_t index, bool persistent) {
-    if (orders_[0].size() + orders_[1].size() > kUsesPerSegment * held_) drop_stale_uses();
-    std::unique_ptr<Region>& region = regions_[index / kRegionSegments];
-    if (!region) region = std::make_unique<Region>();
-    Segment& segment = refreshed(region->segments[index % kRegionSegments]);
-    if (segment.last_use == 0) {
-      ++region->held;
-      ++held_;
+  Segment& use(Set& set, std::int64_t index, bool persistent) const {
+    Segment* place = find(set, index);
+    if (place == nullptr) {
+      place = &set.segments_.emplace_back(Segment{.index = static_cast<std::uint32_t>(index)});
     }
-    segment.last_use = ++uses_;
-    orders_[persistent ? 1 : 0].push_back({index, uses_});
-    return segment;
+    Segment segment = *place;
+    segment.run = run_;
+    segment.persistent = persistent;
+    std::move_backward(set.segments_.data(), place, place + 1);
+    return set.segments_.front() = segment;
   }
 
-  void make_valid(Segment& segment, Sectors sectors) {
-    free_lines_ -= std::popcount(lines_of(sectors) & ~lines_of(segment.valid));
-    segment.valid |= sectors;
+  // Removes and returns one segment, if the set holds too much.
+  std::optional<Segment> evict(Set& set) const {
+    if (set.lines_ <= lines_per_set_) return std::nullopt;
+    std::vector<Segment>& held = set.segments_;
+    const auto normal = std::ranges::find_if(held.rbegin(), held.rend(),
+                                             [](const Segment& one) { return !one.persistent; });
+    const auto oldest = std::prev(normal == held.rend() ? held.end() : normal.base());
+    const Segment victim = *oldest;
+    held.erase(oldest);
+    set.lines_ -= std::popcount(lines_of(victim.valid));
+    return victim;
   }
 
-  bool over_capacity() const { return free_lines_ < 0; }
-
-  Victim evict() {
-    const std::int64_t index = take_oldest();
-    const auto region = regions_.find(index / kRegionSegments);
-    const Segment victim = std::exchange(region->second->segments[index % kRegionSegments], {});
-    --held_;
-    if (--region->second->held == 0) regions_.erase(region);
-    free_lines_ += std::popcount(lines_of(victim.valid));
-    return {index, victim.dirty};
-  }
+  // All the sectors of the lines that `sectors` touch.
+  static Sectors whole_lines(Sectors sectors) { return lines_of(sectors) * 0xF; }
 
  private:
   static_assert(kLineBytes == 4 * kSectorBytes && kSegmentBytes == 64 * kSectorBytes);
-
-  // Neighbours' tags lie side by side, so that finding one misses the host's cache only once.
-  static constexpr std::int64_t kRegionSegments = 64;
-  struct Region {
-    alignas(sizeof(Segment)) std::array<Segment, kRegionSegments> segments;
-    int held = 0;
-  };
-  // A use is stale once its segment has another. Leaving it in the queue is cheaper than moving a
-  // tag in a list, which touches its neighbours.
-  struct TagUse {
-    std::int64_t index;
-    std::uint64_t number;
-  };
-  static constexpr std::size_t kUsesPerSegment = 4;  // at most, on average
 
   static Sectors lines_of(Sectors sectors) {
     return (sectors | sectors >> 1 | sectors >> 2 | sectors >> 3) & 0x1111'1111'1111'1111;
   }
 
-  Segment* slot_of(std::int64_t index) const {
-    const auto found = regions_.find(index / kRegionSegments);
-    return found == regions_.end() ? nullptr : &found->second->segments[index % kRegionSegments];
+  // The hash is SplitMix64's, so that no stride of addresses favours a set.
+  std::size_t place_of(std::uint64_t index) const {
+    index = (index ^ index >> 30) * 0xbf58476d1ce4e5b9;
+    index = (index ^ index >> 27) * 0x94d049bb133111eb;
+    return (index >> 32) * sets_.size() >> 32;
   }
 
-  bool is_stale(const TagUse& use) const {
-    const Segment* const segment = slot_of(use.index);
-    return segment == nullptr || segment->last_use != use.number;
-  }
-
-  void drop_stale_uses() {
-    for (auto& order : orders_) {
-      auto kept = order.begin();
-      for (const TagUse& use : order) {
-        *kept = use;
-        kept += is_stale(use) ? 0 : 1;
-      }
-      order.erase(kept, order.end());
-    }
-  }
-
-  std::int64_t take_oldest() {
-    constexpr std::size_t kAhead = 8;
-    while (true) {
-      std::deque<TagUse>& order = orders_[orders_[0].empty() ? 1 : 0];
-      const TagUse use = order.front();
-      order.pop_front();
-      if (order.size() > kAhead) prefetch(order[kAhead].index);
-      if (!is_stale(use)) return use.index;
-    }
-  }
-
-  Segment& refreshed(Segment& segment) const {
-    if (segment.last_use <= uses_before_run_) segment.filled_ps = 0;
-    return segment;
-  }
-
-  std::int64_t free_lines_;
-  std::size_t held_ = 0;  // segments
-  std::uint64_t uses_ = 0;
-  std::uint64_t uses_before_run_ = 0;
-  boost::unordered_flat_map<std::int64_t, std::unique_ptr<Region>> regions_;
-  std::array<std::deque<TagUse>, 2> orders_;  // normal and persistent, oldest first
+  std::vector<Set> sets_;
+  std::int64_t lines_per_set_;
+  std::uint32_t run_ = 0;
 };
 
 }  // namespace ascsim::models

@@ -23,6 +23,7 @@ ChipModule::ChipModule(const sc_core::sc_module_name& name, const Parameters& pa
            std::exchange(state.cold, false)},
       gm_(make_gm ? make_gm() : std::make_unique<Hbm>("gm", parameters)),
       l2_("l2", parameters, state.l2_tags, run_.traffic) {
+  run_.first_of_process = run_.cold && state.process_starts;
   l2_.gm.socket.bind(gm_->socket);
   for (int index = 0; index < std::min(run_.blocks, parameters.core_count.whole()); ++index) {
     const std::string core_name = "core" + std::to_string(index);
@@ -59,6 +60,7 @@ Timing ChipModule::run() {
   timing.task_us = parameters.launch_overhead_ns / 1000 + end / parameters.clock_mhz;
   const bool copied = run_.traffic.read_bytes + run_.traffic.written_bytes > 0;
   if (run_.cold && copied) timing.cold_us = parameters.launch_cold_ns / 1000;
+  if (run_.first_of_process) timing.cold_us += parameters.launch_first_ns / 1000;
   timing.assumed_share = busy > 0 ? std::min(1.0, run_.assumed_cycles / busy) : 0;
   return timing;
 }

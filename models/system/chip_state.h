@@ -9,11 +9,12 @@ namespace ascsim::models {
 
 struct ChipState {
   explicit ChipState(const Parameters& parameters)
-      : l2_tags(static_cast<std::int64_t>(parameters.l2_bytes)),
+      : l2_tags(static_cast<std::int64_t>(parameters.l2_bytes), parameters.l2_ways.whole()),
         banks(parameters),
         vf_costs(parameters, banks) {}
 
-  bool cold = true;
+  bool cold = true;             // no launch has run yet
+  bool process_starts = false;  // and the first one is also the first of its process
   L2Tags l2_tags;
   BankLayout banks;
   VfCosts vf_costs;

@@ -21,6 +21,8 @@ Simulator::Simulator(Chip chip, MemoryFactory make_gm)
 
 Simulator::~Simulator() = default;
 
+void Simulator::start_process() { state_->lasting.process_starts = true; }
+
 Timing Simulator::run(Workload& workload, std::span<Listener* const> listeners) {
   if (workload.block_count() < 1) throw std::invalid_argument("a launch needs at least one block");
   const models::SimulationScope scope;

@@ -25,7 +25,7 @@ std::uint64_t code_of(Opcode opcode, DataType source, DataType result) {
 }  // namespace
 
 VectorCost VfCosts::schedule(std::span<const RegisterOp> ops) const {
-  return schedule_function(ops, lowering::find_loops(ops), parameters_, banks_);
+  return schedule_function(ops, parameters_, banks_);
 }
 
 template <class Compute>
@@ -42,7 +42,7 @@ VectorCost VfCosts::of(std::span<const RegisterOp> ops) {
     const std::uint64_t shape = code_of(op.opcode, op.source_type, op.result_type) |
                                 std::uint64_t{op.conflicts} << 24 | (op.block & phase_mask) << 32 |
                                 std::uint64_t{op.block_stride} << 48;
-    key = mix(key + op.site, mix(shape, std::bit_cast<std::uint64_t>(op.inputs)));
+    key = mix(key + (op.ends_loop ? 1 : 0), mix(shape, std::bit_cast<std::uint64_t>(op.inputs)));
   }
   return remembered(key, [&] { return schedule(ops); });
 }

@@ -1,11 +1,11 @@
 // The in-order front end of the vector-function engine: its width, and the cost of loops.
 #pragma once
 
-#include <vector>
+#include <algorithm>
 
 #include "models/config/parameters.h"
 #include "models/vector/vf_resources.h"
-#include "sim/lowering/loop_finder.h"
+#include "sim/isa/instruction.h"
 
 namespace ascsim::models {
 
@@ -15,14 +15,12 @@ class VfDispatcher {
       : width_(parameters.vf_dispatch_width.whole()), loop_cycles_(parameters.vf_loop_cycles) {}
 
   // The cycle in which the next op is dispatched, if it has room from `earliest` on.
-  Cycle dispatch(lowering::CodePosition position, Cycle earliest) {
-    if (position.index == std::ssize(last_dispatch_)) last_dispatch_.push_back(-1);
-    if (position.ends_loop) charge_loop();
-    // A loop dispatches at most one iteration in each cycle.
-    const bool full = in_cycle_ == width_ || last_dispatch_[position.index] == cycle_;
-    move_to(std::max(earliest, cycle_ + (full ? 1 : 0)));
+  Cycle dispatch(const RegisterOp& op, Cycle earliest) {
+    move_to(std::max(earliest, cycle_ + (in_cycle_ == width_ ? 1 : 0)));
     ++in_cycle_;
-    return last_dispatch_[position.index] = cycle_;
+    const Cycle dispatched = cycle_;
+    if (op.ends_loop) charge_loop();
+    return dispatched;
   }
 
  private:
@@ -31,7 +29,8 @@ class VfDispatcher {
     cycle_ = cycle;
   }
 
-  // Setting a loop up stalls dispatch. A fraction of a cycle is carried over to the next loop.
+  // Setting a loop up stalls dispatch. Only its end is recorded, so it is charged there.
+  // A fraction of a cycle is carried over to the next loop.
   void charge_loop() {
     owed_ += loop_cycles_;
     const auto whole = static_cast<Cycle>(owed_);
@@ -44,7 +43,6 @@ class VfDispatcher {
   double owed_ = 0;
   Cycle cycle_ = 0;
   int in_cycle_ = 0;
-  std::vector<Cycle> last_dispatch_;  // by position in the code
 };
 
 }  // namespace ascsim::models

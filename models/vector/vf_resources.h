@@ -64,6 +64,14 @@ class VfCalendar {
     }
   }
 
+  // Adds a second load to a cycle that has only a load of other banks, and fills that cycle.
+  bool join_load(Cycle cycle, std::uint64_t banks) {
+    Bookings& slot = from(cycle, 1).front();
+    if ((slot.taken & (kLoad | kStore)) != kLoad || slot.banks == banks) return false;
+    slot.taken |= kStore;
+    return true;
+  }
+
   // Holds all of UB for `hold` cycles, and the load or store side for `interval`.
   Cycle book_wide(Cycle ready, bool write, int hold, int interval) {
     const VfUnit unit = write ? VfUnit::wide_store : VfUnit::wide_load;

@@ -16,10 +16,9 @@ constexpr Cycle kLeastForwardCycles = 2;
 // what an oldest-first scheduler does.
 class VfScheduler {
  public:
-  VfScheduler(std::span<const RegisterOp> ops, std::span<const lowering::CodePosition> positions,
-              const Parameters& parameters, const BankLayout& banks)
+  VfScheduler(std::span<const RegisterOp> ops, const Parameters& parameters,
+              const BankLayout& banks)
       : ops_(ops),
-        positions_(positions),
         parameters_(parameters),
         banks_(banks),
         values_(ops.size()),
@@ -76,7 +75,7 @@ class VfScheduler {
     const Cycle room =
         std::max(queued ? window_.take() : 0,
                  kind.result == VfResult::none ? 0 : file_of(kind.result).physical.take());
-    dispatched_ = dispatcher_.dispatch(positions_[i], room);
+    dispatched_ = dispatcher_.dispatch(op, room);
     calendar_.forget_before(dispatched_);
 
     Cycle ready = dispatched_;
@@ -85,7 +84,9 @@ class VfScheduler {
     value.latency = timing.latency_cycles.whole();
     if (kind.computes()) {
       // Cross-lane ops reach their documented rates only if they do not count as in flight.
-      const int stay = timing.ports > 1 ? value.latency : 0;
+      // Nor do mask ops, whose results take a path of their own.
+      const bool counts = timing.ports > 1 && !has_trait(op.opcode, op_traits::kWritesMask);
+      const int stay = counts ? value.latency : 0;
       value.start = calendar_.book_arithmetic(ready, kind.unit, timing.ports.whole(),
                                               whole_interval(op.opcode, timing), stay);
     } else if (kind.unit == VfUnit::barrier) {
@@ -140,6 +141,11 @@ class VfScheduler {
     const bool write = kind.stores();
     ready = std::max(ready, write ? stores_from_ : loads_from_);
     if (i == paired_load_ && ready <= last_load_) return last_load_;
+    // Where stores have UB to themselves, the loads of two iterations share a cycle instead.
+    if (op.opcode == Opcode::load && stores_are_wide_ && ready <= last_load_ &&
+        calendar_.join_load(last_load_, banks_.banks_of_vector(op.block))) {
+      return last_load_;
+    }
     const int interval = whole_interval(op.opcode, timing);
     Cycle start = 0;
     if (kind.unit == VfUnit::wide_load || kind.unit == VfUnit::wide_store) {
@@ -154,6 +160,7 @@ class VfScheduler {
     }
     if (write) {
       last_store_ = std::max(last_store_, start);
+      stores_are_wide_ = unit_of(op.opcode) == VfUnit::wide_store;
     } else {
       loads_from_ = last_load_ = start;  // loads go in order
     }
@@ -230,7 +237,6 @@ class VfScheduler {
       ~std::uint64_t{0};  // unlike any access of the kernel
 
   std::span<const RegisterOp> ops_;
-  std::span<const lowering::CodePosition> positions_;
   const Parameters& parameters_;
   const BankLayout& banks_;
   std::vector<Value> values_;
@@ -240,6 +246,7 @@ class VfScheduler {
   std::array<RegisterFile, 2> files_;  // vector registers, then mask registers
   std::array<double, kOpcodeCount> owed_{};
   std::size_t paired_load_ = SIZE_MAX;
+  bool stores_are_wide_ = false;  // the latest was
   Cycle dispatched_ = 0, end_ = 0, conflict_cycles_ = 0;
   Cycle last_load_ = 0, last_store_ = 0, last_barrier_ = 0, loads_from_ = 0, stores_from_ = 0;
   double all_latency_ = 0, assumed_latency_ = 0;
@@ -247,10 +254,9 @@ class VfScheduler {
 
 }  // namespace
 
-VectorCost schedule_function(std::span<const RegisterOp> ops,
-                             std::span<const lowering::CodePosition> positions,
-                             const Parameters& parameters, const BankLayout& banks) {
-  return VfScheduler(ops, positions, parameters, banks).run();
+VectorCost schedule_function(std::span<const RegisterOp> ops, const Parameters& parameters,
+                             const BankLayout& banks) {
+  return VfScheduler(ops, parameters, banks).run();
 }
 
 }  // namespace ascsim::models

@@ -6,13 +6,12 @@
 #include "models/config/parameters.h"
 #include "models/core/moment.h"
 #include "models/vector/bank_layout.h"
-#include "sim/lowering/loop_finder.h"
+#include "sim/isa/instruction.h"
 
 namespace ascsim::models {
 
 // Of the ops' addresses, only the bits of banks.phase_mask() matter.
-VectorCost schedule_function(std::span<const RegisterOp> ops,
-                             std::span<const lowering::CodePosition> positions,
-                             const Parameters& parameters, const BankLayout& banks);
+VectorCost schedule_function(std::span<const RegisterOp> ops, const Parameters& parameters,
+                             const BankLayout& banks);
 
 }  // namespace ascsim::models

@@ -14,6 +14,7 @@
 #include <string>
 
 #include "acl/acl.h"
+#include "costs.h"
 #include "kernel.h"
 #include "tiling/platform/platform_ascendc.h"
 
@@ -31,6 +32,8 @@ struct Platform {
   int64_t ubBytes;
   bool hasRegisters;  // whether kernels can use AscendC::Reg
   int64_t l2Bytes;
+
+  const Costs& Cycles() const { return hasRegisters ? kCostsOf950 : kCostsOfA2; }
 };
 
 inline Platform QueryPlatform() {
@@ -66,8 +69,7 @@ const char* RefusalOf(Body body) {
   }
 }
 
-constexpr int64_t kSelectBytes = 8 << 10;      // at the top of UB, that Select uses on A2 and A3
-constexpr double kBytesPerMicrosecond = 70e3;  // that one core streams
+constexpr int64_t kSelectBytes = 8 << 10;  // at the top of UB, that Select uses on A2 and A3
 
 // What the caller asks for. A value that is not 0 is used or refused, never adjusted.
 struct TilingRequest {
@@ -87,11 +89,12 @@ inline void CheckRequest(const TilingRequest& request) {
           "buffers must be from 1 to %lld, not %lld", kMaxBuffers, request.buffers);
 }
 
-// How many cores to use for work that would take one core `microseconds`. Each core adds to the
+// How many cores to use for work that would take one core `cycles`. Each core adds to the
 // launch, so the time is work / n + n * cost, which is least at n = sqrt(work / cost).
-inline int64_t CoresWorthStarting(const Platform& platform, double microseconds) {
-  const double cost = platform.hasRegisters ? 0.025 : 0.05;  // the 950 starts its cores sooner
-  const double best = std::ceil(std::sqrt(microseconds / cost));
+inline int64_t CoresWorthStarting(const Platform& platform, double cycles) {
+  // The time is flat near its least and `cycles` is rough, so this errs towards fewer cores.
+  constexpr double kCaution = 1.3;
+  const double best = std::ceil(std::sqrt(cycles / (kCaution * platform.Cycles().coreStart)));
   return static_cast<int64_t>(std::clamp(best, 1.0, static_cast<double>(platform.cores)));
 }
 

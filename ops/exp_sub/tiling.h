@@ -43,11 +43,11 @@ class RowPlanner {
             "tile=%lld does not fit in UB: with %lld buffers, the largest tile is %lld",
             request_.tile, buffers_, largest);
 
-    constexpr double kRowsPerMicrosecond = 300;
+    constexpr double kCyclesARow = 6;  // for its reductions and broadcasts
     const int64_t elements = problem_.rows * problem_.columns;
     const double work =
-        elements * (problem_.queuedBytes + problem_.workBytes) / kBytesPerMicrosecond +
-        problem_.rows / kRowsPerMicrosecond;
+        elements * (problem_.queuedBytes + problem_.workBytes) * platform_.Cycles().streamedByte +
+        problem_.rows * kCyclesARow;
     const int64_t cores =
         request_.blocks != 0 ? request_.blocks : CoresWorthStarting(platform_, work);
     const bool byDefault = request_.tile == 0 && elements > 0;

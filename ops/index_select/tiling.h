@@ -100,7 +100,6 @@ inline IndexSelectPlan PlanIndexSelect(const Selection& s, const TilingRequest& 
   constexpr int64_t kIndicesAtOnce = 1024;
   constexpr int64_t kTileBytes = 32 << 10;
   constexpr int64_t kRowsPerTile = 256;
-  constexpr double kMicrosecondsPerCopy = 0.012;
 
   CheckRequest(request);
   CheckSelection(s);
@@ -116,7 +115,7 @@ inline IndexSelectPlan PlanIndexSelect(const Selection& s, const TilingRequest& 
     return {t, std::max<int64_t>(request.blocks, 1)};
   }
 
-  const double work = rows * kMicrosecondsPerCopy + outBytes / kBytesPerMicrosecond;
+  const double work = rows * platform.Cycles().copy + outBytes * platform.Cycles().streamedByte;
   const int64_t cores = request.blocks != 0 ? request.blocks : CoresWorthStarting(platform, work);
   // For one buffer. An index takes at most a quarter as much as its row, which is a block or more.
   const int64_t room =

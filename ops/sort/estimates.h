@@ -5,7 +5,6 @@
 
 namespace vector_ops::host {
 
-constexpr double kCyclesToMergeARecord = 0.6;
 constexpr double kCyclesToWriteARecord = 0.5;
 
 struct Launch {
@@ -16,11 +15,10 @@ struct Launch {
 // Each core adds to the time that a launch takes to start, so small jobs are quicker on few.
 inline Launch QuickestLaunch(const SortRequest& request, const Platform& platform, int64_t tasks,
                              double cyclesATask) {
-  constexpr double kCyclesToLaunch = 2800;  // with the first load and the last store
-  const double cyclesACore = platform.hasRegisters ? 24 : 135;
+  const Costs& costs = platform.Cycles();
   const auto on = [&](int64_t blocks) {
     return Launch{static_cast<uint32_t>(blocks),
-                  kCyclesToLaunch + blocks * cyclesACore + CeilDiv(tasks, blocks) * cyclesATask};
+                  costs.launch + blocks * costs.coreStart + CeilDiv(tasks, blocks) * cyclesATask};
   };
   if (request.tiling.blocks != 0) {
     return on(request.tiling.blocks);
@@ -34,19 +32,19 @@ inline Launch QuickestLaunch(const SortRequest& request, const Platform& platfor
 
 // Follows HardwareSort level by level.
 inline double CyclesToSortInHardware(const Platform& platform, int64_t length, int64_t keep) {
-  constexpr double kCyclesACall = 20;
-  double cycles = length * (platform.hasRegisters ? 0.5 : 2.5);  // Sort32
+  const Costs& costs = platform.Cycles();
+  double cycles = length * costs.sort32Element;
   for (int64_t run = sorting::kGroup; run < length; run *= sorting::kWays) {
     const int64_t records = length / run * std::min(run, keep) + std::min(length % run, keep);
     const int64_t calls = keep < run ? CeilDiv(length, sorting::kWays * run) : 1;
-    cycles += records * kCyclesToMergeARecord + calls * kCyclesACall;
+    cycles += records * costs.mergedRecord + calls * costs.vectorCall;
   }
   return cycles;
 }
 
 inline double CyclesToSortASegment(const SortRequest& request, const Platform& platform,
                                    const sorting::SortTiling& tiling) {
-  const double write = 20 + tiling.keep * kCyclesToWriteARecord;
+  const double write = platform.Cycles().vectorCall + tiling.keep * kCyclesToWriteARecord;
   if (request.Sorter() == kSortMerge) {
     return CyclesToSortInHardware(platform, tiling.pitch, tiling.keep) + write;
   }
@@ -58,9 +56,10 @@ inline double CyclesToSortASegment(const SortRequest& request, const Platform& p
 }
 
 // For `length` records out of runs of `runLength`.
-inline double CyclesToMerge(int64_t runs, int64_t runLength, int64_t length) {
+inline double CyclesToMerge(const Platform& platform, int64_t runs, int64_t runLength,
+                            int64_t length) {
   const int64_t merged = std::min(runs * runLength, length + 3 * std::min<int64_t>(length, 1024));
-  return 300 + merged * kCyclesToMergeARecord + length * kCyclesToWriteARecord;
+  return 300 + merged * platform.Cycles().mergedRecord + length * kCyclesToWriteARecord;
 }
 
 }  // namespace vector_ops::host

@@ -96,7 +96,8 @@ inline MergeRound PlanRound(const SortRequest& request, const Platform& platform
   tiling.tile = first.tile;
   tiling.buffers = first.buffers;
   tiling.ascending = first.ascending;
-  const double cycles = CyclesToMerge(runs, std::min(request.k, covered), length / tiling.parts);
+  const double cycles =
+      CyclesToMerge(platform, runs, std::min(request.k, covered), length / tiling.parts);
   return {tiling, QuickestLaunch(request, platform, merges * tiling.parts, cycles)};
 }
 

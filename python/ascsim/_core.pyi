@@ -30,6 +30,7 @@ class LaunchOptions:
     timing: bool
     checks: bool
     warm_l2: bool
+    starts_process: bool
     timeout_s: float | None
     tiling_key: int
     profile: bool

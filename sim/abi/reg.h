@@ -48,6 +48,8 @@ struct Unaligned {
 
 void enter_function(Site site);
 void leave_function();
+// The rewriter adds `|| loop_ends()` to the condition of each hardware loop. It returns false.
+bool loop_ends() noexcept;
 void memory_barrier(const Form& form, MemType from, MemType to, Site site);
 void clear_squeezed_bytes(const Form* inside_function, Site site);
 std::int64_t squeezed_bytes(Site site);

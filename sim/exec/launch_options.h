@@ -50,6 +50,8 @@ struct LaunchOptions {
   // They are called one at a time, but not always on the caller's thread.
   std::vector<Listener*> listeners{};
   detail::TestHooks test_hooks{};
+  // If this is the first launch on the device, it also pays for the start of a process.
+  bool starts_process = false;
 };
 
 }  // namespace ascsim

@@ -32,8 +32,9 @@ bool parse_switch(const std::string& text) {
 }
 
 std::string parse_l2(const std::string& text) {
-  if (text == "warm" || text == "cold" || text == "cleared") return text;
-  throw std::invalid_argument(fmt::format("'{}' is not one of cold, cleared and warm", text));
+  if (text == "warm" || text == "cold" || text == "cleared" || text == "first") return text;
+  throw std::invalid_argument(
+      fmt::format("'{}' is not one of cold, cleared, first and warm", text));
 }
 
 template <class Number>
@@ -108,6 +109,7 @@ Environment read_environment(const std::string& default_chip) {
   read_variable("ASCSIM_L2", l2, parse_l2);
   options.warm_l2 = l2 == "warm";
   options.clear_l2 = l2 == "cleared";
+  options.starts_process = l2 == "first";
   read_variable("ASCSIM_TIMEOUT_S", options.timeout_s, parse_seconds);
   read_variable("ASCSIM_TILING_KEY", options.tiling_key, parse_setting<std::uint64_t>);
   read_kinds("ASCSIM_IGNORE", options.policy, ignore_kinds);

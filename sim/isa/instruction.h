@@ -23,6 +23,9 @@ struct ScalarCall {
     simple,  // a query, or a write to a mask or control register
     queue,   // AllocTensor, EnQue, DeQue or FreeTensor, without its flag
     setup,   // making a TPipe, or InitBuffer
+    // The end of the 2201's count-form ReduceSum: it waits for the vector pipe, reads the
+    // accumulator and stores it. The API does not promise that wait, so it orders no access.
+    store_sum,
   };
   Job job = Job::simple;
 };
@@ -106,7 +109,8 @@ struct RegisterOp {
   // How many ops back each input (masks included) was produced. 0 for no input, or for one
   // produced more than 65,535 ops ago.
   std::array<std::uint16_t, 4> inputs{};
-  std::uint32_t site = 0;  // stands for the file, the line and the kind of call
+  std::uint32_t site : 31 = 0;  // stands for the file, the line and the kind of call
+  bool ends_loop : 1 = false;   // it is the last op that a loop ran
 };
 
 // `ops` is valid only as long as the batch that holds this record.

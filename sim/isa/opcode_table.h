@@ -76,6 +76,7 @@
   OP(gather_block, wide_load, 0)                                                                  \
   OP(gather_lanes, move, 0)                                                                       \
   OP(gather_mask, move, 0)                                                                        \
+  OP(gather_pattern, move, 0)                                                                     \
   OP(scatter, wide_store, kTimedByElement | kWritesNoRegister)                                    \
   OP(transpose, move, 0)                                                                          \
   OP(interleave, move, 0)                                                                         \

@@ -27,7 +27,7 @@ Range extent_of(const VectorOperand& operand, std::int64_t repeats) {
 class IterationWriter {
  public:
   IterationWriter(std::vector<RegisterOp>& ops, std::uint32_t iteration)
-      : ops_(ops), first_(ops.size()), iteration_(iteration) {}
+      : ops_(ops), iteration_(iteration) {}
 
   void write(CallLoop calls) {
     op_ = &calls.front().op;
@@ -59,7 +59,6 @@ class IterationWriter {
       op.inputs[i] = inputs[i] == kNoOp ? 0 : ops_.size() + 1 - inputs[i];
     }
     op.conflicts = std::clamp<std::uint32_t>(op_->conflicts / op_->repeats, 1, UINT8_MAX);
-    op.site = ops_.size() - first_;
     ops_.push_back(op);
     return ops_.size();
   }
@@ -76,7 +75,6 @@ class IterationWriter {
   }
 
   std::vector<RegisterOp>& ops_;
-  std::size_t first_;
   std::uint32_t iteration_;
   const VectorOp* op_ = nullptr;
 };

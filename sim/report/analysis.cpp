@@ -55,8 +55,9 @@ double Analysis::critical(Pipe pipe) const {
 }
 
 double Analysis::block_start() const {
-  const auto call = std::ranges::find_if(profile->calls, is_block_start);
-  return call == profile->calls.end() ? 0 : call->critical;
+  double cycles = 0;
+  for (const CallProfile& call : profile->calls) cycles += is_block_start(call) ? call.critical : 0;
+  return cycles;
 }
 
 double Analysis::fixed_cost() const {
@@ -64,7 +65,8 @@ double Analysis::fixed_cost() const {
 }
 
 bool is_block_start(const CallProfile& call) {
-  return std::string_view(call.call) == kBlockStartCall;
+  const std::string_view name = call.call;
+  return name == kBlockStartCall || name == kEmptyL2Call || name == kFirstLaunchCall;
 }
 
 std::string place_of(Site site) {

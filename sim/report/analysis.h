@@ -50,7 +50,7 @@ class Analysis {
   std::int64_t ub_used_bytes = 0;
 };
 
-bool is_block_start(const CallProfile& call);
+bool is_block_start(const CallProfile& call);         // or a wait for a cold chip
 std::string place_of(Site site);                      // "add.asc:41"
 std::string call_and_place(const CallProfile& call);  // "Add at add.asc:41"
 

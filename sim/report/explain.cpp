@@ -91,10 +91,13 @@ std::string launches_section(const Analysis& a) {
 
 std::string path_section(const Analysis& a) {
   std::vector<TimeRow> rows = {{a.us(a.profile->launch_cycles), "        (launch)"},
-                               {a.us(a.profile->core_start_cycles), "        (core start)"},
-                               {a.us(a.block_start()), fmt::format("        {}", kBlockStartCall)}};
+                               {a.us(a.profile->core_start_cycles), "        (core start)"}};
   for (const CallProfile& call : a.profile->calls) {
-    if (call.critical <= 0 || is_block_start(call)) continue;
+    if (call.critical <= 0) continue;
+    if (is_block_start(call)) {
+      rows.push_back({a.us(call.critical), fmt::format("        {}", call.call)});
+      continue;
+    }
     rows.push_back(
         {a.us(call.critical), fmt::format("{:<7} {}{}", name_of(call.pipe),
                                           call.issue ? "issue of " : "", call_and_place(call))});

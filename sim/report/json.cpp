@@ -81,6 +81,7 @@ json::array findings_value(std::span<const Finding> findings) {
 
 void add_timing_keys(json::object& value, const Report& report, const Timing& timing) {
   value["task_us"] = timing.task_us;
+  value["task_us_range"] = json::array{report.task_us_range.low, report.task_us_range.high};
   value["cycles"] = report.cycles();
   json::object& pipe_us = value["pipe_us"].emplace_object();
   for (const Pipe pipe : kPipes) pipe_us[name_of(pipe)] = report.pipe_us(pipe);
@@ -114,6 +115,7 @@ json::object launch_value(const Report& report) {
                      {"clock_mhz", report.clock_mhz},
                      {"instructions", report.instructions},
                      {"task_us", nullptr},
+                     {"task_us_range", nullptr},
                      {"cycles", nullptr},
                      {"pipe_us", nullptr}};
   if (report.timing) add_timing_keys(value, report, *report.timing);

@@ -31,6 +31,7 @@ void CallProfile::add(const CallProfile& other) {
   bytes += other.bytes;
   l2_hit_bytes += other.l2_hit_bytes;
   repeats += other.repeats;
+  assumed += other.assumed;
 }
 
 void Profile::merge_calls() {

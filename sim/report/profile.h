@@ -28,7 +28,10 @@ struct CallProfile {
   std::int64_t bytes = 0;
   std::int64_t l2_hit_bytes = 0;
   std::int64_t repeats = 0;  // of memory-based vector instructions
+  double assumed =
+      0;  // the sum over its instructions of the share that rests on assumed parameters
 
+  double assumed_share() const { return count > 0 ? assumed / static_cast<double>(count) : 0; }
   void add(const CallProfile& other);
 };
 

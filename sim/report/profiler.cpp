@@ -63,6 +63,7 @@ void Profiler::on_instruction(const InstructionEvent& event) {
   CallProfile& call = profile_.calls[account];
   ++call.count;
   call.busy += event.busy;
+  call.assumed += event.assumed_share;
   call.stalls[static_cast<int>(event.stall)] += event.stall_cycles;
   if (pipe != Pipe::scalar) {
     if (const auto* copy = std::get_if<Transfer>(&event.instruction.work)) {

@@ -101,6 +101,8 @@ Report total(std::span<const Report> reports) {
     sum.instructions += next.instructions;
     if (sum.timing && next.timing) {
       add_timing(*sum.timing, *next.timing);
+      sum.task_us_range.low += next.task_us_range.low;
+      sum.task_us_range.high += next.task_us_range.high;
     } else {
       sum.timing.reset();
     }

@@ -39,6 +39,11 @@ std::int64_t total_bytes(std::span<const UbBuffer> budget);
 
 struct Profile;
 
+struct TimeRange {
+  double low = 0;
+  double high = 0;
+};
+
 struct Report {
   std::string kernel;
   std::string chip;
@@ -58,6 +63,7 @@ struct Report {
   std::optional<ValueHistory> watch;
   std::string compiler{};     // that built the kernel, such as "clang 14.0.6"
   std::string not_covered{};  // what its build could not time or check; usually empty
+  TimeRange task_us_range{};  // holds four in five of a device's times; it needs `timing`
 
   bool has_errors() const;
 

@@ -23,6 +23,8 @@ std::string timing_lines(const Report& report, const Timing& timing) {
       "\n  moved  {} in ({:.0f}% from L2), {} out, {:.0f} GB/s\n", size_text(traffic.read_bytes),
       percent(static_cast<double>(traffic.l2_hit_bytes), static_cast<double>(traffic.read_bytes)),
       size_text(traffic.written_bytes), timing.task_us > 0 ? moved / timing.task_us / 1e3 : 0);
+  text += fmt::format("  range  {:.2f} to {:.2f} us on a device, four times in five\n",
+                      report.task_us_range.low, report.task_us_range.high);
   text += fmt::format("  basis  {:.0f}% of the busy time rests on assumed parameters",
                       100 * timing.assumed_share);
   const char* separator = "; approximate: ";

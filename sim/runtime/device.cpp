@@ -94,6 +94,7 @@ Report Device::launch(const Kernel& kernel, std::int64_t blocks, const LaunchOpt
     }
   };
   if (options.clear_l2) simulator_.emplace(chip_, make_gm_);
+  if (options.starts_process) simulator_->start_process();
   if (options.warm_l2 && options.timing) {
     const MemorySnapshot snapshot(memory_);
     LaunchOptions rehearsal = options;

@@ -8,6 +8,7 @@
 #include "sim/calls/reg/function.h"
 #include "sim/lowering/compiler_settings.h"
 #include "sim/report/profiler.h"
+#include "sim/report/time_range.h"
 #include "sim/runtime/chip_runner.h"
 #include "sim/runtime/trace_file.h"
 #include "sim/support/call_chains.h"
@@ -184,6 +185,7 @@ bool KernelRun::run_timed(Simulator& simulator) {
       timing.finished) {
     report.timing = std::move(timing);
     if (profiler) report.profile = profiler->finish(report);
+    report.task_us_range = expected_range(report, launch_.chip);
   }
   if (trace != nullptr && !launch_.restart_as) trace->end_launch(report);
   return report.timing.has_value();

@@ -1,173 +1,167 @@
-"""Sets the fitted parameters from the fit rows. It starts from fixed guesses, so it repeats."""
+"""Sets the fitted parameters from the fit rows, and again with each family of rows left out.
 
-import re
-from collections.abc import Callable, Mapping
+Times are close to linear in the parameters, on logarithmic scales. So the rows are simulated once
+for each parameter to find their slopes, and all the fits are solved on those. record.py then
+simulates each family with the values that were fitted without it.
+"""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
 from pathlib import Path
 
 import numpy as np
 import typer
+from accuracy.chip_files import read_value, write_values
+from accuracy.unknowns import UNKNOWNS, Unknown
 from ascsim._support.files import write_atomically
-from ascsim._validation.rows import Times, predict, rows_of
+from ascsim._validation.predict import predict
+from ascsim._validation.rows import Row, rows_of
+from ascsim._validation.scores import scalar_metric
 from numpy.typing import NDArray
 from scipy.optimize import least_squares
 
+Vector = NDArray[np.float64]
 
-@dataclass(frozen=True)
-class Unknown:
-    """One physical quantity, which several keys may share."""
+LEFT_OUT = Path(__file__).with_name("left_out.json")
 
-    keys: str  # separated by spaces
-    guess: float
-    least: float
-    most: float
-    whole: bool = False
+_NOISE = 0.03  # of a device's time. Larger errors count linearly, so that one miss bends little.
+_DOUBT_OF_PUBLISHED, _DOUBT_OF_GUESS = 0.25, 1.5  # in the logarithm of a value
+_STEP = 0.12  # likewise, for slopes: wide enough to span the model's whole cycles
+_LEAST_EFFECT = 0.002  # of a step in all of a part's unknowns, for a row to depend on that part
 
 
-@dataclass(frozen=True)
-class Stage:
-    """Unknowns that are fitted together, with the earlier stages' results held."""
-
-    unknowns: tuple[Unknown, ...]
-    targets: Mapping[str, str]  # for each metric, the names of rows, separated by spaces
-
-
-STAGES = {
-    "dav-2201": (
-        Stage(
-            (
-                Unknown(
-                    "op.exp.latency_cycles op.ln.latency_cycles op.sqrt.latency_cycles", 30, 10, 50
-                ),
-            ),
-            {"vector": "repeat_transcendental"},
-        ),
-        Stage(
-            (Unknown("op.sort32.interval_cycles", 50, 8, 200),),
-            {"vector": "topk_float_4800 topk_float_2304"},
-        ),
-        Stage((Unknown("mte2.issue_cycles", 20, 1, 100),), {"task": "datacopy_ub1"}),
-        Stage((Unknown("gm.latency_ns", 200, 50, 500),), {"task": "add_case1"}),
-        Stage((Unknown("mte2.requests", 48, 16, 256, whole=True),), {"task": "datacopy_ub8"}),
-        Stage(
-            (Unknown("gm.efficiency", 0.8, 0.5, 1), Unknown("gm.write_cost", 1.5, 1, 4)),
-            {"task": "datacopy_ub3 add_case3 add_case5 nd2nz_case1"},
-        ),
-        Stage((Unknown("gm.unaligned_efficiency", 0.7, 0.3, 1),), {"task": "datacopy_ub4"}),
-        Stage((Unknown("gm.shared_line_ns", 200, 1, 2000),), {"task": "datacopy_ub7"}),
-    ),
-    "dav-3510": (
-        Stage(
-            (Unknown("vf.launch_cycles", 30, 1, 100),),
-            {"vector": "add_c1 add_c3 gelu_c0 softmax128_c0 softmax2048_c0"},
-        ),
-        Stage(
-            (Unknown("vf.loop_cycles", 8, 1, 30),),
-            {"vector": "softmax128_c2 softmax128_c3 softmax2048_c1 softmax2048_c3"},
-        ),
-        Stage(
-            (Unknown("op.barrier_all.latency_cycles", 16, 1, 60, whole=True),),
-            {"vector": "softmax128_c1"},
-        ),
-        Stage(
-            (Unknown("op.load_prime.interval_cycles op.store_flush.interval_cycles", 4, 1, 20),),
-            {"vector": "add_capi_bypass"},
-        ),
-        Stage(
-            (Unknown("scalar.vector_cycles scalar.count_form_cycles", 10, 1, 100),),
-            {"scalar": "gelu_c0"},
-        ),
-        Stage((Unknown("scalar.queue_cycles", 20, 1, 100),), {"scalar": "rmsnorm_s0 rmsnorm_s2"}),
-        Stage((Unknown("mte2.issue_cycles", 40, 1, 100),), {"task": "read_s1"}),
-        Stage((Unknown("gm.latency_ns", 250, 50, 500),), {"task": "add_c1"}),
-        Stage(
-            (Unknown("launch.cold_ns", 3000, 100, 10000),),
-            {"task": "softmax2048_c0 softmax2048_c1 softmax2048_c3 softmax2048_c5"},
-        ),
-        Stage(
-            (Unknown("gm.efficiency", 0.95, 0.5, 1), Unknown("gm.write_cost", 1.5, 1, 4)),
-            {"task": "read_s3 add_c3 add_c5 gelu_c0 nd2nz_conflict"},
-        ),
-        Stage((Unknown("mte2.requests", 72, 16, 256, whole=True),), {"task": "read_s2 read_s8"}),
-    ),
-}
-
-_CHIP_FILES = Path(__file__).resolve().parents[2] / "models/chips/arch"
-_STEP = 0.04  # of a value, for derivatives: wide enough to span the model's whole cycles
-_MOST_STEPS = 6
+def weight_of(row: Row, metric: str) -> float:
+    if metric == "scalar":
+        return 0.4 if scalar_metric(row) else 0.05
+    if metric in ("mte2", "mte3"):
+        return 0.3 if row.fits_copies else 0
+    return 1 if metric in (row.whole, "vector") else 0.5
 
 
-def _values(unknowns: tuple[Unknown, ...], point: NDArray[np.float64]) -> dict[str, float]:
+def values_at(unknowns: Sequence[Unknown], logs: Vector) -> dict[str, float]:
     return {
         key: float(round(value) if unknown.whole else f"{value:.3g}")
-        for unknown, value in zip(unknowns, point, strict=True)
+        for unknown, value in zip(unknowns, np.exp(logs), strict=True)
         for key in unknown.keys.split()
     }
 
 
-def fit_stage(arch: str, stage: Stage, held: Mapping[str, float]) -> dict[str, float]:
-    """Least squares on the logarithm of predicted over measured."""
-    rows = {row.name: row for row in rows_of(arch) if row.role == "fit"}
+def log_errors(row: Row, values: Mapping[str, float]) -> Vector:
+    times = predict(row, values)
+    return np.log([times[metric] / measured for metric, measured in row.measured_us.items()])
 
-    @cache
-    def times(name: str, values: tuple[tuple[str, float], ...]) -> Times:
-        return predict(rows[name], {**held, **dict(values)})
 
-    def residuals(point: NDArray[np.float64]) -> NDArray[np.float64]:
-        values = tuple(_values(stage.unknowns, point).items())
-        return np.log(
+def slopes_of(row: Row, unknowns: Sequence[Unknown], logs: Vector, errors: Vector) -> Vector:
+    """[metric, unknown]. A part of the chip that the row hardly uses costs one simulation."""
+    limits = np.log([unknown.most for unknown in unknowns])
+    sizes = [max(_STEP, np.log1p(u.whole / np.exp(x))) for u, x in zip(unknowns, logs, strict=True)]
+    steps = np.where(logs + sizes <= limits, 1, -1) * sizes
+    counted = [weight_of(row, metric) > 0 for metric in row.measured_us]
+
+    def effect(chosen: list[int], sign: int = 1) -> Vector:
+        moved = logs.copy()
+        moved[chosen] += sign * steps[chosen]
+        return (log_errors(row, values_at(unknowns, moved)) - errors) * counted
+
+    slopes = np.zeros((len(errors), len(unknowns)))
+    free = [at for at, u in enumerate(unknowns) if row.role == "fit" or u.keys in row.fixes]
+    for part in {unknowns[at].part for at in free}:
+        members = [at for at in free if unknowns[at].part == part]
+        together = effect(members)
+        if abs(together).max() > _LEAST_EFFECT:
+            for at in members:
+                slopes[:, at] = (together if len(members) == 1 else effect([at])) / steps[at]
+                if unknowns[at].whole:  # time is a staircase in it, so look to both sides
+                    slopes[:, at] = (slopes[:, at] - effect([at], -1) / steps[at]) / 2
+    return slopes
+
+
+@dataclass(frozen=True)
+class Linearised:
+    """The rows' errors near one point."""
+
+    unknowns: Sequence[Unknown]
+    logs: Vector
+    errors: Mapping[Row, Vector]
+    slopes: Mapping[Row, Vector]
+
+    def _residuals(self, without: str | None) -> Callable[[Vector], Vector]:
+        """Each family counts once, and a value that no row shows returns to its published figure
+        or its first guess."""
+        rows = [row for row in self.errors if row.family != without]
+        sizes = Counter((row.family, row.role) for row in rows)
+        errors = np.concatenate([self.errors[row] for row in rows])
+        slopes = np.concatenate([self.slopes[row] for row in rows])
+        weights = np.array(
             [
-                times(name, values)[metric] / rows[name].measured_us[metric]
-                for metric, names in stage.targets.items()
-                for name in names.split()
+                weight_of(row, metric) / np.sqrt(sizes[row.family, row.role])
+                for row in rows
+                for metric in row.measured_us
             ]
         )
+        start = np.log([unknown.start for unknown in self.unknowns])
+        doubt = [_DOUBT_OF_PUBLISHED if u.published else _DOUBT_OF_GUESS for u in self.unknowns]
 
-    guess, least, most = np.array([(u.guess, u.least, u.most) for u in stage.unknowns], float).T
-    best = least_squares(
-        residuals,
-        guess,
-        bounds=(least, most),
-        method="dogbox",
-        x_scale=guess,
-        diff_step=_STEP,
-        max_nfev=_MOST_STEPS,
-    )
-    return _values(stage.unknowns, best.x)
+        def residuals(logs: Vector) -> Vector:
+            misses = (errors + slopes @ (logs - self.logs)) / _NOISE
+            softened = misses * np.sqrt(2 / (1 + np.hypot(1, misses)))
+            return np.concatenate([weights * softened, (logs - start) / doubt / 2])
 
+        return residuals
 
-def fit(arch: str, show: Callable[[dict[str, float]], object]) -> dict[str, float]:
-    """The value of every fitted key. `show` is given each stage's result."""
-    stages = STAGES[arch]
-    values = {key: u.guess for stage in stages for u in stage.unknowns for key in u.keys.split()}
-    for stage in stages:
-        result = fit_stage(arch, stage, values)
-        show(result)
-        values |= result
-    return values
+    @property
+    def cost(self) -> float:
+        return float(np.sum(self._residuals(None)(self.logs) ** 2))
+
+    def solve(self, without: str | None = None) -> Vector:
+        """Robust least squares, on the rows of every family but one."""
+        bounds = np.log([(unknown.least, unknown.most) for unknown in self.unknowns]).T
+        found = least_squares(self._residuals(without), np.clip(self.logs, *bounds), bounds=bounds)
+        return np.asarray(found.x)
 
 
-def with_values(chip_file: str, values: Mapping[str, float]) -> str:
-    """The text of an architecture's file with new values for some of its fitted keys."""
-    for key, value in values.items():
-        table, *path = key.split(".")
-        row = rf"{path[0]} = \{{[^\n]*?" if len(path) > 1 else ""
-        before = rf"^\[{table}\]\n(?:.+\n)*?{row}{path[-1]} = \{{ value = "
-        place = rf'({before})[\d.]+(, evidence = "fitted")'
-        chip_file, count = re.subn(place, rf"\g<1>{value:g}\2", chip_file, flags=re.MULTILINE)
-        if count != 1:
-            raise ValueError(f"the chip file has no fitted '{key}'")
-    return chip_file
+def fitted_rows(arch: str) -> list[Row]:
+    return [row for row in rows_of(arch) if (row.role == "fit" or row.fixes) and not row.slow]
 
 
-def main(architectures: list[str]) -> None:
-    """Fit the parameters of dav-2201 or dav-3510, and write them to models/chips/arch."""
+def linearise(rows: Sequence[Row], unknowns: Sequence[Unknown], logs: Vector) -> Linearised:
+    errors = {row: log_errors(row, values_at(unknowns, logs)) for row in rows}
+    slopes = {row: slopes_of(row, unknowns, logs, errors[row]) for row in rows}
+    return Linearised(unknowns, logs, errors, slopes)
+
+
+def refined(model: Linearised, passes: int) -> Linearised:
+    """Steps towards the solution, keeping the slopes. A step stands only if the simulated rows
+    are better for it; otherwise the next is half as long."""
+    length = 1.0
+    for _ in range(passes):
+        logs = model.logs + length * np.clip(model.solve() - model.logs, -0.3, 0.3)
+        errors = {row: log_errors(row, values_at(model.unknowns, logs)) for row in model.errors}
+        moved = Linearised(model.unknowns, logs, errors, model.slopes)
+        print(f"cost {model.cost:.2f}, and {moved.cost:.2f} after a step", flush=True)
+        model, length = (moved, length) if moved.cost < model.cost else (model, length / 2)
+    return model
+
+
+def committed_logs(arch: str) -> Vector:
+    return np.log([read_value(arch, unknown.keys.split()[0]) for unknown in UNKNOWNS[arch]])
+
+
+def main(architectures: list[str], passes: int = 3) -> None:
+    """Improve the fitted values of dav-2201 or dav-3510 in models/chips/arch."""
+    left_out = json.loads(LEFT_OUT.read_text(encoding="utf-8"))
     for arch in architectures:
-        file = _CHIP_FILES / f"{arch}.toml"
-        text = with_values(file.read_text(encoding="utf-8"), fit(arch, show=print))
-        write_atomically(file, text.encode(), overwrite=True)
-    print("Rebuild, then run record.py.")
+        unknowns, before = UNKNOWNS[arch], committed_logs(arch)
+        model = refined(linearise(fitted_rows(arch), unknowns, before), passes)
+        old, new = values_at(unknowns, before), values_at(unknowns, model.logs)
+        print(*(f"{key:36} {old[key]:8g} {new[key]:8g}" for key in new), sep="\n")
+        write_values(arch, new)
+        families = dict.fromkeys(row.family for row in rows_of(arch) if row.role != "hint")
+        left_out[arch] = {family: values_at(unknowns, model.solve(family)) for family in families}
+    write_atomically(LEFT_OUT, (json.dumps(left_out, indent=1) + "\n").encode(), overwrite=True)
+    print("Repeat until the values settle. Then rebuild, and run accuracy.record.")
 
 
 if __name__ == "__main__":

@@ -1,42 +1,74 @@
-"""Rewrites the recorded predictions and the accuracy page, after a change to the timing."""
+"""Rewrites the recorded predictions, the ranges' spreads and the accuracy page."""
 
 import json
 import re
+from collections.abc import Mapping
+from dataclasses import asdict
 from pathlib import Path
+from typing import Any
 
 import typer
+from accuracy import spreads
+from accuracy.chip_files import write_values
+from accuracy.fit import LEFT_OUT, committed_logs, values_at
+from accuracy.unknowns import UNKNOWNS
 from ascsim._support.files import write_atomically
 from ascsim._toolchain.target import ARCHITECTURES
 from ascsim._validation import tables
+from ascsim._validation.predict import predict
 from ascsim._validation.record import RECORD, recorded
-from ascsim._validation.rows import predict, rows_of
+from ascsim._validation.rows import Row, rows_of
 from ascsim._validation.scatter import save_scatter
-from ascsim._validation.scores import Predictions
 
-_PAGE = Path(__file__).resolve().parents[2] / "docs/accuracy.md"
+PAGE = Path(__file__).resolve().parents[2] / "docs/accuracy.md"
 
 
-def _record(predictions: Predictions) -> None:
-    lines = ",\n".join(
-        f'"{row.arch} {row.name}": '
-        + json.dumps({metric: float(f"{times[metric]:.6g}") for metric in row.measured_us})
-        for row, times in predictions.items()
-    )
-    text = f'{{"format": 1, "predicted_us": {{\n{lines}\n}}}}\n'
-    write_atomically(RECORD, text.encode(), overwrite=True)
+def page_tables() -> dict[str, str]:
+    """The generated parts of the page, by the name in their markers."""
+    final, left_out = recorded(), recorded("left_out_us")
+    return {
+        "summary": tables.summary(final, left_out),
+        "families": tables.families(final, left_out),
+        "spreads": spreads.table(),
+        "details": tables.details(final),
+    }
+
+
+def _rounded(times: Mapping[str, float]) -> dict[str, float]:
+    return {metric: float(f"{us:.6g}") for metric, us in times.items()}
+
+
+def _record(**tables_by_name: Mapping[Row, Any]) -> None:
+    """Each row gets a line, so that a change of timing reads well as a diff."""
+    parts = ['"format": 1']
+    for name, table in tables_by_name.items():
+        lines = (f'"{row.arch} {row.name}": {json.dumps(entry)}' for row, entry in table.items())
+        parts.append(f'"{name}": {{\n' + ",\n".join(lines) + "\n}")
+    write_atomically(RECORD, ("{" + ",\n".join(parts) + "}\n").encode(), overwrite=True)
     recorded.cache_clear()
 
 
-def main(slow: bool = True) -> None:
-    """Run every row, and rewrite the recorded predictions, the page's tables and its plot."""
+def main() -> None:
+    """Run every row with the committed values, and with those that were fitted without it."""
     rows = [row for arch in ARCHITECTURES for row in rows_of(arch)]
-    _record({row: predict(row) if slow or not row.slow else recorded()[row] for row in rows})
-    text = _PAGE.read_text(encoding="utf-8")
-    for name, table in (("summary", tables.summary), ("details", tables.details)):
+    scored = [row for row in rows if row.role != "hint" and row.whole]
+    values = json.loads(LEFT_OUT.read_text(encoding="utf-8"))
+    final = {arch: values_at(UNKNOWNS[arch], committed_logs(arch)) for arch in ARCHITECTURES}
+    _record(
+        predicted_us={row: _rounded(predict(row, final[row.arch])) for row in rows},
+        left_out_us={row: _rounded(predict(row, values[row.arch][row.family])) for row in scored},
+        doubts={row: asdict(spreads.doubt_of(row)) for row in scored if row.whole == "task"},
+    )
+    widths = spreads.spreads_of(spreads.needed_spreads())
+    for arch in ARCHITECTURES:
+        write_values(arch, {f"spread.{kind}": width for kind, width in widths.items()})
+    text = PAGE.read_text(encoding="utf-8")
+    for name, table in page_tables().items():
         marked = rf"(?s)(?<=<!-- {name} -->\n).*(?=<!-- end of {name} -->)"
-        text = re.sub(marked, f"\n{table(recorded())}\n", text)
-    write_atomically(_PAGE, text.encode(), overwrite=True)
-    save_scatter(recorded(), _PAGE.with_suffix(".svg"), overwrite=True)
+        text = re.sub(marked, f"\n{table}\n", text)
+    write_atomically(PAGE, text.encode(), overwrite=True)
+    save_scatter(recorded(), PAGE.with_suffix(".svg"), overwrite=True)
+    print("Rebuild, so that reports use the new spreads.")
 
 
 if __name__ == "__main__":

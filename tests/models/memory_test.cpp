@@ -3,6 +3,8 @@
 
 #include <gtest/gtest.h>
 
+#include <cmath>
+
 #include "sim/abi/scalar.h"
 #include "sim/runtime/device.h"
 #include "tests/models/script.h"
@@ -102,9 +104,68 @@ TEST(L2, ServesCoresOnOneLineInTurn) {
 
 TEST(DataCache, MissesOnceALineUntilItIsCleaned) {
   const auto read = [](std::int64_t at) { return on(Pipe::scalar, ScalarAccess{at, Space::gm}); };
-  EXPECT_NEAR(ns_of(plain_chip(), {read(0), read(60), read(128)}), 2 * 300 + 3 * 10, 0.1);
+  EXPECT_NEAR(ns_of(plain_chip(), {read(0), read(60), read(512)}), 2 * 300 + 3 * 10, 0.1);
   EXPECT_NEAR(ns_of(plain_chip(), {read(0), on(Pipe::scalar, CacheClean{8}), read(0)}),
               300 + 100 + 3 * 10, 0.1);
+}
+
+TEST(DataCache, AMissBringsItsNeighboursIntoL2) {
+  const auto read = [](std::int64_t at) { return on(Pipe::scalar, ScalarAccess{at, Space::gm}); };
+  EXPECT_NEAR(
+      ns_of(plain_chip().replace({{"gm.scalar_latency_ns", 150}}), {read(0), read(64), read(448)}),
+      250 + 2 * 100 + 3 * 10, 0.1);
+}
+
+TEST(DataCache, StoresTakeNewLinesAtAFixedRate) {
+  const auto time = [](int step) {
+    Program program;
+    for (int i = 0; i < 8; ++i) {
+      program.push_back(on(Pipe::scalar, ScalarAccess{i * step, Space::gm, true}));
+    }
+    return ns_of(plain_chip().replace({{"scalar.store_miss_ns", 45}}), program);
+  };
+  EXPECT_NEAR(time(4), 8 * 10, 0.1);
+  EXPECT_NEAR(time(64), 7 * 45 + 10, 0.1);
+}
+
+TEST(L2, MayFetchWholeLines) {
+  const Chip chip = plain_chip().replace({{"l2.fills_lines", 1}});
+  const Traffic traffic = run(chip, Script({load(0, 128), load(384, 128)})).traffic;
+  EXPECT_EQ(traffic.hbm_read_bytes, 512);
+  EXPECT_EQ(traffic.l2_hit_bytes, 128);
+  EXPECT_EQ(run(chip, Script({load(0, 128, CacheHint::bypass)})).traffic.hbm_read_bytes, 128);
+}
+
+TEST(L2, ServesWritesAndShortReadsOfOneLineInTurn) {
+  const Chip chip = plain_chip().replace({{"l2.line_write_ns", 50}, {"l2.short_read_ns", 90}});
+  const auto time = [&](Pipe pipe, std::int64_t stride, std::uint32_t bytes) {
+    return ns_of(chip,
+                 {on(pipe, Transfer{.gm_stride = stride, .burst_bytes = bytes, .bursts = 8})});
+  };
+  EXPECT_NEAR(time(Pipe::mte3, 64, 32), 7 * 50 + 80, 1);
+  EXPECT_NEAR(time(Pipe::mte3, 512, 32), 80 + 8 * 0.5, 1);
+  EXPECT_NEAR(time(Pipe::mte2, 64, 16), 6 * 90 + 300, 1);  // the seventh is the last to miss
+  EXPECT_NEAR(time(Pipe::mte2, 64, 32), 300 + 8 * 0.25, 1);
+  const Script cores(8, [](int block) { return Program{store(32 * block, 32)}; });
+  EXPECT_NEAR(ns_of(run(chip, cores)), 7 * 50 + 80, 1);
+}
+
+TEST(Copy, BothDirectionsShareTheLinkOfTheirCore) {
+  const Chip chip = plain_chip().replace({{"l2.core_gb_s", 50}});
+  Program both;
+  for (std::int64_t at = 0; at < 4 * kMiB; at += 65536) {
+    both.insert(both.end(), {load(at, 65536), store(8 * kMiB + at, 65536)});
+  }
+  EXPECT_NEAR(ns_of(chip, stream(load, 0, 4 * kMiB)) / (4 * kMiB / 50.0), 1, 0.01);
+  EXPECT_NEAR(ns_of(chip, both) / (8 * kMiB / 50.0), 1, 0.02);
+}
+
+TEST(Gm, ItsLatencyGrowsWithItsLoad) {
+  // One request at a time takes t = 300 + 4 + 100 + 400 * load, where the load is 100 / t.
+  const Chip chip = plain_chip().replace(
+      {{"gm.bandwidth_gb_s", 5.12}, {"gm.load_latency_ns", 400}, {"mte2.requests", 1}});
+  const Transfer lines{.gm_stride = 1024, .burst_bytes = 512, .bursts = 1000};
+  EXPECT_NEAR(ns_of(chip, {on(Pipe::mte2, lines)}) / 1000, 202 + std::sqrt(202 * 202 + 40000), 1);
 }
 
 class SlowMemory : public models::MemoryTarget {

@@ -79,16 +79,41 @@ inline Instruction add(std::uint32_t repeats) { return on(Pipe::vector, add_op(r
 
 // A chip with round numbers, on which a cycle is a nanosecond and issuing is free.
 inline Chip plain_chip(const char* name = "A2") {
-  return Chip(name).replace(
-      {{"core.clock_mhz", 1000},       {"core.flag_cycles", 0},        {"core.cross_core_ns", 500},
-       {"launch.overhead_ns", 0},      {"launch.core_interval_ns", 0}, {"launch.block_ns", 0},
-       {"launch.cold_ns", 0},          {"scalar.sync_cycles", 0},      {"scalar.copy_cycles", 0},
-       {"scalar.vector_cycles", 0},    {"scalar.cache_cycles", 10},    {"mte2.issue_cycles", 20},
-       {"mte2.bytes_per_cycle", 128},  {"mte2.requests", 256},         {"mte3.bytes_per_cycle", 64},
-       {"l2.bandwidth_gb_s", 1e7},     {"l2.read_latency_ns", 100},    {"l2.write_latency_ns", 80},
-       {"l2.shared_line_ns", 0},       {"gm.bandwidth_gb_s", 1e7},     {"gm.efficiency", 1},
-       {"gm.unaligned_efficiency", 1}, {"gm.write_cost", 2},           {"gm.latency_ns", 200},
-       {"gm.shared_line_ns", 0}});
+  return Chip(name).replace({{"core.clock_mhz", 1000},
+                             {"core.flag_cycles", 0},
+                             {"core.cross_core_ns", 500},
+                             {"launch.overhead_ns", 0},
+                             {"launch.core_interval_ns", 0},
+                             {"launch.block_ns", 0},
+                             {"launch.cold_ns", 0},
+                             {"scalar.sync_cycles", 0},
+                             {"scalar.copy_cycles", 0},
+                             {"scalar.vector_cycles", 0},
+                             {"scalar.cache_cycles", 10},
+                             {"mte2.issue_cycles", 20},
+                             {"mte2.bytes_per_cycle", 128},
+                             {"mte2.requests", 256},
+                             {"mte3.bytes_per_cycle", 64},
+                             {"l2.bandwidth_gb_s", 1e7},
+                             {"l2.read_latency_ns", 100},
+                             {"l2.write_latency_ns", 80},
+                             {"l2.shared_line_ns", 0},
+                             {"gm.bandwidth_gb_s", 1e7},
+                             {"gm.efficiency", 1},
+                             {"gm.unaligned_efficiency", 1},
+                             {"gm.write_cost", 2},
+                             {"gm.latency_ns", 200},
+                             {"gm.shared_line_ns", 0},
+                             {"gm.load_latency_ns", 0},
+                             {"gm.scalar_latency_ns", 200},
+                             {"l2.ways", 1024},
+                             {"l2.fills_lines", 0},
+                             {"l2.core_gb_s", 1e7},
+                             {"l2.short_read_ns", 0},
+                             {"l2.line_write_ns", 0},
+                             {"launch.block_interval_ns", 0},
+                             {"core.barrier_cycles", 0},
+                             {"scalar.store_miss_ns", 0}});
 }
 
 inline Timing run(const Chip& chip, Script script) { return Simulator(chip).run(script); }

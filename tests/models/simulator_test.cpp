@@ -225,5 +225,26 @@ TEST(Launch, AThousandRunsAreSilentEqualAndLeaveMemoryFlat) {
   EXPECT_LT(after, before + 32 * 1024);
 }
 
+TEST(Launch, OnlyTheFirstOfAProcessPaysForItsStart) {
+  Simulator simulator(plain_chip().replace({{"launch.first_ns", 9000}, {"core.count", 1}}));
+  Script script(2, [](int) { return Program{idle(100)}; });
+  simulator.start_process();
+  EXPECT_NEAR(ns_of(simulator.run(script)), 9000 + 2 * 100, 0.1);
+  simulator.start_process();
+  EXPECT_NEAR(ns_of(simulator.run(script)), 2 * 100, 0.1);
+}
+
+TEST(Launch, FurtherBlocksAreHandedOutOneAtATime) {
+  const Chip chip = plain_chip().replace({{"launch.block_interval_ns", 30}, {"core.count", 8}});
+  const Script script(108, [](int) { return Program{idle(10)}; });
+  EXPECT_NEAR(ns_of(run(chip, script)), 100 * 30 + 10, 0.1);
+}
+
+TEST(Barrier, KeepsItsPipeBusy) {
+  const Chip chip = plain_chip().replace({{"core.barrier_cycles", 4}});
+  const Timing timing = run(chip, Script({add(8), on(Pipe::vector, Barrier{}), add(8)}));
+  EXPECT_NEAR(timing.cores[0].busy[Pipe::vector], 2 * (22 + 8) + 4, 1e-6);
+}
+
 }  // namespace
 }  // namespace ascsim::test

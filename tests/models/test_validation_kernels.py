@@ -1,14 +1,19 @@
 """The measured kernels, at small sizes, compute what their sources say, with no finding."""
 
+from fnmatch import fnmatch
+
 import numpy as np
 import pytest
 from ascsim._toolchain.target import ARCHITECTURES
-from ascsim._validation.rows import program_of, rows_of
+from ascsim._validation.predict import program_of
+from ascsim._validation.rows import rows_of
 from scipy.special import softmax
 
 
-def rows_with(kernel):
+def rows_with(kernel, names="*"):
     rows = [row for arch in ARCHITECTURES for row in rows_of(arch) if row.kernel == kernel]
+    rows = [row for row in rows if fnmatch(row.name, names)]
+    assert rows
     return pytest.mark.parametrize("row", rows, ids=lambda row: row.name)
 
 
@@ -17,10 +22,11 @@ def normal(shape, dtype):
 
 
 def launch(row, *arrays, blocks, **smaller):
-    arguments = row.arguments | smaller
+    numbers = list((row.arguments | smaller).values())
+    arguments = [np.array(numbers, np.uint32)] if row.tiling_in_gm else numbers
     program = program_of(row.arch)
     chip = program.chip.replace(row.changes)
-    report = program.launch(row.kernel, *arrays, *arguments.values(), blocks=blocks, chip=chip)
+    report = program.launch(row.kernel, *arrays, *arguments, blocks=blocks, chip=chip)
     assert report.findings == []
 
 
@@ -100,3 +106,103 @@ def test_a_read_covers_its_rows(row):
     report = program_of(row.arch).launch(row.kernel, x, *arguments.values(), blocks=2, checks=False)
     assert report.traffic.read_bytes == x.nbytes * arguments["passes"]
     assert report.traffic.hbm_read_bytes == x.nbytes
+
+
+@rows_with("relu", "relu_b8")
+def test_relu(row):
+    x = normal(row.buffers[0] // 2, np.float16)
+    y = np.full_like(x, -1)
+    launch(row, x, y, blocks=row.blocks)
+    np.testing.assert_array_equal(y, np.maximum(x, 0))
+
+
+@rows_with("add4", "add4_b8")
+def test_add4(row):
+    a, b, c, d = normal((4, row.buffers[0] // 2), np.float16)
+    y = np.zeros_like(a)
+    launch(row, a, b, c, d, y, blocks=row.blocks)
+    np.testing.assert_array_equal(y, a + b + c + d)
+
+
+@rows_with("where", "where_b1")
+def test_where(row):
+    a, b, c = normal((3, row.buffers[0]), np.float16)
+    y = np.zeros_like(a)
+    launch(row, c > 0, a, b, y, blocks=row.blocks)
+    np.testing.assert_array_equal(y, np.where(c > 0, a, b))
+
+
+@rows_with("transpose", "transpose_b2")
+def test_transpose(row):
+    x = normal((2, 32, 48), np.float16)
+    y = np.zeros((2, 48, 32), np.float16)
+    launch(row, x, y, blocks=5, rows=32, columns=48)
+    np.testing.assert_array_equal(y, x.swapaxes(1, 2))
+
+
+@rows_with("row_sum", "rowsum_b1")
+def test_row_sum(row):
+    x = np.round(normal((256, 384), np.float16))
+    y = np.zeros(256, np.float16)
+    launch(row, x, y, blocks=row.blocks)
+    np.testing.assert_array_equal(y, x.sum(axis=1))
+
+
+@pytest.mark.parametrize("name", ["1024x8", "1024x6", "nobarrier_1024x4"])
+def test_sinkhorn(name):
+    (row,) = (row for row in rows_of("dav-2201") if row.name == f"sinkhorn_{name}")
+    x = normal((70, row.arguments["n"], row.arguments["n"]), np.float32)
+    y = np.zeros_like(x)
+    launch(row, x, y, blocks=2, batch=70)
+    expected = np.exp(x - x.max(axis=2, keepdims=True))
+    for _ in range(20):
+        expected /= expected.sum(axis=2, keepdims=True) + 1e-6
+        expected /= expected.sum(axis=1, keepdims=True) + 1e-6
+    np.testing.assert_allclose(y, expected, rtol=1e-4)
+
+
+@rows_with("sort_row")
+def test_sort_row(row):
+    x = normal(4096, np.float32)
+    values, indices = np.zeros_like(x), np.zeros(4096, np.uint32)
+    launch(row, x, values, indices, blocks=1)
+    np.testing.assert_array_equal(indices, np.argsort(-x, kind="stable"))
+    np.testing.assert_array_equal(values, x[indices])
+
+
+@rows_with("bitmask")
+def test_bitmask(row):
+    logits, kept = normal(1280, np.float16), normal(1280, np.float32)[::-1] > 0
+    kept[:32] = True
+    expected = np.where(kept, logits, -np.inf)
+    launch(row, np.packbits(kept, bitorder="little"), logits, blocks=1, columns=1280, tile=512)
+    np.testing.assert_array_equal(logits, expected)
+
+
+@rows_with("histogram")
+def test_histogram(row):
+    x, counts = np.round(normal(5001, np.float32) * 64) / 64, np.zeros(16, np.int32)
+    launch(row, x, counts, blocks=4, elements=5001, tile=511, bins=16, bottom=-2, top=2)
+    np.testing.assert_array_equal(counts, np.histogram(x, 16, (-2, 2))[0])
+
+
+@rows_with("scalar_loads")
+def test_scalar_loads(row):
+    x, total = np.round(normal((16, 16384), np.float32) * 100), np.zeros(1, np.float32)
+    launch(row, x, total, blocks=1)
+    assert total == x[:, :: row.arguments["step"]][:, : row.arguments["accesses"]].sum()
+
+
+@rows_with("scalar_stores")
+def test_scalar_stores(row):
+    x, expected = np.zeros((2, 16, 16384), np.float32)
+    launch(row, x, np.zeros(1, np.float32), blocks=1)
+    expected[:, :: row.arguments["step"]][:, : row.arguments["accesses"]] = 1
+    np.testing.assert_array_equal(x, expected)
+
+
+@rows_with("both_ways")
+def test_both_ways_moves_each_byte_in_and_out(row):
+    x, y = np.zeros((2, 4, row.arguments["count"]), np.float16)
+    report = program_of(row.arch).launch(row.kernel, x, y, *x.shape, checks=False)
+    assert report.traffic.hbm_read_bytes == report.traffic.written_bytes == x.nbytes

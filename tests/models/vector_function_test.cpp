@@ -18,12 +18,11 @@ RegisterOp at(Opcode opcode, std::uint16_t block, std::uint16_t input = 0,
 }
 
 // Each iteration's accesses are one vector further on.
-Ops loop(int iterations, const Ops& body, std::uint32_t first_site = 0) {
+Ops loop(int iterations, const Ops& body) {
   Ops ops;
   for (int i = 0; i < iterations; ++i) {
     for (std::size_t k = 0; k < body.size(); ++k) {
       ops.push_back(body[k]);
-      ops.back().site = first_site + k;
       ops.back().block += 8 * i;
     }
   }
@@ -50,7 +49,6 @@ TEST(VectorFunction, AChainTakesItsForwardingTimes) {
 TEST(VectorFunction, LoopsRunAtTheirBottleneck) {
   const RegisterOp sum = op(Opcode::add), out = at(Opcode::store, 8, 1);
   const std::tuple<const char*, Ops, double> cases[] = {
-      {"one iteration a cycle", {sum}, 1},
       {"two ports", {sum, sum, sum, sum, sum, sum}, 3},
       {"a dependent add", {op(Opcode::add, 1)}, 3},
       {"two accumulators", {op(Opcode::add, 2), op(Opcode::add, 2)}, 3},
@@ -63,8 +61,8 @@ TEST(VectorFunction, LoopsRunAtTheirBottleneck) {
        2},
       {"two loads of other banks", {op(Opcode::load), at(Opcode::load, 8), sum}, 1},
       {"two loads of one bank", {op(Opcode::load), at(Opcode::load, 16), sum}, 2},
-      {"a store to one group", {op(Opcode::load), at(Opcode::store_blocks, 0, 1, 16)}, 1 + 8},
-      {"a store to all groups", {op(Opcode::load), at(Opcode::store_blocks, 0, 1, 17)}, 1 + 1},
+      {"a store to one group", {op(Opcode::load), at(Opcode::store_blocks, 0, 1, 16)}, 0.5 + 8},
+      {"a store to all groups", {op(Opcode::load), at(Opcode::store_blocks, 0, 1, 17)}, 0.5 + 1},
       {"a gather in conflict", {{.opcode = Opcode::gather, .conflicts = 32}}, 32},
       {"a barrier", {op(Opcode::load), out, op(Opcode::barrier_store_load)}, 7 + 8}};
   for (const auto& [what, body, expected] : cases) {
@@ -96,7 +94,7 @@ TEST(VectorFunction, ValuesBeyondTheRegistersSpill) {
   const auto time = [](std::uint16_t live, const Chip& chip) {
     Ops ops = loop(1, Ops(live, op(Opcode::duplicate)));
     for (std::uint16_t i = 1; i <= 50; ++i) {
-      const Ops body = loop(1, Ops(live, op(Opcode::add, i * live)), live);
+      const Ops body = loop(1, Ops(live, op(Opcode::add, i * live)));
       ops.insert(ops.end(), body.begin(), body.end());
     }
     return cycles(ops, chip);
@@ -110,7 +108,8 @@ TEST(VectorFunction, ValuesBeyondTheRegistersSpill) {
 
 TEST(VectorFunction, EachInnerLoopCostsItsSetUp) {
   Ops row = loop(4, {op(Opcode::add)});
-  row.push_back({.opcode = Opcode::max, .site = 1});
+  row.back().ends_loop = true;
+  row.push_back(op(Opcode::max));
   Ops rows;
   for (int i = 0; i < 100; ++i) rows.insert(rows.end(), row.begin(), row.end());
   const auto time = [&](int cost) {

@@ -37,8 +37,8 @@ MEMBERS = {
         "Report": "approximate_calls arch assumed_share blocks bottleneck chip clock_mhz core_us "
         "compiler not_covered "
         "cores cycles dumps errors explain findings hbm_busy_us instructions kernel launches "
-        "pipe_us plot_roofline plot_timeline profile stdout task_us traffic ub_buffers ub_bytes "
-        "watch",
+        "pipe_us plot_roofline plot_timeline profile stdout task_us task_us_range traffic "
+        "ub_buffers ub_bytes watch",
         "Session": "chip report reports",
         "Struct": "",
         "StructType": "offsets size",

@@ -5,7 +5,6 @@ import sys
 import ascsim
 import numpy as np
 import pytest
-from ascsim._validation import typical_error
 
 
 def test_the_best_point_is_the_fastest_whose_values_are_right(program, thread, tmp_path):
@@ -31,9 +30,10 @@ def test_the_best_point_is_the_fastest_whose_values_are_right(program, thread, t
     assert "Critical path" in best.report.explain()
 
 
-def test_runners_up_default_to_the_models_error(bump, thread):
+def test_runners_up_default_to_those_in_the_best_reports_range(bump, thread):
     best = ascsim.tune(bump, {"tile": [4096], "buffers": [2, 3]}, executor=thread)
-    assert best.tolerance == typical_error("dav-2201")
+    assert best.report.task_us * (1 + best.tolerance) == pytest.approx(best.report.task_us_range[1])
+    assert len(best.runners_up) == 1
 
 
 def test_a_budget_is_spent_on_distinct_allowed_points_and_beats_chance(program, thread):

@@ -18,6 +18,7 @@ from ascsim._chip import Chip, ChipLike
 from ascsim._launch.program import compile
 from ascsim._profiles.record import ProfileRecord
 from ascsim._support.basics import StrPath
+from ascsim._toolchain.target import DEFAULT_CHIPS
 
 Vector = NDArray[np.float64]
 
@@ -111,6 +112,13 @@ def _fit_group(chip: Chip, keys: list[str], ratios: Callable[[Chip], Vector]) ->
     }
 
 
+def _with_every_key(chip: Chip) -> Chip:
+    """A chip file of an earlier release lacks some keys, and runs with the architecture's."""
+    usual = Chip(DEFAULT_CHIPS[chip.arch])
+    lacking = {key for keys in GROUPS.values() for key in keys} - set(chip.values)
+    return chip.replace({key: usual[key] for key in lacking})
+
+
 def _marked_as_fitted(chip: Chip, keys: Sequence[str], source: str) -> Chip:
     name = chip.name.removesuffix(_SUFFIX) + _SUFFIX
     lines = ["format = 1", f"name = {json.dumps(name)}", f'arch = "{chip.arch}"']
@@ -150,7 +158,8 @@ def calibrate(
     if not board.records:
         raise ValueError(f"{folder} has results but no profile; calibration needs msprof")
     measured = _measured_us(benchmarks, board.records)
-    program = compile(suite.path / "src" / SOURCE, board.chip)
+    start = _with_every_key(board.chip)
+    program = compile(suite.path / "src" / SOURCE, start)
     groups = {g: [at for at, one in enumerate(benchmarks) if one.group == g] for g in GROUPS}
     groups = {group: places for group, places in groups.items() if places}
 
@@ -171,11 +180,11 @@ def calibrate(
 
     fitted: dict[str, float] = {}
     for group, places in groups.items():
-        fitted |= _fit_group(board.chip.replace(fitted), GROUPS[group], partial(ratios, places))
+        fitted |= _fit_group(start.replace(fitted), GROUPS[group], partial(ratios, places))
     if unseen := [key for group in groups for key in GROUPS[group] if key not in fitted]:
         notes.append(f"The times hardly depend on these, so they are kept: {', '.join(unseen)}.")
     source = "ascsim calibrate, on " + ("simulated times" if board.simulated else "one board")
-    result = _marked_as_fitted(board.chip.replace(fitted), list(fitted), source)
+    result = _marked_as_fitted(start.replace(fitted), list(fitted), source)
 
     everything = list(range(len(benchmarks)))
     before, after = (100 * abs(ratios(everything, device) - 1) for device in (board.chip, result))
@@ -188,7 +197,7 @@ def calibrate(
             f"Do not trust the values for {', '.join(poor)}: the fit is off by over "
             f"{_POOR_FIT_PERCENT}% there. It needs L2 cleared before each launch, as by msprof op."
         )
-    changes = {key: (board.chip[key], value) for key, value in fitted.items()}
+    changes = {key: (start[key], value) for key, value in fitted.items()}
     return Calibration(
         chip=result, changes=changes, errors=errors, simulated=board.simulated, notes=notes
     )

@@ -1,5 +1,6 @@
 """The calibration suite: which launches of benchmarks.asc tell of which parameters."""
 
+import itertools
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -15,15 +16,38 @@ SOURCE = "benchmarks.asc"
 _BYTES_PER_CORE = 512 * 1024
 _REPEATS = 5
 
+
+def _op_keys(opcode: str) -> list[str]:
+    return [f"op.{opcode}.latency_cycles", f"op.{opcode}.interval_cycles"]
+
+
 # In the order of fitting: a group's launches depend on its own keys and on earlier ones.
 GROUPS = {
-    "launch": ["launch.overhead_ns", "launch.core_interval_ns", "launch.block_ns"],
+    "launch": [
+        "launch.overhead_ns",
+        "launch.core_interval_ns",
+        "launch.block_interval_ns",
+        "launch.block_ns",
+    ],
     "flags": ["core.flag_cycles"],
     "queues": ["scalar.queue_cycles"],
     "sync_all": ["core.cross_core_ns"],
+    "arithmetic": [
+        "scalar.multiply_cycles",
+        "scalar.divide_cycles",
+        "scalar.float_cycles",
+        "scalar.float_divide_cycles",
+    ],
+    "branches": ["scalar.mispredict_cycles"],
     "depth": ["scalar.ub_read_cycles", "core.queue_depth"],
-    "sort32": ["op.sort32.latency_cycles", "op.sort32.interval_cycles"],
+    "barriers": ["core.barrier_cycles"],
+    "sort32": _op_keys("sort32"),
+    "merge": _op_keys("merge_sort"),
+    "gather_mask": ["op.gather_pattern.interval_cycles", "op.gather_mask.interval_cycles"],
+    "reductions": [*_op_keys("sum_vector"), *_op_keys("max_vector"), *_op_keys("sum_block")],
     "latency": ["l2.read_latency_ns", "l2.write_latency_ns", "gm.latency_ns"],
+    "data_cache": ["scalar.cache_cycles", "scalar.store_miss_ns", "gm.scalar_latency_ns"],
+    "short_bursts": ["l2.short_read_ns", "l2.line_write_ns"],
     "read": ["mte2.issue_cycles", "mte2.requests", "mte2.bytes_per_cycle"],
     "write": ["mte3.issue_cycles", "mte3.bytes_per_cycle"],
     "bandwidth": ["gm.efficiency", "gm.unaligned_efficiency"],
@@ -47,8 +71,20 @@ def _benchmarks(cores: int) -> Iterator[Benchmark]:
     yield from (one("flags", "flags", rounds) for rounds in (1000, 2000))
     yield from (one("queues", "queue", rounds) for rounds in (200, 400))
     yield from (one("sync_all", "sync_all", 100, blocks=blocks) for blocks in (2, 4))
+    yield from (one("arithmetic", "scalar", 1000, kind, 1) for kind in range(4))
+    yield from (one("branches", "branches", 5000, bits) for bits in (0, 1 << 30, 1 << 31))
     yield from (one("depth", "depth", calls, 700) for calls in (0, 4, 24, 32, 40, 48, 64, 96))
     yield from (one("sort32", "sort32", 800 // n, n) for n in (1, 4, 32))
+    yield from (one("barriers", "barriers", calls) for calls in (500, 1000))
+    yield from (one("merge", "merge", 4096 // length, length) for length in (8, 32, 512))
+    for by_tensor, repeats in itertools.product((0, 1), (32, 128)):
+        yield one("gather_mask", "gather_mask", 50, repeats, by_tensor)
+    for kind, repeats in itertools.product(range(3), (1, 8, 128)):
+        yield one("reductions", "reduce", 400 if repeats < 128 else 100, repeats, kind)
+    for accesses, step, stores in ((5000, 0, 0), (200, 512, 0), (400, 512, 1)):
+        yield one("data_cache", "cache", accesses, step, stores)
+    for kernel, gap in itertools.product(("read", "write"), (0, 16)):
+        yield one("short_bursts", kernel, 16, gap, 1000 * 10 + 64)
     for step, to_ub in ((0, 1), (512, 1), (0, 0)):
         yield one("latency", "latency", 200, step, to_ub)
     # Burst bytes, gap bytes, copies, bursts in each.

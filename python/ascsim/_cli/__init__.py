@@ -14,6 +14,7 @@ from ascsim._cli import (
     cross_check,
     demo,
     gdb_script,
+    msprof,
     run,
     sweep,
     validate,
@@ -30,6 +31,7 @@ app.command("build-op")(build_op.build_op)
 app.command("export", context_settings={"ignore_unknown_options": True})(cross_check.export)
 app.command("compare")(cross_check.compare)
 app.command("calibrate")(cross_check.calibrate)
+app.command("msprof", context_settings={"allow_interspersed_args": False})(msprof.msprof)
 app.command("demo")(demo.demo)
 app.command("chips")(chips.chips)
 app.command("validate")(validate.validate)

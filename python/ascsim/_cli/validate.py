@@ -16,7 +16,7 @@ def validate(
         typer.Argument(metavar="[ROW]...", help="Only these rows or architectures; * is allowed."),
     ] = None,
     full: Annotated[
-        bool, typer.Option("--full", help="Also run the rows that take about a minute each.")
+        bool, typer.Option("--full", help="Also run the largest sizes, which take seconds each.")
     ] = False,
     plot: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Draw a scatter plot: PNG, SVG or PDF.")
@@ -29,7 +29,8 @@ def validate(
 
     from ascsim._toolchain.target import ARCHITECTURES
     from ascsim._validation import tables
-    from ascsim._validation.rows import predict, rows_of
+    from ascsim._validation.predict import predict
+    from ascsim._validation.rows import rows_of
 
     if plot:
         check_picture(plot, overwrite=overwrite)

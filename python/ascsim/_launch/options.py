@@ -91,13 +91,14 @@ def _time_limit(timeout_s: Any) -> float | None:
 
 def native_options(options: KernelKeywords) -> _core.LaunchOptions:
     """Checks the options, which must hold every keyword, and converts them for the library."""
-    if options["l2"] not in ("cold", "warm"):
-        raise ValueError(f"l2 must be 'cold' or 'warm', not {options['l2']!r}")
+    if options["l2"] not in ("cold", "warm", "first"):
+        raise ValueError(f"l2 must be 'cold' or 'warm' or 'first', not {options['l2']!r}")
     native = _core.LaunchOptions()
     native.timing = bool(options["timing"])
     native.checks = bool(options["checks"])
     native.profile = bool(options["profile"])
     native.warm_l2 = options["l2"] == "warm"
+    native.starts_process = options["l2"] == "first"
     native.tiling_key = tiling_key_from(options["tiling_key"])
     native.timeout_s = _time_limit(options["timeout_s"])
     native.set_policy(

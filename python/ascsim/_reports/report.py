@@ -158,6 +158,7 @@ class Report:
 
     # The rest is None or empty with timing off, and for a launch that a fault stopped.
     task_us: float | None = None  # the profiler's Task Duration, launch included
+    task_us_range: tuple[float, float] | None = None  # holds four in five of a device's times
     cycles: int | None = None  # of the slowest core
     core_us: float | None = None  # mean over the cores used
     pipe_us: dict[str, float] = field(default_factory=dict)  # busy, mean over the cores used

@@ -14,7 +14,6 @@ from ascsim._studies.job import StudyJob
 from ascsim._studies.space import Space, SpaceLike
 from ascsim._studies.study import Study, StudyKeywords
 from ascsim._support.basics import whole_number
-from ascsim._validation import typical_error
 
 _RUNNERS_UP_SHOWN = 5
 
@@ -57,8 +56,8 @@ def tune(
     """The point with the least task time, among those that neither fail nor are rejected.
 
     It tries every point, unless there are more than `budget`: then Optuna chooses that many, from
-    `seed`. Runners-up are those within `tolerance` (0.05 is 5%); by default, that is the model's
-    typical error against devices. The other arguments are those of `sweep`.
+    `seed`. Runners-up are those within `tolerance` (0.05 is 5%); by default, those whose time lies
+    inside the best report's `task_us_range`. The other arguments are those of `sweep`.
     """
     grid = Space(space, where)
     most = None if budget is None else whole_number(budget, "budget", 1, 2**62)
@@ -85,7 +84,8 @@ def tune(
         report, table = study.report_of(best), study.table()
 
     if tolerance is None:
-        tolerance = typical_error(report.arch)
+        assert report.task_us and report.task_us_range  # a point that was not timed has failed
+        tolerance = report.task_us_range[1] / report.task_us - 1
     close = table[table["task_us"] <= outcome.task_us * (1 + tolerance)].drop(index=best)
     return Tuning(
         params=params,

@@ -3,6 +3,7 @@
 from . import buffer_names, builtin_names, qualifiers, space_overloads
 from .c_library import is_in_c_library
 from .declarations import body_of, parameter_list
+from .hardware_loops import mark_hardware_loops
 from .target import Target
 from .tokens import DEVICE_MARK, KERNEL_MARK, PROLOGUE_MARK, Unit
 
@@ -13,6 +14,8 @@ def rewrite(unit: Unit, target: Target) -> None:
     builtin_names.adapt(unit)
     has_marks = DEVICE_MARK in unit.words  # only clang's units have them
     qualifiers.pass_on(unit, dropped=space_overloads.separate(unit))
+    if target.arch == 3510:
+        mark_hardware_loops(unit)
     for index, word in enumerate(unit.words):
         if word == KERNEL_MARK:
             unit.replace(index, index, "")

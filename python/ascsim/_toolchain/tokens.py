@@ -121,6 +121,10 @@ class Unit:
         """The text of a token, or "" beyond either end."""
         return self.words[index] if 0 <= index < len(self.words) else ""
 
+    def text_before(self, index: int) -> str:
+        """The directives and white space between a token and the one before it."""
+        return self._text[self.tokens[index - 1].end : self.tokens[index].start]
+
     def spelling(self, first: int, last: int) -> str:
         """Tokens first to last, inclusive, on one line."""
         parts = []

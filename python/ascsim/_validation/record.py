@@ -2,25 +2,21 @@
 
 import json
 from functools import cache
-from statistics import fmean
+from typing import Any
 
 from ascsim._toolchain.target import ARCHITECTURES
-from ascsim._validation.rows import FOLDER, rows_of
-from ascsim._validation.scores import Predictions, error_of
+from ascsim._validation.rows import FOLDER, Row, rows_of
 
 RECORD = FOLDER / "predicted.json"
 
 
 @cache
-def recorded() -> Predictions:
-    table = json.loads(RECORD.read_text(encoding="utf-8"))["predicted_us"]
-    return {row: table[f"{arch} {row.name}"] for arch in ARCHITECTURES for row in rows_of(arch)}
+def recorded(table: str = "predicted_us") -> dict[Row, Any]:
+    """One of the record's tables, by row.
 
-
-def typical_error(arch: str) -> float:
-    """The mean relative error of task time on `arch`, over the rows that set no parameter."""
-    return fmean(
-        abs(error_of(row, times, "task"))
-        for row, times in recorded().items()
-        if row.arch == arch and row.role == "check" and "task" in times
-    )
+    "predicted_us" has the times of the final fit, and "left_out_us" those of the fit without the
+    row's family. "doubts" has the fields of a `Doubt`.
+    """
+    entries = json.loads(RECORD.read_text(encoding="utf-8"))[table]
+    rows = (row for arch in ARCHITECTURES for row in rows_of(arch))
+    return {row: entries[key] for row in rows if (key := f"{row.arch} {row.name}") in entries}

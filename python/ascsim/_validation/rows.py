@@ -1,14 +1,10 @@
-"""The measured kernels, and running them on the model."""
+"""The measured kernels. measurements/<architecture>/ has a file for each family of them."""
 
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
-
-import numpy as np
-
-import ascsim
 
 FOLDER = Path(__file__).parent
 
@@ -19,14 +15,16 @@ METRICS = ("task", "core", "vector", "scalar", "mte2", "mte3")
 
 @dataclass(frozen=True, eq=False)
 class Row:
-    """One published run of one kernel."""
+    """One published run of one kernel. A field at the top of a file holds for all of its rows."""
 
     name: str
     arch: str
-    role: str  # "fit" rows may set parameters; "check" rows never do
-    chip: str
-    family: str  # the rows of a family are variants of one kernel
+    # "fit" rows set parameters and "check" rows never do. A "hint" is incomplete or second-hand,
+    # so it counts in no score, and sets only the keys in `fixes`, which nothing else shows.
+    role: str
+    family: str  # its rows are near relatives, which are left out of a fit together
     what: str
+    chip: str
     kernel: str  # in kernels/
     blocks: int
     buffers: list[int]  # the bytes behind each pointer parameter
@@ -34,36 +32,30 @@ class Row:
     measured_us: Times
     source: str
     note: str = ""
+    problem: str = ""  # rows of a family with the same problem are variants, and have an order
     changes: Mapping[str, float] = field(default_factory=dict)  # how the device was set up
+    l2: str = "cold"
+    data: str = "zeros"  # in the first buffer: or random "bits", "flags" or "fractions"
+    tiling_in_gm: bool = False  # the arguments go to the kernel as one array of uint32
+    scale: int = 1  # on the device, the first argument was this many times as large
     per_block: bool = False  # the times are those of one block on core 0
-    slow: bool = False  # takes about a minute to simulate
+    per_turn: bool = False  # the time is that of one turn of a loop, whose count is `turns`
+    fits_copies: bool = False  # memory was not saturated, so MTE2 and MTE3 times are repeatable
+    fixes: Sequence[str] = ()
+    slow: bool = False  # a larger size of another row, which takes seconds to simulate
+
+    @property
+    def whole(self) -> str | None:
+        """The metric that stands for the task's time, which not every source gives."""
+        return next((metric for metric in ("task", "core") if metric in self.measured_us), None)
 
 
 @cache
 def rows_of(arch: str) -> tuple[Row, ...]:
-    table = tomllib.loads((FOLDER / f"{arch}.toml").read_text(encoding="utf-8"))
-    return tuple(Row(name, arch, **fields) for name, fields in table["rows"].items())
-
-
-@cache
-def program_of(arch: str) -> "ascsim.Program":
-    return ascsim.compile(FOLDER / "kernels" / "all.asc", chip=rows_of(arch)[0].chip)
-
-
-def predict(row: Row, changes: Mapping[str, float] | None = None) -> Times:
-    """Runs the row's kernel from a cold L2, on its chip with `changes`."""
-    report = program_of(row.arch).launch(
-        row.kernel,
-        *(np.zeros(size, np.uint8) for size in row.buffers),  # no row's time depends on its data
-        *row.arguments.values(),
-        blocks=row.blocks,
-        chip=ascsim.Chip(row.chip).replace({**row.changes, **(changes or {})}),
-        profile=False,
-        checks=False,  # some measured kernels race on purpose
-    )
-    if row.per_block:
-        core = report.cores[0]
-        cycles = {"core": core.cycles, **core.busy_cycles}
-        return {name: value / core.blocks / report.clock_mhz for name, value in cycles.items()}
-    assert report.task_us is not None and report.core_us is not None
-    return {"task": report.task_us, "core": report.core_us, **report.pipe_us}
+    rows = []
+    for path in sorted((FOLDER / "measurements" / arch).glob("*.toml")):
+        shared = tomllib.loads(path.read_text(encoding="utf-8"))
+        del shared["format"]
+        own = shared.pop("rows")
+        rows += [Row(name, arch, **(shared | fields)) for name, fields in own.items()]
+    return tuple(rows)

@@ -22,7 +22,7 @@ def save_scatter(predictions: Predictions, path: Path, *, overwrite: bool) -> No
         low, high = ([end * (1 + side * _BAND) for end in ends] for side in (-1, 1))
         axes.fill_between(ends, low, high, color="0.85", label=f"within {_BAND:.0%}")
         for arch, colour in zip(ARCHITECTURES, ("C0", "C1"), strict=True):
-            for role, marker in (("fit", "+"), ("check", "o")):
+            for role, marker in (("fit", "+"), ("check", "o"), ("hint", "1")):
                 chosen = [row for row in rows if (row.arch, row.role) == (arch, role)]
                 x = [row.measured_us[metric] for row in chosen]
                 y = [predictions[row][metric] for row in chosen]

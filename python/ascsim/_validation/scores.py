@@ -1,6 +1,7 @@
-"""How far predictions are from measurements."""
+"""How far predictions are from measurements. Each family of kernels counts once."""
 
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import combinations
 from statistics import fmean
@@ -11,16 +12,19 @@ Predictions = Mapping[Row, Times]
 
 # Variants whose measured times differ by less are within the devices' own noise.
 CLEAR_DIFFERENCE = 0.05
+# Below this share of the task, scalar time hides behind the other pipes.
+NOTABLE_SCALAR_SHARE = 0.1
 
 
 @dataclass(frozen=True)
 class Score:
-    """Absolute relative errors over some rows of one architecture."""
+    """Absolute relative errors on one architecture. A family's error is the mean of its rows'."""
 
     title: str
-    rows: int
+    families: int
     mean: float
-    worst: float
+    worst: float  # of the families
+    worst_row: float
     mean_target: float
     worst_target: float | None
 
@@ -43,29 +47,54 @@ def error_of(row: Row, times: Times, metric: str) -> float:
     return times[metric] / row.measured_us[metric] - 1
 
 
-def scores_of(predictions: Predictions, arch: str) -> Iterator[Score]:
-    vector_target = 0.03 if arch == "dav-2201" else 0.07
-    for title, metric, roles, mean_target, worst_target in (
-        ("task time, fit rows", "task", ("fit",), 0.04, 0.15),
-        ("task time, check rows", "task", ("check",), 0.06, 0.15),
-        ("vector time, all rows", "vector", ("fit", "check"), vector_target, None),
+def task_metric(row: Row) -> str | None:
+    return row.whole
+
+
+def vector_metric(row: Row) -> str | None:
+    return "vector" if "vector" in row.measured_us else None
+
+
+def scalar_metric(row: Row) -> str | None:
+    least = NOTABLE_SCALAR_SHARE * row.measured_us[row.whole] if row.whole else 0
+    return "scalar" if row.measured_us.get("scalar", 0) > least else None
+
+
+def family_errors(
+    predictions: Predictions, arch: str, metric_of: Callable[[Row], str | None]
+) -> dict[str, list[float]]:
+    """The absolute errors of each family's rows, without hints."""
+    errors = defaultdict(list)
+    for row, times in predictions.items():
+        if row.arch == arch and row.role != "hint" and (metric := metric_of(row)):
+            errors[row.family].append(abs(error_of(row, times, metric)))
+    return errors
+
+
+def scores_of(
+    predictions: Predictions, arch: str, left_out: Predictions | None = None
+) -> Iterator[Score]:
+    """`left_out` predicts each row from a fit that did not see its family."""
+    for title, times, metric_of, mean_target, worst_target in (
+        ("task time, family left out", left_out or {}, task_metric, 0.08, 0.20),
+        ("task time, final fit", predictions, task_metric, 0.04, 0.12),
+        ("vector time", predictions, vector_metric, 0.04, None),
+        ("scalar time", predictions, scalar_metric, 0.15, None),
     ):
-        errors = [
-            abs(error_of(row, times, metric))
-            for row, times in predictions.items()
-            if row.arch == arch and row.role in roles and metric in row.measured_us
-        ]
-        if errors:
-            yield Score(title, len(errors), fmean(errors), max(errors), mean_target, worst_target)
+        if families := family_errors(times, arch, metric_of).values():
+            means = [fmean(errors) for errors in families]
+            figures = fmean(means), max(means), max(map(max, families))
+            yield Score(title, len(means), *figures, mean_target, worst_target)
 
 
 def pairs_of(predictions: Predictions, arch: str) -> Iterator[Pair]:
     """By task time, and by vector time."""
+    scored = [row for row in predictions if row.arch == arch and row.role != "hint"]
     for metric in ("task", "vector"):
-        rows = [row for row in predictions if row.arch == arch and metric in row.measured_us]
+        rows = [row for row in scored if metric in row.measured_us]
         rows.sort(key=lambda row: row.measured_us[metric])
         for faster, slower in combinations(rows, 2):
             clear = slower.measured_us[metric] > faster.measured_us[metric] * (1 + CLEAR_DIFFERENCE)
-            if clear and faster.family == slower.family:
+            if clear and (faster.family, faster.problem) == (slower.family, slower.problem):
                 kept = predictions[faster][metric] < predictions[slower][metric]
                 yield Pair(faster, slower, metric, kept)

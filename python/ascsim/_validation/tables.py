@@ -1,10 +1,19 @@
 """Predicted against measured, as Markdown tables that also read well in a terminal."""
 
 from collections.abc import Sequence
+from statistics import fmean
 
 from ascsim._toolchain.target import ARCHITECTURES
 from ascsim._validation.rows import METRICS, Row, Times
-from ascsim._validation.scores import Predictions, Score, error_of, pairs_of, scores_of
+from ascsim._validation.scores import (
+    Predictions,
+    Score,
+    error_of,
+    family_errors,
+    pairs_of,
+    scores_of,
+    task_metric,
+)
 
 
 def _table(lines: Sequence[Sequence[str]]) -> str:
@@ -27,14 +36,15 @@ def _cell(row: Row, times: Times, metric: str) -> str:
 def _score_line(arch: str, score: Score) -> list[str]:
     worst = f", worst {score.worst_target:.0%}" if score.worst_target else ""
     verdict = f"mean {score.mean_target:.0%}{worst}: {'met' if score.met else 'MISSED'}"
-    return [arch, score.title, str(score.rows), f"{score.mean:.1%}", f"{score.worst:.1%}", verdict]
+    errors = (f"{error:.1%}" for error in (score.mean, score.worst, score.worst_row))
+    return [arch, score.title, str(score.families), *errors, verdict]
 
 
-def summary(predictions: Predictions) -> str:
-    lines = [["architecture", "error of", "rows", "mean", "worst", "target"]]
+def summary(predictions: Predictions, left_out: Predictions | None = None) -> str:
+    lines = [["architecture", "error of", "families", "mean", "worst", "worst row", "target"]]
     orders = ""
     for arch in ARCHITECTURES:
-        lines += [_score_line(arch, score) for score in scores_of(predictions, arch)]
+        lines += [_score_line(arch, score) for score in scores_of(predictions, arch, left_out)]
         if pairs := list(pairs_of(predictions, arch)):
             kept = sum(pair.kept for pair in pairs)
             orders += f"- {arch}: {kept} of {len(pairs)} clear differences between variants "
@@ -48,17 +58,34 @@ def summary(predictions: Predictions) -> str:
     return f"{_table(lines)}\n{orders}"
 
 
+def families(predictions: Predictions, left_out: Predictions) -> str:
+    """Each family's mean error of task time."""
+    lines = [["architecture", "family", "rows", "left out", "final fit"]]
+    for arch in ARCHITECTURES:
+        unseen = family_errors(left_out, arch, task_metric)
+        lines += [
+            [arch, family, str(len(errors)), f"{fmean(unseen[family]):.1%}", f"{fmean(errors):.1%}"]
+            for family, errors in family_errors(predictions, arch, task_metric).items()
+        ]
+    return _table(lines)
+
+
 def details(predictions: Predictions) -> str:
     """A table for each architecture."""
-    metrics = [metric for metric in METRICS if metric != "core"]
+    pipes = METRICS[2:]
     parts = []
     for arch in ARCHITECTURES:
         lines = [
-            [row.name, row.role, *(_cell(row, times, metric) for metric in metrics)]
+            [
+                row.name,
+                row.role,
+                _cell(row, times, row.whole or "task"),
+                *(_cell(row, times, pipe) for pipe in pipes),
+            ]
             for row, times in predictions.items()
             if row.arch == arch
         ]
         if lines:
-            table = _table([["row", "role", *metrics], *lines])
+            table = _table([["row", "role", "task", *pipes], *lines])
             parts.append(f"{arch}, predicted / measured microseconds:\n\n{table}")
     return "\n".join(parts)

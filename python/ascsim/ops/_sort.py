@@ -20,7 +20,7 @@ SOURCE = "sort/sort.asc"
 # In the order of SortAlgorithm in ops/sort/sort.h.
 ALGORITHMS = ("bitonic", "hybrid", "merge", "packed", "reduce", "blockwise", "auto")
 _INNER = ALGORITHMS[:4]
-_CANDIDATES = ("merge", "packed", "reduce")  # among which "auto" chooses
+_CANDIDATES = ("merge", "reduce")  # among which "auto" chooses
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -184,7 +184,7 @@ void abi::sort_values(const Call& call, const ValueSort& sort) {
     });
     permute(op, sort.dst, &sort.src, order);
     if (sort.dst_indices != nullptr) permute(op, *sort.dst_indices, sort.src_indices, order);
-    sequence.account(Opcode::gather_mask, records, sort.src,
+    sequence.account(Opcode::gather_pattern, records, sort.src,
                      (sort.dst_indices != nullptr ? 2 : 1) * groups);
   });
 }

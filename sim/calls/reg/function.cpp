@@ -109,6 +109,14 @@ void abi::reg::leave_function() {
   });
 }
 
+bool abi::reg::loop_ends() noexcept {
+  if (Core* const core = Core::current()) {
+    Function& function = core->function;
+    if (function.open && !function.ops.empty()) function.ops.back().ends_loop = true;
+  }
+  return false;
+}
+
 void abi::reg::memory_barrier(const Form& form, MemType from, MemType to, Site site) {
   vf::perform_step(form, site, [&](vf::RegisterCall& step) {
     const std::optional<Opcode> barrier = vf::barrier_between(from, to);

@@ -128,8 +128,9 @@ std::int64_t run_gather_mask(Operation& op, const abi::UbRef& dst,
   const std::int64_t vectors = rows.count * ceil_div(rows.lanes * size, kVectorBytes);
   const auto blocks = static_cast<std::uint8_t>(
       ceil_div(kept * size, kBlockBytes * std::max<std::int64_t>(vectors, 1)));
-  VectorOp record{Opcode::gather_mask, src.type, src.type, gather.counter,
-                  static_cast<std::uint32_t>(vectors)};
+  const bool by_tensor = gather.pattern.kind == abi::Operand::Kind::tensor;
+  VectorOp record{by_tensor ? Opcode::gather_mask : Opcode::gather_pattern, src.type, src.type,
+                  gather.counter, static_cast<std::uint32_t>(vectors)};
   record.result = {static_cast<std::uint32_t>(dst.address), 1, blocks, blocks};
   record.sources[0] = {
       static_cast<std::uint32_t>(src.address), static_cast<std::uint16_t>(strides.block),

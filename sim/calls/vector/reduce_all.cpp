@@ -194,6 +194,7 @@ void abi::reduce_all(const Call& call, const Extent& extent, const UbRef& dst, c
     }
     record.result = {static_cast<std::uint32_t>(dst.address), 1, 0, 1};
     op.issue(record);
+    if (sums && order == SumOrder::sequence) op.issue_scalar(ScalarCall::Job::store_sum);
   });
 }
 

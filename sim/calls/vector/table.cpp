@@ -97,7 +97,7 @@ constexpr CallRow kCallRows[] = {
     // The opcode of a high-level call is the one that takes most of its time.
     {ASCSIM_CALL(Sort),           Opcode::merge_sort,      kFloats, kFloats},
     {ASCSIM_CALL(Concat),         Opcode::move,            kFloats, kFloats},
-    {ASCSIM_CALL(Extract),        Opcode::gather_mask,     kFloats, kFloats},
+    {ASCSIM_CALL(Extract),        Opcode::gather_pattern,  kFloats, kFloats},
     {ASCSIM_CALL(Broadcast),      Opcode::move,            kFloats | kInt8,
                                                            kNumbers | kTinyFloats | TypeSet(boolean),
                                                            "BroadCast"},

@@ -4,6 +4,7 @@
 #
 # usage: ./run.sh [DEVICE_ID]
 #   REPEATS=n              launches to time
+#   PROFILE=0              leave the profiler out
 #   SOC_VERSION=name       the board's SKU, which CANN 8 needs before it builds
 #   USE_ASCENDC_LIBRARY=1  build as CANN 8 does
 set -euo pipefail
@@ -13,7 +14,7 @@ source ./settings.sh
 device=${1:-0}
 repeats=${REPEATS:-$DEFAULT_REPEATS}
 if [[ $# -gt 1 || ! $device =~ ^[0-9]+$ || ! $repeats =~ ^[1-9][0-9]*$ ]]; then
-  sed -n '5,8s/^# //p' run.sh >&2
+  sed -n '5,9s/^# //p' run.sh >&2
   exit 2
 fi
 
@@ -60,10 +61,14 @@ fi
   echo "cann_version = $(cann_version || true)"
 } >>"$draft/board.txt"
 
-if command -v msopprof >/dev/null; then
+if [[ ${PROFILE:-1} == 0 ]]; then
+  profiler=()
+elif command -v msopprof >/dev/null; then
   profiler=(msopprof)
 elif command -v msprof >/dev/null; then
   profiler=(msprof op)
+elif grep -qx 'simulated = 1' "$draft/board.txt" && command -v ascsim >/dev/null; then
+  profiler=(ascsim msprof)  # a rehearsal on the simulator
 else
   profiler=()
   echo "run.sh: there is no msprof, so only events have timed the launches" >&2
