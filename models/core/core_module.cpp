@@ -45,7 +45,7 @@ void CoreModule::begin_block(Moment start) {
   context_.flags.clear();
   for (const auto& pipe : pipes_) pipe->begin_block(start);
   scalar_.begin_block(start);
-  begin_ = context_.run.last_block_start = start.time;
+  begin_ = start.time;
   running_ = true;
 }
 
@@ -76,7 +76,7 @@ void CoreModule::run_units() {
   }
 }
 
-// The core that is free first takes the next block. Blocks are handed out one at a time.
+// The core that is free first takes the next block.
 bool CoreModule::next_block() {
   const std::optional<Moment> end = scalar_.block_end();
   if (!end || !context_.clock.reached(end->time)) return false;
@@ -85,11 +85,7 @@ bool CoreModule::next_block() {
   ++context_.timing.blocks;
   ++context_.run.blocks_ended;
   running_ = false;
-  const RunContext& run = context_.run;
-  if (run.blocks_begun < run.blocks) {
-    const double interval = run.parameters.cycles_of_ns(run.parameters.launch_block_interval_ns);
-    begin_block(*end + std::max(0.0, run.last_block_start + interval - end->time));
-  }
+  if (context_.run.blocks_begun < context_.run.blocks) begin_block(*end);
   return running_;
 }
 

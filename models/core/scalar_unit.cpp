@@ -15,7 +15,14 @@ ScalarUnit::ScalarUnit(const sc_core::sc_module_name& name, CoreContext& core)
 void ScalarUnit::begin_block(Moment start) {
   now_ = start;
   feed_.begin_block();
-  if (core_.run.first_of_process && serial_ == 0) {
+  const bool first_block = serial_ == 0;
+  if (!first_block) {  // further blocks are handed out one at a time
+    const double since_ns = (now_.time - core_.run.last_block_start) / parameters_.cycles_of_ns(1);
+    const Number interval = parameters_.launch_block_interval_ns;
+    wait_to_start(kBlockStartCall, {std::max(0.0, interval - since_ns), interval.assumed});
+  }
+  core_.run.last_block_start = now_.time;
+  if (first_block && core_.run.first_of_process) {
     wait_to_start(kFirstLaunchCall, parameters_.launch_first_ns);
   }
   const Number ns = parameters_.launch_block_ns;

@@ -79,7 +79,7 @@ def test_a_suite_without_results_or_with_missing_rows_says_so(tmp_path):
     with pytest.raises(ValueError, match="no results yet"):
         ascsim.calibrate(folder)
     (tmp_path / "few.csv").write_text("Name,Duration(us)\nbench_empty,1.5\n")
-    with pytest.raises(ValueError, match="bench_empty 8 times, but the profile has 1 rows"):
+    with pytest.raises(ValueError, match="bench_empty 9 times, but the profile has 1 rows"):
         ascsim.calibrate(folder, tmp_path / "few.csv")
 
 

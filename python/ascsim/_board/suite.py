@@ -38,6 +38,7 @@ GROUPS = {
         "scalar.float_cycles",
         "scalar.float_divide_cycles",
     ],
+    "blocks": ["launch.overhead_ns", "launch.block_ns"],
     "branches": ["scalar.mispredict_cycles"],
     "depth": ["scalar.ub_read_cycles", "core.queue_depth"],
     "barriers": ["core.barrier_cycles"],
@@ -72,6 +73,10 @@ def _benchmarks(cores: int) -> Iterator[Benchmark]:
     yield from (one("queues", "queue", rounds) for rounds in (200, 400))
     yield from (one("sync_all", "sync_all", 100, blocks=blocks) for blocks in (2, 4))
     yield from (one("arithmetic", "scalar", 1000, kind, 1) for kind in range(4))
+    # Blocks must last a while, or the rate of handing them out hides the cost of their start.
+    yield one("blocks", "empty")
+    for waves, rounds in itertools.product((8, 16), (3 * cores, 4 * cores)):
+        yield one("blocks", "scalar", rounds, 2, 1, blocks=waves * cores)
     yield from (one("branches", "branches", 5000, bits) for bits in (0, 1 << 30, 1 << 31))
     yield from (one("depth", "depth", calls, 700) for calls in (0, 4, 24, 32, 40, 48, 64, 96))
     yield from (one("sort32", "sort32", 800 // n, n) for n in (1, 4, 32))
