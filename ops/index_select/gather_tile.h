@@ -75,6 +75,8 @@ __aicore__ inline void GatherTile(const AscendC::LocalTensor<T>& dst,
 
   // Any other axes take further copies, a "plane" at a time.
   const AscendC::DataCopyPadExtParams<T> noPadding{false, 0, 0, 0};
+  const int64_t size = srcShape.at[dim], srcStep = srcStride[dim];
+  const uint32_t dstStep = dstStride[dim];
   for (uint32_t plane = 0; plane < rows / copy.blockCount; ++plane) {
     int64_t from = origin;
     uint32_t to = 0;
@@ -87,10 +89,9 @@ __aicore__ inline void GatherTile(const AscendC::LocalTensor<T>& dst,
     }
     for (uint32_t i = 0; i < index.count; ++i) {
       const int64_t value = index.values.GetValue(i);
-      ascendc_assert(value >= 0 && value < srcShape.at[dim], "index[%d] is %d, outside [0, %d)\n",
-                     index.position + i, value, srcShape.at[dim]);
-      AscendC::DataCopyPad(dst[to + i * dstStride[dim]], src[from + value * srcStride[dim]], copy,
-                           noPadding);
+      ascendc_assert(value >= 0 && value < size, "index[%d] is %d, outside [0, %d)\n",
+                     index.position + i, value, size);
+      AscendC::DataCopyPad(dst[to + i * dstStep], src[from + value * srcStep], copy, noPadding);
     }
   }
 }

@@ -113,8 +113,8 @@ def test_plans_for_the_chip_that_it_is_given():
 
 
 def test_the_serial_variant_is_slow_and_neither_uses_the_vector_unit():
-    index = np.arange(500) % 4
-    quick, slow = (check(TABLE, 0, index, blocks=1, serial=serial) for serial in (False, True))
+    table, index = np.ones((4, 32), np.float32), np.arange(500) % 4
+    quick, slow = (check(table, 0, index, blocks=1, serial=serial) for serial in (False, True))
     assert slow.task_us > 4 * quick.task_us
     assert quick.pipe_us["vector"] == slow.pipe_us["vector"] == 0
 

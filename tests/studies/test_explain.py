@@ -75,7 +75,7 @@ def test_following_the_advice_helps_and_ends_it(bump, words, before, after):
 
 
 def test_fewer_blocks_are_not_advised_where_they_would_be_slower(bump):
-    many, few = (bump(count=48 * 4096, work=150, blocks=blocks) for blocks in (48, 24))
+    many, few = (bump(count=48 * 4096, work=60, blocks=blocks) for blocks in (48, 24))
     assert many.task_us < few.task_us
     assert "Launching" in advice(many) and "fewer than" not in advice(many)
 
