@@ -26,6 +26,7 @@ ORDER = [
     "_studies",
     "_board",
     "_cli",
+    "_pytest_plugin",
     "__main__",
 ]
 FILES = {

@@ -32,6 +32,9 @@ if TYPE_CHECKING:
     from ascsim._profiles.read import read_profile as read_profile
     from ascsim._profiles.record import ProfileRecord as ProfileRecord
     from ascsim._profiles.write import write_profile as write_profile
+    from ascsim._reports.diff import ReportDiff as ReportDiff
+    from ascsim._reports.diff import diff as diff
+    from ascsim._reports.load import load_report as load_report
     from ascsim._reports.report import CoreTiming as CoreTiming
     from ascsim._reports.report import Dump as Dump
     from ascsim._reports.report import Finding as Finding
@@ -72,6 +75,7 @@ _HOMES = {
     "ProfileRecord": "_profiles.record",
     "Program": "_launch.program",
     "Report": "_reports.report",
+    "ReportDiff": "_reports.diff",
     "Session": "_launch.shared_device",
     "Struct": "_launch.structs",
     "StructType": "_launch.structs",
@@ -88,9 +92,11 @@ _HOMES = {
     "calibrate": "_board.calibrate",
     "compare": "_board.compare",
     "compile": "_launch.program",
+    "diff": "_reports.diff",
     "export": "_board.export",
     "export_calibration": "_board.suite",
     "load_op": "_operators.operator",
+    "load_report": "_reports.load",
     "ops": "ops",
     "plot_heatmap": "_plots.sweeps",
     "plot_roofline": "_reports.roofline",

@@ -11,7 +11,8 @@ import pytest
 from ascsim import ops
 
 FUNCTIONS = {
-    ascsim: "calibrate compare compile export export_calibration load_op ops plot_heatmap "
+    ascsim: "diff load_report "
+    "calibrate compare compile export export_calibration load_op ops plot_heatmap "
     "plot_roofline plot_sweep read_profile sensitivity sweep trace tune workspace write_profile",
     ops: "exp_sub index_select softmax sort sort_stages topk",
 }
@@ -38,7 +39,7 @@ MEMBERS = {
         "compiler not_covered "
         "cores cycles dumps errors explain findings hbm_busy_us instructions kernel launches "
         "pipe_us plot_roofline plot_timeline profile stdout task_us task_us_range traffic "
-        "ub_buffers ub_bytes watch",
+        "ub_buffers ub_bytes save watch",
         "Session": "chip report reports",
         "Struct": "",
         "StructType": "offsets size",

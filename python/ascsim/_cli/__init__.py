@@ -13,6 +13,7 @@ from ascsim._cli import (
     cmake_dir,
     cross_check,
     demo,
+    diff,
     gdb_script,
     msprof,
     run,
@@ -30,6 +31,7 @@ app.command("sweep", cls=run.Command)(sweep.sweep)
 app.command("build-op")(build_op.build_op)
 app.command("export", context_settings={"ignore_unknown_options": True})(cross_check.export)
 app.command("compare")(cross_check.compare)
+app.command("diff")(diff.diff)
 app.command("calibrate")(cross_check.calibrate)
 app.command("msprof", context_settings={"allow_interspersed_args": False})(msprof.msprof)
 app.command("demo")(demo.demo)

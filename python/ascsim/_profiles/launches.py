@@ -5,11 +5,11 @@ import os
 from pathlib import Path
 
 from ascsim._reports.report import Report
+from ascsim._reports.report_file import as_json, open_report_file
 from ascsim._support.basics import StrPath
-from ascsim._support.json import Json, read_versioned
+from ascsim._support.json import Json
 from ascsim._support.pipes import PIPES
 
-_REPORT_FORMAT = 1
 _MOVED = ("read_bytes", "written_bytes")
 
 
@@ -53,29 +53,10 @@ def errors_in(fields: Json) -> list[Json]:
     return [one for one in fields["findings"].elements() if one["severity"].text() == "error"]
 
 
-def open_report_file(path: Path) -> Json:
-    content = read_versioned(path, _REPORT_FORMAT)
-    if "traceEvents" in content:
-        raise ValueError(f"{path} is a trace; --json writes the report")
-    return content
-
-
 def read_report_file(path: Path) -> tuple[str, list[Launch]]:
     """The chip's name, and the launches."""
     content = open_report_file(path)
     return content["chip"].text(), list(map(_launch_from, content["launches"].elements()))
-
-
-def _as_json(value: object) -> object:
-    """A report, or a part of one, with the keys that it has in a report file."""
-    if isinstance(value, list | tuple):
-        return list(map(_as_json, value))
-    if not dataclasses.is_dataclass(value):
-        return value
-    members = {
-        one.name: getattr(value, one.name) for one in dataclasses.fields(value) if one.compare
-    }
-    return {name.lstrip("_"): _as_json(member) for name, member in members.items()}
 
 
 def check_report_or_path(report: object) -> None:
@@ -89,4 +70,4 @@ def launches_of(report: Report | StrPath) -> tuple[str, list[Launch]]:
     check_report_or_path(report)
     if not isinstance(report, Report):
         return read_report_file(Path(report))
-    return report.chip, [_launch_from(Json(_as_json(report), Path("the report")))]
+    return report.chip, [_launch_from(Json(as_json(report), Path("the report")))]

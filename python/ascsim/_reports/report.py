@@ -9,7 +9,9 @@ from typing import TYPE_CHECKING, Any
 from numpy.typing import NDArray
 
 from ascsim._reports.line_profile import Profile
+from ascsim._reports.report_file import write_report_file
 from ascsim._reports.watch import WatchHistory
+from ascsim._support.basics import StrPath
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -182,6 +184,13 @@ class Report:
 
         return line_table(self._profile.require(), self.clock_mhz)
 
+    def save(self, path: StrPath, *, overwrite: bool = False) -> None:
+        """Writes the report file, with the profile by line. ascsim.load_report reads it back.
+
+        An earlier report file is replaced. Any other file is kept unless `overwrite` is true.
+        """
+        write_report_file(self, path, overwrite=overwrite)
+
     def plot_timeline(
         self, cores: "Iterable[int] | None" = None, *, ax: "Axes | None" = None
     ) -> "Axes":
@@ -212,6 +221,8 @@ class Report:
             )
         work = sum(core.busy_cycles["vector"] - core.conflict_cycles for core in self.cores)
         limits = self._limits
+        if not limits.cores:
+            raise ValueError(f"the file of {label} does not give the limits of {self.chip}")
         roof = Roof(self.chip, limits.cores * self.clock_mhz / 1e3, limits.hbm_gb_s, limits.l2_gb_s)
         return RooflinePoint(work / moved, moved / self.task_us / 1e3, roof)
 

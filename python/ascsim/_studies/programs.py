@@ -11,7 +11,8 @@ from typing import Any
 from ascsim._chip import Chip
 from ascsim._launch.environment import program_environment
 from ascsim._launch.source import describe_source
-from ascsim._profiles.launches import errors_in, open_report_file
+from ascsim._profiles.launches import errors_in
+from ascsim._reports.report_file import open_report_file
 from ascsim._studies.host_failure import shortage_in
 from ascsim._studies.outcome import Outcome
 from ascsim._studies.ranges import Values

@@ -31,6 +31,11 @@ class Json:
             raise ValueError(f"{self.file} is damaged: it lacks {place}")
         return Json(self.value[key], self.file, place)
 
+    def keys(self) -> list[str]:
+        if not isinstance(self.value, dict):
+            self.refuse("an object")
+        return list(self.value)
+
     def elements(self) -> list["Json"]:
         if not isinstance(self.value, list):
             self.refuse("a list")
