@@ -1,6 +1,7 @@
 """Dependencies point one way, as docs/development.md lays out."""
 
 import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -75,3 +76,11 @@ def test_the_ops_use_no_name_of_ascsim():
     code = {s: re.sub(r"//.*", "", (ROOT / s).read_text()) for s in SOURCES if s.startswith("ops/")}
     assert code
     assert [source for source, text in code.items() if "ascsim" in text.lower()] == []
+
+
+def test_no_two_classes_share_a_name():
+    """The kernel headers are left out, since they must use the vendor's names."""
+    texts = [(ROOT / s).read_text() for s in SOURCES if not s.startswith(("sim/ascendc", "ops"))]
+    names = Counter(re.findall(r"^(?:class|struct) (\w+)(?: final| : .*)* \{", "".join(texts), re.M))
+    assert len(names) > 100
+    assert [name for name, count in names.items() if count > 1] == []

@@ -56,23 +56,23 @@ Site pipe_site();
 Handle make_pool(Handle parent, std::int64_t bytes, Handle shared, std::int64_t most_buffers,
                  Site site);
 void reset_pool(Handle pool, Site site);
-UbRef make_buffer(Handle pool, Position position, std::int64_t bytes, Site site);
+LocalRef make_buffer(Handle pool, Position position, std::int64_t bytes, Site site);
 // Part of a buffer; all that follows `offset` if `bytes` is negative.
-UbRef view_buffer(const UbRef& buffer, std::int64_t offset, std::int64_t bytes, Site site);
-UbRef place_tensor(Position position, std::int64_t address, std::int64_t bytes, bool by_allocator,
-                   Site site);
-UbRef unused_memory(Position position, Site site);
-void set_tag(const UbRef& tensor, std::int32_t tag, Site site);
-std::int32_t get_tag(const UbRef& tensor, Site site);
+LocalRef view_buffer(const LocalRef& buffer, std::int64_t offset, std::int64_t bytes, Site site);
+LocalRef place_tensor(Position position, std::int64_t address, std::int64_t bytes,
+                      bool by_allocator, Site site);
+LocalRef unused_memory(Position position, Site site);
+void set_tag(const LocalRef& tensor, std::int32_t tag, Site site);
+std::int32_t get_tag(const LocalRef& tensor, Site site);
 
 // `placements` is null, or an address and a size for each buffer.
 Handle make_queue(Handle pool, Route route, int depth, std::int64_t count, std::int64_t bytes,
                   const std::int64_t* placements, Site site);
 // `in_place` is for the forms that fill in a tensor, rather than return one.
-UbRef allocate_tensor(Handle queue, bool in_place, Site site);
-bool enqueue(Handle queue, Route route, const UbRef& tensor, Site site);
-UbRef dequeue(Handle queue, bool in_place, Site site);
-void free_tensor(Handle queue, const UbRef& tensor, Site site);
+LocalRef allocate_tensor(Handle queue, bool in_place, Site site);
+bool enqueue(Handle queue, Route route, const LocalRef& tensor, Site site);
+LocalRef dequeue(Handle queue, bool in_place, Site site);
+void free_tensor(Handle queue, const LocalRef& tensor, Site site);
 void free_events(Handle queue, Site site);
 
 struct QueueCounts {

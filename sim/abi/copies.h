@@ -30,10 +30,10 @@ struct Padding {
   std::uint64_t value = 0;  // an element's bits
 };
 
-void copy(const UbRef& to, const GmRef& from, const Bursts& bursts, const Padding& padding,
+void copy(const LocalRef& to, const GmRef& from, const Bursts& bursts, const Padding& padding,
           Site site);
-void copy(const GmRef& to, const UbRef& from, const Bursts& bursts, Site site);
-void copy(const UbRef& to, const UbRef& from, const Bursts& bursts, Site site);
+void copy(const GmRef& to, const LocalRef& from, const Bursts& bursts, Site site);
+void copy(const LocalRef& to, const LocalRef& from, const Bursts& bursts, Site site);
 
 void set_pad_value(std::uint64_t value, Site site);
 
@@ -56,8 +56,8 @@ struct CopyAxis {
   std::int64_t left;
   std::int64_t right;
 };
-void copy_axes(const UbRef& to, const GmRef& from, const CopyAxis* axes, int rank, bool pad_nearest,
-               std::uint64_t pad_value, Site site);
+void copy_axes(const LocalRef& to, const GmRef& from, const CopyAxis* axes, int rank,
+               bool pad_nearest, std::uint64_t pad_value, Site site);
 
 // A SliceInfo.
 struct Slice {
@@ -67,8 +67,8 @@ struct Slice {
   std::uint32_t burstLen = 1;
   std::uint32_t shapeValue = 0;
 };
-void copy_slices(const UbRef& ub, const GmRef& gm, bool to_ub, const Slice* to, const Slice* from,
-                 std::int64_t rank, Site site);
+void copy_slices(const LocalRef& ub, const GmRef& gm, bool to_ub, const Slice* to,
+                 const Slice* from, std::int64_t rank, Site site);
 
 // An Nd2NzParams and an Nz2NdParamsFull.
 struct NdToNz {
@@ -90,7 +90,7 @@ struct NzToNd {
   std::uint16_t dstDStride = 0;
   std::uint16_t dstNdMatrixStride = 1;
 };
-void copy_to_fractal(const UbRef& to, const GmRef& from, const NdToNz& shape, Site site);
-void copy_from_fractal(const GmRef& to, const UbRef& from, const NzToNd& shape, Site site);
+void copy_to_fractal(const LocalRef& to, const GmRef& from, const NdToNz& shape, Site site);
+void copy_from_fractal(const GmRef& to, const LocalRef& from, const NzToNd& shape, Site site);
 
 }  // namespace ascsim::abi

@@ -33,7 +33,7 @@ struct Dump {
   const std::uint32_t* shape = nullptr;
   int rank = 0;
 };
-void dump(const UbRef& tensor, const Dump& dump, Site site);
+void dump(const LocalRef& tensor, const Dump& dump, Site site);
 void dump(const GmRef& tensor, const Dump& dump, Site site);
 
 }  // namespace ascsim::abi

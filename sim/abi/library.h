@@ -12,7 +12,7 @@ namespace ascsim::abi {
 struct LibraryCall {
   const char* name;
   Site site;
-  const UbRef* scratch = nullptr;  // null stands for the UB that no buffer has taken
+  const LocalRef* scratch = nullptr;  // null stands for the UB that no buffer has taken
 };
 
 // The element types that a call takes on each architecture.
@@ -45,9 +45,9 @@ void check_overlap(const LibraryCall& call, const Argument& result, const Argume
                    InPlace in_place);
 
 // The call's scratch space. Stops the launch if that has fewer than `least` bytes.
-UbRef take_scratch(const LibraryCall& call, std::int64_t least);
+LocalRef take_scratch(const LibraryCall& call, std::int64_t least);
 
 // Whether scratch space begins with these eight bytes. Looking takes no time and is no access.
-bool starts_with(const LibraryCall& call, const UbRef& scratch, std::uint64_t bits);
+bool starts_with(const LibraryCall& call, const LocalRef& scratch, std::uint64_t bits);
 
 }  // namespace ascsim::abi

@@ -9,7 +9,7 @@
 
 namespace ascsim::abi {
 
-struct UbRef {
+struct LocalRef {
   static constexpr std::int32_t kNoMemory = -1;  // a tensor that was never given any
   static constexpr std::int32_t kNoRegion = -2;  // an address outside every known buffer
 
@@ -21,8 +21,8 @@ struct UbRef {
   DataType type = DataType::other;
   Space space = Space::ub;
 
-  constexpr UbRef advanced(std::int64_t offset) const {
-    UbRef moved = *this;
+  constexpr LocalRef advanced(std::int64_t offset) const {
+    LocalRef moved = *this;
     moved.address += offset;
     moved.bytes -= offset;
     return moved;

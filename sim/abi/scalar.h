@@ -8,13 +8,13 @@
 
 namespace ascsim::abi {
 
-void get_value(const UbRef& from, void* value, int bytes, Site site);
-void set_value(const UbRef& to, const void* value, int bytes, Site site);
+void get_value(const LocalRef& from, void* value, int bytes, Site site);
+void set_value(const LocalRef& to, const void* value, int bytes, Site site);
 void get_value(const GmRef& from, void* value, int bytes, Site site);
 void set_value(const GmRef& to, const void* value, int bytes, Site site);
 
 // For operator(), whose result may be read or written: the element's host address.
-void* element(const UbRef& ref, int bytes, Site site);
+void* element(const LocalRef& ref, int bytes, Site site);
 void* element(const GmRef& ref, int bytes, Site site);
 // The host address of a UB offset.
 std::uint64_t host_address(std::int64_t address);

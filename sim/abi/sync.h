@@ -42,14 +42,14 @@ void wait_cross_core_flag(pipe_t pipe, std::int64_t id, Site site);
 void sync_all(bool vector_cores_only, Event pipes, Site site);
 
 // These signal through 32-byte slots of a GM workspace.
-void sync_all(const GmRef& slots, const UbRef& scratch, std::int64_t cores, Site site);
-void signal_block(const GmRef& slots, const UbRef& scratch, std::int64_t block, std::int64_t event,
-                  Site site);
-void await_block(const GmRef& slots, const UbRef& scratch, std::int64_t block, std::int64_t event,
-                 Site site);
-void start_block_order(const GmRef& slots, const UbRef& scratch, Site site);
-void await_previous_block(const GmRef& slots, const UbRef& scratch, Site site);
-void notify_next_block(const GmRef& slots, const UbRef& scratch, Site site);
+void sync_all(const GmRef& slots, const LocalRef& scratch, std::int64_t cores, Site site);
+void signal_block(const GmRef& slots, const LocalRef& scratch, std::int64_t block,
+                  std::int64_t event, Site site);
+void await_block(const GmRef& slots, const LocalRef& scratch, std::int64_t block,
+                 std::int64_t event, Site site);
+void start_block_order(const GmRef& slots, const LocalRef& scratch, Site site);
+void await_previous_block(const GmRef& slots, const LocalRef& scratch, Site site);
+void notify_next_block(const GmRef& slots, const LocalRef& scratch, Site site);
 // A GroupBarrier: each member that arrives counts its rounds in a 512-byte slot.
 void arrive_in_group(const GmRef& slots, std::int64_t member, std::int64_t members, Site site);
 void await_group(const GmRef& slots, std::int64_t members, std::int32_t round, Site site);

@@ -8,11 +8,11 @@
 namespace ascsim::abi {
 
 // The tensor that reaches from `pointer` to the end of the buffer that it points into.
-UbRef tensor_at(const char* call, const volatile void* pointer, Site site);
+LocalRef tensor_at(const char* call, const volatile void* pointer, Site site);
 // Where a pool's memory starts in UB.
 std::int64_t pool_address(Handle pool, Site site);
 // Writes a tensor's bytes to a file of the host, in no simulated time. Returns whether it could.
-bool write_to_file(const UbRef& tensor, const char* path, Site site);
+bool write_to_file(const LocalRef& tensor, const char* path, Site site);
 
 // It is null as a block starts.
 void set_system_workspace(std::uint8_t* workspace, Site site);

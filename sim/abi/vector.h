@@ -38,7 +38,7 @@ struct Operand {
     element,  // the first element of `ref`, as a scalar
   };
   Kind kind = Kind::absent;
-  UbRef ref{};
+  LocalRef ref{};
   Strides strides{};  // not for the count form, whose operands are dense
   std::uint64_t value = 0;
 };
@@ -59,8 +59,8 @@ struct LaneOptions {
 // dst = f(a, b), where the call's row says what f is.
 void elementwise(const Call& call, const Extent& extent, const Operand& dst, const Operand& a,
                  const Operand& b = {}, LaneOptions options = {});
-void multiply_wide(const Call& call, std::int64_t count, const UbRef& low, const UbRef& high,
-                   const UbRef& a, const UbRef& b);
+void multiply_wide(const Call& call, std::int64_t count, const LocalRef& low, const LocalRef& high,
+                   const LocalRef& a, const LocalRef& b);
 
 // ---- Masks.
 
@@ -75,7 +75,7 @@ inline constexpr int kDequantLanes = 16;
 std::uint64_t dequant_word(float scale, std::int16_t offset, bool is_signed);
 void set_dequant_scale(std::uint64_t word, bool is_half, Site site);
 // Stores kDequantLanes words in `table`, and points the register at it.
-void set_dequant_table(const UbRef& table, const std::uint64_t* words, Site site);
+void set_dequant_table(const LocalRef& table, const std::uint64_t* words, Site site);
 void cast_dequant(const Call& call, const Extent& extent, const Operand& dst, const Operand& src,
                   bool per_lane, bool second_half);
 
@@ -85,18 +85,19 @@ void cast_dequant(const Call& call, const Extent& extent, const Operand& dst, co
 enum class SelectMode : std::uint8_t { reused_mask, tensor_scalar, tensor_tensor };
 
 // With no `dst`, the result goes to the compare register.
-void compare(const Call& call, const Extent& extent, const UbRef* dst, const Operand& a,
+void compare(const Call& call, const Extent& extent, const LocalRef* dst, const Operand& a,
              const Operand& b, Comparison comparison);
 // The compare register stands in for a missing `choices` or `b`.
-void select(const Call& call, const Extent& extent, const Operand& dst, const UbRef* choices,
+void select(const Call& call, const Extent& extent, const Operand& dst, const LocalRef* choices,
             const Operand& a, const Operand& b, SelectMode mode);
-void set_compare_register(const UbRef& src, Site site);
-void get_compare_register(const UbRef& dst, Site site);
+void set_compare_register(const LocalRef& src, Site site);
+void get_compare_register(const LocalRef& dst, Site site);
 
 // ---- Fills and moves.
 
 void create_index(const Call& call, const Extent& extent, const Operand& dst, std::uint64_t first);
-void broadcast_blocks(const Call& call, const Operand& dst, const UbRef& src, std::int64_t repeats);
+void broadcast_blocks(const Call& call, const Operand& dst, const LocalRef& src,
+                      std::int64_t repeats);
 void copy_lanes(const Call& call, const Extent& extent, const Operand& dst, const Operand& src);
 
 }  // namespace ascsim::abi

@@ -22,7 +22,7 @@ struct RawAccessHistory {
   // An access in the code that last touched the final bytes of a UB buffer.
   struct BufferEnd {
     const void* instruction = nullptr;
-    std::int32_t region = abi::UbRef::kNoRegion;
+    std::int32_t region = abi::LocalRef::kNoRegion;
     std::uint64_t calls = 0;  // the records of API calls that the block had issued by then
   };
   std::vector<BufferEnd> buffer_ends;
@@ -73,7 +73,7 @@ class Core {
   int index() const { return state.index; }
   int block() const { return state.block; }
   LocalMemory& ub() { return state.memory(Space::ub); }
-  UbLayout& layout() { return state.layout(Space::ub); }
+  BufferLayout& layout() { return state.layout(Space::ub); }
   ControlRegister& control() { return state.control; }
   std::string describe(Range bytes) const { return state.describe(bytes, launch_->memory); }
 

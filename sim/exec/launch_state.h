@@ -18,7 +18,7 @@ namespace ascsim {
 struct LaunchState {
   // Makes these buffers the report's UB budget if they need more than any so far. Called before
   // buffers are dropped.
-  void record_budget(const UbLayout& layout) {
+  void record_budget(const BufferLayout& layout) {
     const std::int64_t used = layout.used_bytes();
     if (used <= budget_bytes) return;
     budget_bytes = used;

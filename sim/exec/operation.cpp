@@ -2,7 +2,7 @@
 
 namespace ascsim {
 
-[[gnu::flatten]] std::byte* Operation::use(const char* role, const abi::UbRef& ref,
+[[gnu::flatten]] std::byte* Operation::use(const char* role, const abi::LocalRef& ref,
                                            const Footprint& relative, AccessMode mode,
                                            const LocalAccessOptions& options) {
   LocalMemory& memory = core.state.memory(ref.space);

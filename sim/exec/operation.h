@@ -48,15 +48,15 @@ class Operation : public CallContext {
   // and the result points at the reference. Bytes outside the memory stop the launch, so the result
   // is always safe to use within the footprint. An empty footprint still has its address checked.
 
-  const std::byte* read(const char* role, const abi::UbRef& ref, const Footprint& footprint,
+  const std::byte* read(const char* role, const abi::LocalRef& ref, const Footprint& footprint,
                         std::int64_t alignment = kBlockBytes) {
     return use(role, ref, footprint, AccessMode::read, {alignment});
   }
-  std::byte* write(const char* role, const abi::UbRef& ref, const Footprint& footprint,
+  std::byte* write(const char* role, const abi::LocalRef& ref, const Footprint& footprint,
                    std::int64_t alignment = kBlockBytes) {
     return use(role, ref, footprint, AccessMode::write, {alignment});
   }
-  std::byte* use(const char* role, const abi::UbRef& ref, const Footprint& footprint,
+  std::byte* use(const char* role, const abi::LocalRef& ref, const Footprint& footprint,
                  AccessMode mode, const LocalAccessOptions& options);
   GmOperand use(const char* role, const abi::GmRef& ref, const Footprint& footprint,
                 AccessMode mode, const GmAccessOptions& options = {});

@@ -112,18 +112,18 @@ void check_origin(const CallContext& op, const char* role, const abi::GmRef& ref
 
 }  // namespace
 
-void check_placement(const CallContext& op, const char* role, const abi::UbRef& ref,
+void check_placement(const CallContext& op, const char* role, const abi::LocalRef& ref,
                      const Footprint& footprint, std::int64_t alignment, AccessMode mode,
                      const char* advice) {
-  UbLayout& layout = op.core.state.layout(ref.space);
-  if (ref.region == abi::UbRef::kNoMemory || ref.region >= layout.size()) {
+  BufferLayout& layout = op.core.state.layout(ref.space);
+  if (ref.region == abi::LocalRef::kNoMemory || ref.region >= layout.size()) {
     op.stop(FindingKind::invalid_argument,
             fmt::format("{}: {} is a LocalTensor that was never given memory", op.call, role));
   }
   const Range hull = footprint.hull();
   const std::int64_t memory_bytes = op.core.state.memory(ref.space).size();
   const char* const memory = name_of(ref.space);
-  const UbRegion* region = ref.region >= 0 ? &layout[ref.region] : nullptr;
+  const BufferRegion* region = ref.region >= 0 ? &layout[ref.region] : nullptr;
   const Range extent = region != nullptr ? region->bytes : Range{0, memory_bytes};
   const auto name = [&] { return region != nullptr ? region->name() : memory; };
   const auto whereabouts = [&] {
@@ -179,8 +179,8 @@ void check_placement(const CallContext& op, const char* role, const abi::UbRef& 
   }
 }
 
-void expect_room(const CallContext& op, const char* role, const abi::UbRef& ref, std::int64_t used,
-                 std::int64_t needed) {
+void expect_room(const CallContext& op, const char* role, const abi::LocalRef& ref,
+                 std::int64_t used, std::int64_t needed) {
   if (ref.bytes < used || ref.bytes >= needed) return;
   op.report(FindingKind::past_tensor, [&] {
     return fmt::format("{} needs {} bytes as {} on a device, and the tensor has {}", op.call,
@@ -188,7 +188,7 @@ void expect_room(const CallContext& op, const char* role, const abi::UbRef& ref,
   });
 }
 
-std::byte* peek(const CallContext& op, const char* role, const abi::UbRef& ref,
+std::byte* peek(const CallContext& op, const char* role, const abi::LocalRef& ref,
                 std::int64_t bytes) {
   check_placement(op, role, ref, {ref.address, bytes}, 1, AccessMode::read);
   return op.core.state.memory(ref.space).data() + ref.address;
@@ -215,7 +215,7 @@ GmOperand locate(const CallContext& op, const char* role, const abi::GmRef& ref,
   return {*buffer, base + ref.offset};
 }
 
-abi::UbRef ref_at(const CallContext& op, const char* role, const void* pointer) {
+abi::LocalRef ref_at(const CallContext& op, const char* role, const void* pointer) {
   const LocalMemory& ub = op.core.ub();
   auto address = reinterpret_cast<std::intptr_t>(pointer);  // a small one is a device address
   if (ub.reserves(pointer)) {
@@ -225,8 +225,8 @@ abi::UbRef ref_at(const CallContext& op, const char* role, const void* pointer) 
             fmt::format("{}: {} is {}, which does not point into UB", op.call, role, pointer));
   }
   const std::int32_t index = op.core.layout().find(address);
-  if (index < 0) return {address, ub.size() - address, abi::UbRef::kNoRegion};
-  const UbRegion& region = op.core.layout()[index];
+  if (index < 0) return {address, ub.size() - address, abi::LocalRef::kNoRegion};
+  const BufferRegion& region = op.core.layout()[index];
   return {address, region.bytes.end - address, index, region.generation - (region.free ? 1 : 0)};
 }
 

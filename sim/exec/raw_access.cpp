@@ -34,9 +34,9 @@ std::int64_t bytes_in(const RawAccess& access) {
 }
 
 // A pointer does not say which buffer it came from, but a loop that steps across an end shows it.
-void check_step_across_end(const Operation& op, const abi::UbRef& ref, const RawAccess& access) {
+void check_step_across_end(const Operation& op, const abi::LocalRef& ref, const RawAccess& access) {
   if (ref.region < 0) return;
-  UbLayout& layout = op.core.layout();
+  BufferLayout& layout = op.core.layout();
   const bool at_end = ref.bytes == bytes_in(access);
   if (!at_end && ref.address != layout[ref.region].bytes.begin) return;
   RawAccessHistory& history = op.core.raw_accesses;
@@ -51,7 +51,7 @@ void check_step_across_end(const Operation& op, const abi::UbRef& ref, const Raw
     last = history.buffer_ends.insert(last, {access.return_address});
   }
   const std::int32_t before =
-      std::exchange(last->region, at_end ? ref.region : abi::UbRef::kNoRegion);
+      std::exchange(last->region, at_end ? ref.region : abi::LocalRef::kNoRegion);
   if (std::exchange(last->calls, calls) != calls || before < 0 ||
       layout[before].bytes.end != ref.address) {
     return;
@@ -80,9 +80,9 @@ struct CheckedAccess {
 
 CheckedAccess check_in_ub(Operation& op, const RawAccess& access, bool timed) {
   const std::int64_t bytes = bytes_in(access);
-  const abi::UbRef ref = ref_at(op, "the pointer", access.pointer);
+  const abi::LocalRef ref = ref_at(op, "the pointer", access.pointer);
   check_step_across_end(op, ref, access);
-  if (ref.region == abi::UbRef::kNoRegion && op.core.layout().used_bytes() > 0 &&
+  if (ref.region == abi::LocalRef::kNoRegion && op.core.layout().used_bytes() > 0 &&
       Range{0, op.core.ub().size()}.contains({ref.address, ref.address + bytes})) {
     op.report(FindingKind::out_of_bounds, [&] {
       const std::int32_t before = op.core.layout().find(op.core.layout().used_bytes() - 1);

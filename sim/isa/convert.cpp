@@ -7,7 +7,7 @@ namespace ascsim {
 namespace {
 
 // significand * 2^exponent, exactly.
-struct Number {
+struct DecodedNumber {
   enum class Kind : std::uint8_t { finite, infinite, nan };
   Kind kind = Kind::finite;
   bool negative = false;
@@ -49,7 +49,7 @@ constexpr FloatFormat format_of(DataType type) {
   }
 }
 
-Number decode(std::uint64_t element, DataType type) {
+DecodedNumber decode(std::uint64_t element, DataType type) {
   const int width = bit_width_of(type);
   const bool top_bit = (element >> (width - 1) & 1) != 0;
   const FloatFormat format = format_of(type);
@@ -61,7 +61,7 @@ Number decode(std::uint64_t element, DataType type) {
   const std::uint64_t magnitude = element & low_ones(width - 1);
   if (magnitude > format.largest) {
     const bool infinite = format.has_infinity && magnitude == format.largest + 1;
-    return {infinite ? Number::Kind::infinite : Number::Kind::nan, top_bit};
+    return {infinite ? DecodedNumber::Kind::infinite : DecodedNumber::Kind::nan, top_bit};
   }
   const int biased = std::max(static_cast<int>(magnitude >> format.fraction_bits), 1);
   return {.negative = top_bit,
@@ -70,7 +70,7 @@ Number decode(std::uint64_t element, DataType type) {
 }
 
 // The number's magnitude in whole units of 2^place: its low 64 bits, if there are more.
-std::uint64_t round_to_place(const Number& number, int place, Rounding rounding) {
+std::uint64_t round_to_place(const DecodedNumber& number, int place, Rounding rounding) {
   const int drop = place - number.exponent;
   if (drop <= 0) return drop > -64 ? number.significand << -drop : 0;
   const std::uint64_t kept = drop < 64 ? number.significand >> drop : 0;
@@ -92,32 +92,34 @@ std::uint64_t round_to_place(const Number& number, int place, Rounding rounding)
 }
 
 // The place of the highest bit set.
-int top_place(const Number& number) {
+int top_place(const DecodedNumber& number) {
   return number.exponent + 63 - std::countl_zero(number.significand);
 }
 
-std::uint64_t encode_integer(const Number& number, DataType type, const LaneMode& mode) {
-  if (number.kind == Number::Kind::nan) return 0;
+std::uint64_t encode_integer(const DecodedNumber& number, DataType type, const LaneMode& mode) {
+  if (number.kind == DecodedNumber::Kind::nan) return 0;
   const int width = bit_width_of(type);
   const std::uint64_t limit = is_signed_integer(type)
                                   ? low_ones(width - 1) + (number.negative ? 1 : 0)
                                   : (number.negative ? 0 : low_ones(width));
   std::uint64_t magnitude = round_to_place(number, 0, mode.rounding);
-  if (number.kind == Number::Kind::infinite ||
+  if (number.kind == DecodedNumber::Kind::infinite ||
       (mode.saturate_integer && (magnitude > limit || top_place(number) >= 64))) {
     magnitude = limit;
   }
   return (number.negative ? 0 - magnitude : magnitude) & low_ones(width);
 }
 
-std::uint64_t encode_float(const Number& number, DataType type, Rounding rounding, bool saturate) {
+std::uint64_t encode_float(const DecodedNumber& number, DataType type, Rounding rounding,
+                           bool saturate) {
   const FloatFormat format = format_of(type);
   const int width = bit_width_of(type);
   const std::uint64_t sign = std::uint64_t{number.negative} << (width - 1);
   const std::uint64_t nan = low_ones(width - 1);
-  if (number.kind == Number::Kind::nan) return saturate ? 0 : nan;
+  if (number.kind == DecodedNumber::Kind::nan) return saturate ? 0 : nan;
   const std::uint64_t beyond = format.has_infinity ? sign | (format.largest + 1) : nan;
-  if (number.kind == Number::Kind::infinite) return saturate ? sign | format.largest : beyond;
+  if (number.kind == DecodedNumber::Kind::infinite)
+    return saturate ? sign | format.largest : beyond;
   if (number.significand == 0) return sign;
 
   const int biased = std::max(top_place(number) + format.bias, 1);
@@ -134,12 +136,13 @@ std::uint64_t encode_float(const Number& number, DataType type, Rounding roundin
 }  // namespace
 
 std::uint64_t convert(std::uint64_t element, DataType from, DataType to, const LaneMode& mode) {
-  const Number number = decode(element, from);
+  const DecodedNumber number = decode(element, from);
   if (format_of(to).fraction_bits == 0) return encode_integer(number, to, mode);
   const int width = bit_width_of(to);
   // Every half is within the range of bfloat16_t, and the device then keeps infinity and NaN.
   const bool widens = from == DataType::f16 && to == DataType::bf16;
-  const bool keeps_nan = width == 8 && mode.fp8_keeps_nan && number.kind == Number::Kind::nan;
+  const bool keeps_nan =
+      width == 8 && mode.fp8_keeps_nan && number.kind == DecodedNumber::Kind::nan;
   const bool saturate =
       width == 4 || (width <= 16 && mode.saturate_float16 && !widens && !keeps_nan);
   return encode_float(number, to, mode.rounding, saturate);

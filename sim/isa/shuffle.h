@@ -23,12 +23,12 @@ struct Slot {
 void copy(void* to, const void* from, std::int64_t bytes);
 
 // In bytes, from start to start.
-struct Strides {
+struct BlockStrides {
   std::int64_t block = kBlockBytes;
   std::int64_t vector = kVectorBytes;
 };
-void copy_vectors(std::byte* to, Strides to_strides, const std::byte* from, Strides from_strides,
-                  std::int64_t count);
+void copy_vectors(std::byte* to, BlockStrides to_strides, const std::byte* from,
+                  BlockStrides from_strides, std::int64_t count);
 
 void fill(std::byte* to, std::uint64_t element, int size, int lanes);
 

@@ -10,10 +10,10 @@
 #include "sim/abi/vector_reduce.h"
 #include "sim/isa/byte_mask.h"
 #include "sim/isa/core_kind.h"
+#include "sim/machine/buffer_layout.h"
 #include "sim/machine/control_register.h"
 #include "sim/machine/global_memory.h"
 #include "sim/machine/local_memory.h"
-#include "sim/machine/ub_layout.h"
 
 namespace ascsim {
 
@@ -31,7 +31,7 @@ struct VectorRegisters {
   std::array<std::uint64_t, 2> compare{};
   std::optional<std::uint64_t> dequant_scale;
   bool dequant_scale_is_half = false;  // otherwise it is a word with an offset and a sign mode
-  std::optional<abi::UbRef> dequant_table;
+  std::optional<abi::LocalRef> dequant_table;
   ReducedRegister sum;
   ReducedRegister extreme;
   std::optional<abi::MergeCounts> merge_counts;  // of the last merge that could suspend
@@ -63,8 +63,8 @@ struct CoreState {
 
   LocalMemory& memory(Space space) { return memories[index_of(space)]; }
   const LocalMemory& memory(Space space) const { return memories[index_of(space)]; }
-  UbLayout& layout(Space space) { return layouts[index_of(space)]; }
-  const UbLayout& layout(Space space) const { return layouts[index_of(space)]; }
+  BufferLayout& layout(Space space) { return layouts[index_of(space)]; }
+  const BufferLayout& layout(Space space) const { return layouts[index_of(space)]; }
 
   const CoreKind* kind = nullptr;
   Arch arch = Arch::dav_2201;
@@ -72,7 +72,7 @@ struct CoreState {
   int block = 0;
 
   std::array<LocalMemory, kSpaceCount> memories;  // those that the kind lacks have no bytes
-  std::array<UbLayout, kSpaceCount> layouts;      // the buffers that the block has placed in each
+  std::array<BufferLayout, kSpaceCount> layouts;  // the buffers that the block has placed in each
   ControlRegister control;
   VectorRegisters vector;
   CopyRegisters copy;

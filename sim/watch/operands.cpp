@@ -18,7 +18,7 @@ NamedOperand named(const CallOperand& operand, const CoreState& core, const Glob
   }
   const Space space = space_of(address);
   const std::int64_t first = first_address_of(space);
-  const UbLayout& layout = core.layout(space);
+  const BufferLayout& layout = core.layout(space);
   const std::int32_t region = layout.find(address - first);
   if (region < 0) return {operand, name_of(space), first};
   return {operand, layout[region].name(), first + layout[region].bytes.begin};

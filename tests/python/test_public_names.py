@@ -40,6 +40,7 @@ MEMBERS = {
         "cores cycles dumps errors explain findings hbm_busy_us instructions kernel launches "
         "pipe_us plot_roofline plot_timeline profile stdout task_us task_us_range traffic "
         "ub_buffers ub_bytes save watch",
+        "ReportDiff": "fixed_findings new new_findings old regressions task_ratio",
         "Session": "chip report reports",
         "Struct": "",
         "StructType": "offsets size",

@@ -21,11 +21,11 @@ constexpr std::int64_t kL1Bytes = 16384;
 constexpr std::int64_t kBytes = 8192;
 
 // The instructions of that core, written as any API call is.
-abi::UbRef tensor(Space space, std::int64_t offset = 0) {
-  return {offset, kBytes, abi::UbRef::kNoRegion, 0, 0, DataType::u8, space};
+abi::LocalRef tensor(Space space, std::int64_t offset = 0) {
+  return {offset, kBytes, abi::LocalRef::kNoRegion, 0, 0, DataType::u8, space};
 }
 
-void copy(Pipe pipe, const abi::UbRef& local, const void* gm, bool to_gm, Site site) {
+void copy(Pipe pipe, const abi::LocalRef& local, const void* gm, bool to_gm, Site site) {
   perform(to_gm ? "Store" : "Load", site, [&](Operation& op) {
     op.on(pipe);
     const Footprint bytes{.bytes = kBytes};
@@ -42,11 +42,11 @@ void copy(Pipe pipe, const abi::UbRef& local, const void* gm, bool to_gm, Site s
   });
 }
 
-void load(Pipe pipe, const abi::UbRef& to, const void* from, Site site = Site::here()) {
+void load(Pipe pipe, const abi::LocalRef& to, const void* from, Site site = Site::here()) {
   copy(pipe, to, from, false, site);
 }
 
-void store(void* to, const abi::UbRef& from, Site site = Site::here()) {
+void store(void* to, const abi::LocalRef& from, Site site = Site::here()) {
   copy(Pipe::mte3, from, to, true, site);
 }
 

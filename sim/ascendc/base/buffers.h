@@ -131,7 +131,7 @@ class TBuf {
 
  private:
   friend class ascsim::PoolBase;
-  ascsim::abi::UbRef ref_;
+  ascsim::abi::LocalRef ref_;
 };
 
 enum class Hardware : uint8_t { GM, UB, L1, L0A, L0B, L0C, BIAS, FIXBUF, MAX };

@@ -34,7 +34,7 @@ class LocalTensor : public ascsim::Shaped {
   explicit LocalTensor(uint32_t address, ASCSIM_SITE)
       : LocalTensor(ascsim::abi::place_tensor(position, address, ascsim::bytes_of_layout<Trait>(),
                                               false, site)) {}
-  explicit LocalTensor(const ascsim::abi::UbRef& ref) : address_(ref) {
+  explicit LocalTensor(const ascsim::abi::LocalRef& ref) : address_(ref) {
     address_.ref.type = ascsim::type_of<T>();
   }
 
@@ -46,7 +46,7 @@ class LocalTensor : public ascsim::Shaped {
   }
 
   // Not part of Ascend C: what the runtime is given.
-  const ascsim::abi::UbRef& ref() const { return address_.ref; }
+  const ascsim::abi::LocalRef& ref() const { return address_.ref; }
 
   PrimType GetValue(int64_t index, ASCSIM_SITE) const {
     std::remove_const_t<PrimType> value;
@@ -105,7 +105,7 @@ class LocalTensor : public ascsim::Shaped {
   ascsim::TensorAddress<T> address_;
 
  private:
-  ascsim::abi::UbRef at(int64_t index) const {
+  ascsim::abi::LocalRef at(int64_t index) const {
     return address_.ref.advanced(ascsim::bytes_of<T>(index));
   }
 };

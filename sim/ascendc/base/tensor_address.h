@@ -21,19 +21,19 @@ namespace ascsim {
 
 // A tensor that is placed by hand belongs to no buffer, so only UB's own bounds apply to it. One
 // that is placed in a memory of the cube has none here, which its first use reports.
-constexpr void place_by_hand(abi::UbRef& ref) {
+constexpr void place_by_hand(abi::LocalRef& ref) {
   using AscendC::TPosition;
   const auto position = static_cast<TPosition>(ref.position);
   const bool in_ub = position == TPosition::GM ||  // it has yet to be set
                      (position >= TPosition::VECIN && position <= TPosition::VECCALC);
   if (ref.bytes <= 0) ref.bytes = UINT32_MAX;
-  ref.region = in_ub ? abi::UbRef::kNoRegion : abi::UbRef::kNoMemory;
+  ref.region = in_ub ? abi::LocalRef::kNoRegion : abi::LocalRef::kNoMemory;
 }
 
 // One field of address_. It lies over the whole reference, so that a write can update the rest.
 template <class Value, auto field>
 struct AddressField {
-  abi::UbRef ref;
+  abi::LocalRef ref;
 
   operator Value() const { return static_cast<Value>(ref.*field); }
   void operator=(Value value) {
@@ -51,12 +51,12 @@ union TensorAddress {
     using AddressField<Value, field>::operator=;
   };
 
-  abi::UbRef ref;
-  Field<uint32_t, &abi::UbRef::bytes> dataLen;
-  Field<uint32_t, &abi::UbRef::address> bufferAddr;
-  Field<uint8_t, &abi::UbRef::position> logicPos;
+  abi::LocalRef ref;
+  Field<uint32_t, &abi::LocalRef::bytes> dataLen;
+  Field<uint32_t, &abi::LocalRef::address> bufferAddr;
+  Field<uint8_t, &abi::LocalRef::position> logicPos;
 
-  constexpr TensorAddress(const abi::UbRef& first = {}) : ref(first) {}
+  constexpr TensorAddress(const abi::LocalRef& first = {}) : ref(first) {}
 
   void operator=(const AscendC::TBuffAddr& address) {
     ref.address = address.bufferAddr;

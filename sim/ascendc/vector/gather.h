@@ -6,7 +6,7 @@
 
 namespace ascsim {
 
-inline abi::MaskedGather masked_gather(const abi::UbRef& src, abi::Operand pattern, bool counter,
+inline abi::MaskedGather masked_gather(const abi::LocalRef& src, abi::Operand pattern, bool counter,
                                        int64_t lanes, const AscendC::GatherMaskParams& params) {
   const abi::Given<4>& given = params.given;
   const abi::Strides strides{given.meant(0, params.src0BlockStride),

@@ -142,8 +142,8 @@ template <class T>
 void TransDataTo5HD(const LocalTensor<T> (&dstList)[NCHW_CONV_ADDR_LIST_SIZE],
                     const LocalTensor<T> (&srcList)[NCHW_CONV_ADDR_LIST_SIZE],
                     const TransDataTo5HDParams& params, ASCSIM_SITE) {
-  ascsim::abi::UbRef dst[NCHW_CONV_ADDR_LIST_SIZE];
-  ascsim::abi::UbRef src[NCHW_CONV_ADDR_LIST_SIZE];
+  ascsim::abi::LocalRef dst[NCHW_CONV_ADDR_LIST_SIZE];
+  ascsim::abi::LocalRef src[NCHW_CONV_ADDR_LIST_SIZE];
   for (int i = 0; i < NCHW_CONV_ADDR_LIST_SIZE; ++i) {
     dst[i] = dstList[i].ref();
     src[i] = srcList[i].ref();

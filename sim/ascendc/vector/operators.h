@@ -11,15 +11,15 @@ template <class T>
 struct TensorAt {
   TensorAt(const AscendC::LocalTensor<T>& tensor, ASCSIM_SITE) : ref(tensor.ref()), site(site) {}
 
-  abi::UbRef ref;
+  abi::LocalRef ref;
   Site site;
 };
 
 template <class T>
 struct TensorExpression {
   abi::Call call;
-  abi::UbRef left;
-  abi::UbRef right;
+  abi::LocalRef left;
+  abi::LocalRef right;
   Comparison comparison;
 
   template <class U>

@@ -13,7 +13,8 @@ void compare(const abi::Call& call, const abi::Extent& extent, const AscendC::Lo
 
 template <class T>
 void select(const abi::Extent& extent, const AscendC::LocalTensor<T>& dst, abi::Strides dst_strides,
-            const abi::UbRef* choices, const OperandPair& pair, AscendC::SELMODE mode, Site site) {
+            const abi::LocalRef* choices, const OperandPair& pair, AscendC::SELMODE mode,
+            Site site) {
   abi::select(ASCSIM_CALL(Select), extent, operand(dst, dst_strides), choices, pair.left,
               pair.right, static_cast<abi::SelectMode>(mode));
 }

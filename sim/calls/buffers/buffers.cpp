@@ -6,8 +6,8 @@
 namespace ascsim::abi {
 namespace {
 
-UbRef ref_at_position(const Operation& op, std::int32_t region, Position position) {
-  UbRef ref = op.core.layout().ref_to(region);
+LocalRef ref_at_position(const Operation& op, std::int32_t region, Position position) {
+  LocalRef ref = op.core.layout().ref_to(region);
   ref.position = static_cast<std::uint8_t>(position);
   return ref;
 }
@@ -18,10 +18,10 @@ void empty_pool(Operation& op, Handle handle) {
   Pools::Pool& pool = pools.at(op, handle);
   drain_queues(op, pool.bytes);
   op.core.launch().record_budget(op.core.layout());
-  UbLayout& layout = op.core.layout();
+  BufferLayout& layout = op.core.layout();
   layout.retire(pool.bytes, pool.region);
   for (std::int32_t index = 0; index < layout.size(); ++index) {
-    UbRegion& region = layout[index];
+    BufferRegion& region = layout[index];
     if (region.released || region.pool < 0 || (handle != kWholeUb && region.pool != handle))
       continue;
     region.released = true;
@@ -68,7 +68,7 @@ Handle make_pool(Handle parent, std::int64_t bytes, Handle shared, std::int64_t 
                  Site site) {
   return perform("InitBufPool", site, [&](Operation& op) {
     Pools& pools = op.core.library.pools;
-    UbRegion region{.kind = UbRegion::Kind::pool, .site = site, .budgeted = false};
+    BufferRegion region{.kind = BufferRegion::Kind::pool, .site = site, .budgeted = false};
     std::int32_t index = 0;
     if (shared == kNoHandle) {
       index = pools.place(op, parent, region, bytes);
@@ -93,7 +93,7 @@ void reset_pool(Handle pool, Site site) {
   });
 }
 
-UbRef make_buffer(Handle pool, Position position, std::int64_t bytes, Site site) {
+LocalRef make_buffer(Handle pool, Position position, std::int64_t bytes, Site site) {
   return perform("InitBuffer", site, [&](Operation& op) {
     require_ub_position(op, position);
     op.issue_scalar(ScalarCall::Job::setup);
@@ -101,13 +101,13 @@ UbRef make_buffer(Handle pool, Position position, std::int64_t bytes, Site site)
   });
 }
 
-UbRef view_buffer(const UbRef& buffer, std::int64_t offset, std::int64_t bytes, Site site) {
+LocalRef view_buffer(const LocalRef& buffer, std::int64_t offset, std::int64_t bytes, Site site) {
   return perform("Get", site, [&](Operation& op) {
     op.core.library.pools.require_fit(op);
     if (buffer.region < 0 || buffer.region >= op.core.layout().size()) {
       op.stop(FindingKind::queue_misuse, "this TBuf has no memory; call InitBuffer on it first");
     }
-    UbRef view = buffer.advanced(offset);
+    LocalRef view = buffer.advanced(offset);
     if (bytes >= 0) view.bytes = bytes;
     if (offset % kBlockBytes != 0) {
       op.report(FindingKind::misaligned, [&] {
@@ -127,8 +127,8 @@ UbRef view_buffer(const UbRef& buffer, std::int64_t offset, std::int64_t bytes, 
   });
 }
 
-UbRef place_tensor(Position position, std::int64_t address, std::int64_t bytes, bool by_allocator,
-                   Site site) {
+LocalRef place_tensor(Position position, std::int64_t address, std::int64_t bytes,
+                      bool by_allocator, Site site) {
   return perform(by_allocator ? "Alloc" : "LocalTensor", site, [&](Operation& op) {
     require_ub_position(op, position);
     op.in_range("the address", address, 0, UINT32_MAX);
@@ -151,16 +151,16 @@ UbRef place_tensor(Position position, std::int64_t address, std::int64_t bytes, 
     const Range range{address, address + round_up(bytes, kBlockBytes)};
     op.core.library.ub_arrays.warn_of_overlap(op, range);
     const bool fits = address + bytes <= op.core.ub().size();
-    const std::int32_t region = op.core.layout().add({.kind = UbRegion::Kind::tensor,
+    const std::int32_t region = op.core.layout().add({.kind = BufferRegion::Kind::tensor,
                                                       .site = site,
                                                       .bytes = range,
                                                       .budgeted = !has_pipe || !fits});
     if (!fits) Pools::stop_for_overflow(op, site);
-    return UbRef{address, range.size(), region, 0, static_cast<std::uint8_t>(position)};
+    return LocalRef{address, range.size(), region, 0, static_cast<std::uint8_t>(position)};
   });
 }
 
-UbRef unused_memory(Position position, Site site) {
+LocalRef unused_memory(Position position, Site site) {
   return perform("PopStackBuffer", site, [&](Operation& op) {
     require_ub_position(op, position);
     Pools& pools = op.core.library.pools;
@@ -169,18 +169,18 @@ UbRef unused_memory(Position position, Site site) {
         pools.pipe() != nullptr ? pools.at(op, kWholeUb).next : op.core.layout().used_bytes(),
         op.core.ub().size()};
     const std::int32_t region = op.core.layout().add(
-        {.kind = UbRegion::Kind::stack, .site = site, .bytes = rest, .budgeted = false});
+        {.kind = BufferRegion::Kind::stack, .site = site, .bytes = rest, .budgeted = false});
     op.issue_scalar();
     return ref_at_position(op, region, position);
   });
 }
 
-void set_tag(const UbRef& tensor, std::int32_t tag, Site site) {
+void set_tag(const LocalRef& tensor, std::int32_t tag, Site site) {
   perform("SetUserTag", site,
           [&](Operation& op) { op.core.library.user_tags[tensor.region] = tag; });
 }
 
-std::int32_t get_tag(const UbRef& tensor, Site site) {
+std::int32_t get_tag(const LocalRef& tensor, Site site) {
   return perform("GetUserTag", site,
                  [&](Operation& op) { return op.core.library.user_tags[tensor.region]; });
 }

@@ -82,7 +82,7 @@ abi::Handle Pools::add(const Pool& pool) {
   return static_cast<abi::Handle>(pools_.size() - 1);
 }
 
-std::int32_t Pools::place(const Operation& op, abi::Handle handle, UbRegion region,
+std::int32_t Pools::place(const Operation& op, abi::Handle handle, BufferRegion region,
                           std::int64_t bytes) {
   Pool& pool = at(op, handle);
   region.site = op.site;
@@ -91,7 +91,7 @@ std::int32_t Pools::place(const Operation& op, abi::Handle handle, UbRegion regi
   region.bytes = {pool.next,
                   pool.next + round_up(op.in_range("len", bytes, 0, UINT32_MAX), kBlockBytes)};
   pool.next = region.bytes.end;
-  if (region.kind != UbRegion::Kind::pool && ++pool.buffers > pool.most_buffers) {
+  if (region.kind != BufferRegion::Kind::pool && ++pool.buffers > pool.most_buffers) {
     op.warn(FindingKind::queue_misuse,
             "sets up more buffers than this TBufPool's bufIDSize, which is 4 by default");
   }
@@ -101,7 +101,7 @@ std::int32_t Pools::place(const Operation& op, abi::Handle handle, UbRegion regi
                         kMaxBuffers));
   }
   if (pool.next > pool.bytes.end && handle != abi::kWholeUb) {
-    const UbRegion& owner = op.core.layout()[pool.region];
+    const BufferRegion& owner = op.core.layout()[pool.region];
     op.stop(FindingKind::ub_overflow,
             fmt::format("the buffers of {} need {} bytes, but it has {}", owner.name(),
                         pool.next - pool.bytes.begin, pool.bytes.size()),

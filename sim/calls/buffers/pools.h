@@ -27,7 +27,8 @@ class Pools {
   Pool& at(const Operation& op, abi::Handle pool);
   abi::Handle add(const Pool& pool);
   // Places the next buffer of a pool, whose size rounds up to blocks, and returns its region.
-  std::int32_t place(const Operation& op, abi::Handle pool, UbRegion region, std::int64_t bytes);
+  std::int32_t place(const Operation& op, abi::Handle pool, BufferRegion region,
+                     std::int64_t bytes);
 
   // Stops if the buffers exceed UB. That waits for their first use, to list them all.
   void require_fit(const Operation& op) const {

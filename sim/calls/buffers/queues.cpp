@@ -59,19 +59,19 @@ void take_over(Operation& op, std::optional<Flag>& flag) {
   flag.reset();
 }
 
-abi::UbRef tensor_in(const Operation& op, const Queue& queue, std::int32_t region) {
-  abi::UbRef ref = op.core.layout().ref_to(region);
+abi::LocalRef tensor_in(const Operation& op, const Queue& queue, std::int32_t region) {
+  abi::LocalRef ref = op.core.layout().ref_to(region);
   ref.position = static_cast<std::uint8_t>(position_on(queue.route));
   return ref;
 }
 
 // The tensor's buffer if the kernel still holds it; otherwise null, after a finding.
-UbRegion* held_region(const Operation& op, const abi::UbRef& tensor) {
+BufferRegion* held_region(const Operation& op, const abi::LocalRef& tensor) {
   if (tensor.region < 0 || tensor.region >= op.core.layout().size()) {
     op.stop(FindingKind::queue_misuse,
             fmt::format("{} is given a tensor that no AllocTensor made", op.call));
   }
-  UbRegion& region = op.core.layout()[tensor.region];
+  BufferRegion& region = op.core.layout()[tensor.region];
   if (!region.free) return &region;
   op.report(
       FindingKind::use_after_free,
@@ -98,7 +98,7 @@ Handle make_queue(Handle pool, Route route, int depth, std::int64_t count, std::
     if (route.from != Position::GM && route.to != Position::GM) require_ub_position(op, route.to);
     Queues& state = op.core.library.queues;
     Queue queue{route, depth > 0 ? depth : INT32_MAX, depth == 0};
-    UbRegion region{.kind = UbRegion::Kind::queue, .site = site, .free = true};
+    BufferRegion region{.kind = BufferRegion::Kind::queue, .site = site, .free = true};
     region.count = static_cast<int>(op.in_range("num", count, 1, UINT8_MAX));
     for (; region.number < count; ++region.number) {
       if (placements == nullptr) {
@@ -121,7 +121,7 @@ Handle make_queue(Handle pool, Route route, int depth, std::int64_t count, std::
   });
 }
 
-UbRef allocate_tensor(Handle handle, bool in_place, Site site) {
+LocalRef allocate_tensor(Handle handle, bool in_place, Site site) {
   return perform("AllocTensor", site, [&](Operation& op) {
     op.core.library.pools.require_fit(op);
     Queue& queue = queue_of(op, handle);
@@ -130,7 +130,7 @@ UbRef allocate_tensor(Handle handle, bool in_place, Site site) {
       op.warn(FindingKind::queue_misuse,
               "takes more than 8 tensors in a row at one position; merge some of the buffers");
     }
-    if (const UbRegion& first = op.core.layout()[queue.regions.front()]; first.released) {
+    if (const BufferRegion& first = op.core.layout()[queue.regions.front()]; first.released) {
       op.report(
           FindingKind::use_after_free,
           [] {
@@ -162,7 +162,7 @@ UbRef allocate_tensor(Handle handle, bool in_place, Site site) {
   });
 }
 
-bool enqueue(Handle handle, Route route, const UbRef& tensor, Site site) {
+bool enqueue(Handle handle, Route route, const LocalRef& tensor, Site site) {
   return perform("EnQue", site, [&](Operation& op) {
     Queue& queue = queue_of(op, handle);
     held_region(op, tensor);
@@ -185,7 +185,7 @@ bool enqueue(Handle handle, Route route, const UbRef& tensor, Site site) {
   });
 }
 
-UbRef dequeue(Handle handle, bool in_place, Site site) {
+LocalRef dequeue(Handle handle, bool in_place, Site site) {
   return perform("DeQue", site, [&](Operation& op) {
     Queue& queue = queue_of(op, handle);
     check_depth(op, queue, in_place);
@@ -199,14 +199,14 @@ UbRef dequeue(Handle handle, bool in_place, Site site) {
   });
 }
 
-void free_tensor(Handle handle, const UbRef& tensor, Site site) {
+void free_tensor(Handle handle, const LocalRef& tensor, Site site) {
   perform("FreeTensor", site, [&](Operation& op) {
     const Queue& queue = queue_of(op, handle);
     const auto [filler, drainer] = pipes_on(queue.route);
     allocations_in_a_row(op, queue) = 0;
-    UbRegion* region = held_region(op, tensor);
+    BufferRegion* region = held_region(op, tensor);
     if (region == nullptr) return;
-    if (region->kind != UbRegion::Kind::queue) {
+    if (region->kind != BufferRegion::Kind::queue) {
       return op.report(FindingKind::queue_misuse, [&] {
         return fmt::format("FreeTensor is given {}, which is not a queue's buffer", region->name());
       });

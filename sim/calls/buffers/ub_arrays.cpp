@@ -8,7 +8,7 @@
 namespace ascsim {
 
 std::int64_t UbArrays::place(Operation& op, const void* key, std::int64_t bytes) {
-  UbLayout& layout = op.core.layout();
+  BufferLayout& layout = op.core.layout();
   const auto known = regions_.find(key);
   if (known != regions_.end() && !layout[known->second].retired) {
     return layout[known->second].bytes.begin;
@@ -17,15 +17,15 @@ std::int64_t UbArrays::place(Operation& op, const void* key, std::int64_t bytes)
   std::int64_t& next = pools.pipe() != nullptr ? pools.at(op, abi::kWholeUb).next : end_;
   const Range range = bytes_from(std::max(next, layout.used_bytes()), round_up(bytes, kBlockBytes));
   next = range.end;
-  regions_[key] = layout.add({.kind = UbRegion::Kind::array, .site = op.site, .bytes = range});
+  regions_[key] = layout.add({.kind = BufferRegion::Kind::array, .site = op.site, .bytes = range});
   if (range.end > op.core.ub().size()) Pools::stop_for_overflow(op, op.site);
   return range.begin;
 }
 
 void UbArrays::warn_of_overlap(const Operation& op, Range tensor) const {
-  const UbRegion* first = nullptr;
+  const BufferRegion* first = nullptr;
   for (const auto& [key, index] : regions_) {
-    const UbRegion& array = op.core.layout()[index];
+    const BufferRegion& array = op.core.layout()[index];
     if (array.retired || array.bytes.begin >= tensor.end || tensor.begin >= array.bytes.end)
       continue;
     if (first == nullptr || array.bytes.begin < first->bytes.begin) first = &array;

@@ -141,7 +141,7 @@ void warn_of_overlap(const Operation& op, const Footprint& to, const Footprint& 
 
 }  // namespace
 
-void copy(const UbRef& to, const GmRef& from, const Bursts& given, const Padding& padding,
+void copy(const LocalRef& to, const GmRef& from, const Bursts& given, const Padding& padding,
           Site site) {
   perform(call_of(given.form), site, [&](Operation& op) {
     const Bursts bursts = narrowed(op, given, to.type, true);
@@ -161,7 +161,7 @@ void copy(const UbRef& to, const GmRef& from, const Bursts& given, const Padding
   });
 }
 
-void copy(const GmRef& to, const UbRef& from, const Bursts& given, Site site) {
+void copy(const GmRef& to, const LocalRef& from, const Bursts& given, Site site) {
   perform(call_of(given.form), site, [&](Operation& op) {
     const Bursts bursts = narrowed(op, given, from.type, false);
     if (bursts.count == 0 || bursts.length == 0) return op.issue_scalar();
@@ -173,7 +173,7 @@ void copy(const GmRef& to, const UbRef& from, const Bursts& given, Site site) {
   });
 }
 
-void copy(const UbRef& to, const UbRef& from, const Bursts& given, Site site) {
+void copy(const LocalRef& to, const LocalRef& from, const Bursts& given, Site site) {
   perform("DataCopy", site, [&](Operation& op) {
     const Bursts bursts = narrowed(op, given, from.type, false);
     if (bursts.count == 0 || bursts.length == 0) return op.issue_scalar();

@@ -27,7 +27,7 @@ void for_each_index(std::span<const std::int64_t> sizes, Visit visit) {
 }
 
 // Writes the pad value over a run of elements, as part of the instruction under way.
-void pad_elements(Operation& op, const UbRef& to, Steps steps, std::uint64_t value) {
+void pad_elements(Operation& op, const LocalRef& to, Steps steps, std::uint64_t value) {
   if (steps.count == 0) return;
   const int size = size_of(to.type);
   std::byte* data = op.write("dst", to, {0, size, steps}, size);
@@ -55,8 +55,8 @@ SlicePieces pieces_of(const Operation& op, const Slice& slice, std::int64_t piec
 
 }  // namespace
 
-void copy_axes(const UbRef& to, const GmRef& from, const CopyAxis* axes, int rank, bool pad_nearest,
-               std::uint64_t pad_value, Site site) {
+void copy_axes(const LocalRef& to, const GmRef& from, const CopyAxis* axes, int rank,
+               bool pad_nearest, std::uint64_t pad_value, Site site) {
   perform("DataCopy", site, [&](Operation& op) {
     op.require(Arch::dav_3510, "DataCopy with NdDmaParams");
     op.approximate("DataCopy (NDDMA)");
@@ -81,7 +81,8 @@ void copy_axes(const UbRef& to, const GmRef& from, const CopyAxis* axes, int ran
     const CopyAxis& row = axes[0];
     const std::int64_t pitch = row.destination_stride * size;
     BurstShape shape{.gm_alignment = size, .ub_alignment = size};
-    const auto move = [&](const UbRef& ub, const GmRef& gm, std::int64_t count, std::int64_t step) {
+    const auto move = [&](const LocalRef& ub, const GmRef& gm, std::int64_t count,
+                          std::int64_t step) {
       if (count == 0) return;
       const bool packed = step == size && pitch == size;
       shape.count = packed ? 1 : count;
@@ -94,7 +95,7 @@ void copy_axes(const UbRef& to, const GmRef& from, const CopyAxis* axes, int ran
     // Constant padding goes first, so that the records that follow cover it.
     for (const bool is_padding_pass : {true, false}) {
       for_each_index(std::span(padded_sizes).subspan(1), [&](const auto& index) {
-        UbRef ub = to;
+        LocalRef ub = to;
         GmRef gm = from;
         bool inside = true;
         for (int axis = 1; axis < rank; ++axis) {
@@ -104,7 +105,7 @@ void copy_axes(const UbRef& to, const GmRef& from, const CopyAxis* axes, int ran
           ub = ub.advanced(index[axis - 1] * axes[axis].destination_stride * size);
           gm = gm.advanced(nearest * axes[axis].source_stride * size);
         }
-        const UbRef after = ub.advanced((row.left + row.size) * pitch);
+        const LocalRef after = ub.advanced((row.left + row.size) * pitch);
         const std::int64_t step = row.source_stride * size;
         if (is_padding_pass && !pad_nearest) {
           pad_elements(op, ub, {inside ? row.left : row.left + row.size, pitch}, pad_value);
@@ -120,8 +121,8 @@ void copy_axes(const UbRef& to, const GmRef& from, const CopyAxis* axes, int ran
   });
 }
 
-void copy_slices(const UbRef& ub, const GmRef& gm, bool to_ub, const Slice* to, const Slice* from,
-                 std::int64_t rank, Site site) {
+void copy_slices(const LocalRef& ub, const GmRef& gm, bool to_ub, const Slice* to,
+                 const Slice* from, std::int64_t rank, Site site) {
   perform("DataCopy", site, [&](Operation& op) {
     op.approximate("DataCopy (slices)");
     op.in_range("dimValue", rank, 1, kMaxSliceRank);

@@ -21,7 +21,7 @@ void expect_in_range(const Operation& op, const char* name, int value, int low, 
 
 }  // namespace
 
-void copy_to_fractal(const UbRef& to, const GmRef& from, const NdToNz& shape, Site site) {
+void copy_to_fractal(const LocalRef& to, const GmRef& from, const NdToNz& shape, Site site) {
   perform("DataCopy", site, [&](Operation& op) {
     op.approximate("DataCopy (ND to NZ)");
     op.in_range("ndNum", shape.ndNum, 0, 4095);
@@ -47,7 +47,7 @@ void copy_to_fractal(const UbRef& to, const GmRef& from, const NdToNz& shape, Si
   });
 }
 
-void copy_from_fractal(const GmRef& to, const UbRef& from, const NzToNd& shape, Site site) {
+void copy_from_fractal(const GmRef& to, const LocalRef& from, const NzToNd& shape, Site site) {
   perform("DataCopy", site, [&](Operation& op) {
     op.approximate("DataCopy (NZ to ND)");
     op.in_range("ndNum", shape.ndNum, 0, 4095);

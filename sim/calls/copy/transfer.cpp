@@ -66,7 +66,7 @@ void store_atomically(const Operation& op, const GmOperand& gm, std::int64_t off
 
 }  // namespace
 
-void transfer_in(Operation& op, const abi::UbRef& to, const abi::GmRef& from,
+void transfer_in(Operation& op, const abi::LocalRef& to, const abi::GmRef& from,
                  const BurstShape& shape, const BurstFill& fill) {
   const std::uintptr_t source = reinterpret_cast<std::uintptr_t>(from.base) + from.offset;
   op.core.scheduler().before_copy_from_gm(op.core, source);
@@ -119,7 +119,7 @@ void transfer_in(Operation& op, const abi::UbRef& to, const abi::GmRef& from,
   op.issue(record_of(shape, gm, from.read_hint));
 }
 
-void transfer_out(Operation& op, const abi::GmRef& to, const abi::UbRef& from,
+void transfer_out(Operation& op, const abi::GmRef& to, const abi::LocalRef& from,
                   const BurstShape& shape) {
   op.core.library.modes.rely_on(op, Mode::atomics);
   const bool atomic = op.core.control().get(ControlRegister::kAtomicType) != 0;

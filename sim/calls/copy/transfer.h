@@ -29,10 +29,10 @@ struct BurstFill {
   std::uint64_t value = 0;
 };
 
-void transfer_in(Operation& op, const abi::UbRef& to, const abi::GmRef& from,
+void transfer_in(Operation& op, const abi::LocalRef& to, const abi::GmRef& from,
                  const BurstShape& shape, const BurstFill& fill = {});
 // Atomic if the CTRL register says so.
-void transfer_out(Operation& op, const abi::GmRef& to, const abi::UbRef& from,
+void transfer_out(Operation& op, const abi::GmRef& to, const abi::LocalRef& from,
                   const BurstShape& shape);
 
 // By their code in the CTRL register; 0 is for none.

@@ -51,7 +51,7 @@ std::int64_t source_of_row(const abi::BroadcastShape& shape, std::int64_t row) {
 }  // namespace
 }  // namespace vector
 
-void abi::broadcast(const Call& call, const UbRef& dst, const UbRef& src,
+void abi::broadcast(const Call& call, const LocalRef& dst, const LocalRef& src,
                     const BroadcastShape& shape) {
   perform(call.name, call.site, [&](Operation& op) {
     using namespace vector;

@@ -14,7 +14,8 @@ abi::CastMode rounding_of(abi::VectorCall id) {
 
 }  // namespace
 
-void abi::apply_function(const Call& call, const UbRef& dst, const UbRef& src, std::int64_t count) {
+void abi::apply_function(const Call& call, const LocalRef& dst, const LocalRef& src,
+                         std::int64_t count) {
   perform(call.name, call.site, [&](Operation& op) {
     using namespace vector;
     using enum VectorCall;

@@ -77,10 +77,10 @@ void abi::check_overlap(const LibraryCall& call, const Argument& result, const A
   });
 }
 
-abi::UbRef abi::take_scratch(const LibraryCall& call, std::int64_t least) {
+abi::LocalRef abi::take_scratch(const LibraryCall& call, std::int64_t least) {
   return perform(call.name, call.site, [&](Operation& op) {
     const bool given = call.scratch != nullptr;
-    const UbRef scratch = given ? *call.scratch : unused_memory(Position::VECCALC, call.site);
+    const LocalRef scratch = given ? *call.scratch : unused_memory(Position::VECCALC, call.site);
     if (scratch.bytes < least) {
       op.stop(given ? FindingKind::out_of_bounds : FindingKind::ub_overflow,
               fmt::format("{} needs {} bytes of scratch space, and {} has {}", op.call, least,
@@ -91,7 +91,7 @@ abi::UbRef abi::take_scratch(const LibraryCall& call, std::int64_t least) {
   });
 }
 
-bool abi::starts_with(const LibraryCall& call, const UbRef& scratch, std::uint64_t bits) {
+bool abi::starts_with(const LibraryCall& call, const LocalRef& scratch, std::uint64_t bits) {
   return perform(call.name, call.site, [&](Operation& op) {
     return std::memcmp(op.core.ub().data() + scratch.address, &bits, sizeof bits) == 0;
   });

@@ -12,8 +12,8 @@ namespace ascsim {
 namespace vector {
 namespace {
 
+using abi::LocalRef;
 using abi::RowShape;
-using abi::UbRef;
 using enum abi::VectorCall;
 
 // The scratch bytes that a call needs: for each row, and once.
@@ -36,12 +36,12 @@ struct Needs {
 struct RowBatch {
   std::int64_t first;
   std::int64_t rows;
-  UbRef values, blocks, partials, work, once;
+  LocalRef values, blocks, partials, work, once;
 };
 
 template <class Visit>
 void for_each_batch(Operation& op, abi::VectorCall id, const RowShape& shape, DataType type,
-                    const UbRef* given, Visit&& visit) {
+                    const LocalRef* given, Visit&& visit) {
   op.in_range("the number of rows", shape.rows, 0, INT32_MAX);
   op.in_range("the length of a row", shape.length, 1, shape.pitch);
   if (shape.pitch * size_of(type) % kBlockBytes != 0) {
@@ -51,7 +51,7 @@ void for_each_batch(Operation& op, abi::VectorCall id, const RowShape& shape, Da
   }
   const Needs needs(id, shape, size_of(type));
   std::int64_t most = kMaxRepeats;
-  UbRef scratch;
+  LocalRef scratch;
   if (needs.each_row() > 0) {
     scratch = given != nullptr ? *given : abi::unused_memory(abi::Position::VECCALC, op.site);
     most = std::min(most, (scratch.bytes - needs.once) / needs.each_row());
@@ -80,16 +80,16 @@ void for_each_batch(Operation& op, abi::VectorCall id, const RowShape& shape, Da
   }
 }
 
-UbRef rows_of(const UbRef& tensor, const RowBatch& batch, const RowShape& shape) {
+LocalRef rows_of(const LocalRef& tensor, const RowBatch& batch, const RowShape& shape) {
   return tensor.advanced(batch.first * shape.pitch * size_of(tensor.type));
 }
 
 // Reduces each row, and leaves a block of the result in batch.blocks and, if given, in `output`.
 Matrix row_statistic(Sequence& sequence, abi::Reduction reduction, const Matrix& rows,
-                     std::int64_t length, const RowBatch& batch, const UbRef* output) {
+                     std::int64_t length, const RowBatch& batch, const LocalRef* output) {
   sequence.reduce_rows(reduction, batch.values, rows, batch.rows, length, batch.partials);
   if (output != nullptr) {
-    const UbRef values =
+    const LocalRef values =
         output->type == DataType::f32 ? batch.values : retyped(batch.blocks, output->type);
     if (output->type != DataType::f32) sequence.cast(values, batch.values, batch.rows);
     sequence.to_blocks(output->advanced(batch.first * kBlockBytes), values, batch.rows);
@@ -107,8 +107,8 @@ std::int64_t abi::scratch_bytes(VectorCall call, const RowShape& shape, int elem
                   needs.once + std::min(shape.rows, vector::kMaxRepeats) * needs.each_row());
 }
 
-void abi::sum_rows(const Call& call, const UbRef& dst, const UbRef& src, const UbRef* scratch,
-                   const RowShape& shape) {
+void abi::sum_rows(const Call& call, const LocalRef& dst, const LocalRef& src,
+                   const LocalRef* scratch, const RowShape& shape) {
   perform(call.name, call.site, [&](Operation& op) {
     using namespace vector;
     Sequence sequence(op, call.id, src.type);
@@ -124,8 +124,9 @@ void abi::sum_rows(const Call& call, const UbRef& dst, const UbRef& src, const U
   });
 }
 
-void abi::softmax(const Call& call, const UbRef& dst, const UbRef* sums, const UbRef* maxima,
-                  const UbRef& src, const UbRef* scratch, const RowShape& shape) {
+void abi::softmax(const Call& call, const LocalRef& dst, const LocalRef* sums,
+                  const LocalRef* maxima, const LocalRef& src, const LocalRef* scratch,
+                  const RowShape& shape) {
   perform(call.name, call.site, [&](Operation& op) {
     using namespace vector;
     Sequence sequence(op, call.id, src.type);
@@ -146,8 +147,9 @@ void abi::softmax(const Call& call, const UbRef& dst, const UbRef* sums, const U
   });
 }
 
-void abi::rms_norm(const Call& call, const UbRef& dst, const UbRef& src, const UbRef& gamma,
-                   const UbRef* scratch, float epsilon, const RowShape& shape) {
+void abi::rms_norm(const Call& call, const LocalRef& dst, const LocalRef& src,
+                   const LocalRef& gamma, const LocalRef* scratch, float epsilon,
+                   const RowShape& shape) {
   perform(call.name, call.site, [&](Operation& op) {
     using namespace vector;
     Sequence sequence(op, call.id, src.type);
@@ -157,7 +159,7 @@ void abi::rms_norm(const Call& call, const UbRef& dst, const UbRef& src, const U
       const Matrix work{batch.work, 4 * shape.pitch};
       const Matrix x = half ? work : Matrix{rows_of(src, batch, shape), work.pitch};
       const Matrix y = half ? work : Matrix{rows_of(dst, batch, shape), work.pitch};
-      const UbRef& mean = batch.values;
+      const LocalRef& mean = batch.values;
       if (half && batch.first == 0) sequence.cast(batch.once, gamma, shape.length);
       if (half) sequence.cast(x.ref, rows_of(src, batch, shape), count);
       sequence.lanewise(Mul, work.ref, tensor(x.ref), tensor(x.ref), count);

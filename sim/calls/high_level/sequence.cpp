@@ -76,13 +76,13 @@ void Sequence::step() {
   if (std::exchange(begun_, true)) op_.issue(Barrier{});
 }
 
-void Sequence::lanewise(abi::VectorCall id, const abi::UbRef& dst, const abi::Operand& a,
+void Sequence::lanewise(abi::VectorCall id, const abi::LocalRef& dst, const abi::Operand& a,
                         const abi::Operand& b, std::int64_t count, abi::CastMode mode) {
   step();
   run_elementwise(op_, id, {.lanes = count}, tensor(dst), a, b, {mode});
 }
 
-void Sequence::to_blocks(const abi::UbRef& dst, const abi::UbRef& src, std::int64_t count) {
+void Sequence::to_blocks(const abi::LocalRef& dst, const abi::LocalRef& src, std::int64_t count) {
   step();
   run_broadcast_blocks(op_, tensor(dst), src, count);
 }
@@ -95,8 +95,8 @@ void Sequence::rowwise(abi::VectorCall id, const Matrix& dst, const Matrix& a, c
   });
 }
 
-void Sequence::reduce_rows(abi::Reduction reduction, const abi::UbRef& dst, const Matrix& src,
-                           std::int64_t rows, std::int64_t length, const abi::UbRef& scratch) {
+void Sequence::reduce_rows(abi::Reduction reduction, const abi::LocalRef& dst, const Matrix& src,
+                           std::int64_t rows, std::int64_t length, const abi::LocalRef& scratch) {
   const DataType type = src.ref.type;
   const int size = size_of(type);
   const std::int64_t vectors = ceil_div(length, lanes_of(type));
@@ -112,7 +112,7 @@ void Sequence::reduce_rows(abi::Reduction reduction, const abi::UbRef& dst, cons
     reduce_rows(reduction, dst, to, rows, vectors, scratch.advanced(rows * to.pitch));
 }
 
-void Sequence::account(Opcode opcode, const abi::UbRef& dst, const abi::UbRef& src,
+void Sequence::account(Opcode opcode, const abi::LocalRef& dst, const abi::LocalRef& src,
                        std::int64_t vectors, std::int64_t elements) {
   VectorOp record = dense_record(opcode, dst.type, vectors, dst.address, src.address);
   record.elements = static_cast<std::uint32_t>(elements);

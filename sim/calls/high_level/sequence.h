@@ -8,17 +8,17 @@
 
 namespace ascsim::vector {
 
-inline abi::Operand tensor(const abi::UbRef& ref) { return {abi::Operand::Kind::tensor, ref}; }
+inline abi::Operand tensor(const abi::LocalRef& ref) { return {abi::Operand::Kind::tensor, ref}; }
 abi::Operand scalar(float value, DataType type);
 
-inline abi::UbRef retyped(abi::UbRef ref, DataType type) {
+inline abi::LocalRef retyped(abi::LocalRef ref, DataType type) {
   ref.type = type;
   return ref;
 }
 
 // Rows in UB, `pitch` bytes from start to start.
 struct Matrix {
-  abi::UbRef ref;
+  abi::LocalRef ref;
   std::int64_t pitch = 0;    // 0 makes one row stand for all
   bool block_a_row = false;  // each row is one block, which stands for all its columns
 };
@@ -34,24 +34,24 @@ class Sequence {
   // Begins a step whose instructions the caller issues.
   void step();
 
-  void lanewise(abi::VectorCall id, const abi::UbRef& dst, const abi::Operand& a,
+  void lanewise(abi::VectorCall id, const abi::LocalRef& dst, const abi::Operand& a,
                 const abi::Operand& b, std::int64_t count, abi::CastMode mode = {});
-  void cast(const abi::UbRef& dst, const abi::UbRef& src, std::int64_t count) {
+  void cast(const abi::LocalRef& dst, const abi::LocalRef& src, std::int64_t count) {
     lanewise(abi::VectorCall::Cast, dst, tensor(src), {}, count);
   }
   // A block of copies of each of `count` elements.
-  void to_blocks(const abi::UbRef& dst, const abi::UbRef& src, std::int64_t count);
+  void to_blocks(const abi::LocalRef& dst, const abi::LocalRef& src, std::int64_t count);
 
   // These take at most kMaxRepeats rows.
   void rowwise(abi::VectorCall id, const Matrix& dst, const Matrix& a, const Matrix& b,
                std::int64_t rows, std::int64_t length);
   // `scratch` has reduce_rows_bytes() for each row.
-  void reduce_rows(abi::Reduction reduction, const abi::UbRef& dst, const Matrix& src,
-                   std::int64_t rows, std::int64_t length, const abi::UbRef& scratch);
+  void reduce_rows(abi::Reduction reduction, const abi::LocalRef& dst, const Matrix& src,
+                   std::int64_t rows, std::int64_t length, const abi::LocalRef& scratch);
 
   // The time of an instruction over `vectors` vectors, for a call that computes its values itself.
-  void account(Opcode opcode, const abi::UbRef& dst, const abi::UbRef& src, std::int64_t vectors,
-               std::int64_t elements = 0);
+  void account(Opcode opcode, const abi::LocalRef& dst, const abi::LocalRef& src,
+               std::int64_t vectors, std::int64_t elements = 0);
 
  private:
   Operation& op_;

@@ -25,8 +25,8 @@ int merge_passes(std::int64_t count) {
 }
 
 // Merges each four runs of `run` records into one.
-void merge_pass(Operation& op, const abi::UbRef& to, const abi::UbRef& from, std::int64_t count,
-                std::int64_t run) {
+void merge_pass(Operation& op, const abi::LocalRef& to, const abi::LocalRef& from,
+                std::int64_t count, std::int64_t run) {
   const auto merge = [&](std::int64_t first, std::int64_t repeats) {
     abi::Merge lists{};
     lists.repeats = repeats;
@@ -75,7 +75,7 @@ void check_value_sort(const Operation& op, const abi::ValueSort& sort) {
 }
 
 // dst[i] = src[order[i]], or order[i] itself without a source. Both have been declared.
-void permute(Operation& op, const abi::UbRef& dst, const abi::UbRef* src,
+void permute(Operation& op, const abi::LocalRef& dst, const abi::LocalRef* src,
              const std::vector<std::int64_t>& order) {
   std::byte* const ub = op.core.ub().data();
   const int size = size_of(dst.type);
@@ -90,8 +90,8 @@ void permute(Operation& op, const abi::UbRef& dst, const abi::UbRef* src,
 }  // namespace
 }  // namespace vector
 
-void abi::sort_records(const Call& call, const UbRef& dst, const UbRef& scores,
-                       const UbRef& indices, const UbRef& scratch, std::int64_t groups,
+void abi::sort_records(const Call& call, const LocalRef& dst, const LocalRef& scores,
+                       const LocalRef& indices, const LocalRef& scratch, std::int64_t groups,
                        bool fully) {
   perform(call.name, call.site, [&](Operation& op) {
     using namespace vector;
@@ -99,7 +99,7 @@ void abi::sort_records(const Call& call, const UbRef& dst, const UbRef& scores,
     const std::int64_t count = narrow_repeats(op, groups) * kSortGroup;
     int passes = fully ? merge_passes(count) : 0;
     // The runs go back and forth between the two, and end in dst.
-    const UbRef buffers[] = {dst, scratch};
+    const LocalRef buffers[] = {dst, scratch};
     sequence.step();
     run_sort32(op, buffers[passes % 2], scores, indices, count / kSortGroup);
     for (std::int64_t run = kSortGroup; passes > 0; run *= kMergeLists, --passes) {
@@ -109,7 +109,7 @@ void abi::sort_records(const Call& call, const UbRef& dst, const UbRef& scores,
   });
 }
 
-void abi::check_concat(const Call& call, const UbRef& src, std::int64_t repeats) {
+void abi::check_concat(const Call& call, const LocalRef& src, std::int64_t repeats) {
   perform(call.name, call.site, [&](Operation& op) {
     vector::require_type(op, call.id, src.type);
     op.in_range("repeatTime", repeats, 0, INT32_MAX);
@@ -117,13 +117,13 @@ void abi::check_concat(const Call& call, const UbRef& src, std::int64_t repeats)
   });
 }
 
-void abi::extract(const Call& call, const UbRef& values, const UbRef& indices, const UbRef& records,
-                  std::int64_t groups) {
+void abi::extract(const Call& call, const LocalRef& values, const LocalRef& indices,
+                  const LocalRef& records, std::int64_t groups) {
   perform(call.name, call.site, [&](Operation& op) {
     using namespace vector;
     Sequence sequence(op, call.id, records.type);
     groups = narrow_repeats(op, groups);
-    const auto keep = [&](const UbRef& dst, std::uint64_t pattern) {
+    const auto keep = [&](const LocalRef& dst, std::uint64_t pattern) {
       sequence.step();
       run_gather_mask(op, dst,
                       {.src = tensor(retyped(records, dst.type)),
@@ -141,10 +141,10 @@ void abi::sort_values(const Call& call, const ValueSort& sort) {
     using namespace vector;
     check_value_sort(op, sort);
     Sequence sequence(op, call.id, DataType::f32);
-    const auto bytes_of = [&](const UbRef& ref) {
+    const auto bytes_of = [&](const LocalRef& ref) {
       return bytes_from(ref.address, sort.count * size_of(ref.type));
     };
-    const auto footprint = [&](const UbRef& ref) {
+    const auto footprint = [&](const LocalRef& ref) {
       return Footprint{.bytes = bytes_of(ref).size()};
     };
     const std::byte* const in = op.read("src", sort.src, footprint(sort.src));
@@ -160,7 +160,7 @@ void abi::sort_values(const Call& call, const ValueSort& sort) {
     std::iota(order.begin(), order.end(), 0);
     std::stable_sort(order.begin(), order.end(), [&](auto a, auto b) { return keys[a] < keys[b]; });
 
-    const UbRef records = retyped(sort.dst, DataType::f32);
+    const LocalRef records = retyped(sort.dst, DataType::f32);
     const std::int64_t groups = ceil_div(sort.count, kSortGroup);
     for (int pass = 0; pass <= merge_passes(sort.count); ++pass) {
       sequence.step();

@@ -28,9 +28,9 @@ void RegisterAccess::look_up(const void* pointer, const void* through, AccessMod
 }
 
 // The series' buffer stays empty where every access is at fault.
-abi::UbRef RegisterAccess::find_buffer() {
+abi::LocalRef RegisterAccess::find_buffer() {
   Core& core = step_.op.core;
-  const abi::UbRef ref = ref_at(step_.op, role(), ub_.data() + address_);
+  const abi::LocalRef ref = ref_at(step_.op, role(), ub_.data() + address_);
   const Range whole{0, ub_.size()};
   if (!core.checks() || (ref.region < 0 && core.layout().used_bytes() == 0)) {
     series_->buffer = whole;
@@ -63,7 +63,7 @@ void RegisterAccess::declare(const Footprint& footprint) {
     return order(hull, footprint.dense());
   }
   Operation& op = step_.op;
-  const abi::UbRef ref = find_buffer();
+  const abi::LocalRef ref = find_buffer();
   const Range whole{0, ub_.size()};
   // A load may end in the room that follows UB, which the compiler keeps for itself.
   const bool faults = hull.begin < 0 || hull.begin >= whole.end ||
@@ -88,10 +88,10 @@ void RegisterAccess::declare(const Footprint& footprint) {
 }
 
 // Takes the path of memory-based calls, which reports what is wrong and declares the access.
-void RegisterAccess::declare_faulty(const abi::UbRef& ref, Footprint footprint) {
+void RegisterAccess::declare_faulty(const abi::LocalRef& ref, Footprint footprint) {
   Operation& op = step_.op;
   step_.function.accesses.declare_all(op.core);
-  abi::UbRef typed = ref;
+  abi::LocalRef typed = ref;
   typed.type = step_.form.source.type;
   footprint.address -= address_;
   const int alignment = footprint.address == 0 ? alignment_ : 1;

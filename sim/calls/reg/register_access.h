@@ -120,8 +120,8 @@ class RegisterAccess {
 
   void look_up(const void* pointer, const void* through, AccessMode mode);
   void check_overtaking(const AccessSeries& load, Range stored) const;
-  abi::UbRef find_buffer();
-  void declare_faulty(const abi::UbRef& ref, Footprint footprint);
+  abi::LocalRef find_buffer();
+  void declare_faulty(const abi::LocalRef& ref, Footprint footprint);
   void report_bad_step(std::int64_t bytes) const;
   View load_slowly(int bytes, Data& scratch);
   void put_uninit(std::int64_t address, View from, int bytes);

@@ -180,7 +180,7 @@ void trap(Site site) {
 
 // A dump shows values in program order. It orders nothing and takes no time, so that adding one
 // neither hides a race nor changes an estimate.
-void dump(const UbRef& tensor, const Dump& dump, Site site) {
+void dump(const LocalRef& tensor, const Dump& dump, Site site) {
   perform("DumpTensor", site, [&](Operation& op) {
     op.in_range("the size in bytes", dump.bytes, 0, op.core.ub().size());
     const std::byte* data = peek(op, "the tensor", tensor, dump.bytes);

@@ -38,7 +38,7 @@ std::optional<Opcode> opcode_of(ScalarAtomic operation) {
 
 }  // namespace
 
-void get_value(const UbRef& from, void* value, int bytes, Site site) {
+void get_value(const LocalRef& from, void* value, int bytes, Site site) {
   perform("GetValue", site, [&](Operation& op) {
     std::memcpy(value, op.read("the tensor", from, {.bytes = bytes}, 1), bytes);
     op.require_written({from.address, from.address + bytes});
@@ -46,7 +46,7 @@ void get_value(const UbRef& from, void* value, int bytes, Site site) {
   });
 }
 
-void set_value(const UbRef& to, const void* value, int bytes, Site site) {
+void set_value(const LocalRef& to, const void* value, int bytes, Site site) {
   perform("SetValue", site, [&](Operation& op) {
     std::memcpy(op.write("the tensor", to, {.bytes = bytes}, 1), value, bytes);
     op.issue(ScalarAccess{to.address, Space::ub, true});
@@ -62,7 +62,7 @@ void set_value(const GmRef& to, const void* value, int bytes, Site site) {
 }
 
 // The access itself is then checked as one through a raw pointer. With clang it is timed there too.
-void* element(const UbRef& ref, int bytes, Site site) {
+void* element(const LocalRef& ref, int bytes, Site site) {
   return perform("operator()", site, [&](Operation& op) {
     std::byte* address = peek(op, "the tensor", ref, bytes);
     const Range range{ref.address, ref.address + bytes};

@@ -40,9 +40,9 @@ float decode_hifloat8(unsigned bits) {
 
 }  // namespace
 
-UbRef tensor_at(const char* call, const volatile void* pointer, Site site) {
+LocalRef tensor_at(const char* call, const volatile void* pointer, Site site) {
   return perform(call, site, [&](Operation& op) {
-    UbRef ref = ref_at(op, "an operand", const_cast<const void*>(pointer));
+    LocalRef ref = ref_at(op, "an operand", const_cast<const void*>(pointer));
     ref.position = static_cast<std::uint8_t>(Position::VECIN);
     return ref;
   });
@@ -53,7 +53,7 @@ std::int64_t pool_address(Handle pool, Site site) {
                  [&](Operation& op) { return op.core.library.pools.at(op, pool).bytes.begin; });
 }
 
-bool write_to_file(const UbRef& tensor, const char* path, Site site) {
+bool write_to_file(const LocalRef& tensor, const char* path, Site site) {
   return perform("ToFile", site, [&](Operation& op) {
     const std::int64_t bytes = op.in_range("the size", tensor.bytes, 0, op.core.ub().size());
     const std::byte* data = peek(op, "the tensor", tensor, static_cast<int>(bytes));

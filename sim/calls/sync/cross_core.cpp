@@ -81,7 +81,7 @@ class Slots {
     op.approximate();
     op.issue(Pipe::scalar, Barrier{});
   }
-  Slots(Operation& op, const GmRef& slots, const UbRef& scratch, std::int64_t scratch_bytes)
+  Slots(Operation& op, const GmRef& slots, const LocalRef& scratch, std::int64_t scratch_bytes)
       : Slots(op, slots) {
     op.write("ubWorkspace", scratch, {.bytes = scratch_bytes});
     op.issue_scalar();
@@ -127,7 +127,7 @@ class Slots {
 };
 
 // The slot of an IBSet or IBWait goes from `from` to the other of 0 and 1.
-void flip_slot(Operation& op, const GmRef& gm, const UbRef& scratch, std::int64_t block,
+void flip_slot(Operation& op, const GmRef& gm, const LocalRef& scratch, std::int64_t block,
                std::int64_t event, std::int32_t from) {
   const std::int64_t blocks = op.core.launch().blocks;
   const std::int64_t slot = op.in_range("eventID", event, 0, INT32_MAX) * blocks +
@@ -187,7 +187,7 @@ void sync_all(bool vector_cores_only, Event pipes, Site site) {
   });
 }
 
-void sync_all(const GmRef& gm, const UbRef& scratch, std::int64_t cores, Site site) {
+void sync_all(const GmRef& gm, const LocalRef& scratch, std::int64_t cores, Site site) {
   perform("SyncAll", site, [&](Operation& op) {
     const std::int64_t blocks = op.core.launch().blocks;
     if (op.in_range("usedCores", cores, 0, blocks) == 0) cores = blocks;
@@ -202,18 +202,18 @@ void sync_all(const GmRef& gm, const UbRef& scratch, std::int64_t cores, Site si
   });
 }
 
-void signal_block(const GmRef& gm, const UbRef& scratch, std::int64_t block, std::int64_t event,
+void signal_block(const GmRef& gm, const LocalRef& scratch, std::int64_t block, std::int64_t event,
                   Site site) {
   perform("IBSet", site, [&](Operation& op) { flip_slot(op, gm, scratch, block, event, 0); });
 }
 
-void await_block(const GmRef& gm, const UbRef& scratch, std::int64_t block, std::int64_t event,
+void await_block(const GmRef& gm, const LocalRef& scratch, std::int64_t block, std::int64_t event,
                  Site site) {
   perform("IBWait", site, [&](Operation& op) { flip_slot(op, gm, scratch, block, event, 1); });
 }
 
 // A block's slot counts its calls of NotifyNextBlock.
-void start_block_order(const GmRef& gm, const UbRef& scratch, Site site) {
+void start_block_order(const GmRef& gm, const LocalRef& scratch, Site site) {
   perform("InitDetermineComputeWorkspace", site, [&](Operation& op) {
     Slots(op, gm, scratch, block_order_scratch(op)).write(op.core.block(), 0);
     op.core.library.block_order_waits = 0;
@@ -221,7 +221,7 @@ void start_block_order(const GmRef& gm, const UbRef& scratch, Site site) {
   });
 }
 
-void await_previous_block(const GmRef& gm, const UbRef& scratch, Site site) {
+void await_previous_block(const GmRef& gm, const LocalRef& scratch, Site site) {
   perform("WaitPreBlock", site, [&](Operation& op) {
     const int block = op.core.block();
     std::optional<std::int32_t>& waits = op.core.library.block_order_waits;
@@ -235,7 +235,7 @@ void await_previous_block(const GmRef& gm, const UbRef& scratch, Site site) {
   });
 }
 
-void notify_next_block(const GmRef& gm, const UbRef& scratch, Site site) {
+void notify_next_block(const GmRef& gm, const LocalRef& scratch, Site site) {
   perform("NotifyNextBlock", site, [&](Operation& op) {
     Slots(op, gm, scratch, block_order_scratch(op)).count_up(op.core.block());
   });

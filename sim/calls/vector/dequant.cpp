@@ -131,7 +131,7 @@ void abi::set_dequant_scale(std::uint64_t word, bool is_half, Site site) {
   });
 }
 
-void abi::set_dequant_table(const UbRef& table, const std::uint64_t* words, Site site) {
+void abi::set_dequant_table(const LocalRef& table, const std::uint64_t* words, Site site) {
   perform("SetDeqScale", site, [&](Operation& op) {
     constexpr std::int64_t kBytes = vector::kDequantTableBytes;
     std::memcpy(op.write("vdeq", table, {.bytes = kBytes}), words, kBytes);
@@ -152,7 +152,7 @@ void abi::cast_dequant(const Call& call, const Extent& extent, const Operand& ds
     op.on(Pipe::vector);
     std::uint64_t words[kDequantLanes];
     if (per_lane) {
-      const UbRef& table = require_scale(op, registers(op).dequant_table);
+      const LocalRef& table = require_scale(op, registers(op).dequant_table);
       std::memcpy(words, op.read("vdeq", table, {.bytes = kDequantTableBytes}), sizeof(words));
     } else {
       std::ranges::fill(words, require_word(op, false));

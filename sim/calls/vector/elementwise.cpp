@@ -206,8 +206,8 @@ void abi::elementwise(const Call& call, const Extent& extent, const Operand& dst
   });
 }
 
-void abi::multiply_wide(const Call& call, std::int64_t count, const UbRef& low, const UbRef& high,
-                        const UbRef& a, const UbRef& b) {
+void abi::multiply_wide(const Call& call, std::int64_t count, const LocalRef& low,
+                        const LocalRef& high, const LocalRef& a, const LocalRef& b) {
   perform(call.name, call.site, [&](Operation& op) {
     using namespace vector;
     const DataType type = a.type;
@@ -224,7 +224,7 @@ void abi::multiply_wide(const Call& call, std::int64_t count, const UbRef& low, 
       for (const Stream& source : sources) check_overlap(op, result, source);
     }
     op.flow([&](Flow& flow) {
-      for (const UbRef& to : {low, high}) {
+      for (const LocalRef& to : {low, high}) {
         flow.lanes({to.address, 32}, {{a.address, 32}, {b.address, 32}}, count);
       }
     });

@@ -59,7 +59,7 @@ void copy_rows(Operation& op, const abi::Extent& extent, const abi::Operand& dst
 
 }  // namespace
 
-void run_broadcast_blocks(Operation& op, const abi::Operand& dst, const abi::UbRef& src,
+void run_broadcast_blocks(Operation& op, const abi::Operand& dst, const abi::LocalRef& src,
                           std::int64_t blocks) {
   const int size = size_of(src.type);
   const int block_lanes = kBlockBytes / size;
@@ -112,7 +112,7 @@ void abi::create_index(const Call& call, const Extent& extent, const Operand& ds
   });
 }
 
-void abi::broadcast_blocks(const Call& call, const Operand& dst, const UbRef& src,
+void abi::broadcast_blocks(const Call& call, const Operand& dst, const LocalRef& src,
                            std::int64_t repeats) {
   perform(call.name, call.site, [&](Operation& op) {
     vector::require_type(op, call.id, src.type);

@@ -6,7 +6,7 @@
 namespace ascsim::vector {
 
 // Fills `blocks` blocks of dst, eight to a repeat, each with one element of src.
-void run_broadcast_blocks(Operation& op, const abi::Operand& dst, const abi::UbRef& src,
+void run_broadcast_blocks(Operation& op, const abi::Operand& dst, const abi::LocalRef& src,
                           std::int64_t blocks);
 
 }  // namespace ascsim::vector

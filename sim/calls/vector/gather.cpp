@@ -19,7 +19,7 @@ namespace {
 class Offsets {
  public:
   // Reads the offsets. Each piece has `size` bytes, and starts at base + offset.
-  Offsets(Operation& op, const char* role, const abi::UbRef& tensor, const Repeats& repeats,
+  Offsets(Operation& op, const char* role, const abi::LocalRef& tensor, const Repeats& repeats,
           std::int64_t base, int size)
       : role_(role), address_(tensor.address), repeats_(repeats), base_(base), size_(size) {
     const std::int64_t lanes = repeats.consecutive() ? repeats.span() : repeats.mask.end();
@@ -69,7 +69,7 @@ class Offsets {
   }
 
   // The bank-conflict degrees of all repeats, added up.
-  std::uint32_t conflicts(const abi::UbRef& table) const {
+  std::uint32_t conflicts(const abi::LocalRef& table) const {
     std::int32_t addresses[kVectorBytes];
     std::size_t count = 0;
     std::int64_t current = 0;
@@ -85,7 +85,7 @@ class Offsets {
   // From the first piece to the last, within `table`.
   Footprint reach() const { return {.address = reach_.begin, .bytes = reach_.size()}; }
 
-  void check(const Operation& op, const abi::UbRef& table) const {
+  void check(const Operation& op, const abi::LocalRef& table) const {
     // The 3510 indexes 8- and 16-bit elements with 16 bits.
     const std::int64_t most = op.arch() == Arch::dav_3510 && size_ <= 2 ? size_ << 16 : INT64_MAX;
     const std::int64_t limit = op.core.ub().size() - table.address;
@@ -133,7 +133,7 @@ void move_lanes(const Offsets& offsets, std::byte* table, const Stream& lanes, b
   lanes.dense() ? move(0, 0, offsets.all()) : offsets.for_each_run(move);
 }
 
-void check_and_flow(Operation& op, const Offsets& offsets, const abi::UbRef& table,
+void check_and_flow(Operation& op, const Offsets& offsets, const abi::LocalRef& table,
                     const Stream& lanes, int width, bool scatters) {
   const int size = width * lanes.bits() / 8;
   const auto piece_at = [&](std::int64_t offset) {
@@ -161,7 +161,7 @@ void check_and_flow(Operation& op, const Offsets& offsets, const abi::UbRef& tab
 }
 
 // Declares just the elements that are scattered to, and reports any that two lanes share.
-std::byte* write_scattered(Operation& op, const Offsets& offsets, const abi::UbRef& table,
+std::byte* write_scattered(Operation& op, const Offsets& offsets, const abi::LocalRef& table,
                            int size) {
   std::vector<std::int64_t> places;
   offsets.for_each([&](std::int64_t, int, std::int64_t offset) { places.push_back(offset); });
@@ -182,7 +182,7 @@ std::byte* write_scattered(Operation& op, const Offsets& offsets, const abi::UbR
   return op.write("dst", table, {});
 }
 
-std::byte* read_gathered(Operation& op, const Offsets& offsets, const abi::UbRef& table) {
+std::byte* read_gathered(Operation& op, const Offsets& offsets, const abi::LocalRef& table) {
   op.read("src", table, {});
   return const_cast<std::byte*>(op.read("src", table, offsets.reach(), 1));
 }
@@ -191,7 +191,7 @@ std::byte* read_gathered(Operation& op, const Offsets& offsets, const abi::UbRef
 }  // namespace vector
 
 void abi::move_by_offsets(const Call& call, const Extent& extent, const Operand& lanes,
-                          const UbRef& table, const UbRef& offset_tensor, std::int64_t base) {
+                          const LocalRef& table, const LocalRef& offset_tensor, std::int64_t base) {
   perform(call.name, call.site, [&](Operation& op) {
     using namespace vector;
     const DataType type = table.type;
@@ -228,8 +228,8 @@ void abi::move_by_offsets(const Call& call, const Extent& extent, const Operand&
   });
 }
 
-void abi::gather_blocks(const Call& call, const Operand& dst, const UbRef& src,
-                        const UbRef& offset_tensor, std::int64_t repeat_count) {
+void abi::gather_blocks(const Call& call, const Operand& dst, const LocalRef& src,
+                        const LocalRef& offset_tensor, std::int64_t repeat_count) {
   perform(call.name, call.site, [&](Operation& op) {
     using namespace vector;
     require_type(op, call.id, src.type);

@@ -79,7 +79,7 @@ Pattern read_pattern(Operation& op, const abi::Operand& pattern, const Rows& row
 }
 
 // For a result that starts after its source. Any other never overtakes the lanes still to be read.
-void check_in_place(const Operation& op, Range result, const abi::UbRef& src, const Rows& rows) {
+void check_in_place(const Operation& op, Range result, const abi::LocalRef& src, const Rows& rows) {
   Footprint source = rows.footprint();
   source.address = src.address;
   if (!op.core.checks() || !source.hull().overlaps(result)) return;
@@ -89,9 +89,9 @@ void check_in_place(const Operation& op, Range result, const abi::UbRef& src, co
 
 }  // namespace
 
-std::int64_t run_gather_mask(Operation& op, const abi::UbRef& dst,
+std::int64_t run_gather_mask(Operation& op, const abi::LocalRef& dst,
                              const abi::MaskedGather& gather) {
-  const abi::UbRef& src = gather.src.ref;
+  const abi::LocalRef& src = gather.src.ref;
   const int size = size_of(src.type);
   const abi::Strides& strides = gather.src.strides;
   const Rows rows{
@@ -142,7 +142,8 @@ std::int64_t run_gather_mask(Operation& op, const abi::UbRef& dst,
 
 }  // namespace vector
 
-std::uint64_t abi::gather_masked(const Call& call, const UbRef& dst, const MaskedGather& gather) {
+std::uint64_t abi::gather_masked(const Call& call, const LocalRef& dst,
+                                 const MaskedGather& gather) {
   return perform(call.name, call.site, [&](Operation& op) {
     vector::require_type(op, call.id, dst.type);
     const bool by_tensor = gather.pattern.kind == Operand::Kind::tensor;

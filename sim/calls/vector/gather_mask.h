@@ -13,6 +13,7 @@ inline constexpr std::uint64_t kFirstOfFour = 3;
 inline constexpr std::uint64_t kEveryLane = 7;
 
 // One instruction, with its record, whatever the architecture. Returns how many elements it kept.
-std::int64_t run_gather_mask(Operation& op, const abi::UbRef& dst, const abi::MaskedGather& gather);
+std::int64_t run_gather_mask(Operation& op, const abi::LocalRef& dst,
+                             const abi::MaskedGather& gather);
 
 }  // namespace ascsim::vector

@@ -75,9 +75,9 @@ BlockAddresses declare_blocks(Operation& op, const abi::BlockList& list, std::in
                             .bytes = size == 1 ? kBlockBytes / 2 : kBlockBytes,
                             .outer = {repeats, blocks.stride}};
   for (int i = 0; i < abi::kTransposeLists; ++i) {
-    const abi::UbRef ref = list.tensors != nullptr
-                               ? list.tensors[i]
-                               : ref_at(op, role, reinterpret_cast<const void*>(addresses[i]));
+    const abi::LocalRef ref = list.tensors != nullptr
+                                  ? list.tensors[i]
+                                  : ref_at(op, role, reinterpret_cast<const void*>(addresses[i]));
     op.read(role, ref, {});
     writes ? op.write(role, ref, footprint, 1) : op.read(role, ref, footprint, 1);
     blocks.first[i] = ref.address + start;
@@ -116,8 +116,8 @@ void check_lists(const Operation& op, const BlockAddresses& to, const BlockAddre
 }  // namespace
 }  // namespace vector
 
-void abi::interleave(const Call& call, const UbRef& dst0, const UbRef& dst1, const UbRef& src0,
-                     const UbRef* src1, std::int64_t count) {
+void abi::interleave(const Call& call, const LocalRef& dst0, const LocalRef& dst1,
+                     const LocalRef& src0, const LocalRef* src1, std::int64_t count) {
   perform(call.name, call.site, [&](Operation& op) {
     using namespace vector;
     require_type(op, call.id, src0.type);
@@ -156,8 +156,8 @@ void abi::interleave(const Call& call, const UbRef& dst0, const UbRef& dst1, con
   });
 }
 
-void abi::transpose(const Call& call, const UbRef& dst, const UbRef& src,
-                    const UbRef* scratch_tensor, const TransposeShape& shape) {
+void abi::transpose(const Call& call, const LocalRef& dst, const LocalRef& src,
+                    const LocalRef* scratch_tensor, const TransposeShape& shape) {
   perform(call.name, call.site, [&](Operation& op) {
     using namespace vector;
     const DataType type = src.type;

@@ -94,7 +94,7 @@ abi::Reduced PaddedLanes::overall_extreme(const std::byte* by_repeat) const {
 }
 
 void run_reduce_each(Operation& op, VectorCall id, Reduction reduction, const abi::Extent& extent,
-                     const abi::UbRef& dst, std::int64_t dst_stride, const abi::Operand& src,
+                     const abi::LocalRef& dst, std::int64_t dst_stride, const abi::Operand& src,
                      IndexOrder order) {
   const DataType type = src.ref.type;
   const int size = size_of(dst.type);
@@ -156,8 +156,9 @@ void run_reduce_each(Operation& op, VectorCall id, Reduction reduction, const ab
 
 }  // namespace vector
 
-void abi::reduce_each(const Call& call, Reduction reduction, const Extent& extent, const UbRef& dst,
-                      std::int64_t dst_stride, const Operand& src, IndexOrder order) {
+void abi::reduce_each(const Call& call, Reduction reduction, const Extent& extent,
+                      const LocalRef& dst, std::int64_t dst_stride, const Operand& src,
+                      IndexOrder order) {
   perform(call.name, call.site, [&](Operation& op) {
     const DataType type = src.ref.type;
     vector::require_types(op, call.id, dst.type, type);

@@ -34,7 +34,7 @@ class PaddedLanes {
 
 // One instruction of abi::reduce_each, with its record, whatever the architecture.
 void run_reduce_each(Operation& op, abi::VectorCall id, abi::Reduction reduction,
-                     const abi::Extent& extent, const abi::UbRef& dst, std::int64_t dst_stride,
+                     const abi::Extent& extent, const abi::LocalRef& dst, std::int64_t dst_stride,
                      const abi::Operand& src, abi::IndexOrder order = abi::IndexOrder::only_value);
 
 }  // namespace ascsim::vector

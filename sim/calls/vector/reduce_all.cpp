@@ -65,7 +65,7 @@ std::uint64_t sum_of(const PaddedLanes& padded, const Repeats& repeats, DataType
 // Issues every level but the last, whose record it returns. Each level reduces the `slot` lanes
 // that the one before it left of each repeat.
 VectorOp issue_levels(Operation& op, VectorOp level, int lanes, int slot,
-                      const abi::UbRef& between) {
+                      const abi::LocalRef& between) {
   const VectorOperand partials{.address = static_cast<std::uint32_t>(between.address),
                                .blocks = kBlocksPerVector};
   while (level.repeats > 1) {
@@ -112,8 +112,8 @@ abi::Reduced read_register(const char* call, DataType type, Site site, bool extr
 }  // namespace
 }  // namespace vector
 
-void abi::reduce_all(const Call& call, const Extent& extent, const UbRef& dst, const Operand& src,
-                     const UbRef& scratch_tensor, bool with_index) {
+void abi::reduce_all(const Call& call, const Extent& extent, const LocalRef& dst,
+                     const Operand& src, const LocalRef& scratch_tensor, bool with_index) {
   perform(call.name, call.site, [&](Operation& op) {
     using namespace vector;
     const DataType type = src.ref.type;

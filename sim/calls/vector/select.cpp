@@ -44,7 +44,7 @@ Repeats compared_repeats(const Operation& op, const abi::Extent& extent, const R
   return whole;
 }
 
-Stream choices_of(Operation& op, const abi::UbRef* choices, abi::SelectMode mode,
+Stream choices_of(Operation& op, const abi::LocalRef* choices, abi::SelectMode mode,
                   const Repeats& repeats) {
   std::array<std::uint64_t, 2>& held = registers(op).compare;
   if (choices == nullptr && mode == abi::SelectMode::reused_mask) {
@@ -59,7 +59,8 @@ Stream choices_of(Operation& op, const abi::UbRef* choices, abi::SelectMode mode
   return mode == abi::SelectMode::reused_mask ? stream.strided(kBlockBytes, 0) : stream;
 }
 
-void move_compare_register(const char* call, const abi::UbRef& tensor, bool to_tensor, Site site) {
+void move_compare_register(const char* call, const abi::LocalRef& tensor, bool to_tensor,
+                           Site site) {
   perform(call, site, [&](Operation& op) {
     constexpr std::int64_t kBytes = kCompareRegisterBytes;
     void* const held = registers(op).compare.data();
@@ -81,7 +82,7 @@ void move_compare_register(const char* call, const abi::UbRef& tensor, bool to_t
 }  // namespace
 }  // namespace vector
 
-void abi::compare(const Call& call, const Extent& extent, const UbRef* dst, const Operand& a,
+void abi::compare(const Call& call, const Extent& extent, const LocalRef* dst, const Operand& a,
                   const Operand& b, Comparison comparison) {
   perform(call.name, call.site, [&](Operation& op) {
     using namespace vector;
@@ -132,8 +133,8 @@ void abi::compare(const Call& call, const Extent& extent, const UbRef* dst, cons
   });
 }
 
-void abi::select(const Call& call, const Extent& extent, const Operand& dst, const UbRef* choices,
-                 const Operand& a, const Operand& b, SelectMode mode) {
+void abi::select(const Call& call, const Extent& extent, const Operand& dst,
+                 const LocalRef* choices, const Operand& a, const Operand& b, SelectMode mode) {
   perform(call.name, call.site, [&](Operation& op) {
     using namespace vector;
     const DataType type = dst.ref.type;
@@ -171,11 +172,11 @@ void abi::select(const Call& call, const Extent& extent, const Operand& dst, con
   });
 }
 
-void abi::set_compare_register(const UbRef& src, Site site) {
+void abi::set_compare_register(const LocalRef& src, Site site) {
   vector::move_compare_register("SetCmpMask", src, false, site);
 }
 
-void abi::get_compare_register(const UbRef& dst, Site site) {
+void abi::get_compare_register(const LocalRef& dst, Site site) {
   vector::move_compare_register("GetCmpMask", dst, true, site);
 }
 

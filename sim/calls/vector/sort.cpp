@@ -17,7 +17,7 @@ namespace {
 constexpr int kIndexAt = 4;  // in a record
 constexpr const char* kListRoles[] = {"src1", "src2", "src3", "src4"};
 
-VectorOperand record_operand(const abi::UbRef& ref, std::uint8_t blocks) {
+VectorOperand record_operand(const abi::LocalRef& ref, std::uint8_t blocks) {
   return {static_cast<std::uint32_t>(ref.address), 1, blocks, blocks};
 }
 
@@ -66,7 +66,7 @@ bool can_repeat(const abi::Merge& merge) {
 }
 
 // Each operand of Sort32 is aligned to the size of its own part of a repeat.
-void expect_whole_groups(const Operation& op, const char* role, const abi::UbRef& ref,
+void expect_whole_groups(const Operation& op, const char* role, const abi::LocalRef& ref,
                          std::int64_t element_bytes) {
   const std::int64_t alignment = kSortGroup * element_bytes;
   if (ref.address % alignment == 0 || ref.address % kBlockBytes != 0) return;
@@ -79,8 +79,8 @@ void expect_whole_groups(const Operation& op, const char* role, const abi::UbRef
 
 }  // namespace
 
-void run_sort32(Operation& op, const abi::UbRef& dst, const abi::UbRef& scores,
-                const abi::UbRef& indices, std::int64_t groups) {
+void run_sort32(Operation& op, const abi::LocalRef& dst, const abi::LocalRef& scores,
+                const abi::LocalRef& indices, std::int64_t groups) {
   const int size = size_of(scores.type);
   const std::int64_t count = groups * kSortGroup;
   op.on(Pipe::vector);
@@ -122,7 +122,7 @@ void run_sort32(Operation& op, const abi::UbRef& dst, const abi::UbRef& scores,
                     {record_operand(scores, size), record_operand(indices, 4)}});
 }
 
-void run_merge(Operation& op, const abi::UbRef& dst, const abi::Merge& merge) {
+void run_merge(Operation& op, const abi::LocalRef& dst, const abi::Merge& merge) {
   std::int64_t length = 0;
   for (const std::int64_t list_length : merge.lengths) length += list_length;
   const std::int64_t stride = length * kRecordBytes;
@@ -187,8 +187,8 @@ void run_merge(Operation& op, const abi::UbRef& dst, const abi::Merge& merge) {
 
 }  // namespace vector
 
-void abi::sort32(const Call& call, const UbRef& dst, const UbRef& scores, const UbRef& indices,
-                 std::int64_t repeats) {
+void abi::sort32(const Call& call, const LocalRef& dst, const LocalRef& scores,
+                 const LocalRef& indices, std::int64_t repeats) {
   perform(call.name, call.site, [&](Operation& op) {
     vector::require_type(op, call.id, scores.type);
     vector::expect_whole_groups(op, "dst", dst, kRecordBytes);
@@ -198,7 +198,7 @@ void abi::sort32(const Call& call, const UbRef& dst, const UbRef& scores, const 
   });
 }
 
-void abi::merge_sort(const Call& call, const UbRef& dst, const Merge& given) {
+void abi::merge_sort(const Call& call, const LocalRef& dst, const Merge& given) {
   perform(call.name, call.site, [&](Operation& op) {
     vector::require_type(op, call.id, dst.type);
     Merge merge = given;

@@ -6,10 +6,10 @@
 
 namespace ascsim::vector {
 
-void run_sort32(Operation& op, const abi::UbRef& dst, const abi::UbRef& scores,
-                const abi::UbRef& indices, std::int64_t groups);
+void run_sort32(Operation& op, const abi::LocalRef& dst, const abi::LocalRef& scores,
+                const abi::LocalRef& indices, std::int64_t groups);
 
 // Takes the lengths and the repeats as they are, and leaves out a list of length 0.
-void run_merge(Operation& op, const abi::UbRef& dst, const abi::Merge& merge);
+void run_merge(Operation& op, const abi::LocalRef& dst, const abi::Merge& merge);
 
 }  // namespace ascsim::vector

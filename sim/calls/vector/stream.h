@@ -16,7 +16,7 @@ std::byte* scratch(int slot, std::int64_t bytes);
 class Stream {
  public:
   // Lanes of `bits` bits, one after another. `role` is the parameter's name.
-  Stream(const char* role, const abi::UbRef& ref, int bits, const Repeats& repeats)
+  Stream(const char* role, const abi::LocalRef& ref, int bits, const Repeats& repeats)
       : role_(role),
         ref_(ref),
         repeats_(&repeats),
@@ -122,7 +122,7 @@ class Stream {
   void declare(const Operation& op, Use&& use);
 
   const char* role_;
-  abi::UbRef ref_;
+  abi::LocalRef ref_;
   const Repeats* repeats_;
   Place place_ = Place::ub;
   bool whole_in_ub_ = false;  // even the masked-off end of the last repeat

@@ -38,8 +38,8 @@ void copy_loop(void* to, const void* from, std::int64_t bytes) {
   copy_pair(last);
 }
 
-void copy_vectors_loop(std::byte* to, Strides to_strides, const std::byte* from,
-                       Strides from_strides, std::int64_t count) {
+void copy_vectors_loop(std::byte* to, BlockStrides to_strides, const std::byte* from,
+                       BlockStrides from_strides, std::int64_t count) {
   for (; count > 0; --count, to += to_strides.vector, from += from_strides.vector) {
 #pragma GCC unroll 8
     for (int block = 0; block < kBlocksPerVector; ++block) {
@@ -98,8 +98,8 @@ void copy(void* to, const void* from, std::int64_t bytes) {
   lanes::on_this_host<copy_loop>(to, from, bytes);
 }
 
-void copy_vectors(std::byte* to, Strides to_strides, const std::byte* from, Strides from_strides,
-                  std::int64_t count) {
+void copy_vectors(std::byte* to, BlockStrides to_strides, const std::byte* from,
+                  BlockStrides from_strides, std::int64_t count) {
   lanes::on_this_host<copy_vectors_loop>(to, to_strides, from, from_strides, count);
 }
 

@@ -7,7 +7,7 @@
 
 namespace ascsim::library {
 
-ASCSIM_PLANNING void progression(const LibraryCall& call, const UbRef& dst, uint64_t first,
+ASCSIM_PLANNING void progression(const LibraryCall& call, const LocalRef& dst, uint64_t first,
                                  uint64_t step, int64_t count) {
   const DataType type = dst.type;
   CallSteps steps(call, type, {kArithmetic, kArithmetic | TypeSet(DataType::i64)});
@@ -27,7 +27,7 @@ ASCSIM_PLANNING void fill_global(const LibraryCall& call, const abi::GmRef& dst,
   const int size = size_of(dst.type);
   const int64_t bytes = size * steps.in_range("size", count, 0, int64_t{1} << 48);
   if (bytes == 0) return;
-  const UbRef source = retyped(abi::take_scratch(call, kBlockBytes), dst.type);
+  const LocalRef source = retyped(abi::take_scratch(call, kBlockBytes), dst.type);
   const int64_t piece = lesser(lesser(whole_blocks(bytes), kMostRepeats * kVectorBytes),
                                source.bytes / kBlockBytes * kBlockBytes);
   uint64_t pattern = bits;

@@ -67,12 +67,12 @@ void drop_out(const LibraryCall& call, uint32_t mode, Ub<T> dst, Ub<T> src, Ub<u
     return evaluate(steps, formula, InPlace::allowed);
   }
   // The zero goes through the compare register, which leaves the top of UB alone.
-  const UbRef zero = retyped(steps.take(kBlockBytes), kType);
+  const LocalRef zero = retyped(steps.take(kBlockBytes), kType);
   steps.fill({zero}, 0, {1, elements_in<T>(kBlockBytes)});
   steps.begin();
   abi::set_compare_register(zero, call.site);
   for (int64_t row = 0; row < area.rows; ++row) {
-    const UbRef bits = mask[row * shape.maskLastAxis].ref();
+    const LocalRef bits = mask[row * shape.maskLastAxis].ref();
     abi::select(steps.basic(VectorCall::Select), CallSteps::first(area.columns),
                 operand(dst[row * area.columns]), &bits, operand(src[row * area.columns]), {},
                 abi::SelectMode::tensor_scalar);

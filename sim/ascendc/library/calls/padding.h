@@ -29,7 +29,7 @@ struct UnPadParams {
 
 namespace ascsim::library {
 
-ASCSIM_PLANNING void pad_rows(const LibraryCall& call, const UbRef& dst, const UbRef& src,
+ASCSIM_PLANNING void pad_rows(const LibraryCall& call, const LocalRef& dst, const LocalRef& src,
                               const PadParams& params, uint64_t bits, Area area) {
   CallSteps steps(call, src.type, on_both(kWords));
   const int size = size_of(src.type);
@@ -55,7 +55,7 @@ ASCSIM_PLANNING void pad_rows(const LibraryCall& call, const UbRef& dst, const U
   fill_columns(steps, to, bits, area.rows, end, end + params.rightPad);
 }
 
-ASCSIM_PLANNING void unpad_rows(const LibraryCall& call, const UbRef& dst, const UbRef& src,
+ASCSIM_PLANNING void unpad_rows(const LibraryCall& call, const LocalRef& dst, const LocalRef& src,
                                 int64_t dropped, Area area) {
   CallSteps steps(call, src.type, on_both(kWords));
   const UbView from{src, bytes_in(steps.in_range("the tiling's width", area.columns, 1), src.type)};

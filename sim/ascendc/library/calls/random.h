@@ -23,7 +23,7 @@ namespace ascsim::library {
 class Philox {
  public:
   // Row r starts `stride` words further on in the stream than row r - 1.
-  ASCSIM_PLANNING Philox(CallSteps& steps, const UbRef& dst, const uint32_t* key,
+  ASCSIM_PLANNING Philox(CallSteps& steps, const LocalRef& dst, const uint32_t* key,
                          const uint32_t* counter, int rounds, Area area, int64_t stride)
       : steps_(steps) {
     const int64_t count = area.rows * area.columns;
@@ -31,12 +31,12 @@ class Philox {
     steps.writes("dst", dst, 4 * count);
     // Half of the space is left to the formulas.
     constexpr int64_t kLeast = 2 * kArrays * kBlockBytes;
-    const UbRef space = retyped(steps.scratch(kLeast), DataType::u32);
+    const LocalRef space = retyped(steps.scratch(kLeast), DataType::u32);
     lanes_ = lesser(ceil_div(counters, kFloatsPerBlock), space.bytes / kLeast) * kFloatsPerBlock;
     arrays_ = {steps.keep(space, kArrays * 4 * lanes_), 4 * lanes_};
     for (int64_t first = 0; first < counters; first += lanes_) {
       count_from(counter, first, ceil_div(area.columns, 4), stride / 4);
-      const UbRef words = scramble(key, rounds);
+      const LocalRef words = scramble(key, rounds);
       Formula formula({1, lesser(4 * lanes_, count - 4 * first)});
       Term word = formula.read({"sharedTmpBuffer", retyped(words, kInt), Shaping::matrix});
       // A float takes the low 23 bits as its fraction.
@@ -74,7 +74,7 @@ class Philox {
   }
 
   // Gives the words in the order of the stream.
-  ASCSIM_PLANNING UbRef scramble(const uint32_t* key, int rounds) {
+  ASCSIM_PLANNING LocalRef scramble(const uint32_t* key, int rounds) {
     const uint32_t multipliers[] = {0xD2511F53, 0xCD9E8D57};
     const uint32_t key_steps[] = {0x9E3779B9, 0xBB67AE85};
     const UbView constant = arrays_.from(9);
@@ -95,7 +95,7 @@ class Philox {
       }
     }
     const auto interleave = [&](int to, int a, int b, int arrays) {
-      const UbRef second = word(b).ref;
+      const LocalRef second = word(b).ref;
       steps_.begin();
       abi::interleave(steps_.basic(VectorCall::Interleave), word(to).ref, word(to + arrays).ref,
                       word(a).ref, &second, arrays * lanes_);
@@ -111,7 +111,7 @@ class Philox {
   int64_t lanes_;
 };
 
-ASCSIM_PLANNING void generate(const LibraryCall& call, const UbRef& dst, const uint32_t* key,
+ASCSIM_PLANNING void generate(const LibraryCall& call, const LocalRef& dst, const uint32_t* key,
                               const uint32_t* counter, int rounds, Area area, int64_t stride) {
   CallSteps steps(call, dst.type, on_3510(kInt32s | TypeSet(kFloat)));
   steps.require(rounds == 7 || rounds == 10, "7 or 10 rounds");

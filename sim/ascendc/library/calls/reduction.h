@@ -49,8 +49,8 @@ struct AxisOptions {
 };
 
 ASCSIM_PLANNING void reduce_axis(const LibraryCall& call, const ArchTypes& types,
-                                 VectorCall combine, const UbRef& dst, const UbRef& src, Area area,
-                                 AxisOptions options) {
+                                 VectorCall combine, const LocalRef& dst, const LocalRef& src,
+                                 Area area, AxisOptions options) {
   CallSteps steps(call, src.type, types);
   if (area.rows == 0 || area.columns == 0) return;
   if (!options.padded && bytes_in(area.columns, src.type) % kBlockBytes != 0) {
@@ -82,7 +82,7 @@ void average_rows(const LibraryCall& call, Ub<T> dst, Ub<T> src, const MeanParam
     steps.reads("src", src.ref(), area.rows * rows.pitch);
     steps.writes("dst", dst.ref(), bytes_of<T>(area.rows));
     const int64_t each = CallSteps::partial_bytes(area.columns, sizeof(T));
-    const UbRef space = steps.scratch(each);
+    const LocalRef space = steps.scratch(each);
     const int64_t most = each == 0 ? area.rows : lesser(area.rows, space.bytes / each);
     steps.keep(space, most * each);
     for (int64_t row = 0; row < area.rows; row += most) {
@@ -94,12 +94,12 @@ void average_rows(const LibraryCall& call, Ub<T> dst, Ub<T> src, const MeanParam
   }
 }
 
-ASCSIM_PLANNING void sum_xor(const LibraryCall& call, const UbRef& dst, const Array& a,
+ASCSIM_PLANNING void sum_xor(const LibraryCall& call, const LocalRef& dst, const Array& a,
                              const Array& b, int64_t count) {
   CallSteps steps(call, dst.type, on_both(TypeSet(DataType::i16)));
   Formula formula({1, steps.in_range("count", count, 1)});
-  const UbRef total = retyped(steps.take(xor_sum_bytes(count)), kFloat);
-  const UbRef terms = total.advanced(kBlockBytes);
+  const LocalRef total = retyped(steps.take(xor_sum_bytes(count)), kFloat);
+  const LocalRef terms = total.advanced(kBlockBytes);
   record_xor_terms(formula, {"sharedTmpBuffer", terms, Shaping::matrix}, a, b);
   evaluate(steps, formula);
   steps.reduce_rows(abi::Reduction::sum, total, {terms}, formula.area,
@@ -108,7 +108,7 @@ ASCSIM_PLANNING void sum_xor(const LibraryCall& call, const UbRef& dst, const Ar
 }
 
 ASCSIM_PLANNING void running_sum(const LibraryCall& call, const CumSumConfig& config,
-                                 const UbRef& dst, const UbRef& last_row, const UbRef& src,
+                                 const LocalRef& dst, const LocalRef& last_row, const LocalRef& src,
                                  const CumSumInfo& info) {
   CallSteps steps(call, src.type, on_both(kFloats));
   if (config.algorithm != CumSumAlgorithm{}) abi::require_3510(call, "a choice of algorithm");

@@ -21,7 +21,7 @@ struct TransDataParams {
 namespace ascsim::library {
 
 // The tiling has the source's extents, with 1 for those that it lacks at the front.
-ASCSIM_PLANNING void transpose_scene(const LibraryCall& call, UbRef dst, UbRef src, int scene,
+ASCSIM_PLANNING void transpose_scene(const LibraryCall& call, LocalRef dst, LocalRef src, int scene,
                                      const ConfusionTransposeTiling& tiling) {
   abi::require_rule(call, (scene >= 1 && scene <= 7) || (scene >= 13 && scene <= 16),
                     "a transposeType from 1 to 7 or from 13 to 16");
@@ -65,7 +65,8 @@ ASCSIM_PLANNING void transpose_scene(const LibraryCall& call, UbRef dst, UbRef s
 }
 
 template <const TransDataConfig& config, class Params>
-void trans_data(const LibraryCall& call, const UbRef& dst, const UbRef& src, const Params& params) {
+void trans_data(const LibraryCall& call, const LocalRef& dst, const LocalRef& src,
+                const Params& params) {
   constexpr bool kToGroups = config.srcFormat == DataFormat::NCDHW;
   constexpr DataFormat kGrouped = kToGroups ? config.dstFormat : config.srcFormat;
   static_assert((kToGroups || config.dstFormat == DataFormat::NCDHW) &&

@@ -97,7 +97,7 @@ class Evaluation {
     return {span == kAlongRow ? 1 : tile_.rows,
             span == kAlongColumn ? kFloatsPerBlock : tile_.columns};
   }
-  UbRef staging(DataType type) const {
+  LocalRef staging(DataType type) const {
     return retyped(scratch_.advanced(plan_.staging_offset(full_)), type);
   }
 
@@ -125,7 +125,7 @@ class Evaluation {
                                     formula_.arrays[node.array].ref,
                                     view_of(node.inputs[0]).as(DataType::u32).ref, 0);
       case Node::Kind::reduce: {
-        const UbRef values = staging(kFloat);
+        const LocalRef values = staging(kFloat);
         steps_.reduce_rows(node.reduction, node.in_result ? result.ref : values, input_of(node, 0),
                            {tile_.rows, formula_.reduced},
                            values.advanced(4 * round_up(tile_.rows, kBlocksPerVector)));
@@ -188,7 +188,7 @@ class Evaluation {
   CallSteps& steps_;
   Formula& formula_;
   Plan plan_;
-  UbRef scratch_{};
+  LocalRef scratch_{};
   Area full_;  // the size of every tile but those at the edges
   Area tile_;
   int64_t row_ = 0;

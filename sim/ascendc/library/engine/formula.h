@@ -23,7 +23,7 @@ enum class Shaping : std::uint8_t {
 // An argument of a call. For planning on the host, only its type and its layout matter.
 struct Array {
   const char* role = "";
-  UbRef ref{};
+  LocalRef ref{};
   Shaping layout = Shaping::absent;
   int64_t pitch = 0;
   uint64_t bits = 0;

@@ -16,8 +16,8 @@ ASCSIM_PLANNING void transpose(CallSteps& steps, const UbView& dst, const UbView
   for (int64_t row = 0; row < area.rows; row += kTransposeSide) {
     for (int64_t column = 0; column < area.columns; column += kMostRepeats * block) {
       const int64_t repeats = lesser(kMostRepeats, (area.columns - column) / block);
-      UbRef to[kTransposeSide];
-      UbRef from[kTransposeSide];
+      LocalRef to[kTransposeSide];
+      LocalRef from[kTransposeSide];
       for (int64_t i = 0; i < kTransposeSide; ++i) {
         to[i] = dst.from(column + i / parts, row + i % parts * block).ref;
         from[i] = src.from(row + i, column).ref;
@@ -32,7 +32,7 @@ ASCSIM_PLANNING void transpose(CallSteps& steps, const UbView& dst, const UbView
 }
 
 // offsets[i] = (first + i) * stride.
-ASCSIM_PLANNING void count_offsets(CallSteps& steps, const UbRef& offsets, int64_t count,
+ASCSIM_PLANNING void count_offsets(CallSteps& steps, const LocalRef& offsets, int64_t count,
                                    int64_t stride, int64_t first = 0) {
   const UbView view{retyped(offsets, kInt)};
   steps.begin();
@@ -43,8 +43,8 @@ ASCSIM_PLANNING void count_offsets(CallSteps& steps, const UbRef& offsets, int64
 }
 
 // Row r of `dst` gets the elements at r * row_bytes + offsets[i] of `table`, in bytes.
-ASCSIM_PLANNING void gather_rows(CallSteps& steps, const UbView& dst, const UbRef& table,
-                                 int64_t row_bytes, const UbRef& offsets, Area area,
+ASCSIM_PLANNING void gather_rows(CallSteps& steps, const UbView& dst, const LocalRef& table,
+                                 int64_t row_bytes, const LocalRef& offsets, Area area,
                                  int64_t base = 0) {
   const DataType bits = unsigned_of(size_of(dst.ref.type));
   steps.begin();
@@ -59,7 +59,7 @@ ASCSIM_PLANNING void gather_rows(CallSteps& steps, const UbView& dst, const UbRe
 enum class Kept : std::uint8_t { even = 1, odd = 2, first_of_four = 3, all = 7 };
 
 // Packs what is kept of each row side by side.
-ASCSIM_PLANNING void pack_rows(CallSteps& steps, const UbRef& dst, const UbView& src, Area area,
+ASCSIM_PLANNING void pack_rows(CallSteps& steps, const LocalRef& dst, const UbView& src, Area area,
                                Kept kept = Kept::all) {
   const int size = size_of(src.ref.type);
   const DataType bits = unsigned_of(lesser(size, 4));

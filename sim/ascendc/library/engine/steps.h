@@ -55,21 +55,21 @@ class CallSteps {
 
   // Declares the bytes of an argument. A result must lie apart from the sources, and the scratch
   // space from both, so arguments are declared before any of that is taken.
-  void reads(const char* role, const UbRef& ref, int64_t bytes) {
+  void reads(const char* role, const LocalRef& ref, int64_t bytes) {
     declare({{role, ref.address, bytes}, false, InPlace::wrong});
   }
-  void writes(const char* role, const UbRef& ref, int64_t bytes,
+  void writes(const char* role, const LocalRef& ref, int64_t bytes,
               InPlace in_place = InPlace::wrong) {
     declare({{role, ref.address, bytes}, true, in_place});
   }
 
   // The scratch space that is left, which has at least `least` bytes.
-  ASCSIM_PLANNING UbRef scratch(int64_t least) {
+  ASCSIM_PLANNING LocalRef scratch(int64_t least) {
     if (least == 0) return {};
     return abi::take_scratch(call, taken_ + least).advanced(taken_);
   }
   // Keeps the first bytes of what scratch() gave.
-  ASCSIM_PLANNING UbRef keep(const UbRef& space, int64_t bytes) {
+  ASCSIM_PLANNING LocalRef keep(const LocalRef& space, int64_t bytes) {
     for (int i = 0; i < declared_count_; ++i) {
       abi::check_overlap(call, {"sharedTmpBuffer", space.address, bytes}, declared_[i].bytes,
                          InPlace::wrong);
@@ -77,7 +77,7 @@ class CallSteps {
     taken_ += bytes;
     return space;
   }
-  UbRef take(int64_t bytes) { return keep(scratch(bytes), bytes); }
+  LocalRef take(int64_t bytes) { return keep(scratch(bytes), bytes); }
 
   // Makes one pipe wait for another.
   ASCSIM_PLANNING void order(abi::Event event) const {
@@ -142,8 +142,8 @@ class CallSteps {
   }
 
   // One element of `dst` for each row. `partials` has partial_bytes() for each row.
-  ASCSIM_PLANNING void reduce_rows(abi::Reduction reduction, const UbRef& dst, UbView src,
-                                   Area area, UbRef partials) {
+  ASCSIM_PLANNING void reduce_rows(abi::Reduction reduction, const LocalRef& dst, UbView src,
+                                   Area area, LocalRef partials) {
     const int size = size_of(src.ref.type);
     const int64_t lanes = kVectorBytes / size;
     for (bool last = false; !last;) {
@@ -166,7 +166,7 @@ class CallSteps {
   }
 
   // A block of copies of each element. It reads and writes whole groups of eight.
-  ASCSIM_PLANNING void to_blocks(const UbRef& dst, const UbRef& src, int64_t count) {
+  ASCSIM_PLANNING void to_blocks(const LocalRef& dst, const LocalRef& src, int64_t count) {
     begin();
     abi::broadcast_blocks(basic(VectorCall::Brcb), {abi::Operand::Kind::tensor, dst}, src,
                           ceil_div(count, kBlocksPerVector));

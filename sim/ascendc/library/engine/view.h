@@ -24,7 +24,7 @@ using abi::ArchTypes;
 using abi::CastMode;
 using abi::InPlace;
 using abi::LibraryCall;
-using abi::UbRef;
+using abi::LocalRef;
 using abi::VectorCall;
 using std::int64_t;
 using std::uint64_t;
@@ -67,14 +67,14 @@ constexpr DataType unsigned_of(int64_t size) {
                      : DataType::u64;
 }
 
-constexpr UbRef retyped(UbRef ref, DataType type) {
+constexpr LocalRef retyped(LocalRef ref, DataType type) {
   ref.type = type;
   return ref;
 }
 
 // An operand of a step: rows that are `pitch` bytes from start to start, or a scalar.
 struct UbView {
-  UbRef ref{};
+  LocalRef ref{};
   int64_t pitch = 0;         // 0 makes one row stand for all
   bool block_a_row = false;  // each row is one block, which stands for all its columns
   abi::Operand::Kind kind = abi::Operand::Kind::tensor;

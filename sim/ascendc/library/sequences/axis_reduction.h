@@ -18,8 +18,8 @@ ASCSIM_PLANNING void fold(CallSteps& steps, VectorCall combine, const UbView& to
 }
 
 // Combines the rows into one, by halves. `work` holds half of them, and may be where they lie.
-ASCSIM_PLANNING void fold_rows(CallSteps& steps, VectorCall combine, const UbRef& dst, UbView rows,
-                               const UbRef& work, Area area) {
+ASCSIM_PLANNING void fold_rows(CallSteps& steps, VectorCall combine, const LocalRef& dst,
+                               UbView rows, const LocalRef& work, Area area) {
   if (area.rows == 1) steps.convert({dst}, rows, area);
   while (area.rows > 1) {
     const int64_t kept = ceil_div(area.rows, 2);
@@ -67,21 +67,21 @@ class AxisReduction {
     return aligned_bytes_ + converted_bytes_ + work_bytes_ + gather_bytes_;
   }
 
-  ASCSIM_PLANNING void run(CallSteps& steps, const UbRef& dst, const UbRef& src) const {
+  ASCSIM_PLANNING void run(CallSteps& steps, const LocalRef& dst, const LocalRef& src) const {
     const int64_t row_bytes = bytes_in(area_.columns, type_);
     UbView rows{src, packed_ ? row_bytes : pitch_in(type_)};
     steps.reads("src", src, (area_.rows - 1) * rows.pitch + row_bytes);
     steps.writes("dst", dst, bytes_in(results(), type_), InPlace::not_promised);
-    UbRef space = steps.take(scratch_bytes());
+    LocalRef space = steps.take(scratch_bytes());
     if (packed_) {
       const UbView aligned{retyped(space, type_), pitch_in(type_)};
-      const UbRef offsets = aligned.from(area_.rows).ref;
+      const LocalRef offsets = aligned.from(area_.rows).ref;
       count_offsets(steps, offsets, area_.columns, size_of(type_));
       gather_rows(steps, aligned, src, row_bytes, offsets, area_);
       rows = aligned;
     }
     space = retyped(space.advanced(aligned_bytes_), work_type_);
-    UbRef result = dst;
+    LocalRef result = dst;
     if (work_type_ != type_) {
       const UbView converted{space, pitch_in(work_type_)};
       steps.convert(converted, rows, area_);
@@ -103,8 +103,8 @@ class AxisReduction {
     return round_up(ceil_div(columns, 2), kBlockBytes / size_of(work_type_));
   }
 
-  ASCSIM_PLANNING void reduce_rows(CallSteps& steps, const UbRef& dst, UbView rows,
-                                   const UbRef& space) const {
+  ASCSIM_PLANNING void reduce_rows(CallSteps& steps, const LocalRef& dst, UbView rows,
+                                   const LocalRef& space) const {
     const int size = size_of(work_type_);
     const int64_t count = area_.rows;
     const int64_t enough = !one_instruction_ ? kBlockBytes / size
@@ -125,7 +125,7 @@ class AxisReduction {
       return steps.reduce_rows(reduction, dst, rows, {count, columns}, space);
     }
     // No instruction combines these within a block, so each column is gathered.
-    const UbRef offsets = space.advanced(work_bytes_);
+    const LocalRef offsets = space.advanced(work_bytes_);
     const UbView column{offsets.advanced(whole_blocks(4 * count))};
     count_offsets(steps, offsets, count, rows.pitch);
     for (int64_t i = 0; i < columns; ++i) {

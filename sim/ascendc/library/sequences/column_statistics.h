@@ -19,7 +19,7 @@ class ColumnSums {
 
   ASCSIM_PLANNING ColumnSums(CallSteps& steps, Area area, int64_t formula_least)
       : steps_(steps), rows_(area.rows) {
-    const UbRef space = steps.scratch(bytes(rows_, kNarrowest) + formula_least);
+    const LocalRef space = steps.scratch(bytes(rows_, kNarrowest) + formula_least);
     const int64_t strips = (space.bytes - formula_least) / 2 / bytes(rows_, kNarrowest);
     width = lesser(round_up(area.columns, kNarrowest), greater(strips, 1) * kNarrowest);
     terms_ = {retyped(steps.keep(space, bytes(rows_, width)), kFloat), 4 * width};

@@ -28,7 +28,7 @@ ASCSIM_PLANNING void sum_down_columns(CallSteps& steps, const UbView& dst, const
     }
     return;
   }
-  const UbRef space = steps.scratch(running_sum_scratch(area, 2, false).least);
+  const LocalRef space = steps.scratch(running_sum_scratch(area, 2, false).least);
   const int64_t most = lesser(area.columns, space.bytes / 8 / 16 * 16);
   const UbView sum{retyped(steps.keep(space, 8 * most), kFloat)};
   const UbView next = sum.from(0, most);
@@ -44,8 +44,8 @@ ASCSIM_PLANNING void sum_down_columns(CallSteps& steps, const UbView& dst, const
 
 // `totals`, unless it is null, gets the last column.
 ASCSIM_PLANNING void sum_along_rows(CallSteps& steps, const UbView& dst, const UbView& src,
-                                    Area area, const UbRef* totals) {
-  const UbRef space = steps.scratch(running_sum_scratch(area, 4, true).least);
+                                    Area area, const LocalRef* totals) {
+  const LocalRef space = steps.scratch(running_sum_scratch(area, 4, true).least);
   Area most{lesser(round_up(area.rows, kTransposeSide), kFloatsPerVector), kTransposeSide};
   while (running_sum_bytes(most) > space.bytes) most.rows -= kTransposeSide;
   most.columns = lesser(round_up(area.columns, kTransposeSide),

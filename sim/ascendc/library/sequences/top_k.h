@@ -24,11 +24,11 @@ namespace ascsim::library {
 inline constexpr int64_t kSortedAtOnce = 32;
 
 struct TopKJob {
-  UbRef values;
-  UbRef indices;
-  UbRef src;
-  const UbRef* src_indices;  // null makes them count the columns
-  Area area;                 // with the padding
+  LocalRef values;
+  LocalRef indices;
+  LocalRef src;
+  const LocalRef* src_indices;  // null makes them count the columns
+  Area area;                    // with the padding
   int64_t length;
   int64_t k;
   bool largest;
@@ -54,7 +54,7 @@ class TopKSequence {
     steps.reads("src", job.src, job.area.rows * src.pitch);
     steps.writes("dstValue", job.values, job.area.rows * values.pitch);
     steps.writes("dstIndex", job.indices, job.area.rows * indices.pitch);
-    const UbRef space = steps.take(top_k_bytes(job.area, job.small));
+    const LocalRef space = steps.take(top_k_bytes(job.area, job.small));
     first_ = retyped(space.advanced(-space.address & (kVectorBytes - 1)), type_);
     second_ = first_.advanced(8 * elements);
     for (int64_t row = 0; row < job.area.rows; row += rows) {
@@ -65,8 +65,8 @@ class TopKSequence {
 
  private:
   struct SortedRows {
-    UbRef values;
-    UbRef indices;
+    LocalRef values;
+    LocalRef indices;
     UbView src;
     int64_t rows;
   };
@@ -101,9 +101,9 @@ class TopKSequence {
   }
 
   // Merges four runs at a time, cutting each to k records, and gives where the one run ends up.
-  ASCSIM_PLANNING UbRef merge_runs(int64_t count) {
-    UbRef from = first_;
-    UbRef to = second_;
+  ASCSIM_PLANNING LocalRef merge_runs(int64_t count) {
+    LocalRef from = first_;
+    LocalRef to = second_;
     for (int64_t run = kSortedAtOnce; run < count; run *= 4) {
       steps_.begin();
       for (int64_t first = 0; first < count; first += 4 * run) {
@@ -113,14 +113,14 @@ class TopKSequence {
           merge.lengths[list] = lesser(job_.k, lesser(run, count - first - list * run));
           merge.valid_bits = 2 * merge.valid_bits + 1;
         }
-        const UbRef merged = to.advanced(8 * first);
+        const LocalRef merged = to.advanced(8 * first);
         if (merge.valid_bits == 1) {
           steps_.convert({merged}, {merge.lists[0]}, {1, merge.lengths[0] * 8 / size_});
         } else {
           abi::merge_sort(steps_.basic(VectorCall::MrgSort), merged, merge);
         }
       }
-      const UbRef emptied = from;
+      const LocalRef emptied = from;
       from = to;
       to = emptied;
     }
@@ -141,9 +141,9 @@ class TopKSequence {
     const UbView sorted{first_, size_ * job_.area.columns};
     const UbView order{retyped(second_, kInt), 4 * job_.area.columns};
     for (int64_t row = 0; row < batch.rows; ++row) {
-      const UbRef to = order.from(row).ref;
-      const UbRef from =
-          job_.src_indices != nullptr ? job_.src_indices->advanced(row * order.pitch) : UbRef{};
+      const LocalRef to = order.from(row).ref;
+      const LocalRef from =
+          job_.src_indices != nullptr ? job_.src_indices->advanced(row * order.pitch) : LocalRef{};
       steps_.begin();
       abi::sort_values(
           steps_.basic(VectorCall::Sort),
@@ -158,8 +158,8 @@ class TopKSequence {
   const TopKJob& job_;
   DataType type_;
   int64_t size_;
-  UbRef first_;
-  UbRef second_;
+  LocalRef first_;
+  LocalRef second_;
 };
 
 }  // namespace ascsim::library

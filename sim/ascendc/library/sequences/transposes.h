@@ -46,7 +46,7 @@ struct Heads {
 };
 
 // Where a strip of 16 columns lies in the result, with a row for each token.
-ASCSIM_PLANNING UbView result_strip(const Heads& shape, const UbRef& dst, int64_t batch,
+ASCSIM_PLANNING UbView result_strip(const Heads& shape, const LocalRef& dst, int64_t batch,
                                     int64_t strip) {
   const int64_t unit = bytes_in(kFractalColumns, dst.type);
   const int64_t strips = shape.strips(shape.joined_result());
@@ -69,8 +69,8 @@ ASCSIM_PLANNING UbView result_strip(const Heads& shape, const UbRef& dst, int64_
   }
 }
 
-ASCSIM_PLANNING void move_heads(CallSteps& steps, const Heads& shape, const UbRef& dst,
-                                const UbRef& src) {
+ASCSIM_PLANNING void move_heads(CallSteps& steps, const Heads& shape, const LocalRef& dst,
+                                const LocalRef& src) {
   steps.require(shape.tokens % kFractalColumns == 0, "an S that is a multiple of 16");
   const int64_t size = size_of(src.type);
   const int64_t strips = shape.strips(shape.joined_source());
@@ -140,8 +140,8 @@ struct Volume {
   constexpr int64_t scratch_bytes() const { return 2 * kBlockBytes * padded_plane(); }
 };
 
-ASCSIM_PLANNING void regroup_channels(CallSteps& steps, const Volume& shape, const UbRef& planar,
-                                      const UbRef& grouped, bool to_groups) {
+ASCSIM_PLANNING void regroup_channels(CallSteps& steps, const Volume& shape, const LocalRef& planar,
+                                      const LocalRef& grouped, bool to_groups) {
   const int64_t groups = ceil_div(shape.c, kTransposeSide);
   const int64_t images = shape.fractal ? round_up(shape.n, kTransposeSide) : shape.n;
   const int64_t width = shape.padded_plane();

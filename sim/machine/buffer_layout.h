@@ -11,7 +11,7 @@
 
 namespace ascsim {
 
-struct UbRegion {
+struct BufferRegion {
   enum class Kind : std::uint8_t { queue, buffer, pool, tensor, stack, array };
 
   Kind kind = Kind::buffer;
@@ -31,23 +31,23 @@ struct UbRegion {
   std::string name() const;
 };
 
-class UbLayout {
+class BufferLayout {
  public:
   void reset(Space space);
 
   // Returns the region's index. Placing the same region again, as a loop does, reuses it.
-  std::int32_t add(const UbRegion& region);
-  UbRegion& operator[](std::int32_t index) { return regions_[index]; }
-  const UbRegion& operator[](std::int32_t index) const { return regions_[index]; }
+  std::int32_t add(const BufferRegion& region);
+  BufferRegion& operator[](std::int32_t index) { return regions_[index]; }
+  const BufferRegion& operator[](std::int32_t index) const { return regions_[index]; }
   std::int32_t size() const { return static_cast<std::int32_t>(regions_.size()); }
   // Retires the regions that lie inside `bytes`, but for `keep`.
   void retire(Range bytes, std::int32_t keep = -1);
 
   // A tensor over a whole region.
-  abi::UbRef ref_to(std::int32_t index) const;
-  // The live region that holds this address and reaches furthest, or UbRef::kNoRegion.
+  abi::LocalRef ref_to(std::int32_t index) const;
+  // The live region that holds this address and reaches furthest, or LocalRef::kNoRegion.
   std::int32_t find(std::int64_t address) const;
-  // A live region, other than the stack, that reaches past this address; or UbRef::kNoRegion.
+  // A live region, other than the stack, that reaches past this address; or LocalRef::kNoRegion.
   std::int32_t find_buffer_past(std::int64_t address) const;
 
   // The live buffers, a line for each queue or buffer.
@@ -58,7 +58,7 @@ class UbLayout {
 
  private:
   Space space_ = Space::ub;
-  std::vector<UbRegion> regions_;
+  std::vector<BufferRegion> regions_;
 };
 
 }  // namespace ascsim

@@ -1,4 +1,4 @@
-#include "sim/machine/ub_layout.h"
+#include "sim/machine/buffer_layout.h"
 
 #include <fmt/core.h>
 
@@ -12,8 +12,8 @@ namespace {
 // Tensors made at ever new addresses beyond this many are checked against their own size only.
 constexpr std::size_t kMaxRegions = 4096;
 
-std::string variable_of(const UbRegion& region) {
-  using Kind = UbRegion::Kind;
+std::string variable_of(const BufferRegion& region) {
+  using Kind = BufferRegion::Kind;
   if (region.kind == Kind::array) return fmt::format("the array of line {}", region.site.line);
   const bool is_tensor = region.kind == Kind::tensor || region.kind == Kind::stack;
   const std::string& name =
@@ -25,42 +25,42 @@ std::string variable_of(const UbRegion& region) {
 
 }  // namespace
 
-std::string UbRegion::name() const {
+std::string BufferRegion::name() const {
   if (count == 1) return variable_of(*this);
   return fmt::format("{} (buffer {} of {})", variable_of(*this), number + 1, count);
 }
 
-void UbLayout::reset(Space space) {
+void BufferLayout::reset(Space space) {
   space_ = space;
   regions_.clear();
 }
 
-std::int32_t UbLayout::add(const UbRegion& region) {
+std::int32_t BufferLayout::add(const BufferRegion& region) {
   for (std::int32_t index = size() - 1; index >= 0; --index) {
-    UbRegion& old = regions_[index];
+    BufferRegion& old = regions_[index];
     if (old.bytes == region.bytes && old.site == region.site && old.kind == region.kind &&
-        old.number == region.number && (old.retired || old.kind != UbRegion::Kind::queue)) {
+        old.number == region.number && (old.retired || old.kind != BufferRegion::Kind::queue)) {
       old.retired = old.released = false;
       old.pool = region.pool;
       old.free = region.free;
       return index;
     }
   }
-  if (regions_.size() >= kMaxRegions && region.kind == UbRegion::Kind::tensor) {
-    return abi::UbRef::kNoRegion;
+  if (regions_.size() >= kMaxRegions && region.kind == BufferRegion::Kind::tensor) {
+    return abi::LocalRef::kNoRegion;
   }
   regions_.push_back(region);
   return size() - 1;
 }
 
-void UbLayout::retire(Range bytes, std::int32_t keep) {
+void BufferLayout::retire(Range bytes, std::int32_t keep) {
   for (std::int32_t index = 0; index < size(); ++index) {
     if (index != keep && bytes.contains(regions_[index].bytes)) regions_[index].retired = true;
   }
 }
 
-abi::UbRef UbLayout::ref_to(std::int32_t index) const {
-  const UbRegion& region = regions_[index];
+abi::LocalRef BufferLayout::ref_to(std::int32_t index) const {
+  const BufferRegion& region = regions_[index];
   return {.address = region.bytes.begin,
           .bytes = region.bytes.size(),
           .region = index,
@@ -68,34 +68,34 @@ abi::UbRef UbLayout::ref_to(std::int32_t index) const {
           .space = space_};
 }
 
-std::int32_t UbLayout::find(std::int64_t address) const {
-  std::int32_t best = abi::UbRef::kNoRegion;
-  const auto rank = [](const UbRegion& region) {
+std::int32_t BufferLayout::find(std::int64_t address) const {
+  std::int32_t best = abi::LocalRef::kNoRegion;
+  const auto rank = [](const BufferRegion& region) {
     const bool is_container =
-        region.kind == UbRegion::Kind::pool || region.kind == UbRegion::Kind::stack;
+        region.kind == BufferRegion::Kind::pool || region.kind == BufferRegion::Kind::stack;
     return std::tuple(!is_container, !region.free, region.bytes.end);
   };
   for (std::int32_t index = 0; index < size(); ++index) {
-    const UbRegion& region = regions_[index];
+    const BufferRegion& region = regions_[index];
     if (region.retired || address < region.bytes.begin || address >= region.bytes.end) continue;
     if (best < 0 || rank(region) > rank(regions_[best])) best = index;
   }
   return best;
 }
 
-std::int32_t UbLayout::find_buffer_past(std::int64_t address) const {
+std::int32_t BufferLayout::find_buffer_past(std::int64_t address) const {
   for (std::int32_t index = size() - 1; index >= 0; --index) {
-    const UbRegion& region = regions_[index];
-    if (!region.retired && region.kind != UbRegion::Kind::stack && region.bytes.end > address) {
+    const BufferRegion& region = regions_[index];
+    if (!region.retired && region.kind != BufferRegion::Kind::stack && region.bytes.end > address) {
       return index;
     }
   }
-  return abi::UbRef::kNoRegion;
+  return abi::LocalRef::kNoRegion;
 }
 
-std::vector<UbBuffer> UbLayout::budget() const {
+std::vector<UbBuffer> BufferLayout::budget() const {
   std::vector<UbBuffer> lines;
-  for (const UbRegion& region : regions_) {
+  for (const BufferRegion& region : regions_) {
     if (region.retired || !region.budgeted || region.number != 0) continue;
     std::string name = variable_of(region);
     std::erase(name, '\'');
@@ -104,18 +104,18 @@ std::vector<UbBuffer> UbLayout::budget() const {
   return lines;
 }
 
-std::int64_t UbLayout::used_bytes() const {
+std::int64_t BufferLayout::used_bytes() const {
   std::int64_t end = 0;
-  for (const UbRegion& region : regions_) {
+  for (const BufferRegion& region : regions_) {
     if (!region.retired && region.budgeted) end = std::max(end, region.bytes.end);
   }
   return end;
 }
 
-std::string UbLayout::describe(Range bytes) const {
+std::string BufferLayout::describe(Range bytes) const {
   const std::int32_t index = find(bytes.begin);
   if (index < 0) return fmt::format("{} bytes {}..{}", name_of(space_), bytes.begin, bytes.end - 1);
-  const UbRegion& region = regions_[index];
+  const BufferRegion& region = regions_[index];
   return fmt::format("bytes {}..{} of {}", bytes.begin - region.bytes.begin,
                      bytes.end - 1 - region.bytes.begin, region.name());
 }
