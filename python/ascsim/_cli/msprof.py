@@ -19,7 +19,8 @@ def msprof(
 ) -> None:
     """Stand in for `msprof op`: run a program, and write its predicted times as a profile."""
     from ascsim._launch.environment import program_environment
-    from ascsim._profiles.write import launches_of, write_launches
+    from ascsim._profiles.launches import launches_of
+    from ascsim._profiles.write import write_launches
 
     with tempfile.TemporaryDirectory() as scratch:
         report = Path(scratch, "report.json")

@@ -1,0 +1,1 @@
+"""The scripts that fit the model. docs/accuracy.md says how to run them."""
