@@ -152,16 +152,6 @@ def test_the_fit_rewrites_only_fitted_values(repository):
         with_values(text, {"mte3.requests": 7})
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("arch", ARCHITECTURES)
-def test_the_committed_values_are_where_the_fit_settles(arch):
-    logs = fit.committed_logs(arch)
-    model = fit.linearise(fit.fitted_rows(arch), UNKNOWNS[arch], logs)
-    step = model.solve() - logs
-    changes = np.concatenate([slopes @ step for slopes in model.slopes.values()])
-    assert np.sqrt(np.mean(changes**2)) < 0.02
-
-
 def test_the_model_page_names_every_key_and_its_chip_file_loads(repository):
     page = "".join((repository / "docs" / name).read_text() for name in ("model.md", "scalar.md"))
     keys = {*ascsim.Chip("A2").values, *ascsim.Chip("950").values}

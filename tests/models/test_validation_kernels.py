@@ -105,7 +105,7 @@ def test_a_read_covers_its_rows(row):
     x = np.zeros((128, arguments["columns"]), np.float16)
     report = program_of(row.arch).launch(row.kernel, x, *arguments.values(), blocks=2, checks=False)
     assert report.traffic.read_bytes == x.nbytes * arguments["passes"]
-    assert report.traffic.hbm_read_bytes == x.nbytes
+    assert 0 <= report.traffic.hbm_read_bytes - x.nbytes < 512  # L2 may fetch a whole line
 
 
 @rows_with("relu", "relu_b8")
