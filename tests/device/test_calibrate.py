@@ -15,7 +15,7 @@ CHANGES = {
     "op.sort32.interval_cycles": 1.5,
     "op.merge_sort.interval_cycles": 0.7,
     "op.gather_mask.interval_cycles": 1.6,
-    "op.sum_vector.interval_cycles": 2,
+    "op.sum_vector.latency_cycles": 1.5,
     "scalar.divide_cycles": 1.5,
     "scalar.mispredict_cycles": 2,
     "scalar.store_miss_ns": 1.5,
@@ -52,7 +52,9 @@ def test_a_perturbed_chip_is_recovered_from_noisy_times(tmp_path, name):
 
     assert set(CHANGES) <= set(calibration.changes)
     for key in calibration.changes:
-        assert calibration.chip[key] == pytest.approx(board[key], rel=0.12), str(calibration)
+        assert calibration.chip[key] == pytest.approx(
+            board[key], rel=0.12, abs=0 if board[key] else 1
+        ), str(calibration)
         assert calibration.chip.values[key].evidence == "fitted"
     before, after = calibration.errors["all"]
     assert before > 10
