@@ -81,6 +81,8 @@ def test_the_ops_use_no_name_of_ascsim():
 def test_no_two_classes_share_a_name():
     """The kernel headers are left out, since they must use the vendor's names."""
     texts = [(ROOT / s).read_text() for s in SOURCES if not s.startswith(("sim/ascendc", "ops"))]
-    names = Counter(re.findall(r"^(?:class|struct) (\w+)(?: final| : .*)* \{", "".join(texts), re.M))
+    names = Counter(
+        re.findall(r"^(?:class|struct) (\w+)(?: final| : .*)* \{", "".join(texts), re.M)
+    )
     assert len(names) > 100
     assert [name for name, count in names.items() if count > 1] == []

@@ -49,7 +49,7 @@ def _read(kind: Any, value: Json) -> Any:
             value.refuse("base64 text")
     if kind is float:
         return value.number(-1)  # a difference of two times can round to just under 0
-    return {str: value.text, int: value.whole, bool: value.flag}[kind]()
+    return value.text() if kind is str else value.flag() if kind is bool else value.whole()
 
 
 def _read_elements(kind: Any, value: Json) -> list[Any]:
