@@ -22,12 +22,18 @@ def mark_hardware_loops(unit: Unit) -> None:
     """A mark does nothing when it runs outside a vector function."""
     function_end = -1
     for index, word in enumerate(unit.words):
-        if word in (PROLOGUE_MARK, _SCOPE_VARIABLE) and index > function_end:
+        if index > function_end and _opens_vector_function(unit, index):
             function_end = _function_end(unit, index)
         elif (word, unit.word(index + 1)) == ("for", "(") and (
             index < function_end or _names_registers(unit, index)
         ):
             _mark(unit, index)
+
+
+def _opens_vector_function(unit: Unit, index: int) -> bool:
+    if unit.words[index] == PROLOGUE_MARK:  # a kernel's type is declared by a prologue too
+        return _SCOPE_VARIABLE in unit.words[index : unit.partner(index + 1)]
+    return unit.words[index] == _SCOPE_VARIABLE
 
 
 def _function_end(unit: Unit, index: int) -> int:
