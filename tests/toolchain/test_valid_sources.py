@@ -76,3 +76,33 @@ def test_each_build_keeps_its_own_buffer_names(tmp_path):
     source.unlink()
     for name, program in programs.items():
         assert f"'{name}'" in program.launch("k", raise_on_error=False).findings[0].message
+
+
+LOCAL_CONFIGS = """
+#include "kernel_operator.h"
+using namespace AscendC;
+template <class T>
+struct Kernel {
+  __aicore__ inline void Process(__gm__ T* out) {
+    static constexpr DivConfig division = DEFAULT_DIV_CONFIG;
+    static constexpr BinaryConfig scalar = DEFAULT_BINARY_CONFIG;
+    static constexpr CumSumConfig along_rows{true, false, false};
+    TPipe pipe;
+    TBuf<> buffer;
+    pipe.InitBuffer(buffer, 1024);
+    const LocalTensor<T> x = buffer.Get<T>(), sums = x[64];
+    Duplicate(x, T(7), 64);
+    Div<T, division>(x, x, x, 64);
+    Adds<T, true, scalar>(x, x, T(2), 64);
+    CumSum<T, along_rows>(sums, x[128], x, CumSumInfo{1, 64});
+    *out = sums.GetValue(63);
+  }
+};
+__global__ __vector__ void total(__gm__ float* out) { Kernel<float>().Process(out); }
+"""
+
+
+def test_a_config_may_be_a_local_constant(compile_text):
+    out = np.zeros(1, np.float32)
+    compile_text(LOCAL_CONFIGS, "950").launch("total", out)
+    assert out[0] == 64 * (7 / 7 + 2)

@@ -46,10 +46,12 @@ void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src,
   ascsim::abi::CopyAxis axes[dim];
   for (int axis = 0; axis < dim; ++axis) {
     axes[axis] = {loops.loopSize[axis], static_cast<int64_t>(loops.loopSrcStride[axis]),
-                  loops.loopDstStride[axis], pad(config.loopLpSize, loops.loopLpSize[axis]),
-                  pad(config.loopRpSize, loops.loopRpSize[axis])};
+                  loops.loopDstStride[axis],
+                  pad(ascsim::kValueOf<config>.loopLpSize, loops.loopLpSize[axis]),
+                  pad(ascsim::kValueOf<config>.loopRpSize, loops.loopRpSize[axis])};
   }
-  ascsim::abi::copy_axes(dst.ref(), src.ref(), axes, dim, config.isNearestValueMode,
+  ascsim::abi::copy_axes(dst.ref(), src.ref(), axes, dim,
+                         ascsim::kValueOf<config>.isNearestValueMode,
                          ascsim::element_bits(params.constantValue), site);
 }
 

@@ -27,7 +27,8 @@ inline constexpr SyncAllConfig DEFAULT_SYNC_ALL_CONFIG;
 template <bool isAIVOnly = true, const SyncAllConfig& config = DEFAULT_SYNC_ALL_CONFIG>
 [[gnu::always_inline]] inline void SyncAll(ASCSIM_SITE) {
   if (!isAIVOnly) ASCSIM_LIST_BLOCKER("ascsim does not model SyncAll<false>, or any of the cube");
-  ascsim::abi::sync_all(isAIVOnly, {config.triggerPipe, config.waitPipe}, site);
+  ascsim::abi::sync_all(
+      isAIVOnly, {ascsim::kValueOf<config>.triggerPipe, ascsim::kValueOf<config>.waitPipe}, site);
 }
 template <bool isAIVOnly = true>
 void SyncAll(const GlobalTensor<int32_t>& gmWorkspace, const LocalTensor<int32_t>& ubWorkspace,

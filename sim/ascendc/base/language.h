@@ -62,6 +62,15 @@
 // The last parameter of every call: the place in the user's source.
 #define ASCSIM_SITE ::ascsim::Site site = ::ascsim::Site::here()
 
+namespace ascsim {
+
+// A copy of a template's reference parameter. Kernels often pass a local `static constexpr` config,
+// and clang 14 crashes if generated code refers to one. So calls read their config through this.
+template <const auto& constant>
+inline constexpr auto kValueOf = constant;
+
+}  // namespace ascsim
+
 namespace AscendC {
 
 inline constexpr uint16_t ONE_BLK_SIZE = 32;

@@ -65,7 +65,8 @@ void Compare(const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE cmp
   void Name(const LocalTensor<D>& dst, const Left& src0, const Right& src1, CMPMODE cmpMode,      \
             int64_t count, ASCSIM_SITE) {                                                         \
     ascsim::compare(ASCSIM_CALL_AS(Name, Compares), ascsim::first_lanes(count), dst,              \
-                    ascsim::operand_pair(src0, src1, config.scalarTensorIndex), cmpMode);         \
+                    ascsim::operand_pair(src0, src1, ascsim::kValueOf<config>.scalarTensorIndex), \
+                    cmpMode);                                                                     \
   }                                                                                               \
   template <class T = BinaryDefaultType, class U = BinaryDefaultType, bool isSetMask = true,      \
             const BinaryConfig& config = DEFAULT_BINARY_CONFIG, class D, class Left, class Right> \
@@ -74,7 +75,8 @@ void Compare(const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE cmp
             ASCSIM_SITE) {                                                                        \
     const ascsim::abi::Strides strides = ascsim::strides(params, 1);                              \
     ascsim::compare(ASCSIM_CALL_AS(Name, Compares), mask.times(repeatTime, isSetMask), dst,       \
-                    ascsim::operand_pair(src0, src1, config.scalarTensorIndex, strides, strides), \
+                    ascsim::operand_pair(src0, src1, ascsim::kValueOf<config>.scalarTensorIndex,  \
+                                         strides, strides),                                       \
                     cmpMode);                                                                     \
   }
 ASCSIM_COMPARES(Compares)
@@ -87,9 +89,10 @@ template <class T = BinaryDefaultType, class U = BinaryDefaultType,
 void Select(const LocalTensor<D>& dst, const LocalTensor<M>& selMask, const Left& src0,
             const Right& src1, SELMODE selMode, int64_t count, ASCSIM_SITE) {
   static_assert(std::is_same_v<D, ascsim::ElementOf<Left, Right>>, "the operands differ in type");
-  ascsim::select(ascsim::first_lanes(count), dst, {}, &selMask.ref(),
-                 ascsim::operand_pair(src0, src1, ascsim::selected_element(selMode, config)),
-                 selMode, site);
+  ascsim::select(
+      ascsim::first_lanes(count), dst, {}, &selMask.ref(),
+      ascsim::operand_pair(src0, src1, ascsim::selected_element(selMode, ascsim::kValueOf<config>)),
+      selMode, site);
 }
 
 template <class T = BinaryDefaultType, class U = BinaryDefaultType, bool isSetMask = true,
@@ -101,8 +104,9 @@ void Select(const LocalTensor<D>& dst, const LocalTensor<M>& selMask, const Left
   static_assert(std::is_same_v<D, ascsim::ElementOf<Left, Right>>, "the operands differ in type");
   ascsim::select(
       mask.times(repeatTime, isSetMask), dst, ascsim::strides(params, 0), &selMask.ref(),
-      ascsim::strided_pair(src0, src1, ascsim::selected_element(selMode, config), params), selMode,
-      site);
+      ascsim::strided_pair(src0, src1, ascsim::selected_element(selMode, ascsim::kValueOf<config>),
+                           params),
+      selMode, site);
 }
 
 // The scalar is in the compare register.

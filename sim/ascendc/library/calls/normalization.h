@@ -121,13 +121,15 @@ ASCSIM_DEFINE_BOTH(LayerNorm,
   (Ub<T> output, Ub<float> mean, Ub<float> rstd, Ub<T> x, Ub<U> gamma, Ub<U> beta, float epsilon),
   (const LayerNormPara& para, const LayerNormSeparateTiling& /*tiling*/),
   static_assert(kScales<T, U>, "gamma and beta are less precise than the data");
-  if (!config.isOutputRstd) abi::require_3510(call, "the variance as its result");
+  if (!kValueOf<config>.isOutputRstd) abi::require_3510(call, "the variance as its result");
   const int64_t pitch = para.rLengthWithPadding;
   normalize_by(call, record_layer_norm,
                {matrix("output", output, pitch), matrix("inputX", x, pitch),
-                row_of("gamma", gamma, !config.isNoGamma), row_of("beta", beta, !config.isNoBeta),
-                column_of("outputMean", mean), column_of("outputRstd", rstd, !config.isOutputRstd),
-                column_of("outputRstd", rstd, config.isOutputRstd), epsilon},
+                row_of("gamma", gamma, !kValueOf<config>.isNoGamma),
+                 row_of("beta", beta, !kValueOf<config>.isNoBeta),
+                column_of("outputMean", mean),
+                 column_of("outputRstd", rstd, !kValueOf<config>.isOutputRstd),
+                column_of("outputRstd", rstd, kValueOf<config>.isOutputRstd), epsilon},
                para))
 
 ASCSIM_DEFINE_BOTH(Normalize,
@@ -138,13 +140,16 @@ ASCSIM_DEFINE_BOTH(Normalize,
   static_assert(kScales<T, U>, "gamma and beta are less precise than the data");
   // For a single row, the 3510 reads its statistics at any address.
   const Shaping known = __NPU_ARCH__ == 3510 &&
-  config.aLength == 1 ? Shaping::element : Shaping::column;
+  kValueOf<config>.aLength == 1 ? Shaping::element : Shaping::column;
   const int64_t pitch = para.rLengthWithPadding;
-  abi::require_rule(call, config.aLength == -1 || config.aLength == int64_t{para.aLength},
+  abi::require_rule(call,
+                    kValueOf<config>.aLength == -1 ||
+                        kValueOf<config>.aLength == int64_t{para.aLength},
                     "the same aLength in its configuration and its parameters");
   normalize_by(call, record_normalize,
                {matrix("output", output, pitch), matrix("inputX", x, pitch),
-                row_of("gamma", gamma, !config.isNoGamma), row_of("beta", beta, !config.isNoBeta),
+                row_of("gamma", gamma, !kValueOf<config>.isNoGamma),
+                 row_of("beta", beta, !kValueOf<config>.isNoBeta),
                 laid_out(known, "inputMean", mean), laid_out(known, "inputVariance", variance),
                 column_of("outputRstd", rstd), epsilon},
                para))

@@ -94,21 +94,21 @@ inline Scaling offset_first(Scaling scaling) {
 ASCSIM_DEFINE_BOTH(Quantize, (const QuantizeConfig& config, ASCSIM_TYPES),
   (Ub<D> dst, Ub<S> src), (const Scale& scale, const Offset& offset, const QuantizeParams& params),
   scale_by_policy(call, kQuantizes,
-                  rounding_by(config.roundMode,
-                              scaling_of(dst, src, scale, offset, config.hasOffset)),
-                  config.policy, config.kDim == 1, params, params.m))
+                  rounding_by(kValueOf<config>.roundMode,
+                              scaling_of(dst, src, scale, offset, kValueOf<config>.hasOffset)),
+                  kValueOf<config>.policy, kValueOf<config>.kDim == 1, params, params.m))
 ASCSIM_DEFINE_BOTH(Dequantize, (const DequantizeConfig& config, ASCSIM_TYPES),
   (Ub<D> dst, Ub<S> src, const Scale& scale, const Offset& offset),
   (const DequantizeParams& params),
-  scale_by_policy(call, kDequantizes, scaling_of(dst, src, scale, offset, false), config.policy,
-                  config.kDim == 1, params, params.m))
+  scale_by_policy(call, kDequantizes, scaling_of(dst, src, scale, offset, false),
+                  kValueOf<config>.policy, kValueOf<config>.kDim == 1, params, params.m))
 ASCSIM_DEFINE_BOTH(AntiQuantize, (const AntiQuantizeConfig& config, ASCSIM_TYPES),
   (Ub<D> dst, Ub<S> src, const Scale& scale, const Offset& offset),
   (const AntiQuantizeParams& params),
   scale_by_policy(call, kAntiQuantizes,
-                  offset_first(scaling_of(dst, src, scale, offset, config.hasOffset)),
-                  config.policy,
-                  config.kDim == 1, params, params.m))
+                  offset_first(scaling_of(dst, src, scale, offset, kValueOf<config>.hasOffset)),
+                  kValueOf<config>.policy,
+                  kValueOf<config>.kDim == 1, params, params.m))
 #undef ASCSIM_TYPES
 
 ASCSIM_DEFINE_BOTH(AscendQuant,
@@ -116,20 +116,21 @@ ASCSIM_DEFINE_BOTH(AscendQuant,
    const AscendQuantPolicy& policy, class Offset),
   (Ub<D> dst, Ub<S> src), (Ub<Scale> scale, const Offset& offset, const AscendQuantParam& params),
   scale_by_policy(call, kQuantizes,
-                  rounding_by(config.roundMode,
-                              scaling_of(dst, src, scale, offset, config.hasOffset)),
-                  policy, config.kDim == 1, params, counted_rows(call, params)))
+                  rounding_by(kValueOf<config>.roundMode,
+                              scaling_of(dst, src, scale, offset, kValueOf<config>.hasOffset)),
+                  policy, kValueOf<config>.kDim == 1, params, counted_rows(call, params)))
 ASCSIM_DEFINE_BOTH(AscendDequant,
   (class D, class S, class Scale, const AscendDeQuantConfig& config,
    const AscendDeQuantPolicy& policy),
   (Ub<D> dst, Ub<S> src, Ub<Scale> scale, Ub<Scale> offset), (const AscendDeQuantParam& params),
   scale_by_policy(call, kDequantizes, scaling_of(dst, src, scale, offset, false), policy,
-                  config.kDim == 1, params, counted_rows(call, params)))
+                  kValueOf<config>.kDim == 1, params, counted_rows(call, params)))
 ASCSIM_DEFINE_BOTH(AscendAntiQuant,
   (class D, class S, class Scale, const AscendAntiQuantConfig& config,
    const AscendAntiQuantPolicy& policy),
   (Ub<D> dst, Ub<S> src, Ub<Scale> scale, Ub<Scale> offset), (const AscendAntiQuantParam& params),
   scale_by_policy(call, kAntiQuantizes,
-                  offset_first(scaling_of(dst, src, scale, offset, config.hasOffset)), policy,
-                  (config.kDim == 1) != config.isTranspose, params, counted_rows(call, params)))
+                  offset_first(scaling_of(dst, src, scale, offset, kValueOf<config>.hasOffset)),
+                  policy, (kValueOf<config>.kDim == 1) != kValueOf<config>.isTranspose, params,
+                  counted_rows(call, params)))
 // clang-format on

@@ -220,7 +220,7 @@ class Formula {
   const Area area;
   const int64_t reduced;
   int size = 0;
-  int array_count = 0;
+  std::int16_t array_count = 0;
   Node nodes[kMostNodes];
   Array arrays[kMostArrays];
 

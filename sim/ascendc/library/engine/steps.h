@@ -81,7 +81,7 @@ class CallSteps {
 
   // Makes one pipe wait for another.
   ASCSIM_PLANNING void order(abi::Event event) const {
-    const int64_t id = abi::find_event_id(event, false, call.site);
+    const std::int8_t id = abi::find_event_id(event, false, call.site);
     abi::set_flag(event, id, call.site);
     abi::wait_flag(event, id, call.site);
   }

@@ -85,10 +85,11 @@ struct MeanShift {
 ASCSIM_PLANNING void record_shifted_softmax(Formula& f, const SoftmaxArrays& arrays,
                                             const MeanShift& shift) {
   const double weight = shift.alpha / (1 - shift.alpha);
-  const auto width = static_cast<double>(f.area.columns / MeanShift::kParts);
+  const int64_t lanes_in_part = f.area.columns / MeanShift::kParts;
+  const auto width = static_cast<double>(lanes_in_part);
   Term x = f.floats(arrays.src);
   const Term own_mean = row_mean(x);
-  const Term part_of_lane = quotient(f.position(), f.area.columns / MeanShift::kParts);
+  const Term part_of_lane = quotient(f.position(), lanes_in_part);
   for (int part = 0; part < MeanShift::kParts; ++part) {
     const Term inside = is_zero(converted(part_of_lane - part, kFloat)).as(kFloat);
     const Term part_mean = row_sum(x & inside) * (1 / width);
