@@ -81,7 +81,8 @@ def test_each_build_keeps_its_own_buffer_names(tmp_path):
 LOCAL_CONFIGS = """
 #include "kernel_operator.h"
 using namespace AscendC;
-template <class T>
+using T = float;
+template <int kUnused>  // the calls do not depend on it, so they are resolved before instantiation
 struct Kernel {
   __aicore__ inline void Process(__gm__ T* out) {
     static constexpr DivConfig division = DEFAULT_DIV_CONFIG;
@@ -98,7 +99,7 @@ struct Kernel {
     *out = sums.GetValue(63);
   }
 };
-__global__ __vector__ void total(__gm__ float* out) { Kernel<float>().Process(out); }
+__global__ __vector__ void total(__gm__ float* out) { Kernel<0>().Process(out); }
 """
 
 

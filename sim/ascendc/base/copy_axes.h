@@ -47,11 +47,11 @@ void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src,
   for (int axis = 0; axis < dim; ++axis) {
     axes[axis] = {loops.loopSize[axis], static_cast<int64_t>(loops.loopSrcStride[axis]),
                   loops.loopDstStride[axis],
-                  pad(ascsim::kValueOf<config>.loopLpSize, loops.loopLpSize[axis]),
-                  pad(ascsim::kValueOf<config>.loopRpSize, loops.loopRpSize[axis])};
+                  pad(ASCSIM_VALUE_OF(config).loopLpSize, loops.loopLpSize[axis]),
+                  pad(ASCSIM_VALUE_OF(config).loopRpSize, loops.loopRpSize[axis])};
   }
   ascsim::abi::copy_axes(dst.ref(), src.ref(), axes, dim,
-                         ascsim::kValueOf<config>.isNearestValueMode,
+                         ASCSIM_VALUE_OF(config).isNearestValueMode,
                          ascsim::element_bits(params.constantValue), site);
 }
 

@@ -28,7 +28,7 @@ template <bool isAIVOnly = true, const SyncAllConfig& config = DEFAULT_SYNC_ALL_
 [[gnu::always_inline]] inline void SyncAll(ASCSIM_SITE) {
   if (!isAIVOnly) ASCSIM_LIST_BLOCKER("ascsim does not model SyncAll<false>, or any of the cube");
   ascsim::abi::sync_all(
-      isAIVOnly, {ascsim::kValueOf<config>.triggerPipe, ascsim::kValueOf<config>.waitPipe}, site);
+      isAIVOnly, {ASCSIM_VALUE_OF(config).triggerPipe, ASCSIM_VALUE_OF(config).waitPipe}, site);
 }
 template <bool isAIVOnly = true>
 void SyncAll(const GlobalTensor<int32_t>& gmWorkspace, const LocalTensor<int32_t>& ubWorkspace,

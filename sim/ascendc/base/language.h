@@ -62,14 +62,14 @@
 // The last parameter of every call: the place in the user's source.
 #define ASCSIM_SITE ::ascsim::Site site = ::ascsim::Site::here()
 
-namespace ascsim {
-
-// A copy of a template's reference parameter. Kernels often pass a local `static constexpr` config,
-// and clang 14 crashes if generated code refers to one. So calls read their config through this.
-template <const auto& constant>
-inline constexpr auto kValueOf = constant;
-
-}  // namespace ascsim
+// A copy of a template's reference parameter. A kernel's template may pass its own local `static
+// constexpr` config, and clang 14 crashes if generated code, or a variable template, refers to one.
+// A local constant is safe, so calls read their config through one, or through this.
+#define ASCSIM_VALUE_OF(constant)   \
+  ([] {                             \
+    constexpr auto copy = constant; \
+    return copy;                    \
+  }())
 
 namespace AscendC {
 

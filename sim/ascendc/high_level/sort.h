@@ -48,16 +48,16 @@ inline constexpr SortConfig DEFAULT_SORT_CONFIG{};
   void Sort(const LocalTensor<T>& dst, const LocalTensor<T>& src, __VA_ARGS__, ASCSIM_SITE) {     \
     ascsim::abi::sort_values(ASCSIM_CALL(Sort),                                                   \
                              {dst.ref(), src.ref(), nullptr, nullptr, count,                      \
-                              ascsim::kValueOf<config>.type == SortType::MERGE_SORT,              \
-                              ascsim::kValueOf<config>.isDescend});                               \
+                              ASCSIM_VALUE_OF(config).type == SortType::MERGE_SORT,               \
+                              ASCSIM_VALUE_OF(config).isDescend});                                \
   }                                                                                               \
   template <class T, bool isReuseSource = false, const SortConfig& config = DEFAULT_SORT_CONFIG>  \
   void Sort(const LocalTensor<T>& dst, const LocalTensor<uint32_t>& dstIndex,                     \
             const LocalTensor<T>& src, __VA_ARGS__, ASCSIM_SITE) {                                \
     ascsim::abi::sort_values(ASCSIM_CALL(Sort),                                                   \
                              {dst.ref(), src.ref(), &dstIndex.ref(), nullptr, count,              \
-                              ascsim::kValueOf<config>.type == SortType::MERGE_SORT,              \
-                              ascsim::kValueOf<config>.isDescend});                               \
+                              ASCSIM_VALUE_OF(config).type == SortType::MERGE_SORT,               \
+                              ASCSIM_VALUE_OF(config).isDescend});                                \
   }                                                                                               \
   template <class T, class U, bool isReuseSource = false,                                         \
             const SortConfig& config = DEFAULT_SORT_CONFIG>                                       \
@@ -65,8 +65,8 @@ inline constexpr SortConfig DEFAULT_SORT_CONFIG{};
             const LocalTensor<U>& srcIndex, __VA_ARGS__, ASCSIM_SITE) {                           \
     ascsim::abi::sort_values(ASCSIM_CALL(Sort),                                                   \
                              {dst.ref(), src.ref(), &dstIndex.ref(), &srcIndex.ref(), count,      \
-                              ascsim::kValueOf<config>.type == SortType::MERGE_SORT,              \
-                              ascsim::kValueOf<config>.isDescend});                               \
+                              ASCSIM_VALUE_OF(config).type == SortType::MERGE_SORT,               \
+                              ASCSIM_VALUE_OF(config).isDescend});                                \
   }
 ASCSIM_SORT_VALUES(int64_t count)
 ASCSIM_SORT_VALUES(const LocalTensor<uint8_t>& /*sharedTmpBuffer*/, int64_t count)

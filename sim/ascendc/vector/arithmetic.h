@@ -36,10 +36,10 @@ namespace AscendC {
   }
 
 #define ASCSIM_UNARY(Name) ASCSIM_UNARY_COUNT(Name, Name, T, {}, ) ASCSIM_UNARY_REPEAT(Name, {}, )
-#define ASCSIM_CONFIGURED_UNARY(Name, Default)                                        \
-  ASCSIM_UNARY_COUNT(Name, Name, T, ascsim::lane_options(ascsim::kValueOf<config>), , \
-                     const Name##Config& config = Default)                            \
-  ASCSIM_UNARY_REPEAT(Name, ascsim::lane_options(ascsim::kValueOf<config>), ,         \
+#define ASCSIM_CONFIGURED_UNARY(Name, Default)                                       \
+  ASCSIM_UNARY_COUNT(Name, Name, T, ascsim::lane_options(ASCSIM_VALUE_OF(config)), , \
+                     const Name##Config& config = Default)                           \
+  ASCSIM_UNARY_REPEAT(Name, ascsim::lane_options(ASCSIM_VALUE_OF(config)), ,         \
                       const Name##Config& config = Default)
 #define ASCSIM_BINARY_AS(Name, Id)       \
   ASCSIM_BINARY_COUNT(Name, Id, T, {}, ) \
@@ -69,7 +69,7 @@ namespace AscendC {
   ASCSIM_SCALAR_FORMS(Name, At, class T, class U, bool isSetMask = true,            \
                       const BinaryConfig& config = DEFAULT_BINARY_CONFIG)
 #define ASCSIM_WITH_SCALAR(Name) \
-  ASCSIM_WITH_SCALAR_AT(Name, ascsim::kValueOf<config>.scalarTensorIndex)
+  ASCSIM_WITH_SCALAR_AT(Name, ASCSIM_VALUE_OF(config).scalarTensorIndex)
 
 #define ASCSIM_UNARY_BY_COUNT(Name) ASCSIM_UNARY_COUNT(Name, Name, T, {}, )
 #define ASCSIM_BINARY_BY_COUNT(Name) ASCSIM_BINARY_COUNT(Name, Name, T, {}, )
@@ -93,9 +93,9 @@ ASCSIM_BINARY_COUNT(AbsSub, AbsSub, T, {}, )
 ASCSIM_BINARY_COUNT(FusedAbsSub, AbsSub, T, {}, )
 ASCSIM_BINARY_COUNT(ExpSub, ExpSub, U, {}, , class U)
 ASCSIM_BINARY_COUNT(FusedExpSub, ExpSub, U, {}, , class U)
-ASCSIM_BINARY_COUNT(Div, Div, T, ascsim::lane_options(ascsim::kValueOf<config>),
+ASCSIM_BINARY_COUNT(Div, Div, T, ascsim::lane_options(ASCSIM_VALUE_OF(config)),
                     , const DivConfig& config = DEFAULT_DIV_CONFIG)
-ASCSIM_BINARY_REPEAT(Div, Div, T, ascsim::lane_options(ascsim::kValueOf<config>),
+ASCSIM_BINARY_REPEAT(Div, Div, T, ascsim::lane_options(ASCSIM_VALUE_OF(config)),
                      , bool isSetMask = true, const DivConfig& config = DEFAULT_DIV_CONFIG)
 ASCSIM_CONVERTING_BINARY(MulAddDst)
 ASCSIM_CONVERTING_BINARY(AddReluCast)
@@ -162,7 +162,7 @@ void AddDeqRelu(const LocalTensor<half>& dst, const LocalTensor<int32_t>& src0,
   void Name(const LocalTensor<D>& dst, const Left& src0, const Right& src1, int64_t count,        \
             ASCSIM_SITE) {                                                                        \
     ascsim::with_scalar(ASCSIM_CALL_AS(Name, MulsCast), ascsim::first_lanes(count), dst, src0,    \
-                        src1, ascsim::kValueOf<config>.scalarTensorIndex, {},                     \
+                        src1, ASCSIM_VALUE_OF(config).scalarTensorIndex, {},                      \
                         ascsim::lane_options(RoundMode::CAST_ROUND));                             \
   }
 ASCSIM_MULS_CAST(MulsCast)

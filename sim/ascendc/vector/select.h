@@ -65,7 +65,7 @@ void Compare(const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE cmp
   void Name(const LocalTensor<D>& dst, const Left& src0, const Right& src1, CMPMODE cmpMode,      \
             int64_t count, ASCSIM_SITE) {                                                         \
     ascsim::compare(ASCSIM_CALL_AS(Name, Compares), ascsim::first_lanes(count), dst,              \
-                    ascsim::operand_pair(src0, src1, ascsim::kValueOf<config>.scalarTensorIndex), \
+                    ascsim::operand_pair(src0, src1, ASCSIM_VALUE_OF(config).scalarTensorIndex),  \
                     cmpMode);                                                                     \
   }                                                                                               \
   template <class T = BinaryDefaultType, class U = BinaryDefaultType, bool isSetMask = true,      \
@@ -75,7 +75,7 @@ void Compare(const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE cmp
             ASCSIM_SITE) {                                                                        \
     const ascsim::abi::Strides strides = ascsim::strides(params, 1);                              \
     ascsim::compare(ASCSIM_CALL_AS(Name, Compares), mask.times(repeatTime, isSetMask), dst,       \
-                    ascsim::operand_pair(src0, src1, ascsim::kValueOf<config>.scalarTensorIndex,  \
+                    ascsim::operand_pair(src0, src1, ASCSIM_VALUE_OF(config).scalarTensorIndex,   \
                                          strides, strides),                                       \
                     cmpMode);                                                                     \
   }
@@ -91,7 +91,7 @@ void Select(const LocalTensor<D>& dst, const LocalTensor<M>& selMask, const Left
   static_assert(std::is_same_v<D, ascsim::ElementOf<Left, Right>>, "the operands differ in type");
   ascsim::select(
       ascsim::first_lanes(count), dst, {}, &selMask.ref(),
-      ascsim::operand_pair(src0, src1, ascsim::selected_element(selMode, ascsim::kValueOf<config>)),
+      ascsim::operand_pair(src0, src1, ascsim::selected_element(selMode, ASCSIM_VALUE_OF(config))),
       selMode, site);
 }
 
@@ -104,7 +104,7 @@ void Select(const LocalTensor<D>& dst, const LocalTensor<M>& selMask, const Left
   static_assert(std::is_same_v<D, ascsim::ElementOf<Left, Right>>, "the operands differ in type");
   ascsim::select(
       mask.times(repeatTime, isSetMask), dst, ascsim::strides(params, 0), &selMask.ref(),
-      ascsim::strided_pair(src0, src1, ascsim::selected_element(selMode, ascsim::kValueOf<config>),
+      ascsim::strided_pair(src0, src1, ascsim::selected_element(selMode, ASCSIM_VALUE_OF(config)),
                            params),
       selMode, site);
 }

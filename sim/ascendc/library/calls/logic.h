@@ -66,7 +66,7 @@ ASCSIM_LOGIC(Xor, XOR, _xor)
   ASCSIM_DEFINE(Name, (const Name##Config& config = Default, class T, class Left, class Right),    \
     (Ub<T> dst, const Left& src0, const Right& src1, ElementCount count),                          \
     apply(call, kLogicalTypes, pair_as_given<function>,                                            \
-          with_one_scalar(dst, src0, src1, kValueOf<config>.scalarTensorIndex), count))
+          with_one_scalar(dst, src0, src1, ASCSIM_VALUE_OF(config).scalarTensorIndex), count))
 ASCSIM_LOGIC_WITH_SCALAR(LogicalAnds, DEFAULT_LOGICAL_ANDS_CONFIG, logical_and)
 ASCSIM_LOGIC_WITH_SCALAR(LogicalOrs, DEFAULT_LOGICAL_ORS_CONFIG, logical_or)
 #undef ASCSIM_LOGIC_WITH_SCALAR

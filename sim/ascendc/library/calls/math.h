@@ -47,7 +47,7 @@ namespace ascsim::library {
 // Only the formula that is chosen gets compiled.
 template <const auto& config, LaneFormula usual, LaneFormula other = usual>
 LaneFormula by_algorithm(const LibraryCall& call) {
-  chooses(call, kValueOf<config>.algo);
+  chooses(call, ASCSIM_VALUE_OF(config).algo);
   if constexpr (config.algo == decltype(config.algo){}) {
     return usual;
   } else {
@@ -147,7 +147,7 @@ ASCSIM_DEFINE_BOTH(Power,
 ASCSIM_DEFINE_BOTH(Fmod,
   (class T, bool isReuseSource = false, const FmodConfig& config = DEFAULT_FMOD_CONFIG),
   (Ub<T> dst, Ub<T> src0, Ub<T> src1), (CountOrAll count = {}),
-  take_remainder(call, kValueOf<config>,
+  take_remainder(call, ASCSIM_VALUE_OF(config),
                  {matrix("dst", dst), matrix("src0", src0), matrix("src1", src1)},
                  count_or_all(count, src0)))
 

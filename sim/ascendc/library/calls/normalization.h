@@ -120,16 +120,17 @@ ASCSIM_DEFINE_BOTH(LayerNorm,
   (class U, class T, bool isReuseSource = false, const LayerNormConfig& config = LNCFG_NORM),
   (Ub<T> output, Ub<float> mean, Ub<float> rstd, Ub<T> x, Ub<U> gamma, Ub<U> beta, float epsilon),
   (const LayerNormPara& para, const LayerNormSeparateTiling& /*tiling*/),
+  constexpr auto options = config;
   static_assert(kScales<T, U>, "gamma and beta are less precise than the data");
-  if (!kValueOf<config>.isOutputRstd) abi::require_3510(call, "the variance as its result");
+  if (!options.isOutputRstd) abi::require_3510(call, "the variance as its result");
   const int64_t pitch = para.rLengthWithPadding;
   normalize_by(call, record_layer_norm,
                {matrix("output", output, pitch), matrix("inputX", x, pitch),
-                row_of("gamma", gamma, !kValueOf<config>.isNoGamma),
-                 row_of("beta", beta, !kValueOf<config>.isNoBeta),
+                row_of("gamma", gamma, !options.isNoGamma),
+                row_of("beta", beta, !options.isNoBeta),
                 column_of("outputMean", mean),
-                 column_of("outputRstd", rstd, !kValueOf<config>.isOutputRstd),
-                column_of("outputRstd", rstd, kValueOf<config>.isOutputRstd), epsilon},
+                column_of("outputRstd", rstd, !options.isOutputRstd),
+                column_of("outputRstd", rstd, options.isOutputRstd), epsilon},
                para))
 
 ASCSIM_DEFINE_BOTH(Normalize,
@@ -137,19 +138,18 @@ ASCSIM_DEFINE_BOTH(Normalize,
   (Ub<T> output, Ub<float> rstd, Ub<float> mean, Ub<float> variance, Ub<T> x, Ub<U> gamma,
    Ub<U> beta),
   (float epsilon, const NormalizePara& para),
+  constexpr auto options = config;
   static_assert(kScales<T, U>, "gamma and beta are less precise than the data");
   // For a single row, the 3510 reads its statistics at any address.
-  const Shaping known = __NPU_ARCH__ == 3510 &&
-  kValueOf<config>.aLength == 1 ? Shaping::element : Shaping::column;
+  const Shaping known =
+      __NPU_ARCH__ == 3510 && options.aLength == 1 ? Shaping::element : Shaping::column;
   const int64_t pitch = para.rLengthWithPadding;
-  abi::require_rule(call,
-                    kValueOf<config>.aLength == -1 ||
-                        kValueOf<config>.aLength == int64_t{para.aLength},
+  abi::require_rule(call, options.aLength == -1 || options.aLength == int64_t{para.aLength},
                     "the same aLength in its configuration and its parameters");
   normalize_by(call, record_normalize,
                {matrix("output", output, pitch), matrix("inputX", x, pitch),
-                row_of("gamma", gamma, !kValueOf<config>.isNoGamma),
-                 row_of("beta", beta, !kValueOf<config>.isNoBeta),
+                row_of("gamma", gamma, !options.isNoGamma),
+                row_of("beta", beta, !options.isNoBeta),
                 laid_out(known, "inputMean", mean), laid_out(known, "inputVariance", variance),
                 column_of("outputRstd", rstd), epsilon},
                para))

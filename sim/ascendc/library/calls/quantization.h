@@ -93,44 +93,49 @@ inline Scaling offset_first(Scaling scaling) {
 #define ASCSIM_TYPES class D, class S, class Scale, class Offset
 ASCSIM_DEFINE_BOTH(Quantize, (const QuantizeConfig& config, ASCSIM_TYPES),
   (Ub<D> dst, Ub<S> src), (const Scale& scale, const Offset& offset, const QuantizeParams& params),
+  constexpr auto options = config;
   scale_by_policy(call, kQuantizes,
-                  rounding_by(kValueOf<config>.roundMode,
-                              scaling_of(dst, src, scale, offset, kValueOf<config>.hasOffset)),
-                  kValueOf<config>.policy, kValueOf<config>.kDim == 1, params, params.m))
+                  rounding_by(options.roundMode,
+                              scaling_of(dst, src, scale, offset, options.hasOffset)),
+                  options.policy, options.kDim == 1, params, params.m))
 ASCSIM_DEFINE_BOTH(Dequantize, (const DequantizeConfig& config, ASCSIM_TYPES),
   (Ub<D> dst, Ub<S> src, const Scale& scale, const Offset& offset),
   (const DequantizeParams& params),
+  constexpr auto options = config;
   scale_by_policy(call, kDequantizes, scaling_of(dst, src, scale, offset, false),
-                  kValueOf<config>.policy, kValueOf<config>.kDim == 1, params, params.m))
+                  options.policy, options.kDim == 1, params, params.m))
 ASCSIM_DEFINE_BOTH(AntiQuantize, (const AntiQuantizeConfig& config, ASCSIM_TYPES),
   (Ub<D> dst, Ub<S> src, const Scale& scale, const Offset& offset),
   (const AntiQuantizeParams& params),
+  constexpr auto options = config;
   scale_by_policy(call, kAntiQuantizes,
-                  offset_first(scaling_of(dst, src, scale, offset, kValueOf<config>.hasOffset)),
-                  kValueOf<config>.policy,
-                  kValueOf<config>.kDim == 1, params, params.m))
+                  offset_first(scaling_of(dst, src, scale, offset, options.hasOffset)),
+                  options.policy, options.kDim == 1, params, params.m))
 #undef ASCSIM_TYPES
 
 ASCSIM_DEFINE_BOTH(AscendQuant,
   (class D, class S, class Scale, bool isReuseSource = false, const AscendQuantConfig& config,
    const AscendQuantPolicy& policy, class Offset),
   (Ub<D> dst, Ub<S> src), (Ub<Scale> scale, const Offset& offset, const AscendQuantParam& params),
+  constexpr auto options = config;
   scale_by_policy(call, kQuantizes,
-                  rounding_by(kValueOf<config>.roundMode,
-                              scaling_of(dst, src, scale, offset, kValueOf<config>.hasOffset)),
-                  policy, kValueOf<config>.kDim == 1, params, counted_rows(call, params)))
+                  rounding_by(options.roundMode,
+                              scaling_of(dst, src, scale, offset, options.hasOffset)),
+                  policy, options.kDim == 1, params, counted_rows(call, params)))
 ASCSIM_DEFINE_BOTH(AscendDequant,
   (class D, class S, class Scale, const AscendDeQuantConfig& config,
    const AscendDeQuantPolicy& policy),
   (Ub<D> dst, Ub<S> src, Ub<Scale> scale, Ub<Scale> offset), (const AscendDeQuantParam& params),
+  constexpr auto options = config;
   scale_by_policy(call, kDequantizes, scaling_of(dst, src, scale, offset, false), policy,
-                  kValueOf<config>.kDim == 1, params, counted_rows(call, params)))
+                  options.kDim == 1, params, counted_rows(call, params)))
 ASCSIM_DEFINE_BOTH(AscendAntiQuant,
   (class D, class S, class Scale, const AscendAntiQuantConfig& config,
    const AscendAntiQuantPolicy& policy),
   (Ub<D> dst, Ub<S> src, Ub<Scale> scale, Ub<Scale> offset), (const AscendAntiQuantParam& params),
+  constexpr auto options = config;
   scale_by_policy(call, kAntiQuantizes,
-                  offset_first(scaling_of(dst, src, scale, offset, kValueOf<config>.hasOffset)),
-                  policy, (kValueOf<config>.kDim == 1) != kValueOf<config>.isTranspose, params,
+                  offset_first(scaling_of(dst, src, scale, offset, options.hasOffset)),
+                  policy, (options.kDim == 1) != options.isTranspose, params,
                   counted_rows(call, params)))
 // clang-format on

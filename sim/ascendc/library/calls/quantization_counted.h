@@ -79,15 +79,15 @@ void antiquantize_counted(const LibraryCall& call, Ub<D> dst, Ub<S> src, const S
 #define ASCSIM_QUANT(Template, D, config)                                                          \
   ASCSIM_DEFINE_BOTH(AscendQuant, Template, (Ub<D> dst, Ub<T> src),                                \
     (float scale, float offset, CountOrAll count = {}),                                            \
-    quantize_counted(call, dst, src, scale, offset, {}, count, kValueOf<config>))                  \
+    quantize_counted(call, dst, src, scale, offset, {}, count, ASCSIM_VALUE_OF(config)))           \
   ASCSIM_DEFINE_BOTH(AscendQuant, Template, (Ub<D> dst, Ub<T> src),                                \
     (Ub<T> scale, Exactly<T> offset, CountOrAll scaleCount = {}, CountOrAll count = {}),           \
-    quantize_counted(call, dst, src, scale, offset, scaleCount, count, kValueOf<config>))          \
+    quantize_counted(call, dst, src, scale, offset, scaleCount, count, ASCSIM_VALUE_OF(config)))   \
   ASCSIM_DEFINE_BOTH(AscendQuant, Template, (Ub<D> dst, Ub<T> src),                                \
     (Ub<T> scale, Ub<T> offset, CountOrAll scaleCount = {}, CountOrAll offsetCount = {},           \
      CountOrAll count = {}),                                                                       \
     abi::require_rule(call, offsetCount.count == scaleCount.count, "as many offsets as scales");   \
-    quantize_counted(call, dst, src, scale, offset, scaleCount, count, kValueOf<config>))
+    quantize_counted(call, dst, src, scale, offset, scaleCount, count, ASCSIM_VALUE_OF(config)))
 ASCSIM_QUANT((class T, bool isReuseSource = false,
               const AscendQuantConfig& config = ASCEND_QUANT_DEFAULT_CFG), int8_t, config)
 ASCSIM_QUANT((class D, class T, bool isReuseSource = false), D, ASCEND_QUANT_DEFAULT_CFG)

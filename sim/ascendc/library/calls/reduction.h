@@ -162,5 +162,5 @@ ASCSIM_DEFINE_BOTH(ReduceXorSum, (class T, bool isReuseSource = false),
 
 ASCSIM_DEFINE_BOTH(CumSum, (class T, const CumSumConfig& config = defaultCumSumConfig),
   (Ub<T> dst, Ub<T> lastRow, Ub<T> src), (const CumSumInfo& info),
-  running_sum(call, kValueOf<config>, dst.ref(), lastRow.ref(), src.ref(), info))
+  running_sum(call, ASCSIM_VALUE_OF(config), dst.ref(), lastRow.ref(), src.ref(), info))
 // clang-format on

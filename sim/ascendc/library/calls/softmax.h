@@ -109,20 +109,23 @@ using ascsim::library::AdjustSoftMaxRes;
 
 ASCSIM_DEFINE_BOTH(SoftMax, (class T, ASCSIM_OPTIONS, class U),
   (Ub<T> dst, Ub<U> sum, Ub<U> max, Ub<T> src), (const SoftMaxTiling& tiling, ASCSIM_SHAPE),
+  constexpr auto options = config;
   plain_softmax<isDataFormatNZ>(call, dst, sum, max, src,
-                                softmax_shape(src, tiling, shape, on_2201_only(kValueOf<config>))))
+                                softmax_shape(src, tiling, shape, on_2201_only(options))))
 
 ASCSIM_DEFINE_BOTH(SoftMax,
   (class T, bool isReuseSource = false, bool isBasicBlock = false,
    const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG),
   (Ub<T> dst, Ub<T> src), (const SoftMaxTiling& tiling, ASCSIM_SHAPE),
+  constexpr auto options = config;
   abi::softmax(ASCSIM_CALL(SoftMax), dst.ref(), nullptr, nullptr, src.ref(), call.scratch,
-               softmax_shape(src, tiling, shape, on_2201_only(kValueOf<config>))))
+               softmax_shape(src, tiling, shape, on_2201_only(options))))
 
 ASCSIM_DEFINE_BOTH(SimpleSoftMax, (class T, ASCSIM_OPTIONS, class U),
   (Ub<T> dst, Ub<U> inSum, Ub<U> inMax, Ub<T> src), (const SoftMaxTiling& tiling, ASCSIM_SHAPE),
+  constexpr auto options = config;
   static_assert(kHoldsStatistics<T, U>);
-  const SoftmaxConfig used = isBasicBlock ? SOFTMAX_DEFAULT_CFG : on_2201_only(kValueOf<config>);
+  const SoftmaxConfig used = isBasicBlock ? SOFTMAX_DEFAULT_CFG : on_2201_only(options);
   const SoftmaxFormat format{softmax_shape(src, tiling, shape, used), isDataFormatNZ};
   run_softmax(call, format, record_simple_softmax,
               {format.rows("dst", dst), format.rows("src", src), {}, {},
@@ -147,8 +150,9 @@ ASCSIM_DEFINE_BOTH(SoftmaxFlash,
 ASCSIM_DEFINE_BOTH(SoftmaxFlashV2, (class T, bool isUpdate = false, ASCSIM_OPTIONS, class U),
   (Ub<T> dst, Ub<U> sum, Ub<U> max, Ub<T> src, Ub<T> expMax, Ub<U> inSum, Ub<U> inMax),
   (const SoftMaxTiling& tiling, ASCSIM_SHAPE),
-  const SoftmaxFormat format{softmax_shape(src, tiling, shape, kValueOf<config>), isDataFormatNZ,
-                             statistics_in(kValueOf<config>.mode)};
+  constexpr auto options = config;
+  const SoftmaxFormat format{softmax_shape(src, tiling, shape, options), isDataFormatNZ,
+                             statistics_in(options.mode)};
   run_softmax(call, format, record_softmax<SoftmaxResult::exponentials>,
               flash_arrays(format, isUpdate, dst, sum, max, src, expMax, inSum, inMax)))
 
@@ -157,8 +161,9 @@ ASCSIM_DEFINE_BOTH(SoftmaxFlashV2, (class T, bool isUpdate = false, ASCSIM_OPTIO
   (Ub<T> dst, Ub<T> reduceMax, Ub<T> sum, Ub<T> max, Ub<T> src, Ub<T> expMax, Ub<T> inSum,
    Ub<T> inMax),
   (const SoftMaxTiling& tiling, ASCSIM_SHAPE),
-  if (kValueOf<config>.mode == SoftmaxMode::SOFTMAX_NORMAL) return;
-  const SoftmaxFormat format{softmax_shape(src, tiling, shape, kValueOf<config>), false,
+  constexpr auto options = config;
+  if (options.mode == SoftmaxMode::SOFTMAX_NORMAL) return;
+  const SoftmaxFormat format{softmax_shape(src, tiling, shape, options), false,
                              Shaping::column};
   SoftmaxArrays arrays = flash_arrays(format, isUpdate, dst, sum, max, src, expMax, inSum, inMax);
   arrays.own_max = format.statistic("reduceMax", reduceMax);

@@ -48,7 +48,7 @@ ASCSIM_DEFINE_BOTH(TopK,
    TopKMode topkMode = TopKMode::TOPK_NORMAL, const TopKConfig& config = defaultTopKConfig),
   (Ub<T> dstValue, Ub<int32_t> dstIndex, Ub<T> src, Ub<int32_t> srcIndex, Ub<bool> finish),
   (int64_t k, const TopkTiling& /*tiling*/, const TopKInfo& info, bool isLargest = true),
-  top_k(call, kValueOf<config>,
+  top_k(call, ASCSIM_VALUE_OF(config),
         {dstValue.ref(), dstIndex.ref(), src.ref(), isInitIndex ? &srcIndex.ref() : nullptr,
          {info.outter, info.inner}, info.n, k, isLargest, topkMode == TopKMode::TOPK_NSMALL},
         isHasfinish ? &finish : nullptr))

@@ -96,7 +96,7 @@ ASCSIM_DEFINE_BOTH(WelfordUpdate,
   (Ub<U> mean, Ub<U> variance, Ub<U> inMean, Ub<U> inVariance, Ub<T> x),
   (const WelfordUpdateParam& para),
   update_welford(call, welford_arrays(Shaping::matrix, mean, variance, inMean, inVariance),
-                 matrix("inputX", x), para, kValueOf<config>.isInplace))
+                 matrix("inputX", x), para, ASCSIM_VALUE_OF(config).isInplace))
 
 #define ASCSIM_FINALIZE(counts_array, ...)                                                         \
   ASCSIM_DEFINE_BOTH(WelfordFinalize,                                                              \
@@ -104,7 +104,7 @@ ASCSIM_DEFINE_BOTH(WelfordUpdate,
     (Ub<float> mean, Ub<float> variance, Ub<float> inMean, __VA_ARGS__),                           \
     (const WelfordFinalizePara& para),                                                             \
     finalize_welford(call, welford_arrays(Shaping::column, mean, variance, inMean, inVariance),    \
-                     counts_array, para, kValueOf<config>.isCorrection))
+                     counts_array, para, ASCSIM_VALUE_OF(config).isCorrection))
 ASCSIM_FINALIZE(Array{}, Ub<float> inVariance)
 ASCSIM_FINALIZE(matrix("counts", counts), Ub<float> inVariance, Ub<int32_t> counts)
 #undef ASCSIM_FINALIZE
