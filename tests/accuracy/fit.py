@@ -13,14 +13,15 @@ from pathlib import Path
 
 import numpy as np
 import typer
-from accuracy.chip_files import read_value, write_values
-from accuracy.unknowns import UNKNOWNS, Unknown
 from ascsim._support.files import write_atomically
 from ascsim._validation.predict import predict
 from ascsim._validation.rows import Row, rows_of
 from ascsim._validation.scores import scalar_metric
 from numpy.typing import NDArray
 from scipy.optimize import least_squares
+
+from accuracy.chip_files import read_value, write_values
+from accuracy.unknowns import UNKNOWNS, Unknown
 
 Vector = NDArray[np.float64]
 

@@ -8,10 +8,6 @@ from pathlib import Path
 from typing import Any
 
 import typer
-from accuracy import spreads
-from accuracy.chip_files import write_values
-from accuracy.fit import LEFT_OUT, committed_logs, values_at
-from accuracy.unknowns import UNKNOWNS
 from ascsim._support.files import write_atomically
 from ascsim._toolchain.target import ARCHITECTURES
 from ascsim._validation import tables
@@ -19,6 +15,11 @@ from ascsim._validation.predict import predict
 from ascsim._validation.record import RECORD, recorded
 from ascsim._validation.rows import Row, rows_of
 from ascsim._validation.scatter import save_scatter
+
+from accuracy import spreads
+from accuracy.chip_files import write_values
+from accuracy.fit import LEFT_OUT, committed_logs, values_at
+from accuracy.unknowns import UNKNOWNS
 
 PAGE = Path(__file__).resolve().parents[2] / "docs/accuracy.md"
 
