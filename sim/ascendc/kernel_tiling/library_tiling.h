@@ -15,16 +15,20 @@ namespace tiling {
 #define ASCSIM_SHORT(name) TILING_DATA_FIELD_DEF(std::uint16_t, name)
 #define ASCSIM_REAL(name) TILING_DATA_FIELD_DEF(float, name)
 
+// DeepNormTiling has the same fields as LayerNormTiling.
+#define ASCSIM_LAYER_NORM_FIELDS                                                                   \
+  ASCSIM_COUNT(bLength) ASCSIM_COUNT(sLength) ASCSIM_COUNT(hLength) ASCSIM_COUNT(originalHLength)  \
+  ASCSIM_COUNT(inputXSize) ASCSIM_COUNT(meanVarSize) ASCSIM_COUNT(numberOfTmpBuf)                  \
+  ASCSIM_COUNT(meanTmpTensorPos) ASCSIM_COUNT(meanTmpTensorSize)                                   \
+  ASCSIM_COUNT(varianceTmpTensorPos) ASCSIM_COUNT(varianceTmpTensorSize) ASCSIM_COUNT(tmpBufSize)  \
+  ASCSIM_COUNT(oneTmpSize) ASCSIM_COUNT(firstTmpStartPos) ASCSIM_COUNT(secondTmpStartPos)          \
+  ASCSIM_COUNT(thirdTmpStartPos) ASCSIM_COUNT(loopRound) ASCSIM_COUNT(inputRoundSize)              \
+  ASCSIM_COUNT(inputTailSize) ASCSIM_COUNT(inputTailPos) ASCSIM_COUNT(meanVarRoundSize)            \
+  ASCSIM_COUNT(meanVarTailSize) ASCSIM_COUNT(meanVarTailPos) ASCSIM_COUNT(bshCurLength)            \
+  ASCSIM_COUNT(bsCurLength) ASCSIM_REAL(lastDimValueBack)
+
 BEGIN_TILING_DATA_DEF(LayerNormTiling)
-  ASCSIM_COUNT(bLength) ASCSIM_COUNT(sLength) ASCSIM_COUNT(hLength) ASCSIM_COUNT(originalHLength)
-  ASCSIM_COUNT(inputXSize) ASCSIM_COUNT(meanVarSize) ASCSIM_COUNT(numberOfTmpBuf)
-  ASCSIM_COUNT(meanTmpTensorPos) ASCSIM_COUNT(meanTmpTensorSize) ASCSIM_COUNT(varianceTmpTensorPos)
-  ASCSIM_COUNT(varianceTmpTensorSize) ASCSIM_COUNT(tmpBufSize) ASCSIM_COUNT(oneTmpSize)
-  ASCSIM_COUNT(firstTmpStartPos) ASCSIM_COUNT(secondTmpStartPos) ASCSIM_COUNT(thirdTmpStartPos)
-  ASCSIM_COUNT(loopRound) ASCSIM_COUNT(inputRoundSize) ASCSIM_COUNT(inputTailSize)
-  ASCSIM_COUNT(inputTailPos) ASCSIM_COUNT(meanVarRoundSize) ASCSIM_COUNT(meanVarTailSize)
-  ASCSIM_COUNT(meanVarTailPos) ASCSIM_COUNT(bshCurLength) ASCSIM_COUNT(bsCurLength)
-  ASCSIM_REAL(lastDimValueBack)
+  ASCSIM_LAYER_NORM_FIELDS
 END_TILING_DATA_DEF
 
 BEGIN_TILING_DATA_DEF(LayerNormSeparateTiling)
@@ -63,15 +67,7 @@ BEGIN_TILING_DATA_DEF(LayerNormGradBetaTiling)
 END_TILING_DATA_DEF
 
 BEGIN_TILING_DATA_DEF(DeepNormTiling)
-  ASCSIM_COUNT(bLength) ASCSIM_COUNT(sLength) ASCSIM_COUNT(hLength) ASCSIM_COUNT(originalHLength)
-  ASCSIM_COUNT(inputXSize) ASCSIM_COUNT(meanVarSize) ASCSIM_COUNT(numberOfTmpBuf)
-  ASCSIM_COUNT(meanTmpTensorPos) ASCSIM_COUNT(meanTmpTensorSize) ASCSIM_COUNT(varianceTmpTensorPos)
-  ASCSIM_COUNT(varianceTmpTensorSize) ASCSIM_COUNT(tmpBufSize) ASCSIM_COUNT(oneTmpSize)
-  ASCSIM_COUNT(firstTmpStartPos) ASCSIM_COUNT(secondTmpStartPos) ASCSIM_COUNT(thirdTmpStartPos)
-  ASCSIM_COUNT(loopRound) ASCSIM_COUNT(inputRoundSize) ASCSIM_COUNT(inputTailSize)
-  ASCSIM_COUNT(inputTailPos) ASCSIM_COUNT(meanVarRoundSize) ASCSIM_COUNT(meanVarTailSize)
-  ASCSIM_COUNT(meanVarTailPos) ASCSIM_COUNT(bshCurLength) ASCSIM_COUNT(bsCurLength)
-  ASCSIM_REAL(lastDimValueBack)
+  ASCSIM_LAYER_NORM_FIELDS
 END_TILING_DATA_DEF
 
 BEGIN_TILING_DATA_DEF(BatchNormTiling)
@@ -134,6 +130,7 @@ END_TILING_DATA_DEF
 #undef ASCSIM_INT
 #undef ASCSIM_SHORT
 #undef ASCSIM_REAL
+#undef ASCSIM_LAYER_NORM_FIELDS
 // clang-format on
 
 }  // namespace tiling
