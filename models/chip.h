@@ -47,8 +47,16 @@ class Chip {
   Arch arch() const;
   const std::map<std::string, ChipValue>& values() const;
 
-  int core_count() const;
+  int core_count() const;         // of vector cores
+  int cube_core_count() const;    // one for every two vector cores, and at least one
   std::int64_t ub_bytes() const;  // that a kernel may use
+  // The memories of a cube core.
+  std::int64_t l1_bytes() const;
+  std::int64_t l0a_bytes() const;
+  std::int64_t l0b_bytes() const;
+  std::int64_t l0c_bytes() const;
+  std::int64_t bias_table_bytes() const;
+  std::int64_t scale_buffer_bytes() const;
   double clock_mhz() const;
   double system_counter_mhz() const;  // of GetSystemCycle
   bool saturates_float16() const;     // at the start of a kernel

@@ -171,6 +171,13 @@ Arch Chip::arch() const { return parameters().arch; }
 const std::map<std::string, ChipValue>& Chip::values() const { return data_->values; }
 int Chip::core_count() const { return parameters().core_count.whole(); }
 std::int64_t Chip::ub_bytes() const { return parameters().ub_bytes.whole(); }
+int Chip::cube_core_count() const { return parameters().cube_core_count(); }
+std::int64_t Chip::l1_bytes() const { return parameters().l1_bytes.whole(); }
+std::int64_t Chip::l0a_bytes() const { return parameters().l0a_bytes.whole(); }
+std::int64_t Chip::l0b_bytes() const { return parameters().l0b_bytes.whole(); }
+std::int64_t Chip::l0c_bytes() const { return parameters().l0c_bytes.whole(); }
+std::int64_t Chip::bias_table_bytes() const { return parameters().bias_table_bytes.whole(); }
+std::int64_t Chip::scale_buffer_bytes() const { return parameters().scale_buffer_bytes.whole(); }
 double Chip::clock_mhz() const { return parameters().clock_mhz; }
 double Chip::system_counter_mhz() const { return parameters().system_counter_mhz; }
 bool Chip::saturates_float16() const { return parameters().saturates_float16.whole() != 0; }
@@ -180,6 +187,7 @@ double Chip::spread(std::string_view bottleneck) const {
   return bottleneck == "launch"   ? own.spread_launch
          : bottleneck == "scalar" ? own.spread_scalar
          : bottleneck == "vector" ? own.spread_vector
+         : bottleneck == "cube"   ? own.spread_cube
          : bottleneck == "hbm"    ? own.spread_hbm
                                   : own.spread_copies;
 }

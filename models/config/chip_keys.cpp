@@ -10,44 +10,15 @@
 #include <stdexcept>
 #include <string_view>
 
+#include "models/config/cube_keys.h"
+
 namespace ascsim::models {
 namespace {
 
-struct Domain {
-  const char* unit;
-  double least;
-  double most;
-  bool whole = false;
-};
-
-template <class Owner>
-struct Key {
-  const char* name;
-  Number Owner::*field;
-  Domain domain;
-  std::optional<Arch> only{};
-  bool added = false;  // since format 1 was released, so a complete chip file may lack it
-};
-
-constexpr bool kAdded = true;
-
-constexpr Domain kCycles{"cycles", 0, 1e4};
-constexpr Domain kNs{"ns", 0, 1e6};
-constexpr Domain kMhz{"MHz", 1, 1e5};
-constexpr Domain kGbPerS{"GB/s", 1, 1e7};
-constexpr Domain kBytesPerCycle{"bytes/cycle", 0.125, 65536};
-constexpr Domain kSwitch{"0 or 1", 0, 1, true};
-constexpr Domain kShare{"ratio", 0.01, 1};
-constexpr Domain kSpread{"ratio", 0, 10};
-constexpr Domain count(double least, double most) { return {"count", least, most, true}; }
-constexpr Domain bytes(double least, double most) { return {"bytes", least, most, true}; }
-
-using P = Parameters;
-constexpr Arch k2201 = Arch::dav_2201;
-constexpr Arch k3510 = Arch::dav_3510;
+using namespace keys;
 
 // docs/model.md says what each key means.
-constexpr Key<P> kKeys[] = {
+constexpr Key<P> kGeneralKeys[] = {
     {"core.count", &P::core_count, count(1, 1024)},
     {"core.clock_mhz", &P::clock_mhz, kMhz},
     {"core.system_counter_mhz", &P::system_counter_mhz, kMhz},
@@ -138,6 +109,18 @@ constexpr Key<P> kKeys[] = {
     {"vf.scatter_conflict_cycles", &P::vf_scatter_conflict_cycles, {"cycles", 1, 32}, k3510},
 };
 
+const std::vector<Key<P>>& plain_keys() {
+  static const auto all = [] {
+    std::vector<Key<P>> joined(std::begin(kGeneralKeys), std::end(kGeneralKeys));
+    for (Key<P> key : kCubeKeys) {
+      key.added = true;
+      joined.push_back(key);
+    }
+    return joined;
+  }();
+  return all;
+}
+
 // op.<opcode>.<field> and op.<opcode>.<variant>.<field>.
 constexpr Key<OpTiming> kOpFields[] = {
     {"latency_cycles", &OpTiming::latency_cycles, {"cycles", 0, 1000}},
@@ -157,7 +140,7 @@ struct Rule {
 const std::map<std::string, Rule>& key_rules() {
   static const auto rules = [] {
     std::map<std::string, Rule> all;
-    for (const auto& key : kKeys) all[key.name] = {key.domain, key.only};
+    for (const auto& key : plain_keys()) all[key.name] = {key.domain, key.only};
     for (const auto& field : kOpFields) {
       all[op_key("default", "", field.name)] = {field.domain, field.only};
       for (int opcode = 0; opcode < kOpcodeCount; ++opcode) {
@@ -247,7 +230,7 @@ ChipValue checked(Arch arch, const std::string& key, ChipValue value) {
 Parameters resolve(Arch arch, const ChipValues& values, const ChipValues& defaults) {
   Parameters parameters;
   parameters.arch = arch;
-  for (const auto& key : kKeys) {
+  for (const auto& key : plain_keys()) {
     if (key.only.value_or(arch) != arch) continue;
     const bool lacking = key.added && !values.contains(key.name);
     parameters.*key.field = number_at(lacking ? defaults : values, key.name, {});
@@ -255,6 +238,12 @@ Parameters resolve(Arch arch, const ChipValues& values, const ChipValues& defaul
   for (const Number P::*size : {&P::ub_bytes, &P::ub_bank_span_bytes}) {
     if ((parameters.*size).whole() % kBlockBytes == 0) continue;
     throw std::invalid_argument("'ub.bytes' and 'ub.bank_span_bytes' must be multiples of 32");
+  }
+  for (const Key<P>& key : kCubeKeys) {
+    if (std::string_view(key.domain.unit) != "bytes") continue;
+    if ((parameters.*key.field).whole() % kCubeMemoryUnitBytes == 0) continue;
+    throw std::invalid_argument(
+        fmt::format("'{}' must be a multiple of {}", key.name, kCubeMemoryUnitBytes));
   }
   for (const auto& field : kOpFields) {
     if (field.only.value_or(arch) != arch) continue;

@@ -64,7 +64,7 @@ struct Parameters {
   Number gm_bandwidth_gb_s, gm_efficiency, gm_unaligned_efficiency, gm_write_cost, gm_latency_ns;
   Number gm_load_latency_ns, gm_scalar_latency_ns, gm_shared_line_ns;
 
-  Number spread_launch, spread_scalar, spread_vector, spread_copies, spread_hbm;
+  Number spread_launch, spread_scalar, spread_vector, spread_copies, spread_hbm, spread_cube;
 
   Number vector_issue_cycles, vector_count_form_cycles;
 
@@ -73,11 +73,27 @@ struct Parameters {
   Number vf_release_cycles, vf_bypass_cycles, vf_slow_bypass_cycles, vf_store_bypass_cycles;
   Number vf_scatter_conflict_cycles, vf_fusion;
 
+  Number l1_bytes, l0a_bytes, l0b_bytes, l0c_bytes, bias_table_bytes, scale_buffer_bytes;
+
+  Number cube_mte2_issue_cycles, cube_mte2_requests, cube_mte2_bytes_per_cycle;
+  Number cube_mte2_nd2nz_cycles, cube_mte2_unaligned_bytes_per_cycle;
+
+  Number mte1_issue_cycles, mte1_latency_cycles, mte1_latency_3d_cycles, mte1_ub_bytes_per_cycle;
+  Number mte1_l0a_bytes_per_cycle, mte1_l0b_bytes_per_cycle, mte1_bias_bytes_per_cycle;
+
+  Number mac_issue_cycles, mac_latency_cycles, mac_k_per_cycle_4bit, mac_k_per_cycle_8bit;
+  Number mac_k_per_cycle_16bit, mac_k_per_cycle_hf32, mac_k_per_cycle_32bit;
+
+  Number fixpipe_latency_cycles, fixpipe_elements_per_cycle, fixpipe_local_bytes_per_cycle;
+  Number fixpipe_scale_bytes_per_cycle, fixpipe_gm_bytes_per_cycle, fixpipe_requests;
+
   std::array<std::array<OpTiming, kOpVariantNames.size()>, kOpcodeCount> ops{};
 
   const OpTiming& op(Opcode opcode, DataType source, DataType result) const {
     return ops[static_cast<int>(opcode)][static_cast<int>(variant_of(source, result))];
   }
+  // Each cube core is grouped with two vector cores.
+  int cube_core_count() const { return core_count.whole() > 1 ? core_count.whole() / 2 : 1; }
   double cycles_of_ns(double ns) const { return ns * clock_mhz / 1000; }
 };
 

@@ -78,6 +78,11 @@ class Chip:
         return self._native.core_count()
 
     @property
+    def cube_core_count(self) -> int:
+        """One for every two vector cores, and at least one."""
+        return self._native.cube_core_count()
+
+    @property
     def ub_bytes(self) -> int:
         """That a kernel may use."""
         return self._native.ub_bytes()

@@ -15,6 +15,7 @@ void bind_chip(pybind11::module_& module) {
       .def("name", &Chip::name)
       .def("arch", [](const Chip& chip) { return static_cast<int>(chip.arch()); })
       .def("core_count", &Chip::core_count)
+      .def("cube_core_count", &Chip::cube_core_count)
       .def("ub_bytes", &Chip::ub_bytes)
       .def("clock_mhz", &Chip::clock_mhz)
       .def("values", [](const Chip& chip) {

@@ -1,11 +1,36 @@
 """ascsim.Chip. tests/models/chip_test.cpp covers the chip files themselves."""
 
 import pickle
+import re
 
 import numpy as np
 import pytest
 from ascsim import Chip
 from ascsim._toolchain.target import architecture_of
+
+
+@pytest.mark.parametrize(
+    ("pattern", "count"),
+    [
+        (r"910B(1|2|2C)|910_93[89].", 24),
+        (r"910B(3|4|4-1)|910_93(72|6.)", 20),
+        (r"950.._957.+", 28),
+        (r"950.._958.+", 32),
+        (r"950.._95[9A].", 36),
+        (r"950DT_950[xy]", 8),
+        (r"950PR_950z", 4),
+    ],
+)
+def test_each_sku_has_its_published_cube_cores(pattern, count):
+    names = [name for name in Chip.names() if re.fullmatch(pattern, name)]
+    assert {Chip(name).cube_core_count for name in names} == {count}
+
+
+def test_the_cube_cores_follow_the_vector_cores():
+    chips = [Chip("A2").replace({"core.count": count}) for count in (1, 2, 5, 96)]
+    assert [chip.cube_core_count for chip in chips] == [1, 1, 2, 48]
+    with pytest.raises(ValueError, match="must be a multiple of 128"):
+        Chip("A2").replace({"l0c.bytes": 1000})
 
 
 @pytest.mark.parametrize("name", ["910B1", "910b1", "Ascend910B1", "ASCEND910b1", "a2"])

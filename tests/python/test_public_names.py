@@ -20,7 +20,7 @@ MEMBERS = {
     ascsim: {
         "Calibration": "changes chip errors notes simulated",
         "Chip": "aliases arch clock_mhz core_count from_toml name names replace save to_toml "
-        "ub_bytes values",
+        "cube_core_count ub_bytes values",
         "ChipValue": "evidence source unit value",
         "Comparison": "chip failures notes passed plot simulated times values",
         "CompileError": "",

@@ -18,7 +18,7 @@ _OP_PATTERNS = ("op.*.latency_cycles", "op.*.interval_cycles")
 # These are no amounts, or (gm.efficiency) only repeat another key.
 _LEFT_OUT = ("op.*", "ub.bank*", "core.system_counter_mhz", "gm.efficiency")
 _SWITCH_UNIT = "0 or 1"
-_BYTES_STEP = 1024
+_BYTES_STEP, _SMALL_BYTES_STEP = 1024, 128
 
 
 def _default_keys(chip: Chip) -> list[str]:
@@ -41,7 +41,7 @@ def _scaled(chip: Chip, key: str, factor: float) -> float:
         return min(value * factor, 1)
     if unit not in ("count", "bytes"):
         return value * factor
-    step = _BYTES_STEP if unit == "bytes" and value > 8 * _BYTES_STEP else 1
+    step = 1 if unit == "count" else _BYTES_STEP if value > 8 * _BYTES_STEP else _SMALL_BYTES_STEP
     return (math.ceil if factor > 1 else math.floor)(round(value * factor / step, 6)) * step
 
 
