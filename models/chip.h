@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "models/chip_change.h"
 #include "sim/isa/arch.h"
 
 namespace ascsim {
@@ -40,6 +41,8 @@ class Chip {
 
   // A new chip with other values for some keys, such as "core.count".
   Chip replace(const std::map<std::string, double>& changes) const;
+  // How it differs from the built-in chip of its name or, if there is none, what replace() changed.
+  std::vector<ChipChange> changes() const;
   // A complete chip file, which inherits from nothing.
   std::string to_toml() const;
 

@@ -10,7 +10,7 @@ ROOT = Path(__file__).parent.parent
 # What each folder may include of the project, beside itself and sim/isa.
 # The longest folder that holds a file decides.
 FINDING = "sim/check/finding.h"
-MODEL_RESULTS = ["models/chip.h", "models/events.h", "models/timing.h"]
+MODEL_RESULTS = ["models/chip.h", "models/chip_change.h", "models/events.h", "models/timing.h"]
 BELOW_EXEC = ["sim/abi/", "sim/check/", "sim/lowering/", "sim/machine/", "sim/support/"]
 EXEC = [*BELOW_EXEC, *MODEL_RESULTS, "models/workload.h", "sim/report/", "sim/exec/"]
 MAY_INCLUDE = {

@@ -25,6 +25,8 @@ using models::ChipFile;
 using models::embedded_chip_files;
 using models::EmbeddedChipFile;
 
+constexpr const char* kWhatIf = "a what-if";  // the source of a replaced value
+
 // Lower case, without "Ascend".
 std::string canonical_name(std::string_view name) {
   constexpr std::string_view kPrefix = "ascend";
@@ -158,10 +160,26 @@ Chip Chip::replace(const std::map<std::string, double>& changes) const {
   for (const auto& [key, value] : changes) {
     const auto old = data.values.find(key);
     if (old != data.values.end() && old->second.value == value) continue;
-    data.values[key] = models::checked(arch(), key, {value, "", "a what-if", Evidence::assumed});
+    data.values[key] = models::checked(arch(), key, {value, "", kWhatIf, Evidence::assumed});
   }
   data.parameters = parameters_of(arch(), data.values);
   return Chip(std::make_shared<const Data>(std::move(data)));
+}
+
+std::vector<ChipChange> Chip::changes() const {
+  const EmbeddedChipFile* file = find_embedded(name());
+  std::optional<Chip> original;
+  if (file != nullptr && file->is_sku) original.emplace(name());
+  std::vector<ChipChange> changes;
+  if (original && original->data_ == data_) return changes;
+  for (const auto& [key, own] : values()) {
+    std::optional<double> before;
+    if (original && original->values().contains(key)) before = original->values().at(key).value;
+    if (before ? *before != own.value : own.source == kWhatIf) {
+      changes.push_back({key, own.value, before});
+    }
+  }
+  return changes;
 }
 
 std::string Chip::to_toml() const { return models::format_chip_file(name(), arch(), values()); }

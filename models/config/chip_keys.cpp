@@ -90,6 +90,7 @@ constexpr Key<P> kGeneralKeys[] = {
     {"spread.vector", &P::spread_vector, kSpread, {}, kAdded},
     {"spread.copies", &P::spread_copies, kSpread, {}, kAdded},
     {"spread.hbm", &P::spread_hbm, kSpread, {}, kAdded},
+    {"vector.width_bytes", &P::vector_width_bytes, bytes(32, 8192), {}, kAdded},
     {"vector.issue_cycles", &P::vector_issue_cycles, kCycles, k2201},
     {"vector.count_form_cycles", &P::vector_count_form_cycles, kCycles, k2201},
     {"vf.fusion", &P::vf_fusion, kSwitch, k3510},

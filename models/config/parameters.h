@@ -66,7 +66,7 @@ struct Parameters {
 
   Number spread_launch, spread_scalar, spread_vector, spread_copies, spread_hbm, spread_cube;
 
-  Number vector_issue_cycles, vector_count_form_cycles;
+  Number vector_width_bytes, vector_issue_cycles, vector_count_form_cycles;
 
   Number vf_launch_cycles, vf_loop_cycles, vf_dispatch_width, vf_window, vf_in_flight;
   Number vf_registers, vf_physical_registers, vf_mask_registers, vf_physical_mask_registers;

@@ -5,6 +5,7 @@
 
 #include "models/core/moment.h"
 #include "models/vector/bank_layout.h"
+#include "models/vector/width.h"
 
 namespace ascsim::models {
 
@@ -19,8 +20,11 @@ inline VectorCost streamed_cost(const VectorOp& op, const Parameters& parameters
   if (has_trait(op.opcode, op_traits::kTimedByElement) && op.elements > 0) {
     ideal = op.elements / kElementsPerInterval * timing.interval_cycles;
     actual = std::max<double>(ideal, op.conflicts);
-  } else if (parameters.arch == Arch::dav_2201) {
-    actual = banks.repeat_cycles(op, timing.interval_cycles);
+  } else {
+    if (parameters.arch == Arch::dav_2201) actual = banks.repeat_cycles(op, timing.interval_cycles);
+    const double passes = passes_per_repeat(op.repeats, parameters);
+    ideal *= passes;
+    actual *= passes;
   }
   const double cycles = timing.latency_cycles + actual;
   const double assumed = (timing.latency_cycles.assumed ? timing.latency_cycles.value : 0) +

@@ -4,6 +4,7 @@
 #include <bit>
 
 #include "models/vector/vf_schedule.h"
+#include "models/vector/width.h"
 
 namespace ascsim::models {
 namespace {
@@ -25,7 +26,7 @@ std::uint64_t code_of(Opcode opcode, DataType source, DataType result) {
 }  // namespace
 
 VectorCost VfCosts::schedule(std::span<const RegisterOp> ops) const {
-  return schedule_function(ops, parameters_, banks_);
+  return at_vector_width(schedule_function(ops, parameters_, banks_), ops, parameters_);
 }
 
 template <class Compute>

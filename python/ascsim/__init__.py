@@ -35,14 +35,14 @@ if TYPE_CHECKING:
     from ascsim._reports.diff import ReportDiff as ReportDiff
     from ascsim._reports.diff import diff as diff
     from ascsim._reports.load import load_report as load_report
-    from ascsim._reports.report import CoreTiming as CoreTiming
-    from ascsim._reports.report import Dump as Dump
-    from ascsim._reports.report import Finding as Finding
+    from ascsim._reports.parts import CoreTiming as CoreTiming
+    from ascsim._reports.parts import Dump as Dump
+    from ascsim._reports.parts import Finding as Finding
+    from ascsim._reports.parts import Note as Note
+    from ascsim._reports.parts import Traffic as Traffic
+    from ascsim._reports.parts import UbBuffer as UbBuffer
     from ascsim._reports.report import KernelError as KernelError
-    from ascsim._reports.report import Note as Note
     from ascsim._reports.report import Report as Report
-    from ascsim._reports.report import Traffic as Traffic
-    from ascsim._reports.report import UbBuffer as UbBuffer
     from ascsim._reports.roofline import plot_roofline as plot_roofline
     from ascsim._reports.trace import trace as trace
     from ascsim._reports.watch import WatchHistory as WatchHistory
@@ -64,12 +64,12 @@ _HOMES = {
     "ChipValue": "_chip",
     "Comparison": "_board.comparison",
     "CompileError": "_toolchain.errors",
-    "CoreTiming": "_reports.report",
-    "Dump": "_reports.report",
-    "Finding": "_reports.report",
+    "CoreTiming": "_reports.parts",
+    "Dump": "_reports.parts",
+    "Finding": "_reports.parts",
     "KernelError": "_reports.report",
     "Mismatch": "_board.values",
-    "Note": "_reports.report",
+    "Note": "_reports.parts",
     "Operator": "_operators.operator",
     "OperatorResult": "_operators.operator",
     "ProfileRecord": "_profiles.record",
@@ -81,9 +81,9 @@ _HOMES = {
     "StructType": "_launch.structs",
     "Tiling": "_operators.tiling",
     "TimeComparison": "_board.times",
-    "Traffic": "_reports.report",
+    "Traffic": "_reports.parts",
     "Tuning": "_studies.tune",
-    "UbBuffer": "_reports.report",
+    "UbBuffer": "_reports.parts",
     "ValueComparison": "_board.values",
     "WatchHistory": "_reports.watch",
     "WatchOperand": "_reports.watch",

@@ -1,10 +1,10 @@
 """A chip's description."""
 
 import os
-import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
+from fnmatch import fnmatchcase
 from functools import cached_property
 from numbers import Real
 from types import MappingProxyType
@@ -24,6 +24,19 @@ class ChipValue:
     unit: str
     source: str
     evidence: str  # "documented", "measured", "fitted" or "assumed"
+
+
+def _has_wildcard(key: object) -> bool:
+    return isinstance(key, str) and any(mark in key for mark in "*?[")
+
+
+def _number(key: object, value: object) -> float:
+    if not isinstance(key, str) or not isinstance(value, Real):
+        raise TypeError(f"a change is a key and a number, not {key!r}: {value!r}")
+    try:
+        return float(value)
+    except OverflowError:
+        raise ValueError(f"the value for {key!r} is far out of range") from None
 
 
 class Chip:
@@ -107,16 +120,31 @@ class Chip:
             raise KeyError(f"{self} has no value for {key!r}{advice}")
         return self.values[key].value
 
-    def replace(self, changes: Mapping[str, float]) -> "Chip":
-        """A new chip with other values for some keys."""
+    def replace(self, changes: Mapping[str, float | Callable[[float], float]]) -> "Chip":
+        """A new chip with other values for some keys.
+
+        A key with `*` changes all that match, but for those that are also named in full. In place
+        of a number, a function makes the new value from the old one.
+        """
         if not isinstance(changes, Mapping):
             raise TypeError("changes must be a dict, such as {'core.count': 24}")
-        for key, value in changes.items():
-            if not isinstance(key, str) or not isinstance(value, Real):
-                raise TypeError(f"a change is a key and a number, not {key!r}: {value!r}")
-            if isinstance(value, int) and abs(value) > sys.float_info.max:
-                raise ValueError(f"the value for {key!r} is far out of range")
-        return self._wrap(self._native.replace({k: float(v) for k, v in changes.items()}))
+        values = {}
+        for pattern in sorted(changes, key=lambda key: not _has_wildcard(key)):
+            change = changes[pattern]
+            for key in self._matching(pattern) if _has_wildcard(pattern) else [pattern]:
+                values[key] = _number(key, change(self._old(key)) if callable(change) else change)
+        return self._wrap(self._native.replace(values))
+
+    def _matching(self, pattern: str) -> list[str]:
+        keys = [key for key in self.values if fnmatchcase(key, pattern)]
+        if keys:
+            return keys
+        if not _has_wildcard(pattern):
+            self._native.replace({pattern: 1})  # raises, with a suggestion, for an unknown key
+        raise ValueError(f"{self} has no value for '{pattern}'")
+
+    def _old(self, key: str) -> float:
+        return self[self._matching(str(key))[0]]
 
     def to_toml(self) -> str:
         """A complete chip file, which inherits from nothing."""
@@ -142,7 +170,8 @@ class Chip:
         return self.name
 
     def __repr__(self) -> str:
-        return f"<Chip {self.name}: {self.arch}, {self.core_count} cores, {self.clock_mhz:g} MHz>"
+        name = self.name + " (changed)" * bool(self._native.changed_keys())
+        return f"<Chip {name}: {self.arch}, {self.core_count} cores, {self.clock_mhz:g} MHz>"
 
 
 ChipLike = Chip | StrPath

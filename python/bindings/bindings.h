@@ -15,11 +15,9 @@ void bind_session(pybind11::module_& module);
 void bind_operator(pybind11::module_& module);
 void bind_signals();
 
-// Under "json", the fields that a report file holds. The other keys are those that only Python's
-// Report has.
-pybind11::dict to_python(const Report& report);
-// The fields of the Python class Profile.
-pybind11::dict profile_to_python(const Report& report, const Chip& chip);
+// Under "json" and "details", the fields that a report file holds. report_from() in
+// python/ascsim/_reports/from_library.py reads them.
+pybind11::dict to_python(const Report& report, const Chip& chip);
 
 // Paths and printed text need not be UTF-8.
 pybind11::str to_text(std::string_view bytes);

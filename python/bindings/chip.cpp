@@ -11,6 +11,12 @@ void bind_chip(pybind11::module_& module) {
       .def_static("names", &Chip::names)
       .def_static("aliases", &Chip::aliases)
       .def("replace", &Chip::replace)
+      .def("changed_keys",
+           [](const Chip& chip) {
+             pybind11::list keys;
+             for (const ChipChange& change : chip.changes()) keys.append(change.key);
+             return keys;
+           })
       .def("to_toml", &Chip::to_toml)
       .def("name", &Chip::name)
       .def("arch", [](const Chip& chip) { return static_cast<int>(chip.arch()); })

@@ -1,7 +1,7 @@
 #include <boost/json/value.hpp>
 
 #include "python/bindings/bindings.h"
-#include "sim/report/format.h"
+#include "sim/report/details_json.h"
 #include "sim/report/json.h"
 
 namespace ascsim::bindings {
@@ -64,14 +64,17 @@ pybind11::str to_text(std::string_view bytes) {
       PyUnicode_DecodeUTF8(bytes.data(), static_cast<Py_ssize_t>(bytes.size()), "replace"));
 }
 
-dict to_python(const Report& report) {
-  dict fields("json"_a = json_to_python(launch_value(report)), "chip"_a = to_text(report.chip),
-              "stdout"_a = to_text(report.printed), "dumps"_a = to_list(report.dumps, dump_fields));
+dict to_python(const Report& report, const Chip& chip) {
+  const PackedSpans packed = packed_spans(report);
+  dict fields("json"_a = json_to_python(launch_value(report)),
+              "details"_a = json_to_python(details_value(report, chip)),
+              "spans"_a = pybind11::bytes(packed.spans),
+              "span_calls"_a = pybind11::bytes(packed.span_calls), "chip"_a = to_text(report.chip),
+              "dumps"_a = to_list(report.dumps, dump_fields));
   if (report.watch) {
     fields["watch"] = dict("steps"_a = to_list(report.watch->steps, step_fields),
                            "complete"_a = report.watch->complete);
   }
-  fields["_summary"] = to_text(summary(report));
   return fields;
 }
 

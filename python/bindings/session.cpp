@@ -86,9 +86,7 @@ class PythonSession {
 
   pybind11::dict report(std::optional<std::size_t> launch) {
     const Report chosen = launch ? open().reports().at(*launch) : open().total();
-    pybind11::dict fields = to_python(chosen);
-    fields["_profile"] = profile_to_python(chosen, open().device().chip());
-    return fields;
+    return to_python(chosen, open().device().chip());
   }
 
   void close() {

@@ -100,6 +100,7 @@ Environment read_environment(const std::string& default_chip) {
   std::string trace_path;
   std::set<int> trace_cores;
   bool explain = false;
+  bool saves_profile = false;
   read_variable("ASCSIM_CHIP", chip, [](const std::string& text) { return Chip(text); });
   read_variable("ASCSIM_JSON", json_path,
                 [](const std::string& path) { return output_path(path, OutputKind::report); });
@@ -119,20 +120,23 @@ Environment read_environment(const std::string& default_chip) {
                 [](const std::string& path) { return output_path(path, OutputKind::trace); });
   read_variable("ASCSIM_TRACE_CORES", trace_cores, parse_cores);
   read_variable("ASCSIM_EXPLAIN", explain, parse_switch);
+  read_variable("ASCSIM_PROFILE", saves_profile, parse_switch);
+  saves_profile = saves_profile && !json_path.empty();
   if (!options.timing && (explain || !trace_path.empty())) {
     throw std::invalid_argument("a trace or an explanation needs timing, which is off");
   }
   if (!trace_path.empty() && trace_path == json_path) {
     throw std::invalid_argument("the trace and the report need different files");
   }
-  options.profile = explain;
-  options.timeline = false;
+  options.profile = explain || saves_profile;
+  options.timeline = saves_profile;
   return {chip ? *chip : Chip(default_chip),
           std::move(options),
           std::move(json_path),
           std::move(trace_path),
           std::move(trace_cores),
-          explain};
+          explain,
+          saves_profile};
 }
 
 }  // namespace ascsim

@@ -15,6 +15,7 @@ struct Environment {
   std::string trace_path;     // likewise
   std::set<int> trace_cores;  // empty for all
   bool explain = false;
+  bool saves_profile = false;  // in the report file
 };
 
 // An empty variable counts as unset. Throws std::invalid_argument, naming the variable.

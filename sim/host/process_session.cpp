@@ -12,6 +12,7 @@
 #include "sim/host/environment.h"
 #include "sim/report/explain.h"
 #include "sim/report/format.h"
+#include "sim/report/running_details.h"
 #include "sim/runtime/deferred_handlers.h"
 #include "sim/runtime/trace_file.h"
 #include "sim/support/output_file.h"
@@ -36,6 +37,7 @@ class ProcessSession final : public Session {
         json_path_(environment.json_path),
         trace_(environment.options.trace),
         explains_(environment.explain) {
+    if (environment.saves_profile) details_.emplace();
     leave_thread();
     save();  // a path that cannot be written is refused before any work
   }
@@ -58,6 +60,7 @@ class ProcessSession final : public Session {
 
  private:
   void on_report(Report& report) override {
+    if (details_) details_->take_from(report);
     // These have been shown, and a program may launch without end.
     report.printed = std::string();
     report.dumps.clear();
@@ -78,9 +81,11 @@ class ProcessSession final : public Session {
   void on_host_finding(const Finding& finding) override { tell_user(to_string(finding)); }
 
   void save() {
-    if (!json_path_.empty()) {
-      write_output_file(json_path_, to_json(device().chip().name(), reports(), host_findings()));
-    }
+    if (json_path_.empty()) return;
+    const Chip& chip = device().chip();
+    write_output_file(json_path_, details_ ? to_detailed_json(chip, reports(), host_findings(),
+                                                              details_->added_to(total()))
+                                           : to_json(chip.name(), reports(), host_findings()));
   }
 
   bool try_to_save() {
@@ -101,6 +106,7 @@ class ProcessSession final : public Session {
   std::string json_path_;
   std::shared_ptr<TraceFile> trace_;
   bool explains_;
+  std::optional<RunningDetails> details_;
 };
 
 struct DeclaredTarget {

@@ -6,6 +6,7 @@
 #include <map>
 
 #include "sim/report/analysis.h"
+#include "sim/report/format.h"
 #include "sim/report/wording.h"
 
 namespace ascsim {
@@ -194,6 +195,8 @@ std::string explain(const Report& report, const Chip& chip) {
   const Analysis a(report, chip);
   std::string text = fmt::format("{} takes {:.2f} us; bottleneck: {}\n", subject, report.task_us(),
                                  report.bottleneck());
+  if (!report.chip_changes.empty())
+    text += "The chip was changed: " + chip_changes_text(report) + "\n";
   text += limits_section(a);
   if (a.profile != nullptr) text += launches_section(a) + path_section(a);
   text += pipes_section(a) + resources_section(a);

@@ -1,7 +1,10 @@
 #include "sim/report/json.h"
 
+#include <boost/archive/iterators/base64_from_binary.hpp>
+#include <boost/archive/iterators/transform_width.hpp>
 #include <boost/json/src.hpp>
 
+#include "sim/report/details_json.h"
 #include "sim/report/format.h"
 
 namespace ascsim {
@@ -30,15 +33,11 @@ std::size_t character_length(std::string_view text) {
   return length;
 }
 
-// A path or a kernel's output may be in any encoding, and JSON must be UTF-8.
-json::string text_value(std::string_view text) {
-  json::string valid;
-  while (!text.empty()) {
-    const std::size_t length = character_length(text);
-    valid.append(length > 0 ? text.substr(0, length) : std::string_view("\xEF\xBF\xBD"));
-    text.remove_prefix(std::max<std::size_t>(length, 1));
-  }
-  return valid;
+std::string base64(std::string_view bytes) {
+  namespace it = boost::archive::iterators;
+  using Digits = it::base64_from_binary<it::transform_width<const char*, 6, 8>>;
+  std::string text(Digits(bytes.data()), Digits(bytes.data() + bytes.size()));
+  return text.append((3 - bytes.size() % 3) % 3, '=');
 }
 
 json::object site_value(Site site) {
@@ -106,7 +105,32 @@ void add_timing_keys(json::object& value, const Report& report, const Timing& ti
   }
 }
 
+json::object file_value(const std::string& chip, std::span<const Report> launches,
+                        std::span<const Finding> host_findings) {
+  json::object file{{"format", kReportFormat}, {"chip", text_value(chip)}};
+  json::array& values = file["launches"].emplace_array();
+  for (const Report& report : launches) values.push_back(launch_value(report));
+  file["total"] = nullptr;
+  if (!launches.empty()) {
+    json::object sum = launch_value(total(launches));
+    sum.erase("findings");  // the launches list them
+    file["total"] = std::move(sum);
+  }
+  file["findings"] = findings_value(host_findings);
+  return file;
+}
+
 }  // namespace
+
+json::string text_value(std::string_view text) {
+  json::string valid;
+  while (!text.empty()) {
+    const std::size_t length = character_length(text);
+    valid.append(length > 0 ? text.substr(0, length) : std::string_view("\xEF\xBF\xBD"));
+    text.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  return valid;
+}
 
 json::object launch_value(const Report& report) {
   json::object value{{"kernel", text_value(report.kernel)},
@@ -121,6 +145,8 @@ json::object launch_value(const Report& report) {
   if (report.timing) add_timing_keys(value, report, *report.timing);
   json::array& approximate = value["approximate_calls"].emplace_array();
   for (const std::string& call : report.approximate_calls) approximate.emplace_back(call);
+  json::object& changes = value["chip_changes"].emplace_object();
+  for (const ChipChange& change : report.chip_changes) changes[change.key] = change.value;
   value["compiler"] = report.compiler;
   value["not_covered"] = report.not_covered;
   value["ub_bytes"] = report.ub_bytes;
@@ -134,16 +160,19 @@ std::string json_string(std::string_view text) { return json::serialize(text_val
 
 std::string to_json(const std::string& chip, std::span<const Report> launches,
                     std::span<const Finding> host_findings) {
-  json::object file{{"format", kReportFormat}, {"chip", text_value(chip)}};
-  json::array& values = file["launches"].emplace_array();
-  for (const Report& report : launches) values.push_back(launch_value(report));
-  file["total"] = nullptr;
-  if (!launches.empty()) {
-    json::object sum = launch_value(total(launches));
-    sum.erase("findings");  // the launches list them
-    file["total"] = std::move(sum);
+  return json::serialize(file_value(chip, launches, host_findings)) + "\n";
+}
+
+std::string to_detailed_json(const Chip& chip, std::span<const Report> launches,
+                             std::span<const Finding> host_findings, const Report& total) {
+  json::object file = file_value(chip.name(), launches, host_findings);
+  if (json::object* sum = file["total"].if_object()) {
+    for (auto& [key, value] : details_value(total, chip)) (*sum)[key] = value;
+    const PackedSpans packed = packed_spans(total);
+    json::object& profile = sum->at("profile").as_object();
+    profile["spans"] = base64(packed.spans);
+    profile["span_calls"] = base64(packed.span_calls);
   }
-  file["findings"] = findings_value(host_findings);
   return json::serialize(file) + "\n";
 }
 

@@ -8,19 +8,12 @@
 namespace ascsim {
 namespace {
 
-constexpr std::size_t kSpansOfFirstCore = 2048;
-constexpr std::size_t kSpansOfOtherCores = 256;
-
 auto identity_of(const CallProfile& call) {
   return std::tuple(std::string_view(call.site.file), call.site.line, std::string_view(call.call),
                     call.pipe, call.issue);
 }
 
 }  // namespace
-
-Track empty_track(std::size_t index) {
-  return Track(index < kPipeCount ? kSpansOfFirstCore : kSpansOfOtherCores);
-}
 
 void CallProfile::add(const CallProfile& other) {
   count += other.count;
@@ -60,10 +53,7 @@ std::shared_ptr<const Profile> total_profile(std::span<const Report> reports) {
     for (const LaunchProfile& launch : next.launches) {
       sum->launches.emplace_back(launch).start += offset;
     }
-    for (std::size_t index = 0; index < next.tracks.size(); ++index) {
-      if (index == sum->tracks.size()) sum->tracks.push_back(empty_track(index));
-      sum->tracks[index].append(next.tracks[index], offset);
-    }
+    append_tracks(sum->tracks, next.tracks, offset);
     offset += report.task_us() * report.clock_mhz;
   }
   sum->merge_calls();

@@ -51,7 +51,7 @@ struct Profile {
   double launch_cycles = 0;
   double core_start_cycles = 0;  // until the path's first core was started
   std::vector<LaunchProfile> launches;
-  std::vector<Track> tracks;  // [core * kPipeCount + pipe]; empty if no timeline was asked for
+  std::vector<Track> tracks;  // for each pipe of each core; empty if no timeline was asked for
 
   // Sorts the calls, and merges those that differ only in their strings' addresses.
   void merge_calls();
@@ -59,8 +59,5 @@ struct Profile {
 
 // For launches that ran one after another; null unless each has a profile.
 std::shared_ptr<const Profile> total_profile(std::span<const Report> reports);
-
-// The first core's tracks are the ones that people zoom in on.
-Track empty_track(std::size_t index);
 
 }  // namespace ascsim

@@ -17,8 +17,10 @@ Profiler::Profiler(const Chip& chip, const CoreKind& kind, int cores, bool timel
       table_(kFirstTableSize, kNoAccount),
       path_(kind, cores, static_cast<int>(chip.values().at("core.queue_depth").value),
             chip.values().at("core.flag_cycles").value) {
-  for (int index = 0; timeline && index < cores * pipes_; ++index) {
-    profile_.tracks.push_back(empty_track(index));
+  for (int core = 0; timeline && core < cores; ++core) {
+    for (const PipeSpec& spec : kind.pipes) {
+      profile_.tracks.emplace_back(TrackOwner{kind.name, core, spec.pipe});
+    }
   }
 }
 
@@ -76,7 +78,7 @@ void Profiler::on_instruction(const InstructionEvent& event) {
   }
   if (event.busy > 0 && !profile_.tracks.empty()) {
     profile_.tracks[event.id.core * pipes_ + positions_[pipe]].add(
-        {event.end - event.busy, event.end, event.busy});
+        {event.end - event.busy, event.end, event.busy, event.instruction.site});
   }
 }
 

@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "models/chip_change.h"
 #include "models/timing.h"
 #include "sim/check/finding.h"
 #include "sim/isa/data_type.h"
@@ -64,6 +65,7 @@ struct Report {
   std::string compiler{};     // that built the kernel, such as "clang 14.0.6"
   std::string not_covered{};  // what its build could not time or check; usually empty
   TimeRange task_us_range{};  // holds four in five of a device's times; it needs `timing`
+  std::vector<ChipChange> chip_changes{};
 
   bool has_errors() const;
 

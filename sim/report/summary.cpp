@@ -37,6 +37,19 @@ std::string timing_lines(const Report& report, const Timing& timing) {
 
 }  // namespace
 
+std::string chip_changes_text(const Report& report) {
+  constexpr std::size_t kShown = 4;
+  const std::vector<ChipChange>& changes = report.chip_changes;
+  std::string text;
+  for (std::size_t at = 0; at < std::min(changes.size(), kShown); ++at) {
+    const auto& [key, value, original] = changes[at];
+    text += fmt::format("{}{} = {:.10g}", at == 0 ? "" : ", ", key, value);
+    if (original) text += fmt::format(" (was {:.10g})", *original);
+  }
+  if (changes.size() > kShown) text += fmt::format(", and {} more", changes.size() - kShown);
+  return text;
+}
+
 std::string summary(const Report& report) {
   std::string text;
   std::int64_t errors = 0;
@@ -51,6 +64,7 @@ std::string summary(const Report& report) {
   const std::int64_t warnings = std::ssize(report.findings) - errors;
   if (warnings > 0) text += ", " + counted(warnings, "warning");
   text += report.timing ? "\n" + timing_lines(report, *report.timing) : "; not timed\n";
+  if (!report.chip_changes.empty()) text += "  chip   changed: " + chip_changes_text(report) + "\n";
   if (report.compiler.empty()) return text;
   return text + fmt::format("  built  with {}{}{}\n", report.compiler,
                             report.not_covered.empty() ? "" : ": ", report.not_covered);

@@ -124,6 +124,7 @@ Report KernelRun::run(Simulator& simulator) {
   Report& report = launch_.report;
   report.kernel = launch_.kernel.name;
   report.chip = launch_.chip.name();
+  report.chip_changes = launch_.chip.changes();
   report.clock_mhz = launch_.chip.clock_mhz();
   report.blocks = launch_.blocks;
   report.ub_bytes = launch_.chip.ub_bytes();

@@ -37,6 +37,7 @@ Session* Session::of_this_thread() { return thread_session; }
 Report Session::blank_report() const {
   Report report;
   report.chip = device_->chip().name();
+  report.chip_changes = device_->chip().changes();
   report.clock_mhz = device_->chip().clock_mhz();
   report.ub_bytes = device_->chip().ub_bytes();
   return report;

@@ -101,3 +101,20 @@ def test_the_command_lists_every_chip_and_prints_one(cli):
 def test_an_integer_too_large_for_a_float_is_out_of_range():
     with pytest.raises(ValueError, match=r"core\.count"):
         Chip("A2").replace({"core.count": 10**400})
+
+
+def test_a_wildcard_changes_every_key_that_matches():
+    chip = Chip("A2")
+    changed = chip.replace(
+        {"mte3.requests": 7, "mte?.requests": 5, "op.*.latency_cycles": lambda old: 2 * old}
+    )
+    assert (changed["mte2.requests"], changed["mte3.requests"]) == (5, 7)
+    for key in chip.values.keys() - {"mte2.requests", "mte3.requests"}:
+        doubled = key.startswith("op.") and key.endswith(".latency_cycles")
+        assert changed[key] == chip[key] * (2 if doubled else 1)
+    with pytest.raises(ValueError, match=r"no value for 'vf\.\*'"):
+        chip.replace({"vf.*": 1})
+    with pytest.raises(ValueError, match=r"did you mean 'core\.count'"):
+        chip.replace({"core.cuont": lambda old: old})
+    with pytest.raises(TypeError, match="a key and a number"):
+        chip.replace({"core.count": lambda old: None})

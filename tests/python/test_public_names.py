@@ -36,7 +36,7 @@ MEMBERS = {
         "vector_only",
         "Program": "chip kernels launch path struct warnings",
         "Report": "approximate_calls arch assumed_share blocks bottleneck chip clock_mhz core_us "
-        "compiler not_covered "
+        "chip_changes compiler not_covered "
         "cores cycles dumps errors explain findings hbm_busy_us instructions kernel launches "
         "pipe_us plot_roofline plot_timeline profile stdout task_us task_us_range traffic "
         "ub_buffers ub_bytes save watch",

@@ -177,8 +177,24 @@ TEST(CauseTree, CompactsToTheLiveNodesAndTheirForks) {
   EXPECT_EQ(cycles, (std::vector<double>{2, 0, 2003}));
 }
 
+TEST(Track, GivesUpItsLinesBeforeItsTimes) {
+  Track track({}, 64);
+  const auto add_from = [&](int first, int end) {
+    for (int step = first; step < end; ++step) {
+      track.add({4.0 * step, 4.0 * step + 4, 4, Site::here("k.asc", 1 + step % 2)});
+    }
+  };
+  add_from(0, 64);
+  ASSERT_EQ(track.size(), 64);
+  EXPECT_EQ(track.spans()[3].site.line, 2);
+  add_from(64, 1000);
+  EXPECT_LE(track.size(), 2);
+  EXPECT_EQ(track.spans().front().site.line, 0);
+  EXPECT_EQ(track.resolution(), 0);
+}
+
 TEST(Track, IsExactUntilFullAndThenCoversTheWholeRun) {
-  Track track(64);
+  Track track({}, 64);
   const auto add_from = [&](int first, int end) {
     for (int step = first; step < end; ++step) track.add({10.0 * step, 10.0 * step + 4, 4});
   };

@@ -118,7 +118,7 @@ def test_a_total_explains_each_of_its_launches(two_launches):
     assert two_launches.profile()["critical_us"].sum() == pytest.approx(two_launches.task_us)
     page = two_launches.explain()
     assert "first: 1 launch of 1 block" in page and "second: 1 launch of 4 blocks" in page
-    spans, _ = two_launches._profile.track(3, "scalar")
+    (spans,) = (t.spans for t in two_launches._profile.timeline() if t[1:3] == (3, "scalar"))
     assert spans[0, 0] > 0.45 * two_launches.task_us
 
 

@@ -138,7 +138,7 @@ class Program:
             table = (ctypes.c_void_p * len(slots))(*map(ctypes.addressof, slots))
             call = self._compiled.entry(kernel)[0].call
             session.launch(kernel, target, call, ctypes.addressof(table), blocks)
-            return session.finish()
+            return session.finish(self._compiled.built.inputs)
 
 
 def _place(session: DeviceCall, arguments: Sequence[Argument]) -> list[bytes]:

@@ -23,6 +23,7 @@ from ascsim._reports.report import KernelError, Report
 from ascsim._reports.trace import open_trace
 from ascsim._reports.watch import history_from, watched_element
 from ascsim._support.dtypes import address_of
+from ascsim._toolchain.sources import Files
 from ascsim._toolchain.target import Target
 
 
@@ -56,6 +57,7 @@ class DeviceCall:
         if whole is not None and whole.chip is not chip and whole.chip != chip:
             whole = None
         self._is_part = whole is not None
+        self._sources = whole.sources if whole else {}
         self._options = DEFAULTS | cast(KernelKeywords, whole.options if whole else {}) | options
         native = native_options(self._options)
         native.trace = open_trace.get()
@@ -104,13 +106,17 @@ class DeviceCall:
         switches = target.auto_sync, target.vf_fusion
         self._native.launch(name, target.arch, *switches, body, context, blocks)
 
-    def finish(self) -> Report:
-        """The total of the launches. Raises KernelError as the options say."""
+    def finish(self, sources: Files | None = None) -> Report:
+        """The total of the launches. Raises KernelError as the options say.
+
+        `sources` are the kernels' files as they were compiled. Others are read from the disk.
+        """
+        self._sources.update(sources or {})
         fields = self._native.report(None)
         if "watch" in fields:
             dtype = watched_element(self._options["watch"]).dtype
             fields["watch"] = history_from(fields["watch"], dtype)
-        report = report_from(fields)
+        report = report_from(fields, self._sources)
         if any(finding.kind == "interrupted" for finding in report.findings):
             raise KeyboardInterrupt
         if report.errors and self._options["raise_on_error"]:

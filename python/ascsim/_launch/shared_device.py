@@ -37,6 +37,7 @@ class Session:
         self._native_options = native_options(self._options)
         self._native: _core.Session | None = None
         self._reports: list[Report] = []
+        self._sources: dict[str, bytes | None] = {}
         self._block = ExitStack()
 
     def __enter__(self) -> Self:
@@ -46,7 +47,8 @@ class Session:
         self._native_options.trace = open_trace.get()
         self._native = _core.Session(self._chip._native, self._native_options)
         self._native.set_raising(bool(self._options["raise_on_error"]))
-        self._block.enter_context(inside(OpenSession(self._chip, self._given, self._native)))
+        opened = OpenSession(self._chip, self._given, self._native, self._sources)
+        self._block.enter_context(inside(opened))
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
@@ -90,4 +92,4 @@ class Session:
     def _report_of(self, launch: int | None) -> Report:
         fields = self._started().report(launch)
         fields.pop("watch", None)  # The launch's own report has it.
-        return report_from(fields)
+        return report_from(fields, self._sources)

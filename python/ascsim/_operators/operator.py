@@ -92,7 +92,7 @@ class Operator:
             call, plan = self._plan(inputs, named, own)
             if plan:
                 launch(device, plan)
-            report = device.finish()
+            report = device.finish(plan.compiled.built.inputs if plan else None)
         outputs = outputs_of(self._project.prototype, call, None if report.errors else plan)
         return OperatorResult(outputs=outputs, report=report, tiling=plan.tiling if plan else None)
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pathlib import PurePath
 
 from ascsim._reports.line_matching import LineTime, paired_lines
-from ascsim._reports.report import Finding, Report
+from ascsim._reports.parts import Finding
+from ascsim._reports.report import Report
 
 _LINES_SHOWN = 10
 _LEAST_SHOWN_US = 0.005

@@ -9,8 +9,11 @@ from typing import Any, get_args, get_origin
 import numpy as np
 
 from ascsim._reports.line_profile import Profile
-from ascsim._reports.report import ChipLimits, Dump, Report
+from ascsim._reports.parts import Dump
+from ascsim._reports.report import Report
+from ascsim._reports.source_texts import source_texts
 from ascsim._support.dtypes import dtype_named
+from ascsim._toolchain.sources import Files
 
 _Decoder = Callable[[Any], Any]
 
@@ -54,12 +57,13 @@ def _dump(values: dict[str, Any]) -> Dump:
     return Dump(array=shaped, **values)
 
 
-def report_from(values: dict[str, Any]) -> Report:
-    """`values` come from python/bindings/report.cpp."""
-    values.update(_arguments(Report, values.pop("json")))
+def report_from(values: dict[str, Any], compiled: Files) -> Report:
+    """`values` come from python/bindings/report.cpp, and `compiled` has the sources as built."""
+    details = values.pop("details")
+    spans = {key: values.pop(key) for key in ("spans", "span_calls")}
+    values["_profile"] = Profile(**details.pop("profile"), **spans)
+    values.update(_arguments(Report, values.pop("json") | details))
     values["dumps"] = [_dump(dump) for dump in values["dumps"]]
-    profile = values["_profile"]
-    values["arch"], values["_explanation"] = profile.pop("arch"), profile.pop("explanation")
-    values["_limits"] = ChipLimits(*map(profile.pop, ("chip_cores", "hbm_gb_s", "l2_gb_s")))
-    values["_profile"] = Profile(**profile)
-    return Report(**values)
+    report = Report(**values)
+    report._sources.update(source_texts(report._named_files(), compiled))
+    return report

@@ -37,7 +37,7 @@ def _lines_by_file(report: Report) -> dict[str, list[LineTime]]:
         line = lines.setdefault(place, LineTime(*place, set()))
         line.calls.add(call["call"])
         line.critical_us += call["critical"] / report.clock_mhz
-        line.busy_us += call["busy"] / report.clock_mhz / report._profile.core_count
+        line.busy_us += call["busy"] / report.clock_mhz / report._profile.cores_of(call["pipe"])
     files = defaultdict(list)
     for place in sorted(lines):
         files[PurePath(place[0]).name].append(lines[place])

@@ -8,7 +8,7 @@ from ascsim._support.pipes import PIPES
 
 def line_table(profile: Profile, clock_mhz: float) -> pd.DataFrame:
     raw = pd.DataFrame(profile.calls, columns=list(CALL_FIELDS))
-    mean_us = 1 / clock_mhz / profile.core_count
+    mean_us = 1 / clock_mhz / raw["pipe"].map(profile.cores_of)
     stalls = pd.DataFrame(raw["stalls"].tolist(), columns=profile.stall_names).drop(columns="none")
     figures = pd.DataFrame(
         {

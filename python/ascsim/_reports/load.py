@@ -7,12 +7,16 @@ from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, get_args, get_origin
 
+import numpy as np
+
 from ascsim._chip import Chip
 from ascsim._reports.line_profile import CALL_FIELDS, Profile
-from ascsim._reports.report import ChipLimits, Finding, Report
+from ascsim._reports.parts import ChipLimits, Finding
+from ascsim._reports.report import Report
 from ascsim._reports.report_file import UNSAVED_FIELDS, open_report_file
 from ascsim._support.basics import StrPath
 from ascsim._support.json import Json
+from ascsim._support.pipes import PIPE_COLOURS, kind_and_pipe
 
 # What a file may lack, because --json or an older release did not write it.
 _DEFAULTS = {
@@ -21,7 +25,7 @@ _DEFAULTS = {
     "ub_bytes": 0,
     **dict.fromkeys(("arch", "compiler", "not_covered", "stdout", "summary"), ""),
     "ub_buffers": [],
-    "explanation": "This report was not written by Report.save, so it has no explanation.",
+    "explanation": "This report was written without its profile, so it has no explanation.",
     "profile": {},
 }
 _CALL_ROW = tuple[str, int, str, str, bool, int, float, float, float, int, int, list[float]]
@@ -87,10 +91,32 @@ def _chip_fields(chip: str, total: Json) -> dict[str, Any]:
     return {"_limits": ChipLimits(known.core_count, *rates), "arch": known.arch}
 
 
+def _check_profile(profile: Profile, members: Json) -> None:
+    """Its parts must agree with each other."""
+    kinds = profile.core_kinds()
+    if any(not cores or not pipes or {*pipes} - PIPE_COLOURS.keys() for _, cores, pipes in kinds):
+        members.refuse("a profile with tracks for known pipes of each core")
+    if len(profile.tracks) != sum(len(cores) * len(pipes) for _, cores, pipes in kinds):
+        members["tracks"].refuse("a list of each core's tracks")
+    spans = np.frombuffer(profile.spans, np.float32, len(profile.spans) // 4)
+    wanted = 3 * sum(count for count, _ in profile.tracks)
+    if len(profile.spans) != 4 * wanted or not np.isfinite(spans).all():
+        members["spans"].refuse("three numbers for each span of the tracks")
+    rows = np.frombuffer(profile.span_calls, np.int32, len(profile.span_calls) // 4)
+    if len(profile.span_calls) % 4 or (rows >= len(profile.calls)).any():
+        members["span_calls"].refuse("a list of rows of calls")
+    for call, stored in zip(profile.calls, members["calls"].elements(), strict=True):
+        row = dict(zip(CALL_FIELDS, call, strict=True))
+        is_known = kind_and_pipe(row["pipe"])[1] in PIPE_COLOURS
+        if not is_known or len(row["stalls"]) != len(profile.stall_names):
+            stored.refuse("a call on a known pipe, with a time for each kind of stall")
+
+
 def load_report(path: StrPath) -> Report:
     """Reads a file of Report.save or of `ascsim run --json`. Several launches come as their total.
 
-    Only Report.save keeps the profile by line and the explanation. No file keeps dumps or a watch.
+    Only Report.save and `ascsim run --profile` keep the profile by line and the explanation. No
+    file keeps dumps or a watch.
     """
     content = open_report_file(Path(path))
     launches, chip = content["launches"].elements(), content["chip"].text()
@@ -105,8 +131,8 @@ def load_report(path: StrPath) -> Report:
     ]
     values |= _chip_fields(chip, total) | {"launches": max(values["launches"], len(launches))}
     profile: Profile = values["_profile"]
-    if profile.calls and not profile.core_count:
-        total["profile"]["tracks"].refuse("a list of each core's tracks")
+    if profile.calls:
+        _check_profile(profile, total["profile"])
     time = "not timed" if values.get("task_us") is None else f"{values['task_us']:.2f} us"
     brief = [*map(str, findings), f"{values['kernel']} on {chip}: {time}"]
     values["_summary"] = values["_summary"] or "\n".join(brief)

@@ -13,6 +13,7 @@ class OpenSession(NamedTuple):
     chip: Chip
     options: Mapping[str, object]  # keywords of a launch
     native: _core.Session
+    sources: dict[str, bytes | None]  # of the kernels launched so far, as they were compiled
 
 
 _thread = threading.local()  # The library, too, keeps a session for each thread.

@@ -4,11 +4,10 @@ A field has the name of its key in the report file, which sim/report/json.cpp wr
 """
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
-
-from numpy.typing import NDArray
+from typing import TYPE_CHECKING
 
 from ascsim._reports.line_profile import Profile
+from ascsim._reports.parts import ChipLimits, CoreTiming, Dump, Finding, Note, Traffic, UbBuffer
 from ascsim._reports.report_file import write_report_file
 from ascsim._reports.watch import WatchHistory
 from ascsim._support.basics import StrPath
@@ -23,105 +22,6 @@ if TYPE_CHECKING:
 
 _SHOWN_FINDINGS = 20  # in the text of a KernelError
 _SHOWN_CHARACTERS = 20_000
-
-
-@dataclass(frozen=True, kw_only=True)
-class Note:
-    """A further place that a finding involves or, where `line` is 0, advice."""
-
-    __module__ = "ascsim"
-
-    file: str
-    line: int
-    message: str
-
-
-@dataclass(frozen=True, kw_only=True)
-class Finding:
-    """A fault in a kernel. str() reads like a compiler's diagnostic."""
-
-    __module__ = "ascsim"
-
-    severity: str  # "error" or "warning"
-    kind: str
-    message: str
-    file: str
-    line: int  # 0 where no line is to blame
-    notes: tuple[Note, ...]
-    block: int | None  # where it was first seen
-    count: int  # how often it was seen, over all blocks
-    _text: str = field(repr=False)
-
-    def __str__(self) -> str:
-        return self._text
-
-
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Dump:
-    """One DumpTensor call."""
-
-    __module__ = "ascsim"
-
-    array: NDArray[Any]
-    block: int  # GetBlockIdx() of the core that made it
-    tag: int  # the call's `desc` argument
-    file: str
-    line: int
-
-    def _identity(self) -> tuple[object, ...]:
-        array = self.array
-        return array.dtype, array.shape, array.tobytes(), self.block, self.tag, self.file, self.line
-
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Dump) and self._identity() == other._identity()
-
-
-@dataclass(frozen=True, kw_only=True)
-class UbBuffer:
-    """One line of the UB budget: `count` buffers of `bytes` each."""
-
-    __module__ = "ascsim"
-
-    name: str
-    address: int
-    bytes: int
-    count: int
-    file: str
-    line: int
-
-
-@dataclass(frozen=True, kw_only=True)
-class CoreTiming:
-    """In core cycles, summed over the core's blocks."""
-
-    __module__ = "ascsim"
-
-    blocks: int
-    cycles: float
-    busy_cycles: dict[str, float]  # by pipe
-    conflict_cycles: float  # of the vector pipe's, lost to UB bank conflicts
-
-
-@dataclass(frozen=True, kw_only=True)
-class Traffic:
-    """The bytes that the cores moved, and those that HBM did."""
-
-    __module__ = "ascsim"
-
-    read_bytes: int  # GM to UB
-    written_bytes: int  # UB to GM
-    l2_hit_bytes: int  # of read_bytes
-    hbm_read_bytes: int
-    hbm_written_bytes: int
-
-
-@dataclass(frozen=True)
-class ChipLimits:
-    """The figures of the chip that a roofline needs."""
-
-    cores: int
-    hbm_gb_s: float
-    l2_gb_s: float
 
 
 class _Explanation(str):
@@ -156,6 +56,8 @@ class Report:
     _explanation: str = field(compare=False)
     _limits: ChipLimits = field(compare=False)
     _profile: Profile = field(compare=False)
+    _sources: dict[str, str] = field(default_factory=dict, compare=False)  # by the files' names
+    chip_changes: dict[str, float] = field(default_factory=dict)  # where it differs from `chip`
     watch: WatchHistory | None = None  # of the element that the launch was asked to watch
 
     # The rest is None or empty with timing off, and for a launch that a fault stopped.
@@ -200,7 +102,7 @@ class Report:
         profile = self._profile.require()
         assert self.task_us is not None  # only a timed launch has a profile
         return plot_timeline(
-            profile, cores, ax, kernel=self.kernel, chip=self.chip, task_us=self.task_us
+            profile, cores, ax, kernel=self.kernel, chip=self._chip_label, task_us=self.task_us
         )
 
     def plot_roofline(self, *, ax: "Axes | None" = None) -> "Axes":
@@ -208,6 +110,15 @@ class Report:
         from ascsim._plots.roofline import draw_roofline
 
         return draw_roofline({self.kernel: self._roofline_point(self.kernel)}, ax)
+
+    def _named_files(self) -> set[str]:
+        notes = [note for finding in self.findings for note in finding.notes]
+        places: list[Finding | Note | UbBuffer] = [*self.findings, *notes, *self.ub_buffers]
+        return {place.file for place in places} | {call[0] for call in self._profile.calls}
+
+    @property
+    def _chip_label(self) -> str:
+        return self.chip + " (changed)" * bool(self.chip_changes)
 
     def _roofline_point(self, label: str) -> "RooflinePoint":
         from ascsim._plots.roofline import Roof, RooflinePoint
@@ -223,7 +134,9 @@ class Report:
         limits = self._limits
         if not limits.cores:
             raise ValueError(f"the file of {label} does not give the limits of {self.chip}")
-        roof = Roof(self.chip, limits.cores * self.clock_mhz / 1e3, limits.hbm_gb_s, limits.l2_gb_s)
+        roof = Roof(
+            self._chip_label, limits.cores * self.clock_mhz / 1e3, limits.hbm_gb_s, limits.l2_gb_s
+        )
         return RooflinePoint(work / moved, moved / self.task_us / 1e3, roof)
 
     def _repr_html_(self) -> str:
@@ -236,7 +149,8 @@ class Report:
 
     def __repr__(self) -> str:
         time = "not timed" if self.task_us is None else f"{self.task_us:.2f} us"
-        return f"<Report of {self.kernel} on {self.chip}: {time}, {len(self.findings)} findings>"
+        subject = f"{self.kernel} on {self._chip_label}"
+        return f"<Report of {subject}: {time}, {len(self.findings)} findings>"
 
 
 class KernelError(Exception):

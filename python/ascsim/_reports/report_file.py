@@ -13,6 +13,8 @@ from ascsim._support.json import Json, read_versioned
 REPORT_FORMAT = 1
 # These hold a kernel's data, and not its performance.
 UNSAVED_FIELDS = ("dumps", "watch")
+# Only the total has these.
+_DETAILS = ("summary", "explanation", "limits", "profile", "sources")
 
 
 def as_json(value: object) -> Any:
@@ -49,7 +51,7 @@ def write_report_file(report: object, path: StrPath, *, overwrite: bool) -> None
     """An earlier report file is replaced even without `overwrite`."""
     launch = as_json(report)
     launch["pipe_us"] = launch["pipe_us"] or None
-    details = {key: launch.pop(key) for key in ("summary", "explanation", "limits", "profile")}
+    details = {key: launch.pop(key) for key in _DETAILS}
     chip = launch.pop("chip")
     total = {key: value for key, value in launch.items() if key != "findings"}
     content = {

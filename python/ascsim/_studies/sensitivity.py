@@ -27,14 +27,6 @@ def _default_keys(chip: Chip) -> list[str]:
     return [*amounts, *_OP_PATTERNS]
 
 
-def _matching(chip: Chip, pattern: str) -> list[str]:
-    keys = [key for key in chip.values if fnmatchcase(key, pattern)]
-    if not keys:
-        chip.replace({pattern: 1})  # raises, with a suggestion, unless the key is a valid one
-        raise ValueError(f"{chip} has no value for '{pattern}'")
-    return keys
-
-
 def _scaled(chip: Chip, key: str, factor: float) -> float:
     value, unit = chip[key], chip.values[key].unit
     if key.endswith("efficiency"):
@@ -74,7 +66,7 @@ def sensitivity(
     if not (isinstance(factor, Real) and 1 < float(factor) < math.inf):
         raise ValueError(f"factor must be a number above 1, not {factor!r}")
     names = _default_keys(base) if keys is None else [keys] if isinstance(keys, str) else keys
-    groups = {name: _matching(base, name) for name in names}
+    groups = {name: base._matching(name) for name in names}
     call = _called_with_chip(run)
 
     def run_scaled(chip: Chip, key: str | None, scale: float) -> object:

@@ -114,7 +114,8 @@ def run(call: HostCall, chip: Chip, keywords: OpKeywords) -> Report:
     options = _options(keywords)
     if _capturing.get():
         raise _Captured(call, chip, keywords)
-    function = getattr(_program_for(call, chip, keywords).library, call.function)
+    program = _program_for(call, chip, keywords)
+    function = getattr(program.library, call.function)
     function.restype = ctypes.c_char_p
     inputs = {name: _read_only(array) for name, array in call.inputs.items()}
     arrays = {**inputs, **call.outputs}
@@ -123,7 +124,7 @@ def run(call: HostCall, chip: Chip, keywords: OpKeywords) -> Report:
         addresses = dict(zip(present, session.attach(list(present.items())), strict=True))
         pointers = [ctypes.c_void_p(addresses.get(name)) for name in arrays]
         refusal = function(None, *pointers, *map(_integer_argument, call.integers.values()))
-        report = session.finish()
+        report = session.finish(program.built.inputs)
     # After a launch that was stopped, the host function only tells that it could not go on.
     if refusal is not None and not report.errors:
         raise ValueError(refusal.decode())

@@ -1,0 +1,105 @@
+"""The parts of a report. A field has the name of its key in the report file."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True, kw_only=True)
+class Note:
+    """A further place that a finding involves or, where `line` is 0, advice."""
+
+    __module__ = "ascsim"
+
+    file: str
+    line: int
+    message: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding:
+    """A fault in a kernel. str() reads like a compiler's diagnostic."""
+
+    __module__ = "ascsim"
+
+    severity: str  # "error" or "warning"
+    kind: str
+    message: str
+    file: str
+    line: int  # 0 where no line is to blame
+    notes: tuple[Note, ...]
+    block: int | None  # where it was first seen
+    count: int  # how often it was seen, over all blocks
+    _text: str = field(repr=False)
+
+    def __str__(self) -> str:
+        return self._text
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Dump:
+    """One DumpTensor call."""
+
+    __module__ = "ascsim"
+
+    array: NDArray[Any]
+    block: int  # GetBlockIdx() of the core that made it
+    tag: int  # the call's `desc` argument
+    file: str
+    line: int
+
+    def _identity(self) -> tuple[object, ...]:
+        array = self.array
+        return array.dtype, array.shape, array.tobytes(), self.block, self.tag, self.file, self.line
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Dump) and self._identity() == other._identity()
+
+
+@dataclass(frozen=True, kw_only=True)
+class UbBuffer:
+    """One line of the UB budget: `count` buffers of `bytes` each."""
+
+    __module__ = "ascsim"
+
+    name: str
+    address: int
+    bytes: int
+    count: int
+    file: str
+    line: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class CoreTiming:
+    """In core cycles, summed over the core's blocks."""
+
+    __module__ = "ascsim"
+
+    blocks: int
+    cycles: float
+    busy_cycles: dict[str, float]  # by pipe
+    conflict_cycles: float  # of the vector pipe's, lost to UB bank conflicts
+
+
+@dataclass(frozen=True, kw_only=True)
+class Traffic:
+    """The bytes that the cores moved, and those that HBM did."""
+
+    __module__ = "ascsim"
+
+    read_bytes: int  # GM to UB
+    written_bytes: int  # UB to GM
+    l2_hit_bytes: int  # of read_bytes
+    hbm_read_bytes: int
+    hbm_written_bytes: int
+
+
+@dataclass(frozen=True)
+class ChipLimits:
+    """The figures of the chip that a roofline needs."""
+
+    cores: int
+    hbm_gb_s: float
+    l2_gb_s: float

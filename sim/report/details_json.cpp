@@ -1,0 +1,121 @@
+#include "sim/report/details_json.h"
+
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "sim/report/explain.h"
+#include "sim/report/format.h"
+#include "sim/report/json.h"
+#include "sim/report/profile.h"
+
+namespace ascsim {
+namespace {
+
+namespace json = boost::json;
+
+// The fields are those of CALL_FIELDS in python/ascsim/_reports/line_profile.py.
+json::array call_rows(const Profile& profile) {
+  json::array rows;
+  for (const CallProfile& call : profile.calls) {
+    rows.push_back(json::array{text_value(call.site.file), call.site.line, call.call,
+                               name_of(call.pipe), call.issue, call.count, call.busy, call.critical,
+                               call.conflict, call.bytes, call.l2_hit_bytes,
+                               json::array(call.stalls.begin(), call.stalls.end())});
+  }
+  return rows;
+}
+
+// By kind of core, and then by core.
+std::vector<const Track*> ordered_tracks(const Profile& profile) {
+  std::vector<const Track*> tracks;
+  tracks.reserve(profile.tracks.size());
+  for (const Track& track : profile.tracks) tracks.push_back(&track);
+  std::ranges::stable_sort(tracks, {}, [](const Track* track) {
+    return std::pair(track->owner().kind, track->owner().core);
+  });
+  return tracks;
+}
+
+void add_tracks(json::object& fields, const Profile& profile, double clock_mhz) {
+  json::array sizes;
+  json::array kinds;  // for each: its name, its cores' numbers and its pipes
+  const TrackOwner* previous = nullptr;
+  for (const Track* track : ordered_tracks(profile)) {
+    sizes.push_back(json::array{track->size(), track->resolution() / clock_mhz});
+    const TrackOwner& owner = track->owner();
+    if (previous == nullptr || previous->kind != owner.kind) {
+      kinds.push_back(json::array{owner.kind, json::array(), json::array()});
+    }
+    json::array& kind = kinds.back().as_array();
+    json::array& cores = kind[1].as_array();
+    if (cores.empty() || previous->core != owner.core) cores.emplace_back(owner.core);
+    if (cores.size() == 1) kind[2].as_array().emplace_back(name_of(owner.pipe));
+    previous = &owner;
+  }
+  fields["tracks"] = std::move(sizes);
+  fields["track_owners"] = std::move(kinds);
+}
+
+json::object profile_value(const Profile& profile, double clock_mhz) {
+  json::object fields;
+  fields["stall_names"] = json::array(std::begin(kStallNames), std::end(kStallNames));
+  fields["calls"] = call_rows(profile);
+  fields["launch_us"] = profile.launch_cycles / clock_mhz;
+  fields["core_start_us"] = profile.core_start_cycles / clock_mhz;
+  json::array starts;
+  json::array kernels;
+  for (const LaunchProfile& launch : profile.launches) {
+    starts.emplace_back(launch.start / clock_mhz);
+    kernels.emplace_back(text_value(launch.kernel));
+  }
+  fields["launch_starts_us"] = std::move(starts);
+  fields["launch_kernels"] = std::move(kernels);
+  add_tracks(fields, profile, clock_mhz);
+  return fields;
+}
+
+template <class Number>
+void pack(std::string& bytes, Number number) {
+  bytes.append(reinterpret_cast<const char*>(&number), sizeof number);
+}
+
+}  // namespace
+
+json::object details_value(const Report& report, const Chip& chip) {
+  json::object fields;
+  fields["arch"] = "dav-" + std::to_string(static_cast<int>(chip.arch()));
+  fields["stdout"] = text_value(report.printed);
+  fields["summary"] = text_value(summary(report));
+  fields["explanation"] = text_value(explain(report, chip));
+  fields["limits"] = {{"cores", chip.core_count()},
+                      {"hbm_gb_s", chip.values().at("gm.bandwidth_gb_s").value},
+                      {"l2_gb_s", chip.values().at("l2.bandwidth_gb_s").value}};
+  fields["profile"] =
+      report.profile ? profile_value(*report.profile, report.clock_mhz) : json::object();
+  return fields;
+}
+
+PackedSpans packed_spans(const Report& report) {
+  PackedSpans packed;
+  if (!report.profile) return packed;
+  const std::vector<CallProfile>& calls = report.profile->calls;
+  std::map<std::tuple<std::uint32_t, Pipe, std::string_view>, std::int32_t> rows;
+  for (std::int32_t row = 0; row < std::ssize(calls); ++row) {
+    const Site site = calls[row].site;
+    if (site.line != 0) rows.try_emplace({site.line, calls[row].pipe, site.file}, row);
+  }
+  for (const Track* track : ordered_tracks(*report.profile)) {
+    for (const BusySpan& span : track->spans()) {
+      for (const double cycles : {span.start, span.end - span.start, span.busy}) {
+        pack(packed.spans, static_cast<float>(cycles / report.clock_mhz));
+      }
+      if (!track->is_detailed()) continue;
+      const auto row = rows.find({span.site.line, track->owner().pipe, span.site.file});
+      pack(packed.span_calls, row == rows.end() ? std::int32_t{-1} : row->second);
+    }
+  }
+  return packed;
+}
+
+}  // namespace ascsim
