@@ -14,6 +14,7 @@ struct CoreTiming {
   double cycles = 0;  // as the profiler's aiv_total_cycles
   PerPipe<double> busy{};
   double conflict_cycles = 0;  // of the vector pipe's busy time, lost to UB bank conflicts
+  bool cube = false;
 };
 
 struct Traffic {

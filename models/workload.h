@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 
+#include "sim/isa/block_layout.h"
 #include "sim/isa/core_kind.h"
 #include "sim/isa/instruction.h"
 
@@ -26,7 +27,10 @@ class Workload {
  public:
   virtual ~Workload() = default;
 
+  // The blocks that the launch asks for, each of which is a group of cores.
   virtual int block_count() const = 0;
+  // The cores of each group. The chip decides the number of slots.
+  virtual BlockLayout layout() const { return {.groups = block_count()}; }
   // Whether the device compiler puts a barrier before each memory-based vector instruction.
   virtual bool auto_sync() const = 0;
   // Whether it lets neighbouring memory-based calls share a loop, where the chip allows that.
@@ -34,7 +38,7 @@ class Workload {
   // The kind of a core, or null for the chip's vector core. It must outlive the run.
   virtual const CoreKind* core_kind(int /*core*/) const { return nullptr; }
 
-  // Blocks start in ascending order, on cores 0 to min(blocks, cores) - 1.
+  // Groups start in ascending order. All members of one start together, on the cores of one slot.
   virtual void begin_block(int core, int block) = 0;
   // `cycle` is the core-clock time, from the launch, at which the scalar unit finished the last
   // batch. After more_in_order, the calls of all cores come in order of that time.

@@ -17,12 +17,14 @@ struct RunContext {
   const Parameters& parameters;
   Workload& workload;
   std::span<Listener* const> listeners;
+  BlockLayout layout;
   CrossCoreNetwork cross_core;
-  int blocks = 0;
-  bool cold = false;  // no launch has run on this chip yet
+  CrossCoreNetwork cross_core_issues;  // when the scalar units issued the sets; see WaitCrossCore
+  bool cold = false;                   // no launch has run on this chip yet
   bool first_of_process = false;
   CoreKind default_kind = vector_core(parameters.ub_bytes.whole());
-  int blocks_begun = 0;
+  int groups_begun = 0;
+  std::function<void(int core, Moment end)> end_block{};
   double last_block_start = 0;
   int blocks_ended = 0;
   Traffic traffic{};

@@ -15,11 +15,12 @@ const CoreKind& kind_of_core(const RunContext& run, int index) {
 std::unique_ptr<PipeUnit> make_unit(PipeSpec spec, CoreContext& core, ChipState& state,
                                     MemoryTarget& l2) {
   const char* const name = name_of(spec.pipe);
-  if (spec.role != PipeRole::vector) {
+  if (spec.role == PipeRole::gm_load || spec.role == PipeRole::gm_store) {
     auto engine = std::make_unique<TransferEngine>(name, core, spec, state.l2_tags);
     engine->l2.socket.bind(l2.socket);
     return engine;
   }
+  if (spec.role != PipeRole::vector) return std::make_unique<PipeUnit>(name, core, spec.pipe);
   if (core.run.parameters.arch == Arch::dav_2201) {
     return std::make_unique<VectorUnit>(name, core, spec.pipe, state.banks);
   }
@@ -35,12 +36,13 @@ CoreModule::CoreModule(const sc_core::sc_module_name& name, RunContext& run, int
   for (const PipeSpec& spec : context_.kind.queued_pipes()) {
     scalar_.attach(spec.pipe, *pipes_.emplace_back(make_unit(spec, context_, state, l2)));
   }
+  context_.timing.cube = context_.kind.is_cube();
   SC_METHOD(activate);
   sensitive << wake_;
 }
 
-void CoreModule::begin_block(Moment start) {
-  context_.block = context_.run.blocks_begun++;
+void CoreModule::begin_block(int block, Moment start) {
+  context_.block = block;
   context_.run.workload.begin_block(context_.index, context_.block);
   context_.flags.clear();
   for (const auto& pipe : pipes_) pipe->begin_block(start);
@@ -85,7 +87,7 @@ bool CoreModule::next_block() {
   ++context_.timing.blocks;
   ++context_.run.blocks_ended;
   running_ = false;
-  if (context_.run.blocks_begun < context_.run.blocks) begin_block(*end);
+  context_.run.end_block(context_.index, *end);
   return running_;
 }
 

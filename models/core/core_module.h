@@ -16,7 +16,8 @@ class CoreModule : public sc_core::sc_module {
              MemoryTarget& l2);
 
   // Takes the launch's next block.
-  void begin_block(Moment start);
+  void begin_block(int block, Moment start);
+  bool is_running() const { return running_; }
   // Another core may have unblocked this one.
   void wake() { wake_.notify(sc_core::SC_ZERO_TIME); }
 

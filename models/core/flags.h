@@ -63,8 +63,8 @@ class PipeFlagTimes {
 class CrossCoreNetwork {
  public:
   // wake(block) is called when a block may have something new to take.
-  CrossCoreNetwork(int blocks, double latency, std::function<void(int)> wake)
-      : counters_(blocks, Counters::Choice::first_completed),
+  CrossCoreNetwork(const BlockLayout& layout, double latency, std::function<void(int)> wake)
+      : counters_(layout, Counters::Choice::first_completed),
         latency_(latency),
         wake_(std::move(wake)) {}
 

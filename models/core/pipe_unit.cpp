@@ -94,6 +94,11 @@ bool PipeUnit::step(QueueEntry& entry) {
     if (!fired) return false;
     start.wait_for(execution.signal = *fired, Stall::flag);
     free_ = {execution.end = start.moment.time, id};
+  } else if (const auto* meet = std::get_if<WaitCrossCore>(&work)) {
+    const std::optional<Moment> fired = core_.run.cross_core.take(core_.block, meet->id);
+    if (!fired) return false;
+    start.wait_for(execution.signal = *fired, Stall::cross_core);
+    free_ = {execution.end = start.moment.time, id};
   } else if (std::holds_alternative<Barrier>(work)) {
     start.wait_for(done_, Stall::barrier);
     free_ = {execution.end = start.moment.time + parameters_.barrier_cycles, id};

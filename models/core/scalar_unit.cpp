@@ -119,9 +119,24 @@ bool ScalarUnit::issue(const Instruction& instruction) {
     masked_repeats_ = op != nullptr && op->count_form ? op->repeats : 0;
     masked_line_ = instruction.site.line;
   }
+  if (const auto* flag = std::get_if<SetCrossCore>(&instruction.work)) note_issue(*flag, issued);
   const auto* await = std::get_if<Await>(&instruction.work);
   pipe.push(instruction, feed_.code(), issued, await == nullptr ? nullptr : pipes_[await->source]);
   return true;
+}
+
+// Only the 3510 has waits that look at these times.
+void ScalarUnit::note_issue(SetCrossCore flag, Moment issued) {
+  if (parameters_.arch == Arch::dav_3510)
+    core_.run.cross_core_issues.set(core_.block, flag, issued);
+}
+
+std::optional<Moment> ScalarUnit::wait_for(WaitCrossCore wait) {
+  RunContext& run = core_.run;
+  if (wait.holds != Pipe::scalar) return run.cross_core_issues.take(core_.block, wait.id);
+  const std::optional<Moment> fired = run.cross_core.take(core_.block, wait.id);
+  if (fired) run.cross_core_issues.take(core_.block, wait.id);
+  return fired;
 }
 
 bool ScalarUnit::execute(const Instruction& instruction) {
@@ -161,7 +176,7 @@ bool ScalarUnit::execute(const Instruction& instruction) {
     until = core_.flags[wait->flag].take();
     reason = Stall::flag;
   } else if (const auto* meet = std::get_if<WaitCrossCore>(&work)) {
-    until = core_.run.cross_core.take(core_.block, meet->id);
+    until = wait_for(*meet);
     reason = Stall::cross_core;
   } else if (std::holds_alternative<Barrier>(work)) {
     until = all_pipes_done();
@@ -181,6 +196,7 @@ bool ScalarUnit::execute(const Instruction& instruction) {
   if (const auto* set = std::get_if<SetFlag>(&work)) {
     core_.flags[set->flag].add(done + parameters_.flag_cycles);
   } else if (const auto* announce = std::get_if<SetCrossCore>(&work)) {
+    note_issue(*announce, done);
     core_.run.cross_core.set(core_.block, *announce, done);
   }
   return true;

@@ -33,6 +33,8 @@ class ScalarUnit : public sc_core::sc_module {
   void run_plain_code(const ScalarWork& work);
   void wait_to_start(const char* reason, Number ns);
   bool issue(const Instruction& instruction);
+  void note_issue(SetCrossCore flag, Moment issued);
+  std::optional<Moment> wait_for(WaitCrossCore wait);
   bool execute(const Instruction& instruction);
   Number issue_cycles(const Instruction& instruction) const;
   Moment retire(const Instruction& instruction, Execution& execution, Number cycles);

@@ -21,6 +21,8 @@ class ChipModule : public sc_core::sc_module {
   Timing run();
 
  private:
+  void begin_group(int slot, Moment start);
+  void end_block(int core, Moment end);
   void wake(int block);
 
   RunContext run_;

@@ -38,7 +38,7 @@ void lock_mutex(pipe_t pipe, std::int64_t id, Site site);
 void unlock_mutex(pipe_t pipe, std::int64_t id, Site site);
 
 void set_cross_core_flag(int mode, pipe_t pipe, std::int64_t id, Site site);
-void wait_cross_core_flag(pipe_t pipe, std::int64_t id, Site site);
+void wait_cross_core_flag(int mode, pipe_t pipe, std::int64_t id, Site site);
 void sync_all(bool vector_cores_only, Event pipes, Site site);
 
 // These signal through 32-byte slots of a GM workspace.

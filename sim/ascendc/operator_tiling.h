@@ -54,13 +54,12 @@ namespace ascsim::detail {
 
 [[gnu::always_inline]] inline void declare_task(KernelMetaType type, bool keyed, ASCSIM_SITE) {
   using Source = abi::KernelType::Source;
-  if (type == KERNEL_TYPE_AIC_ONLY || type == KERNEL_TYPE_MIX_AIC_1_0) {
-    ASCSIM_NOT_MODELLED("a kernel with only cube cores");
-  }
-  abi::declare_kernel_type(
-      {keyed ? Source::keyed_macro : Source::default_macro, type != KERNEL_TYPE_AIV_ONLY,
-       type > KERNEL_TYPE_MIX_AIV_1_0 ? 1 : 0, type == KERNEL_TYPE_MIX_AIC_1_2 ? 2 : 1},
-      site);
+  const bool has_no_vector = type == KERNEL_TYPE_AIC_ONLY || type == KERNEL_TYPE_MIX_AIC_1_0;
+  const int vector_cores = has_no_vector ? 0 : type == KERNEL_TYPE_MIX_AIC_1_2 ? 2 : 1;
+  abi::declare_kernel_type({keyed ? Source::keyed_macro : Source::default_macro,
+                            type != KERNEL_TYPE_AIV_ONLY && type != KERNEL_TYPE_AIC_ONLY,
+                            type > KERNEL_TYPE_MIX_AIV_1_0 ? 1 : 0, vector_cores},
+                           site);
 }
 
 template <class... Keys>

@@ -32,7 +32,7 @@ __asm__(
 #undef __vector__
 #define __vector__ ASCSIM_KERNEL_TYPE(false)
 #undef __cube__
-#define __cube__ __ascsim_prologue__(::ascsim::detail::declare_task(KERNEL_TYPE_AIC_ONLY, false))
+#define __cube__ ASCSIM_KERNEL_TYPE(false, 1, 0)
 #undef __mix__
 #define __mix__(...) ASCSIM_KERNEL_TYPE(true, __VA_ARGS__)
 #undef __global__

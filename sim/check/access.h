@@ -40,6 +40,8 @@ struct Access {
   // Of an atomic copy: add, max or min. Different ones do not commute.
   std::optional<Opcode> combination{};
   std::int64_t gm_buffer = 0;  // the address of the GM buffer that holds the bytes
+  bool in_order = false;       // the hardware orders it after the earlier work of its own pipe
+  int owner = -1;  // the core that has this local memory, if it is another core of the group
 };
 
 }  // namespace ascsim

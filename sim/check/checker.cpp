@@ -34,7 +34,7 @@ Checker::~Checker() = default;
 check::CoreHazards& Checker::add_core(int core, const CoreKind& kind) {
   State& state = *state_;
   state.cores[core] = std::make_unique<check::CoreHazards>(core, kind, state.options, state.origins,
-                                                           state.report, state.gm);
+                                                           state.report, state.gm, state.cores);
   return *state.cores[core];
 }
 

@@ -3,11 +3,14 @@
 namespace ascsim::check {
 
 CoreHazards::CoreHazards(int core, const CoreKind& kind, const CheckerOptions& options,
-                         Origins& origins, RaceReport& report, GmRaces& gm)
+                         Origins& origins, RaceReport& report, GmRaces& gm,
+                         const std::vector<std::unique_ptr<CoreHazards>>& cores)
     : core_(core),
       specs_(kind.pipes),
       scalar_ordered_(options.scalar_accesses_ordered),
       gm_(gm),
+      cores_(cores),
+      last_milestone_{core, kind.is_cube() ? Pipe::vector : Pipe::mac},
       local_(kind, options, origins, report) {}
 
 void CoreHazards::begin_block(int block) {
@@ -32,6 +35,9 @@ void CoreHazards::access(const Access& access, const IssuePoint* held) {
   const AccessTime when = next_time(access.pipe, held);
   if (access.space == Space::gm) {
     gm_.access(access, when);
+  } else if (access.owner >= 0) {
+    CoreHazards& owner = *cores_[access.owner];
+    owner.local_.visit(access, when, access.owner, owner.block_);
   } else {
     local_.access(access, when);
     gm_.on_local_access(access, when);
@@ -69,6 +75,13 @@ void CoreHazards::await(Pipe pipe, Await await) {
   Clock clock = source.clock.at(time);
   clock.own[await.source] = time;
   learn(pipe, clock);
+}
+
+Milestone CoreHazards::mark(Pipe pipe) {
+  Clock passed;
+  passed.own[last_milestone_.lane] = ++last_milestone_.time;
+  learn(pipe, passed);
+  return last_milestone_;
 }
 
 void CoreHazards::clean_cache(const CacheClean& clean) {

@@ -13,11 +13,20 @@ struct IssuePoint {
   PipeTimes issued{};  // how much work each pipe had been given
 };
 
+// Milestones are counted in the part of a clock that belongs to a pipe which the core lacks, so
+// that they order no access.
+struct Milestone {
+  int core = 0;
+  Pipe lane = Pipe::scalar;
+  Time time = 0;
+};
+
 // Work comes in an order that the device allows. `held` is null for work that was not held back.
 class CoreHazards {
  public:
   CoreHazards(int core, const CoreKind& kind, const CheckerOptions& options, Origins& origins,
-              RaceReport& report, GmRaces& gm);
+              RaceReport& report, GmRaces& gm,
+              const std::vector<std::unique_ptr<CoreHazards>>& cores);
 
   void begin_block(int block);
   // `held_records` counts the records that each pipe holds back.
@@ -50,6 +59,13 @@ class CoreHazards {
   void await(Pipe pipe, Await await);
   void clean_cache(const CacheClean& clean);
 
+  // Marks this point in the pipe's work, so that others can tell whether they come after it.
+  Milestone mark(Pipe pipe);
+  // Whether the pipe's next work comes after a point in another core's work.
+  bool has_seen(Pipe pipe, Milestone point) const {
+    return pipes_[pipe].clock.now().of_core(point.core)[point.lane] >= point.time;
+  }
+
  private:
   struct PipeClock {
     ClockHistory clock;
@@ -76,6 +92,8 @@ class CoreHazards {
   std::vector<PipeSpec> specs_;
   bool scalar_ordered_;
   GmRaces& gm_;
+  const std::vector<std::unique_ptr<CoreHazards>>& cores_;  // all of the launch
+  Milestone last_milestone_;
   LocalRaces local_;
   PerPipe<PipeClock> pipes_;
   std::uint64_t scalar_version_ = 0;  // goes up whenever the scalar clock changes

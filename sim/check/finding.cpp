@@ -4,6 +4,8 @@
 
 #include <stdexcept>
 
+#include "sim/isa/block_layout.h"
+
 namespace ascsim {
 namespace {
 
@@ -44,11 +46,11 @@ std::string to_string(const Finding& finding) {
                                  name_of(finding.severity.value_or(default_severity(finding.kind))),
                                  finding.message);
   if (finding.count > 1 && finding.block >= 0) {
-    text += fmt::format(" ({} times, first in block {})", finding.count, finding.block);
+    text += fmt::format(" ({} times, first in {})", finding.count, name_of_block(finding.block));
   } else if (finding.count > 1) {
     text += fmt::format(" ({} times)", finding.count);
   } else if (finding.block >= 0) {
-    text += fmt::format(" (block {})", finding.block);
+    text += fmt::format(" ({})", name_of_block(finding.block));
   }
   text += fmt::format(" [{}]", name_of(finding.kind));
   for (const Note& note : finding.notes) {

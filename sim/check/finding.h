@@ -41,7 +41,8 @@
   X(crash, "crash", error)                         \
   X(timeout, "timeout", error)                     \
   X(interrupted, "interrupted", error)             \
-  X(offset_overflow, "offset-overflow", warning)
+  X(offset_overflow, "offset-overflow", warning)   \
+  X(unit_flag, "unit-flag", error)
 
 namespace ascsim {
 

@@ -22,10 +22,12 @@ void mark(std::vector<std::uint64_t>& bitmap, Range range) {
   for_each_bitmap_word(range, [&](auto word, auto bits) { bitmap[word] |= bits; });
 }
 
-// The bytes and the pipe, with room for a block or a core in the low 16 bits.
+// The bytes and the pipe, with room for a block or a core in the low bits.
 std::uint64_t key_of(const GmAccess& logged) {
-  return std::uint64_t{logged.first} << 16 | std::uint64_t{logged.last} << 32 |
-         std::uint64_t{logged.pipe_index} << 48 | std::uint64_t{logged.dirty} << (48 + kPipeBits);
+  const std::uint64_t key = std::uint64_t{logged.first} | std::uint64_t{logged.last} << 16 |
+                            std::uint64_t{logged.pipe_index} << 32 |
+                            std::uint64_t{logged.dirty} << (32 + kPipeBits);
+  return key << kBlockBits;
 }
 
 // A race with a poll is excused, so a small access never stands in for one of another line.

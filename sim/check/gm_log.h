@@ -7,17 +7,18 @@
 #include "sim/check/clock.h"
 #include "sim/check/origins.h"
 #include "sim/check/range_log.h"
+#include "sim/isa/block_layout.h"
 
 namespace ascsim::check {
 
 // One access to part of a page.
 struct GmAccess {
-  Time time : 46 - kPipeBits;
-  Time core : 16;
+  Time time : 62 - kBlockBits - kPipeBits;
+  Time block : kBlockBits;
   Time pipe_index : kPipeBits;
   Time dirty : 1;  // a write that is still in its core's data cache
   Time small : 1;  // could be a signal to another block, or a poll for one
-  std::uint16_t block;
+  std::uint16_t core;
   OriginId origin;
   std::uint16_t first;  // offsets in the page
   std::uint16_t last;

@@ -38,7 +38,7 @@ void GmRaces::access(const Access& access, const AccessTime& when) {
   logged.pipe_index = index_of(access.pipe);
   logged.dirty = cached && access.mode == AccessMode::write;
   logged.small = is_small(access);
-  logged.block = static_cast<std::uint16_t>(when.block);
+  logged.block = when.block;
   logged.origin = origins_.id_of(access);
 
   CachedLines::FetchedLine* line = cached ? &core.cache.fetch(address, when) : nullptr;

@@ -17,6 +17,7 @@ void LocalRaces::begin_block() {
     reads_[pipe].clear();
     writes_[pipe].clear();
   }
+  visitors_.clear();
 }
 
 void LocalRaces::access(const Access& access, const AccessTime& when) {
@@ -29,13 +30,14 @@ void LocalRaces::access(const Access& access, const AccessTime& when) {
 void LocalRaces::check_and_log(const Access& access, const AccessTime& when) {
   const Range hull = access.footprint.hull();
   const bool writes = access.mode != AccessMode::read;
-  const bool in_order =
-      access.pipe == Pipe::scalar || (access.pipe == Pipe::vector && vector_in_order_);
+  const bool in_order = access.in_order || access.pipe == Pipe::scalar ||
+                        (access.pipe == Pipe::vector && vector_in_order_);
   for (const auto [pipe, role] : pipes_) {
     if (pipe == access.pipe && in_order) continue;
     check_against(writes_[pipe], pipe, access, hull, when);
     if (writes) check_against(reads_[pipe], pipe, access, hull, when);
   }
+  if (!visitors_.empty()) check_visitors(access, when, when.core);
   if (access.pipe == Pipe::scalar && scalar_ordered_) return;  // all later work is ordered after it
   (writes ? writes_ : reads_)[access.pipe].append(access.footprint, hull, when.time,
                                                   origins_.id_of(access));
@@ -52,6 +54,48 @@ void LocalRaces::check_and_log(const Access& access, const AccessTime& when) {
     report(hit->time > known ? Race::Cause::unordered : Race::Cause::ran_backwards, hit->origin,
            access, hit->bytes, when);
   }
+}
+
+void LocalRaces::visit(const Access& access, const AccessTime& when, int owner, int owners_block) {
+  const bool writes = access.mode != AccessMode::read;
+  const PipeTimes known = when.clock->of_core(owner);
+  for (const auto [pipe, role] : pipes_) {
+    check_across(writes_[pipe], owners_block, known[pipe], access, when, owner);
+    if (writes) check_across(reads_[pipe], owners_block, known[pipe], access, when, owner);
+  }
+  check_visitors(access, when, owner);
+  auto own = std::ranges::find_if(visitors_, [&](const Visitor& visitor) {
+    return visitor.core == when.core && visitor.pipe == access.pipe;
+  });
+  if (own == visitors_.end()) own = visitors_.insert(own, {when.core, when.block, access.pipe});
+  (writes ? own->writes : own->reads)
+      .append(access.footprint, access.footprint.hull(), when.time, origins_.id_of(access));
+}
+
+void LocalRaces::check_visitors(const Access& access, const AccessTime& when, int owner) {
+  for (Visitor& visitor : visitors_) {
+    const Clock& clock = *when.clock;
+    const Time known =
+        (visitor.core == when.core ? clock.own : clock.of_core(visitor.core))[visitor.pipe];
+    check_across(visitor.writes, visitor.block, known, access, when, owner);
+    if (access.mode == AccessMode::read) continue;
+    check_across(visitor.reads, visitor.block, known, access, when, owner);
+  }
+}
+
+void LocalRaces::check_across(LocalLog& log, int block, Time known, const Access& access,
+                              const AccessTime& when, int owner) {
+  if (!log.has_any_after(known)) return;
+  const Time before = block == when.block ? when.time : kNever;
+  const auto hit = log.newest(access.footprint, access.footprint.hull(), known, before);
+  if (!hit) return;
+  const OriginId later = origins_.id_of(access);
+  report_.add({.earlier = origins_[hit->origin],
+               .later = origins_[later],
+               .earlier_block = block,
+               .block = when.block,
+               .core = owner,
+               .bytes = hit->bytes});
 }
 
 // The hardware keeps the order of two accesses through one register.

@@ -22,6 +22,8 @@ class LocalRaces {
 
   void begin_block();
   void access(const Access& access, const AccessTime& when);
+  // An access by another core of the group. `owner` and its block are those of these memories.
+  void visit(const Access& access, const AccessTime& when, int owner, int owners_block);
 
   // A vector function's loads and stores all happen at one time of the vector pipe.
   bool in_function() const { return !streams_.empty() || !stores_.registers.empty(); }
@@ -42,6 +44,19 @@ class LocalRaces {
     Time before_stores = 0;
   };
 
+  // What one pipe of another core has done here.
+  struct Visitor {
+    int core = 0;
+    int block = 0;
+    Pipe pipe = Pipe::scalar;
+    LocalLog reads{};
+    LocalLog writes{};
+  };
+
+  void check_visitors(const Access& access, const AccessTime& when, int owner);
+  // Checks against the accesses of one pipe of a block, of which `when` knows those up to `known`.
+  void check_across(LocalLog& log, int block, Time known, const Access& access,
+                    const AccessTime& when, int owner);
   void check_and_log(const Access& access, const AccessTime& when);
   void check_against(LocalLog& log, Pipe pipe, const Access& access, Range hull,
                      const AccessTime& when);
@@ -58,6 +73,7 @@ class LocalRaces {
   RaceReport& report_;
   PerPipe<LocalLog> reads_;
   PerPipe<LocalLog> writes_;
+  std::vector<Visitor> visitors_;
   std::vector<StridedAccess> streams_;
   ClosedStores stores_;
 };

@@ -9,14 +9,15 @@ namespace {
 
 // More than any issue queue holds: the scalar unit would have stalled behind a blocked pipe.
 constexpr std::size_t kMostHeldRecords = 4096;
-constexpr std::int64_t kCrossCoreCounterLimit = 15;
 
 }  // namespace
 
-PipeOrder::PipeOrder(int core, const CoreKind& kind, CrossCoreClocks& cross_core, Checker* checker)
+PipeOrder::PipeOrder(int core, const CoreKind& kind, CrossCoreClocks& cross_core, Checker* checker,
+                     DirectedFlags* directed)
     : core_(core),
       kind_(kind),
       cross_core_(cross_core),
+      directed_(directed),
       findings_(checker != nullptr ? &checker->findings() : nullptr),
       hazards_(checker != nullptr ? &checker->add_core(core, kind) : nullptr),
       flags_(kind, findings_) {}
@@ -50,24 +51,17 @@ bool PipeOrder::waits_for_others() const {
          !cross_core_.is_up(block_, std::get<WaitCrossCore>(cross_core_wait_->work).id);
 }
 
-bool PipeOrder::has_unmatched_set(int id) {
-  if (cross_core_wait_) end_cross_core_wait();
-  std::int64_t sets = cross_core_.unmatched_sets(block_, id);
-  for (const std::list<HeldWork>& held : held_) {
-    for (const HeldWork& next : held) {
-      const auto* record = std::get_if<Instruction>(&next.work);
-      const auto* flag = record != nullptr ? std::get_if<SetCrossCore>(&record->work) : nullptr;
-      if (flag != nullptr && flag->id == id) ++sets;
-    }
-  }
-  return sets > 0;
-}
-
 void PipeOrder::end_cross_core_wait() {
   const auto wait = std::get<WaitCrossCore>(cross_core_wait_.value().work);
-  const std::optional<Clock> clock = cross_core_.take(block_, wait.id);
-  if (!clock) throw std::logic_error("a core ran past a cross-core wait");
-  if (hazards_ != nullptr) hazards_->learn(wait.holds, clock->received_on(core_));
+  const std::optional<FlagRound> round = cross_core_.take(block_, wait.id);
+  if (!round) throw std::logic_error("a core ran past a cross-core wait");
+  if (hazards_ != nullptr) {
+    if (round->directed_from.size() > 0) {
+      hazards_->start_record(wait.holds, nullptr);
+      directed_->wait(block_, round->directed_from, wait, *hazards_);
+    }
+    hazards_->learn(wait.holds, round->clock.received_on(core_));
+  }
   cross_core_wait_.reset();
 }
 
@@ -139,7 +133,8 @@ inline void PipeOrder::run(const Instruction& instruction, const IssuePoint* hel
   } else if (const auto* flag = std::get_if<SetCrossCore>(&work)) {
     set_cross_core(instruction, *flag);
   } else if (std::holds_alternative<WaitCrossCore>(work)) {
-    cross_core_wait_ = instruction;
+    // A wait on another pipe only repeats the one on the scalar pipe, for the chip model.
+    if (pipe == Pipe::scalar) cross_core_wait_ = instruction;
   } else if (checks && std::holds_alternative<Barrier>(work)) {
     hazards_->barrier(pipe);
   } else if (const auto* await = std::get_if<Await>(&work); checks && await != nullptr) {
@@ -152,11 +147,15 @@ inline void PipeOrder::run(const Instruction& instruction, const IssuePoint* hel
 }
 
 void PipeOrder::set_cross_core(const Instruction& instruction, SetCrossCore flag) {
-  cross_core_.set(block_, flag, [&](Clock& round) {
-    if (hazards_ != nullptr)
-      round.join(hazards_->clock_when_done(instruction.pipe).sent_from(core_));
+  const FlagRoute route = route_of(flag, block_, cross_core_.layout());
+  const bool directed = route.is_directed();
+  if (directed && directed_ != nullptr) directed_->set(block_, route, instruction, *hazards_);
+  cross_core_.set(block_, flag, [&](FlagRound& round) {
+    if (hazards_ == nullptr) return;
+    round.clock.join(hazards_->clock_when_done(instruction.pipe).sent_from(core_));
+    if (directed) round.directed_from = route.senders;
   });
-  if (findings_ == nullptr) return;
+  if (findings_ == nullptr || directed) return;
   cross_core_sets_[flag.id] = instruction.site;
   if (cross_core_.unmatched_sets(block_, flag.id) <= kCrossCoreCounterLimit) return;
   const auto describe = [&](Finding& finding) {
@@ -173,8 +172,8 @@ void PipeOrder::set_cross_core(const Instruction& instruction, SetCrossCore flag
 std::string PipeOrder::late_senders(int id) const {
   const std::vector<int> late = cross_core_.late_senders(block_, id);
   if (late.empty()) return "no block has set";
-  if (late.size() == 1) return fmt::format("block {} has not set", late.front());
-  return fmt::format("block {} and {} more have not set", late.front(), late.size() - 1);
+  if (late.size() == 1) return name_of_block(late.front()) + " has not set";
+  return fmt::format("{} and {} more have not set", name_of_block(late.front()), late.size() - 1);
 }
 
 std::vector<Note> PipeOrder::blocked_pipes() const {
@@ -198,8 +197,17 @@ std::vector<Note> PipeOrder::blocked_pipes() const {
     }
   }
   if (cross_core_wait_ && waits_for_others()) {
-    const int id = std::get<WaitCrossCore>(cross_core_wait_->work).id;
-    add(*cross_core_wait_, fmt::format("cross-core flag {}, which {}", id, late_senders(id)));
+    const auto wait = std::get<WaitCrossCore>(cross_core_wait_->work);
+    const bool is_mode_4 = wait.id >= kFirstPartnerCounter;
+    Instruction shown = *cross_core_wait_;
+    shown.pipe = wait.holds;
+    add(shown, fmt::format("cross-core flag {}{}, which {}{}",
+                           wait.id - (is_mode_4 ? kFirstPartnerCounter : 0),
+                           is_mode_4 ? " of mode 4" : "", late_senders(wait.id),
+                           wait.holds == Pipe::scalar
+                               ? ""
+                               : "; ascsim computes values in program order, so it has run "
+                                 "nothing after that pipe's next call"));
   }
   return notes;
 }

@@ -9,18 +9,25 @@
 
 #include "sim/check/checker.h"
 #include "sim/check/core_hazards.h"
+#include "sim/check/directed_flags.h"
 #include "sim/check/pipe_flags.h"
 #include "sim/isa/cross_core_counters.h"
 
 namespace ascsim::check {
 
-// Each round of a flag carries all that its senders knew to be complete.
-using CrossCoreClocks = CrossCoreCounters<Clock>;
+// What a round of a flag carries.
+struct FlagRound {
+  Clock clock;                 // all that its senders knew to be complete
+  BlockRange directed_from{};  // its senders, if they are of the other kind of core
+};
+using CrossCoreClocks = CrossCoreCounters<FlagRound>;
 
 class PipeOrder {
  public:
   // With a null `checker`, flags carry empty clocks, and their misuse goes unreported.
-  PipeOrder(int core, const CoreKind& kind, CrossCoreClocks& cross_core, Checker* checker);
+  // `directed` is null together with it.
+  PipeOrder(int core, const CoreKind& kind, CrossCoreClocks& cross_core, Checker* checker,
+            DirectedFlags* directed);
 
   void begin_block(int block);
   void end_block();
@@ -38,7 +45,6 @@ class PipeOrder {
 
   bool stuck() const { return stuck_; }
   bool waits_for_others() const;
-  bool has_unmatched_set(int id);
   // A line for each blocked pipe, which says what it waits for.
   std::vector<Note> blocked_pipes() const;
 
@@ -66,6 +72,7 @@ class PipeOrder {
   int block_ = -1;
   CoreKind kind_;
   CrossCoreClocks& cross_core_;
+  DirectedFlags* directed_;
   Findings* findings_;
   CoreHazards* hazards_;
   PipeFlags flags_;

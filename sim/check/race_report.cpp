@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "sim/isa/block_layout.h"
+
 namespace ascsim::check {
 namespace {
 
@@ -37,6 +39,12 @@ std::string fix_between_blocks(const Race& race) {
   if (race.signal) {
     return fmt::format("add {} before the signal",
                        sync_between(race.earlier.pipe, race.signal->pipe));
+  }
+  if (is_cube_block(race.earlier_block) != is_cube_block(race.block)) {
+    return fmt::format(
+        "call CrossCoreSetFlag on PIPE_{} after that {}, and CrossCoreWaitFlag before this {}; a "
+        "buffer that is used again needs a flag in each direction",
+        event_name_of(race.earlier.pipe), noun_of(race.earlier), noun_of(race.later));
   }
   if (!race.earlier.writes() || !race.later.writes()) {
     const Origin& reader = race.later.writes() ? race.earlier : race.later;
@@ -83,10 +91,10 @@ std::string message_of(const Race& race, const std::string& bytes) {
   const std::string other =
       race.earlier_block == race.block
           ? fmt::format("the {} by {}", noun_of(race.earlier), race.earlier.call)
-          : fmt::format("the {} by {} in block {}", noun_of(race.earlier), race.earlier.call,
-                        race.earlier_block);
+          : fmt::format("the {} by {} in {}", noun_of(race.earlier), race.earlier.call,
+                        name_of_block(race.earlier_block));
   const std::string where =
-      race.earlier_block == race.block ? "" : fmt::format(" in block {}", race.block);
+      race.earlier_block == race.block ? "" : " in " + name_of_block(race.block);
   const std::string access =
       fmt::format("{}{} {} {}", race.later.call, where, verb_of(race.later), bytes);
   switch (race.cause) {

@@ -9,17 +9,19 @@
 namespace ascsim {
 
 struct SyncTracker::Parts {
-  int blocks;
+  BlockLayout layout;
   Checker* checker;
-  check::CrossCoreClocks cross_core{blocks, check::CrossCoreClocks::Choice::widest_group};
+  check::CrossCoreClocks cross_core{layout, check::CrossCoreClocks::Choice::widest_group};
+  std::optional<check::DirectedFlags> directed{};
   std::vector<std::unique_ptr<check::PipeOrder>> cores{};  // null until the core runs a block
   int blocks_begun = 0;
   int blocks_ended = 0;
 };
 
-SyncTracker::SyncTracker(int cores, int blocks, Checker* checker)
-    : state_(new Parts{blocks, checker}) {
-  state_->cores.resize(cores);
+SyncTracker::SyncTracker(const BlockLayout& layout, Checker* checker)
+    : state_(new Parts{layout, checker}) {
+  state_->cores.resize(layout.cores());
+  if (checker != nullptr) state_->directed.emplace(checker->findings());
 }
 
 SyncTracker::~SyncTracker() = default;
@@ -27,7 +29,8 @@ SyncTracker::~SyncTracker() = default;
 void SyncTracker::begin_block(int core, int block, const CoreKind& kind) {
   auto& order = state_->cores[core];
   if (!order) {
-    order = std::make_unique<check::PipeOrder>(core, kind, state_->cross_core, state_->checker);
+    order = std::make_unique<check::PipeOrder>(core, kind, state_->cross_core, state_->checker,
+                                               state_->directed ? &*state_->directed : nullptr);
   }
   order->begin_block(block);
   ++state_->blocks_begun;
@@ -35,7 +38,8 @@ void SyncTracker::begin_block(int core, int block, const CoreKind& kind) {
 
 void SyncTracker::end_block(int core) {
   state_->cores[core]->end_block();
-  if (++state_->blocks_ended == state_->blocks && state_->checker != nullptr) {
+  if (++state_->blocks_ended == state_->layout.blocks() && state_->directed) {
+    state_->directed->end_launch();
     state_->checker->end_launch();
   }
 }
@@ -58,10 +62,6 @@ bool SyncTracker::stuck(int core) const {
 
 bool SyncTracker::waits_for_others(int core) const {
   return state_->cores[core] && state_->cores[core]->waits_for_others();
-}
-
-bool SyncTracker::has_unmatched_set(int core, int id) {
-  return state_->cores[core]->has_unmatched_set(id);
 }
 
 Finding SyncTracker::deadlock() const {
@@ -92,12 +92,13 @@ Finding SyncTracker::deadlock() const {
   if (!waits.empty()) finding.site = waits.front().note.site;
   for (const Wait& wait : waits) {
     const std::string more = wait.blocks > 1 ? fmt::format(" and {} more", wait.blocks - 1) : "";
-    finding.notes.push_back({wait.note.site, fmt::format("in block {}{}, {}", wait.first_block,
-                                                         more, wait.note.message)});
+    finding.notes.push_back(
+        {wait.note.site,
+         fmt::format("in {}{}, {}", name_of_block(wait.first_block), more, wait.note.message)});
   }
-  const int blocks = state_->blocks;
-  const int cores = static_cast<int>(state_->cores.size());
-  if (blocks > cores && state_->blocks_begun < blocks &&
+  const int blocks = state_->layout.groups;
+  const int cores = state_->layout.slots;
+  if (blocks > cores && state_->blocks_begun < state_->layout.blocks() &&
       std::ranges::all_of(state_->cores, [](auto& core) { return !core || !core->stuck(); })) {
     finding.notes.push_back(
         {Site{}, fmt::format("{} blocks cannot meet on {} cores, since a block starts only when "

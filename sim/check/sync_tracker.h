@@ -6,6 +6,7 @@
 
 #include "sim/check/access.h"
 #include "sim/check/checker.h"
+#include "sim/isa/block_layout.h"
 #include "sim/isa/instruction.h"
 
 namespace ascsim {
@@ -13,7 +14,10 @@ namespace ascsim {
 class SyncTracker {
  public:
   // `checker` is null with checks off.
-  SyncTracker(int cores, int blocks, Checker* checker);
+  SyncTracker(const BlockLayout& layout, Checker* checker);
+  // For a launch on vector cores alone.
+  SyncTracker(int cores, int blocks, Checker* checker)
+      : SyncTracker({.groups = blocks, .slots = cores}, checker) {}
   ~SyncTracker();
 
   // A core runs one block at a time, and keeps its kind. A block ends with every pipe drained.
@@ -34,8 +38,6 @@ class SyncTracker {
   // Whether the core waits at a cross-core flag that its senders have not all set. It must be given
   // no more work until they have.
   bool waits_for_others(int core) const;
-  // Whether the core's block has set this mutual flag more often than it has waited for it.
-  bool has_unmatched_set(int core, int id);
   // Says who waits for what, on every core. For when a core is stuck or none can go on.
   Finding deadlock() const;
 

@@ -11,15 +11,24 @@ void fail_outside_kernel(const char* call, Site site) {
       fmt::format("{}:{}: {} is called outside a kernel launch", site.file, site.line, call));
 }
 
-void stop_for_exception(const CallContext& operation) {
+void handle_exception(const CallContext& operation) {
   try {
     throw;
+  } catch (const ForeignCall&) {
+    Core& core = operation.core;
+    core.pending_results.clear();
+    core.launch().foreign_calls.note_skipped(operation.call, operation.site, core.block());
   } catch (Fault& fault) {
     operation.core.stop(std::move(fault.finding));
   } catch (const std::exception& error) {
     operation.core.stop({FindingKind::crash, operation.site,
                          fmt::format("{} failed: {}", operation.call, error.what())});
   }
+}
+
+void leave_failed_call(Core& core) {
+  if (core.launch().stopped) core.abandon();
+  core.leave(nullptr, /*may_yield=*/false);
 }
 
 void CallContext::stop(FindingKind kind, std::string message, std::vector<Note> notes) const {

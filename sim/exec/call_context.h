@@ -76,7 +76,9 @@ class CallContext {
 
 // Throws std::logic_error, which names the call, unless this thread is running a kernel.
 [[noreturn]] void fail_outside_kernel(const char* call, Site site);
-// To be called in a handler: stops the launch for the exception in flight.
-void stop_for_exception(const CallContext& operation);
+// To be called in a handler. Unless the exception in flight is a ForeignCall, it stops the launch.
+void handle_exception(const CallContext& operation);
+// To be called after that handler. It returns only if the launch has not stopped.
+void leave_failed_call(Core& core);
 
 }  // namespace ascsim

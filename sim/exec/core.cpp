@@ -4,6 +4,7 @@
 
 #include "sim/abi/system.h"
 #include "sim/exec/block_locals.h"
+#include "sim/exec/operation.h"
 
 std::int64_t block_idx = 0;
 std::int64_t block_num = 1;
@@ -26,6 +27,8 @@ void Core::begin_block(LaunchState& launch, const CoreKind& kind, int index, int
   state.arch = launch.chip.arch();
   state.index = index;
   state.begin_block(kind, block, launch.chip.saturates_float16());
+  gates.begin_block(kind);
+  memory_owners.fill(-1);
   pending_results.clear();
   raw_accesses = {};
   callers = 0;
@@ -39,6 +42,10 @@ void Core::run_block() {
   try {
     core.in_body_ = true;
     core.launch_->kernel.body();
+    if (core.gates.has_waits()) {
+      perform("the end of the kernel", core.last_site_,
+              [&](Operation& /*op*/) { core.gates.pass_all(core); });
+    }
     core.in_body_ = false;
     core.returned_ = true;
   } catch (const std::exception& error) {
@@ -54,10 +61,11 @@ void Core::run_block() {
 }
 
 bool Core::resume() {
-  sub_block_num = launch_->type.vector_cores;
+  const BlockLayout& blocks = launch_->layout;
+  sub_block_num = is_cube_block(block()) ? 1 : blocks.vector_cores;
   sub_block_idx = block() % sub_block_num;
-  block_idx = block() / sub_block_num;
-  block_num = launch_->blocks / sub_block_num;
+  block_idx = blocks.group_of(block());
+  block_num = blocks.groups;
   ascsim_ub_data = ub().data();
   ascsim_ub_bytes = ub().size();
   current_ = this;
@@ -67,7 +75,7 @@ bool Core::resume() {
   current_ = nullptr;
   stream.issue_scalar_work();
   if (!returned_) return false;
-  launch_->record_budget(layout());
+  if (!is_cube_block(block())) launch_->record_budget(layout());
   try {
     stream.end_block();
   } catch (Fault& fault) {
@@ -80,7 +88,7 @@ void Core::stop(Finding finding) {
   if (finding.block < 0 && finding.kind != FindingKind::deadlock) finding.block = block();
   launch_->findings.add_stop(std::move(finding));
   launch_->stopped = true;
-  launch_->record_budget(layout());
+  if (!is_cube_block(block())) launch_->record_budget(layout());
 }
 
 }  // namespace ascsim

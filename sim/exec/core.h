@@ -6,6 +6,7 @@
 #include "sim/exec/execution_stream.h"
 #include "sim/exec/init_tracking.h"
 #include "sim/exec/launch_state.h"
+#include "sim/exec/pipe_gates.h"
 #include "sim/machine/core_state.h"
 #include "sim/support/fiber.h"
 
@@ -43,6 +44,9 @@ class Core {
   ExecutionStream stream{state};
   LibraryState& library;   // what TPipe, the queues and the other library classes remember
   vf::Function& function;  // the open vector function
+  PipeGates gates;
+  // By Space: the core whose memory a PartnerMemory has put there, or -1.
+  std::array<int, kSpaceCount> memory_owners{};
 
   // What the checks remember from one call to the next.
   PendingResults pending_results;
@@ -72,6 +76,8 @@ class Core {
   Arch arch() const { return state.arch; }
   int index() const { return state.index; }
   int block() const { return state.block; }
+  // How many blocks the launch has on this kind of core.
+  int blocks_of_kind() const { return launch_->layout.blocks_like(block()).size(); }
   LocalMemory& ub() { return state.memory(Space::ub); }
   BufferLayout& layout() { return state.layout(Space::ub); }
   ControlRegister& control() { return state.control; }

@@ -79,6 +79,11 @@ void ExecutionStream::issue(const Instruction& record) {
   for (ExecutionListener* listener : listeners_->records) listener->on_record(core_, record);
 }
 
+void ExecutionStream::pass_time(std::uint32_t cycles, Site site) {
+  const Instruction record{"CrossCoreWaitFlag", site, Pipe::scalar, ScalarCycles{cycles}};
+  for (ExecutionListener* listener : listeners_->records) listener->on_idle(core_, record);
+}
+
 void ExecutionStream::issue_function(const char* call, Site site, std::vector<RegisterOp>& ops) {
   constexpr std::size_t kOpsPerRecord = 4;  // by their size in memory
   size_ += ops.size() / kOpsPerRecord;

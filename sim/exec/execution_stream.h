@@ -26,6 +26,8 @@ class ExecutionStream {
   void issue(const Instruction& record);
   // Issues the plain C++ that has run so far. It counts in size(), but not among the instructions.
   void issue_scalar_work();
+  // Gives the scalar unit a wait that only the chip sees.
+  void pass_time(std::uint32_t cycles, Site site);
   // Issues a vector function, and leaves `ops` empty.
   void issue_function(const char* call, Site site, std::vector<RegisterOp>& ops);
   // Makes the scalar unit wait for the first counts[pipe] records of each pipe, unless it has.

@@ -7,6 +7,7 @@
 #include "sim/abi/kernel_type.h"
 #include "sim/check/sync_tracker.h"
 #include "sim/exec/execution_listener.h"
+#include "sim/exec/foreign_calls.h"
 #include "sim/exec/launch_options.h"
 #include "sim/exec/scheduler.h"
 #include "sim/machine/global_memory.h"
@@ -30,8 +31,8 @@ struct LaunchState {
   const Kernel& kernel;
   const LaunchOptions& options;
   abi::KernelType type{};
-  int blocks = 1;  // one for each vector core of each block that the launch asked for
-  int cores = 1;   // in use
+  BlockLayout layout{};
+  int cores = layout.cores();  // in use
 
   Report report{};
   Findings findings{options.policy};
@@ -45,6 +46,8 @@ struct LaunchState {
   RangeSet sync_workspaces{};   // of the software SyncAll, as simulated addresses
   std::optional<Site> asked_tiling_key{};
   std::optional<abi::KernelType> restart_as{};  // the run has stopped, and its report is void
+  ForeignCalls foreign_calls{};
+  bool serves_cube = false;  // the kernel was also built for cube cores
   bool wrote_gm = false;
   bool stopped = false;
 };

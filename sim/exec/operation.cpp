@@ -24,6 +24,8 @@ namespace ascsim {
   }
   const std::int64_t base = first_address_of(ref.space);
   footprint.address += base;
+  access.in_order = options.in_order;
+  access.owner = core.memory_owners[index_of(ref.space)];
   core.stream.access(access, shifted(hull, base), options.timed);
   if (core.checks()) {
     if (core.stream.wants_data_flow()) announce_operand(role, ref.type, access);

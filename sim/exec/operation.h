@@ -25,6 +25,7 @@ struct LocalAccessOptions {
   const char* advice = nullptr;           // follows a fault in an operand of several bursts
   const void* vector_register = nullptr;  // that a vector function loads or stores
   bool timed = true;                      // false if the access has no record
+  bool in_order = false;                  // as Access::in_order
 };
 
 struct GmAccessOptions {
@@ -41,8 +42,12 @@ class Operation : public CallContext {
  public:
   using CallContext::CallContext;
 
-  // The pipe of the operands and the record that follow. It is the scalar pipe at first.
-  void on(Pipe pipe) { pipe_ = pipe; }
+  // The pipe of the operands and the record that follow. It is the scalar pipe at first. This may
+  // let other cores run, and it ends the call on a core that lacks the pipe.
+  void on(Pipe pipe) {
+    core.gates.pass(core, pipe);
+    pipe_ = pipe;
+  }
 
   // ---- Operands. `role` is the parameter's name. A footprint's address counts from the reference,
   // and the result points at the reference. Bytes outside the memory stop the launch, so the result
@@ -86,6 +91,7 @@ class Operation : public CallContext {
   void issue(const Instruction::Work& work) { issue(pipe_, work); }
   void issue(Pipe pipe, const Instruction::Work& work) {
     if (has_results_) commit_results();
+    core.gates.pass(core, pipe);
     core.stream.issue({call, site, pipe, work});
   }
   void issue_scalar(ScalarCall::Job job = ScalarCall::Job::simple) {
@@ -123,9 +129,10 @@ auto perform(const char* call, Site site, Body&& body) {
     }
   } catch (...) {
     if (outer != nullptr) throw;
-    stop_for_exception(operation);
+    handle_exception(operation);
   }
-  core->abandon();
+  leave_failed_call(*core);
+  return decltype(body(operation))();
 }
 
 }  // namespace ascsim

@@ -115,6 +115,7 @@ void check_origin(const CallContext& op, const char* role, const abi::GmRef& ref
 void check_placement(const CallContext& op, const char* role, const abi::LocalRef& ref,
                      const Footprint& footprint, std::int64_t alignment, AccessMode mode,
                      const char* advice) {
+  if (op.core.state.memory(ref.space).size() == 0) throw ForeignCall{};
   BufferLayout& layout = op.core.state.layout(ref.space);
   if (ref.region == abi::LocalRef::kNoMemory || ref.region >= layout.size()) {
     op.stop(FindingKind::invalid_argument,

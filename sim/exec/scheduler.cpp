@@ -41,6 +41,13 @@ void Scheduler::before_shared_access(const Core& core) {
   yield(core.index(), Batch::Then::more_in_order);
 }
 
+void Scheduler::wait_a_little(Core& core) {
+  constexpr std::uint32_t kCycles = 64;
+  core.stream.pass_time(kCycles, core.last_site());
+  note_failed_poll(core);
+  before_shared_access(core);
+}
+
 // A core that reads one place twice in a row may be polling it for another core's signal.
 void Scheduler::before_copy_from_gm(const Core& core, std::uintptr_t source) {
   if (std::exchange(tasks_[core.index()].last_copy_source, source) == source) {
@@ -72,13 +79,30 @@ void Scheduler::note_failed_poll(const Core& core) { tasks_[core.index()].failed
 
 std::uint64_t Scheduler::cycle_of(const Core& core) const { return tasks_[core.index()].cycle; }
 
+bool Scheduler::is_slot_busy(int slot) const {
+  for (int member = 0; member < launch_.layout.group_size(); ++member) {
+    if (tasks_[launch_.layout.core_at(slot, member)].running) return true;
+  }
+  return false;
+}
+
+// A group starts when all cores of its slot are free.
+void Scheduler::begin_next_group(Workload& launch, int slot) {
+  const BlockLayout& layout = launch_.layout;
+  if (groups_begun_in_turns_ == layout.groups || is_slot_busy(slot)) return;
+  const int group = groups_begun_in_turns_++;
+  for (int member = 0; member < layout.group_size(); ++member) {
+    launch.begin_block(layout.core_at(slot, member), layout.block_at(group, member));
+  }
+}
+
 bool Scheduler::run_in_turns(Workload& launch) {
   std::uint64_t turns = 0;  // stands in for the clock, which must not stand still
   for (bool moved = true; moved && !launch_.stopped;) {
     moved = false;
     for (int core = 0; core < launch_.cores && !launch_.stopped; ++core) {
       const Task& task = tasks_[core];
-      if (!task.running && blocks_begun_ < launch_.blocks) launch.begin_block(core, blocks_begun_);
+      if (!task.running) begin_next_group(launch, launch_.layout.slot_of(core));
       // A core keeps its turn for many batches, so that its UB stays in the host's cache.
       constexpr int kBatchesPerTurn = 16;
       for (int batch = 0; batch < kBatchesPerTurn; ++batch) {
@@ -93,10 +117,13 @@ bool Scheduler::run_in_turns(Workload& launch) {
 
 void Scheduler::stop_if_all_idle(int polling_core) {
   if (!is_polling(polling_core)) return;
+  const BlockLayout& layout = launch_.layout;
   for (int core = 0; core < launch_.cores; ++core) {
-    const bool is_idle = tasks_[core].running
-                             ? is_polling(core) || launch_.sync->waits_for_others(core)
-                             : blocks_begun_ == launch_.blocks;
+    // A free core takes the next block at once, unless it must wait for the rest of its group.
+    const bool is_idle =
+        tasks_[core].running
+            ? is_polling(core) || launch_.sync->waits_for_others(core)
+            : blocks_begun_ == layout.blocks() || is_slot_busy(layout.slot_of(core));
     if (!is_idle) return;
   }
   Finding finding{FindingKind::deadlock, Site{},
@@ -107,13 +134,14 @@ void Scheduler::stop_if_all_idle(int polling_core) {
     if (finding.site.line == 0) finding.site = waiting.last_site();
     finding.notes.push_back(
         {waiting.last_site(),
-         fmt::format("the scalar pipe of block {} {}", waiting.block(),
+         fmt::format("the scalar pipe of {} {}", name_of_block(waiting.block()),
                      is_polling(core) ? "polls GM here" : "waits for a cross-core flag here")});
   }
-  if (blocks_begun_ < launch_.blocks) {
+  if (blocks_begun_ < layout.blocks()) {
     finding.notes.push_back(
-        {Site{}, fmt::format("{} blocks have not started, since the chip has {} cores",
-                             launch_.blocks - blocks_begun_, launch_.cores)});
+        {Site{},
+         fmt::format("{} blocks have not started, since the chip has {} cores",
+                     (layout.blocks() - blocks_begun_) / layout.group_size(), layout.slots)});
   }
   launch_.findings.add_stop(std::move(finding));
   launch_.stopped = true;

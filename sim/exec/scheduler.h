@@ -43,6 +43,8 @@ class Scheduler {
   // These happen in order of simulated time among the cores.
   void before_shared_access(const Core& core);
   void after_cross_core_wait(const Core& core) { before_shared_access(core); }
+  // Lets simulated time pass while the core waits for a cross-core flag.
+  void wait_a_little(Core& core);
   // `source` is the host address of the first byte.
   void before_copy_from_gm(const Core& core, std::uintptr_t source);
   void before_copy_to_gm(const Core& core, std::int64_t bytes, bool atomic);
@@ -51,6 +53,7 @@ class Scheduler {
 
   // The core has read a signal in GM, and will read it again because it had the wrong value.
   void note_failed_poll(const Core& core);
+  Core& core(int index) const { return *cores_[index]; }
   // Exact only just after before_shared_access().
   std::uint64_t cycle_of(const Core& core) const;
 
@@ -71,6 +74,8 @@ class Scheduler {
     std::array<SmallAccess, 32> small_accesses{};
   };
 
+  bool is_slot_busy(int slot) const;
+  void begin_next_group(Workload& launch, int slot);
   void yield(int core, Batch::Then then);
   // Whether its last poll failed, and nothing has happened since that could change the result.
   bool is_polling(int core) const { return tasks_[core].failed_poll == progress_; }
@@ -80,6 +85,7 @@ class Scheduler {
   std::vector<Task> tasks_;
   std::uint64_t batch_size_;
   int blocks_begun_ = 0;
+  int groups_begun_in_turns_ = 0;
   std::uint64_t progress_ = 0;  // goes up with everything that may let a polling core go on
 };
 

@@ -11,34 +11,41 @@
 #include <vector>
 
 #include "sim/isa/arch.h"
+#include "sim/isa/block_layout.h"
 #include "sim/isa/instruction.h"
 
 namespace ascsim {
 
-// Blocks [first, end).
-struct BlockRange {
-  int first = 0;
-  int end = 0;
-
-  constexpr int size() const { return end - first; }
-  constexpr bool contains(int block) const { return first <= block && block < end; }
-};
-
 struct FlagRoute {
   BlockRange senders;
   BlockRange receivers;
+  int counter = 0;  // of each receiver
+
+  // Whether the receivers are other blocks than the senders.
+  constexpr bool is_directed() const { return !senders.contains(receivers.first); }
 };
 
-// The route of a flag that `block` sets, in a launch of `blocks`.
-constexpr FlagRoute route_of(SetCrossCore flag, int block, int blocks) {
-  const int first = flag.group == CoreGroup::pair ? block - block % 2 : 0;
-  const BlockRange group{first,
-                         flag.group == CoreGroup::pair ? std::min(first + 2, blocks) : blocks};
-  const BlockRange leader{first, first + 1};
-  const BlockRange others{first + 1, group.end};
-  if (flag.direction == FlagDirection::to_leader) return {others, leader};
-  if (flag.direction == FlagDirection::from_leader) return {leader, others};
-  return {group, group};
+// The route of a flag that `block` sets. Its receivers may be none.
+constexpr FlagRoute route_of(SetCrossCore flag, int block, const BlockLayout& layout) {
+  const BlockRange alike = layout.blocks_like(block);
+  if (flag.group == CoreGroup::all) return {alike, alike, flag.id};
+  if (flag.group == CoreGroup::pair) {
+    const BlockRange pair{block - block % 2, std::min(block - block % 2 + 2, alike.end)};
+    return {pair, pair, flag.id};
+  }
+  const BlockRange cube = layout.cube_blocks_of(layout.group_of(block));
+  const BlockRange vectors = layout.vector_blocks_of(layout.group_of(block));
+  if (flag.group == CoreGroup::other_kind) {
+    return is_cube_block(block) ? FlagRoute{cube, vectors, flag.id}
+                                : FlagRoute{vectors, cube, flag.id};
+  }
+  if (!is_cube_block(block)) {
+    return {{block, block + 1}, cube, flag.id + (block - vectors.first) * kCrossCoreFlagIds};
+  }
+  const int member = (flag.id - kFirstPartnerCounter) / kCrossCoreFlagIds;
+  const int partner = vectors.first + member;
+  return {
+      cube, {partner, std::min(partner + 1, vectors.end)}, flag.id - member * kCrossCoreFlagIds};
 }
 
 // The nth sets of a route's senders form round n. When a round is complete, each receiver may wait
@@ -53,10 +60,12 @@ class CrossCoreCounters {
     widest_group,  // the result then does not depend on which block ran first
   };
 
-  CrossCoreCounters(int blocks, Choice choice) : blocks_(blocks), choice_(choice) {}
+  CrossCoreCounters(const BlockLayout& layout, Choice choice) : layout_(layout), choice_(choice) {}
+
+  const BlockLayout& layout() const { return layout_; }
 
   // Calls merge(Payload&) on the payload of the set's round. Returns the blocks whose counters went
-  // up, which is none unless the round is now complete. `block` must be a sender of the flag.
+  // up, which is none unless the round is now complete. The flag must have receivers.
   template <class Merge>
   BlockRange set(int block, SetCrossCore flag, Merge&& merge) {
     Channel& channel = channel_of(block, flag);
@@ -130,11 +139,11 @@ class CrossCoreCounters {
     std::int64_t& waits_of(int block) { return waits[block - route.receivers.first]; }
   };
 
-  static int counter_key(int block, int id) { return block * kCrossCoreFlagIds + id; }
+  static int counter_key(int block, int id) { return block * kCrossCoreCounters + id; }
 
   Channel& channel_of(int block, SetCrossCore flag) {
-    const FlagRoute route = route_of(flag, block, blocks_);
-    const std::tuple key{route.senders.first, flag.id, flag.group, flag.direction};
+    const FlagRoute route = route_of(flag, block, layout_);
+    const std::tuple key{route.senders.first, flag.id, flag.group};
     if (const auto known = channels_.find(key); known != channels_.end()) return known->second;
     Channel& channel =
         channels_
@@ -142,7 +151,7 @@ class CrossCoreCounters {
                                   std::vector<std::int64_t>(route.receivers.size())})
             .first->second;
     for (int receiver = route.receivers.first; receiver < route.receivers.end; ++receiver) {
-      std::vector<Channel*>& received = received_[counter_key(receiver, flag.id)];
+      std::vector<Channel*>& received = received_[counter_key(receiver, route.counter)];
       received.insert(flag.group == CoreGroup::all ? received.begin() : received.end(), &channel);
     }
     return channel;
@@ -169,10 +178,10 @@ class CrossCoreCounters {
     return oldest;
   }
 
-  int blocks_;
+  BlockLayout layout_;
   Choice choice_;
   std::uint64_t completions_ = 0;
-  std::map<std::tuple<int, int, CoreGroup, FlagDirection>, Channel> channels_;
+  std::map<std::tuple<int, int, CoreGroup>, Channel> channels_;
   std::unordered_map<int, std::vector<Channel*>> received_;  // by counter_key
 };
 

@@ -7,11 +7,13 @@
 #include <span>
 #include <variant>
 
+#include "sim/isa/cube.h"
 #include "sim/isa/data_type.h"
 #include "sim/isa/opcode.h"
 #include "sim/isa/pipe.h"
 #include "sim/isa/scalar_step.h"
 #include "sim/isa/site.h"
+#include "sim/isa/transfer.h"
 
 namespace ascsim {
 
@@ -63,18 +65,6 @@ struct CacheClean {
 
 // ---- Work of the other pipes.
 
-// Bursts between GM and a local memory. The role of the pipe gives the direction. Strides run from
-// start to start, in bytes.
-struct Transfer {
-  std::int64_t gm_address = 0;
-  std::int64_t gm_stride = 0;
-  std::uint32_t burst_bytes = 0;
-  std::uint32_t bursts = 1;
-  CacheHint hint = CacheHint::normal;
-  bool atomic = false;
-  bool continued = false;  // a later outer-loop step of one call: the scalar unit pays nothing
-};
-
 // Strides are in blocks, from start to start.
 struct VectorOperand {
   std::uint32_t address = 0;
@@ -113,9 +103,12 @@ struct RegisterOp {
   bool ends_loop : 1 = false;   // it is the last op that a loop ran
 };
 
+struct RegisterNames;
+
 // `ops` is valid only as long as the batch that holds this record.
 struct VectorFunction {
   std::span<const RegisterOp> ops;
+  const RegisterNames* names = nullptr;
 };
 
 // ---- Ordering.
@@ -148,39 +141,42 @@ struct Barrier {};
 struct Await {
   Pipe source = Pipe::vector;
   std::uint64_t count = 0;
+  bool unit_flag = false;  // it stands for the order that a unit flag gives
 };
 
-// Which blocks meet at a cross-core flag: all of the launch, or blocks 2k and 2k + 1.
-enum class CoreGroup : std::uint8_t { all, pair };
-
-// Which blocks of the group set a cross-core flag, and which wait for it. The leader is the first
-// block of the group.
-enum class FlagDirection : std::uint8_t {
-  mutual,       // every block sets it, and every block waits for it
-  to_leader,    // the other blocks set it, and the leader waits for it
-  from_leader,  // the leader sets it, and the other blocks wait for it
+// Which blocks a cross-core flag joins. sim/isa/block_layout.h explains blocks and groups.
+enum class CoreGroup : std::uint8_t {
+  all,          // mode 0: every block of the sender's kind sets it and waits for it
+  pair,         // mode 1: so do the two vector blocks of a group
+  other_kind,   // mode 2: from a cube block to all vector blocks of its group, or the other way
+  one_partner,  // mode 4: between a cube block and one vector block of its group
 };
 
-// Fires as a SetFlag does. When every sender has fired, each receiver's counter for `id` goes up.
+// A cube block adds 16 to the id of a mode 4 flag to mean its second vector block. The counters of
+// mode 4 are apart from those of the other modes, and have the numbers from this one on.
+inline constexpr std::uint8_t kFirstPartnerCounter = 16;
+inline constexpr int kCrossCoreCounters = 48;
+
+// Fires as a SetFlag does. When every sender has fired, each receiver's counter goes up.
 struct SetCrossCore {
   CoreGroup group = CoreGroup::all;
-  std::uint8_t id = 0;
-  FlagDirection direction = FlagDirection::mutual;
+  std::uint8_t id = 0;  // of the counter
 };
 
-// On the scalar pipe: blocks until this block's counter for `id` is positive, then lowers it.
+// Blocks its pipe until this block's counter `id` is positive, then lowers it.
+//
+// The 3510 can hold back one pipe alone. Values are computed in program order, so that takes two
+// records. The first is on the scalar pipe and names the pipe in `holds`: it waits only until the
+// senders have issued their sets. The second is on that pipe, and waits until the sets have fired.
 struct WaitCrossCore {
   std::uint8_t id = 0;
-  // The pipe that the device holds back, where the scalar pipe means all pipes. Only that pipe is
-  // ordered after the sets. The simulated scalar unit waits in any case, because values are
-  // computed in program order.
-  Pipe holds = Pipe::scalar;
+  Pipe holds = Pipe::scalar;  // the scalar pipe stands for all pipes
 };
 
 struct Instruction {
   using Work = std::variant<ScalarCall, ScalarCycles, ScalarAccess, CacheClean, Transfer, VectorOp,
                             VectorFunction, SetFlag, WaitFlag, Barrier, Await, SetCrossCore,
-                            WaitCrossCore, ScalarWork>;
+                            WaitCrossCore, ScalarWork, LocalTransfer, MatrixOp, FixpipeOp>;
 
   const char* call = "";  // the API call's name, never freed
   Site site{};

@@ -19,6 +19,10 @@ inline constexpr int kPipeCount = 4;
 inline constexpr std::array<Pipe, kPipeCount> kPipes = {Pipe::scalar, Pipe::vector, Pipe::mte2,
                                                         Pipe::mte3};
 
+// The pipes that reports list for a cube core.
+inline constexpr std::array kCubePipes = {Pipe::scalar, Pipe::mte2, Pipe::mte1, Pipe::mac,
+                                          Pipe::fixpipe};
+
 constexpr int index_of(Pipe pipe) { return static_cast<int>(pipe); }
 
 // As reports spell it.
@@ -38,15 +42,16 @@ struct PerPipe : std::array<T, kMaxPipes> {
   constexpr const T& operator[](Pipe pipe) const { return this->data()[index_of(pipe)]; }
 };
 
-// All cores share GM. Each of the other memories is local to one core.
-enum class Space : std::uint8_t { ub, gm, l1, l0a, l0b, l0c };
+// All cores share GM. Each of the other memories is local to one core. The bias table (BT)
+// holds a row of biases for Mmad, and the scale buffer (FB) holds Fixpipe's quantisation scales.
+enum class Space : std::uint8_t { ub, gm, l1, l0a, l0b, l0c, bias, scale };
 
-inline constexpr int kSpaceCount = 6;
+inline constexpr int kSpaceCount = 8;
 
 constexpr int index_of(Space space) { return static_cast<int>(space); }
 
 constexpr const char* name_of(Space space) {
-  return std::array{"UB", "GM", "L1", "L0A", "L0B", "L0C"}[index_of(space)];
+  return std::array{"UB", "GM", "L1", "L0A", "L0B", "L0C", "BT", "FB"}[index_of(space)];
 }
 
 // What a GM access asks of L2.

@@ -10,8 +10,9 @@ void CoreState::begin_block(const CoreKind& core_kind, int block_index, bool sat
   for (LocalMemory& local : memories) local.remove();
   for (const MemorySpec& spec : kind->memories) {
     memory(spec.space).reset(spec.bytes);
-    layout(spec.space).reset(spec.space);
   }
+  // Code that both kinds of core run also places buffers in the memories of the other kind.
+  for (int space = 0; space < kSpaceCount; ++space) layouts[space].reset(static_cast<Space>(space));
   control = ControlRegister(saturates_float16);
   vector = {};
   copy = {};

@@ -1,4 +1,5 @@
 #include "sim/report/json.h"
+#include "sim/isa/block_layout.h"
 
 #include <boost/archive/iterators/base64_from_binary.hpp>
 #include <boost/archive/iterators/transform_width.hpp>
@@ -65,7 +66,7 @@ json::object finding_value(const Finding& finding) {
   value["severity"] = name_of(finding.severity.value_or(default_severity(finding.kind)));
   value["kind"] = name_of(finding.kind);
   value["count"] = finding.count;
-  value["block"] = finding.block >= 0 ? json::value(finding.block) : json::value();
+  value["block"] = finding.block >= 0 ? json::value(index_in_kind(finding.block)) : json::value();
   json::array& notes = value["notes"].emplace_array();
   for (const Note& note : finding.notes) notes.push_back(place_value(note.site, note.message));
   value["text"] = text_value(to_string(finding));

@@ -36,6 +36,10 @@ class ChipFeed final : public ExecutionListener {
     on_record(core, {kPlainCodeCall, Site{}, Pipe::scalar, work});
   }
 
+  void on_idle(const CoreState& core, const Instruction& record) override {
+    on_record(core, record);
+  }
+
   void on_function_end(const CoreState& core, std::vector<RegisterOp>& ops) override {
     BatchBuffer& filling = cores_[core.index].filling;
     if (filling.functions_used == filling.functions.size()) filling.functions.emplace_back();

@@ -47,6 +47,7 @@ class ChipRunner : private Workload {
   // ---- On the chip's fiber.
   static void run_chip();
   int block_count() const override { return kernels_.block_count(); }
+  BlockLayout layout() const override { return kernels_.layout(); }
   bool auto_sync() const override { return kernels_.auto_sync(); }
   bool vf_fusion() const override { return kernels_.vf_fusion(); }
   const CoreKind* core_kind(int core) const override { return kernels_.core_kind(core); }

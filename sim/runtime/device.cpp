@@ -85,12 +85,12 @@ Report Device::launch(const Kernel& kernel, std::int64_t blocks, const LaunchOpt
   const SignalGuard signals(options.timeout_s);
   const auto run = [&](const LaunchOptions& chosen) {
     // A kernel declares its type as it runs, and the type says how many cores a block has.
-    for (abi::KernelType type;;) {
+    for (CoreRequest cores;;) {
       KernelRun attempt(chip_, vector_core(chip_.ub_bytes()), memory_, kernel,
-                        static_cast<int>(blocks), chosen, signals, type);
+                        static_cast<int>(blocks), chosen, signals, cores);
       Report report = attempt.run(*simulator_);
       if (!attempt.restart_as()) return report;
-      type = *attempt.restart_as();
+      cores = *attempt.restart_as();
     }
   };
   if (options.clear_l2) simulator_.emplace(chip_, make_gm_);

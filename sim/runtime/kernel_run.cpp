@@ -70,28 +70,34 @@ void excuse_workspace_zeroing(const LaunchState& launch, Finding& finding) {
 
 KernelRun::KernelRun(const Chip& chip, CoreKind kind, GlobalMemory& memory, const Kernel& kernel,
                      int blocks, const LaunchOptions& options, const SignalGuard& signals,
-                     abi::KernelType type)
+                     const CoreRequest& cores)
     : kind_(std::move(kind)),
+      cube_kind_(cube_core({chip.l1_bytes(), chip.l0a_bytes(), chip.l0b_bytes(), chip.l0c_bytes(),
+                            chip.bias_table_bytes(), chip.scale_buffer_bytes()})),
       launch_{chip,
               memory,
               kernel,
               options,
-              type,
-              blocks * type.vector_cores,
-              std::min(blocks * type.vector_cores, chip.core_count())},
+              cores.type,
+              BlockLayout{blocks, cores.serves_cube ? cores.type.cube_cores : 0,
+                          cores.type.vector_cores}
+                  .on_chip(chip.core_count(), chip.cube_core_count())},
       signals_(signals),
       cores_(pooled_cores(launch_.cores)),
+      groups_(launch_.layout.slots, -1),
       scheduler_(launch_, cores_),
       checker_(make_checker()),
-      sync_(launch_.cores, launch_.blocks, checker_ ? &*checker_ : nullptr),
+      sync_(launch_.layout, checker_ ? &*checker_ : nullptr),
       check_feed_(sync_),
       chip_feed_(core_pool().chip_feed) {
+  launch_.serves_cube = cores.serves_cube;
   launch_.sync = &sync_;
   launch_.scheduler = &scheduler_;
   using enum ExecutionListeners::Events;
   ExecutionListeners& listeners = launch_.listeners;
   if (options.timing) listeners.add(chip_feed_, kRecords);
   listeners.add(check_feed_, options.checks ? kRecords | kAccesses : kRecords);
+  if (launch_.layout.cube_cores > 0) listeners.add(launch_.foreign_calls, kRecords);
   if (!options.watch.empty()) {
     watch_.emplace(memory, options.watch.data(), std::ssize(options.watch), launch_.cores);
     listeners.add(*watch_, kDataFlow | kRecords);
@@ -126,13 +132,15 @@ Report KernelRun::run(Simulator& simulator) {
   report.chip = launch_.chip.name();
   report.chip_changes = launch_.chip.changes();
   report.clock_mhz = launch_.chip.clock_mhz();
-  report.blocks = launch_.blocks;
+  const BlockLayout& layout = launch_.layout;
+  report.blocks = layout.cube_cores > 0 ? layout.groups : layout.blocks();
   report.ub_bytes = launch_.chip.ub_bytes();
 
   const bool finished =
       launch_.options.timing ? run_timed(simulator) : scheduler_.run_in_turns(*this);
   if (!finished && !launch_.stopped) launch_.findings.add_stop(sync_.deadlock());
   report.stopped = !finished;
+  if (finished) launch_.foreign_calls.report(layout, launch_.findings);
   if (finished) warn_of_idle_tiling_key(launch_);
   if (finished && unwritten_) {
     unwritten_->report(launch_.memory, launch_.kernel.pointers, launch_.findings);
@@ -148,12 +156,22 @@ Report KernelRun::run(Simulator& simulator) {
   return std::move(report);
 }
 
+// A group begins as a whole, since one member may reach into the memory of another.
 void KernelRun::begin_block(int core, int block) {
-  if (launch_.stopped) return;
+  const BlockLayout& layout = launch_.layout;
+  const int slot = layout.slot_of(core);
+  const int group = layout.group_of(block);
+  if (launch_.stopped || std::exchange(groups_[slot], group) == group) return;
+  for (int member = 0; member < layout.group_size(); ++member) {
+    begin_member(layout.core_at(slot, member), layout.block_at(group, member));
+  }
+}
+
+void KernelRun::begin_member(int core, int block) {
   Core& next = *cores_[core];
   next.library = {};
   next.function = {};
-  next.begin_block(launch_, kind_, core, block);
+  next.begin_block(launch_, *core_kind(core), core, block);
   scheduler_.begin_block(core);
 }
 
@@ -173,7 +191,11 @@ bool KernelRun::run_timed(Simulator& simulator) {
   std::vector<Listener*> listeners = options.listeners;
   std::optional<Profiler> profiler;
   if (options.profile) {
-    listeners.push_back(&profiler.emplace(launch_.chip, kind_, launch_.cores, options.timeline));
+    CoreKind pipes = kind_;  // those of both kinds
+    for (const PipeSpec& spec : cube_kind_.pipes) {
+      if (launch_.layout.cube_cores > 0 && !pipes.has(spec.pipe)) pipes.pipes.push_back(spec);
+    }
+    listeners.push_back(&profiler.emplace(launch_.chip, pipes, launch_.cores, options.timeline));
   }
   TraceWriter* trace = options.trace ? options.trace->writer() : nullptr;
   if (trace != nullptr) {

@@ -16,33 +16,50 @@
 
 namespace ascsim {
 
+// What an earlier attempt has learnt of the cores that a kernel needs.
+struct CoreRequest {
+  abi::KernelType type{};
+  bool serves_cube = false;  // without this, a mixed kernel runs on its vector cores alone
+};
+
 // Only one may exist at a time.
 class KernelRun : private Workload {
  public:
+  // `kind` is that of the vector cores.
   KernelRun(const Chip& chip, CoreKind kind, GlobalMemory& memory, const Kernel& kernel, int blocks,
-            const LaunchOptions& options, const SignalGuard& signals, abi::KernelType type = {});
+            const LaunchOptions& options, const SignalGuard& signals,
+            const CoreRequest& cores = {});
 
   // `simulator` is not used with timing off.
   Report run(Simulator& simulator);
-  // After run(), the type with which the kernel must be run instead.
-  std::optional<abi::KernelType> restart_as() const { return launch_.restart_as; }
+  // After run(), the cores on which the kernel must be run instead.
+  std::optional<CoreRequest> restart_as() const {
+    if (!launch_.restart_as) return std::nullopt;
+    return CoreRequest{*launch_.restart_as, launch_.serves_cube};
+  }
 
  private:
-  int block_count() const override { return launch_.blocks; }
+  int block_count() const override { return launch_.layout.groups; }
+  BlockLayout layout() const override { return launch_.layout; }
   bool auto_sync() const override { return launch_.kernel.auto_sync; }
   bool vf_fusion() const override { return launch_.kernel.vf_fusion; }
-  const CoreKind* core_kind(int /*core*/) const override { return &kind_; }
+  const CoreKind* core_kind(int core) const override {
+    return launch_.layout.is_cube_core(core) ? &cube_kind_ : &kind_;
+  }
   void begin_block(int core, int block) override;
   Batch next_batch(int core, std::uint64_t cycle) override;
 
+  void begin_member(int core, int block);
   std::optional<Checker> make_checker();
   // Returns whether every block ended.
   bool run_timed(Simulator& simulator);
 
   CoreKind kind_;
+  CoreKind cube_kind_;
   LaunchState launch_;
   const SignalGuard& signals_;
   std::vector<Core*> cores_;
+  std::vector<int> groups_;  // the last that each slot has begun
   Scheduler scheduler_;
   std::optional<Checker> checker_;
   SyncTracker sync_;

@@ -59,18 +59,11 @@ void order(Pipe from, Pipe to) {
   issue(to, WaitFlag{{from, to, 0}});
 }
 
-void cross_core_wait() {
-  perform("Wait", Site::here(), [](Operation& op) {
-    op.issue(Pipe::scalar, WaitCrossCore{3});
-    op.core.scheduler().after_cross_core_wait(op.core);
-  });
-}
-
 class FivePipeCore : public testing::Test {
  protected:
   using Array = std::vector<std::uint8_t>;
 
-  Report launch(const std::function<void()>& body, int blocks = 1, bool timing = true) {
+  Report launch(const std::function<void()>& body) {
     CoreKind kind = vector_core(chip_.ub_bytes());
     kind.pipes.push_back({Pipe::mte1, PipeRole::gm_load});
     kind.memories.push_back({Space::l1, kL1Bytes});
@@ -80,8 +73,7 @@ class FivePipeCore : public testing::Test {
     for (Array* array : {&a_, &b_, &x_, &y_}) memory.attach(array->data(), kBytes, "an array");
     Simulator simulator(chip_);
     const Kernel kernel{"five", Arch::dav_2201, true, body};
-    return KernelRun(chip_, kind, memory, kernel, blocks, {.timing = timing}, SignalGuard({}))
-        .run(simulator);
+    return KernelRun(chip_, kind, memory, kernel, 1, {}, SignalGuard({})).run(simulator);
   }
 
   static std::vector<std::string> texts(const Report& report) {
@@ -141,26 +133,6 @@ TEST_F(FivePipeCore, EveryCheckReachesTheNewPipeAndMemory) {
                 issue(Pipe::mte1, WaitFlag{{Pipe::vector, Pipe::mte1, 2}});
               }),
               ElementsAre(HasSubstr("the mte1 pipe waits in Sync for V_MTE1 event 2")));
-}
-
-TEST_F(FivePipeCore, ADirectedFlagOrdersAConsumerAfterItsProducer) {
-  for (const FlagDirection direction : {FlagDirection::from_leader, FlagDirection::to_leader}) {
-    const int producer = direction == FlagDirection::from_leader ? 0 : 1;
-    const auto pass_on = [&](bool signals) {
-      const bool produces = Core::current()->block() == producer;
-      if (!produces && signals) cross_core_wait();
-      load(Pipe::mte1, tensor(Space::l1), produces ? a_.data() : x_.data());
-      order(Pipe::mte1, Pipe::mte3);
-      store(produces ? x_.data() : y_.data(), tensor(Space::l1));
-      if (produces && signals) issue(Pipe::mte3, SetCrossCore{CoreGroup::pair, 3, direction});
-    };
-    for (const bool timing : {true, false}) {
-      x_ = y_ = Array(kBytes);
-      EXPECT_THAT(texts(launch([&] { pass_on(true); }, 2, timing)), IsEmpty());
-      EXPECT_EQ(y_, a_);
-    }
-    EXPECT_THAT(texts(launch([&] { pass_on(false); }, 2)), ElementsAre(HasSubstr("[race]")));
-  }
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 // All that a source can tell about the kind of core for which it is built.
 //
 // The device's compiler builds a source once for the vector cores and once for the cube cores.
-// ASCSIM_CUBE_CORE selects the second of those builds. Only the first can be launched.
+// ASCSIM_CUBE_CORE selects the second of those builds.
 #pragma once
 
 #include <cstdint>

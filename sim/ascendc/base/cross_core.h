@@ -9,13 +9,12 @@
 namespace AscendC {
 
 template <uint8_t mode, pipe_t pipe>
-[[gnu::always_inline]] inline void CrossCoreSetFlag(int64_t id, ASCSIM_SITE) {
-  if (mode > 1) ASCSIM_LIST_BLOCKER("ascsim does not model flags between vector and cube cores");
+void CrossCoreSetFlag(int64_t id, ASCSIM_SITE) {
   ascsim::abi::set_cross_core_flag(mode, pipe, id, site);
 }
 template <uint8_t mode = 0, pipe_t pipe = PIPE_S>
 void CrossCoreWaitFlag(int64_t id, ASCSIM_SITE) {
-  ascsim::abi::wait_cross_core_flag(pipe, id, site);
+  ascsim::abi::wait_cross_core_flag(mode, pipe, id, site);
 }
 
 struct SyncAllConfig {
@@ -25,8 +24,7 @@ struct SyncAllConfig {
 inline constexpr SyncAllConfig DEFAULT_SYNC_ALL_CONFIG;
 
 template <bool isAIVOnly = true, const SyncAllConfig& config = DEFAULT_SYNC_ALL_CONFIG>
-[[gnu::always_inline]] inline void SyncAll(ASCSIM_SITE) {
-  if (!isAIVOnly) ASCSIM_LIST_BLOCKER("ascsim does not model SyncAll<false>, or any of the cube");
+void SyncAll(ASCSIM_SITE) {
   ascsim::abi::sync_all(
       isAIVOnly, {ASCSIM_VALUE_OF(config).triggerPipe, ASCSIM_VALUE_OF(config).waitPipe}, site);
 }

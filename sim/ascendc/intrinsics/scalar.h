@@ -57,17 +57,22 @@ ASCSIM_INTRINSIC void set_ffts_base_addr(uint64_t /*address*/, ASCSIM_SITE) {
   abi::simple_call("set_ffts_base_addr", false, site);
 }
 // Bits 4 and 5 of `message` are the mode, and bits 8 to 11 the flag.
-ASCSIM_INTRINSIC [[gnu::always_inline]] inline void ffts_cross_core_sync(pipe_t pipe,
-                                                                         uint64_t message,
-                                                                         ASCSIM_SITE) {
-  const auto mode = static_cast<int>(message >> 4 & 3);
-  if (__builtin_constant_p(mode) && mode > 1) {
-    ASCSIM_LIST_BLOCKER("ascsim does not model flags between vector and cube cores");
-  }
-  abi::set_cross_core_flag(mode, pipe, static_cast<int64_t>(message >> 8 & 15), site);
+ASCSIM_INTRINSIC void ffts_cross_core_sync(pipe_t pipe, uint64_t message, ASCSIM_SITE) {
+  abi::set_cross_core_flag(static_cast<int>(message >> 4 & 3), pipe,
+                           static_cast<int64_t>(message >> 8 & 15), site);
 }
 ASCSIM_INTRINSIC void wait_flag_dev(int64_t flag, ASCSIM_SITE) {
-  abi::wait_cross_core_flag(PIPE_S, flag, site);
+  abi::wait_cross_core_flag(0, PIPE_S, flag, site);
+}
+ASCSIM_INTRINSIC void wait_flag_dev(pipe_t pipe, int64_t flag, ASCSIM_SITE) {
+  abi::wait_cross_core_flag(0, pipe, flag, site);
+}
+// The 950's flags of mode 4.
+ASCSIM_INTRINSIC void set_intra_block(pipe_t pipe, int64_t flag, ASCSIM_SITE) {
+  abi::set_cross_core_flag(4, pipe, flag, site);
+}
+ASCSIM_INTRINSIC void wait_intra_block(pipe_t pipe, int64_t flag, ASCSIM_SITE) {
+  abi::wait_cross_core_flag(4, pipe, flag, site);
 }
 
 #define ASCSIM_ATOMIC_INTRINSIC(name, operation, type)                        \
@@ -98,6 +103,11 @@ namespace AscendC {
 
 inline void SetSyncBaseAddr(uint64_t address, ASCSIM_SITE) {
   ascsim::built_in::set_ffts_base_addr(address, site);
+}
+// The older name of CrossCoreSetFlag in mode 2.
+template <pipe_t pipe>
+void NotifyEvent(int64_t flag, ASCSIM_SITE) {
+  ascsim::abi::set_cross_core_flag(2, pipe, flag, site);
 }
 inline void WaitEvent(int64_t flag, ASCSIM_SITE) { ascsim::built_in::wait_flag_dev(flag, site); }
 

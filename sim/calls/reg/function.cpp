@@ -70,7 +70,8 @@ void Function::issue(Core& core) {
   accesses.declare_all(core);
   // While the function is open, a later part of it may use any lane.
   accesses.tails.declare(core, open ? std::span<const RegisterOp>() : ops, last);
-  core.stream.issue_function(kFunctionCall, site, ops);
+  if (core.gates.has(Pipe::vector)) core.stream.issue_function(kFunctionCall, site, ops);
+  ops.clear();
   room = 0;
 }
 
@@ -82,6 +83,7 @@ void abi::reg::enter_function(Site site) {
   perform(vf::kFunctionCall, site, [&](Operation& op) {
     Function& function = op.core.function;
     if (function.depth++ == 0) {
+      if (op.core.gates.has(Pipe::vector)) op.on(Pipe::vector);
       function.open = op.arch() == Arch::dav_3510;
       function.before = function.last;
       function.arithmetic = vector::arithmetic_mode(op);

@@ -18,12 +18,14 @@ Pipe pipe_of(const Operation& op, pipe_t pipe) {
       return Pipe::mte2;
     case PIPE_MTE3:
       return Pipe::mte3;
-    case PIPE_ALL:
-      op.stop(FindingKind::invalid_argument, fmt::format("{} does not take PIPE_ALL", op.call));
+    case PIPE_MTE1:
+      return Pipe::mte1;
+    case PIPE_M:
+      return Pipe::mac;
+    case PIPE_FIX:
+      return Pipe::fixpipe;
     default:
-      op.stop(
-          FindingKind::not_modelled,
-          fmt::format("{} names a pipe of the cube unit, which ascsim does not model", op.call));
+      op.stop(FindingKind::invalid_argument, fmt::format("{} does not take PIPE_ALL", op.call));
   }
 }
 
@@ -69,13 +71,14 @@ Flag flag_of(const Operation& op, Event event, std::int64_t id) {
 void set_flag(Event event, std::int64_t id, Site site) {
   perform("SetFlag", site, [&](Operation& op) {
     const Flag flag = flag_of(op, event, id);
-    if (flag.from != flag.to) op.issue(flag.from, SetFlag{flag});
+    if (flag.from != flag.to && has_pipes(op.core, flag)) op.issue(flag.from, SetFlag{flag});
   });
 }
 
 void wait_flag(Event event, std::int64_t id, Site site) {
   perform("WaitFlag", site, [&](Operation& op) {
     const Flag flag = flag_of(op, event, id);
+    if (!has_pipes(op.core, flag)) return;
     if (flag.from != flag.to) return op.issue(flag.to, WaitFlag{flag});
     if (flag.to != Pipe::scalar) op.issue(flag.to, Barrier{});
   });
@@ -87,7 +90,8 @@ void pipe_barrier(pipe_t pipe, Site site) {
       op.stop(FindingKind::invalid_argument,
               "PipeBarrier<PIPE_S> is a hardware error; the scalar pipe is always in order");
     }
-    op.issue(pipe == PIPE_ALL ? Pipe::scalar : pipe_of(op, pipe), Barrier{});
+    if (pipe == PIPE_ALL) return drain_pipes(op);
+    if (op.core.gates.has(pipe_of(op, pipe))) op.issue(pipe_of(op, pipe), Barrier{});
   });
 }
 

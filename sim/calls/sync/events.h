@@ -12,6 +12,17 @@ namespace ascsim {
 // Stops for a pipe of the cube unit, and for PIPE_ALL.
 Pipe pipe_of(const Operation& op, pipe_t pipe);
 
+// A flag that names a pipe of the other kind of core does nothing, as on a device.
+inline bool has_pipes(const Core& core, Flag flag) {
+  return core.gates.has(flag.from) && core.gates.has(flag.to);
+}
+
+// PipeBarrier<PIPE_ALL>.
+inline void drain_pipes(Operation& op) {
+  op.core.gates.pass_all(op.core);
+  op.issue(Pipe::scalar, Barrier{});
+}
+
 class EventIds {
  public:
   // The flag with the lowest free id. Stops, listing the holders, if there is none.

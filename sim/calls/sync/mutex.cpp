@@ -37,6 +37,7 @@ void lock_mutex(pipe_t locker, std::int64_t id, Site site) {
   perform("Mutex::Lock", site, [&](Operation& op) {
     PipeMutex& mutex = mutex_numbered(op, id);
     const Pipe pipe = pipe_of(op, locker);
+    if (!op.core.gates.has(pipe)) return;
     if (mutex.locked) {
       op.stop(FindingKind::deadlock, fmt::format("mutex {} is locked again before its Unlock", id),
               {{mutex.locked_at, "it is locked here"}});
@@ -58,11 +59,13 @@ void unlock_mutex(pipe_t locker, std::int64_t id, Site site) {
   perform("Mutex::Unlock", site, [&](Operation& op) {
     PipeMutex& mutex = mutex_numbered(op, id);
     const Pipe pipe = pipe_of(op, locker);
+    if (!op.core.gates.has(pipe)) return;
     if (!mutex.locked || mutex.pipe != pipe) {
       op.stop(
           FindingKind::invalid_argument,
           fmt::format("Mutex::Unlock: PIPE_{} does not hold mutex {}", event_name_of(pipe), id));
     }
+    op.on(pipe);
     mutex.locked = false;
     mutex.instructions = op.core.stream.issued(pipe);
     op.issue_scalar();
