@@ -43,7 +43,7 @@ class PipeUnit : public sc_core::sc_module {
   };
 
   // May set the entry's cost. The code, and a vector function's ops, exist only during this call.
-  virtual void on_issue(QueueEntry& entry, const lowering::VectorCode& code) = 0;
+  virtual void on_issue(QueueEntry& /*entry*/, const lowering::VectorCode& /*code*/) {}
   // Runs the pipe's own kind of work. Sets the execution's end and returns when the next
   // instruction may start; or returns nothing, to be called again when the clock has moved on.
   // By default it charges the entry's cost.

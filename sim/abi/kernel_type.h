@@ -24,4 +24,6 @@ void declare_kernel_type(KernelType type, Site site = Site::here());
 
 // The start of a kernel that was built for both kinds of core. Returns 1 on a cube core, where the
 // caller then runs the other build. The arguments are the type that the kernel's calls imply.
-extern "C" int ascsim_enter_kernel(int cube_cores, int vector_cores);
+extern "C" int ascsim_enter_kernel(int cube_cores, int vector_cores) noexcept;
+// Stands for that call. python/ascsim/_toolchain/ir/core_kinds.py replaces it.
+extern "C" void ascsim_kernel_on_cube() noexcept;

@@ -191,7 +191,7 @@ Race GmRaces::race_of(const Current& current, const GmAccess& earlier, Race::Cau
   return {.cause = cause,
           .earlier = origins_[earlier.origin],
           .later = origins_[current.logged.origin],
-          .earlier_block = earlier.block,
+          .earlier_block = static_cast<int>(earlier.block),
           .block = current.when.block,
           .core = current.when.core,
           .bytes = bytes};

@@ -1,22 +1,20 @@
 """Builds a source in the ways that bring out its blockers."""
 
 import os
-import re
 import tempfile
 from dataclasses import replace
 from pathlib import Path
 
 from ascsim._check.blocker import Blocker, from_diagnostics
 from ascsim._check.reached import reached_in
-from ascsim._check.source_text import code_in, files_of, unmodelled_calls
+from ascsim._check.source_text import files_of, unmodelled_calls
 from ascsim._toolchain import installation
 from ascsim._toolchain.build import Built, Product, build
 from ascsim._toolchain.errors import CompileError
 from ascsim._toolchain.out_of_scope import missing_headers
-from ascsim._toolchain.sources import Files, Source
+from ascsim._toolchain.sources import Files, Source, code_in
 
 _OBJECT = Product(program_object=True)  # not linked, since other files may complete the program
-_TELLS_CORES_APART = re.compile(rb"__DAV_\w*(CUBE|VEC)__|ASCEND_IS_|g_coreType|EngineType")
 _MOST_LEVELS_UP = 8  # that the name of a missing header may climb with ../
 
 
@@ -39,7 +37,7 @@ def blockers_at_launch(
         known = {(os.path.normpath(one.file), one.line) for one in found}
         guessed = unmodelled_calls(built.inputs)
         found += [one for one in guessed if (os.path.normpath(one.file), one.line) not in known]
-    return _in_order([*found, *_on_cube_cores(source, built, inputs)])
+    return _in_order(found)
 
 
 def _has_uncompiled_kernel(built: Built) -> bool:
@@ -47,22 +45,6 @@ def _has_uncompiled_kernel(built: Built) -> bool:
     return any(kernel.is_template for kernel in built.kernels) and not any(
         "<<<" in code_in(content) for content in built.inputs.values()
     )
-
-
-def _on_cube_cores(source: Source, built: Built, inputs: Files | None) -> list[Blocker]:
-    """A launch leaves out the code for the cube cores, so a kernel that has some cannot work."""
-    if not any(_TELLS_CORES_APART.search(content or b"") for content in built.inputs.values()):
-        return []
-    for_cube = replace(source, defines=(*source.defines, ("ASCSIM_CUBE_CORE", "1")))
-    try:
-        with build(for_cube, _OBJECT, inputs) as cube:
-            found = reached_in(cube.file, source.path)
-    except CompileError as error:
-        return [
-            blocker._replace(message=f"in the code for cube cores: {blocker.message}")
-            for blocker in errors_of(source, error)
-        ]
-    return [blocker for blocker in found if "cube" in blocker.message]
 
 
 def _all_errors(source: Source, error: CompileError) -> list[Blocker]:

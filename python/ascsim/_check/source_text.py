@@ -7,9 +7,7 @@ from pathlib import Path
 from ascsim._check.blocker import Blocker
 from ascsim._toolchain import installation
 from ascsim._toolchain.out_of_scope import NOT_MODELLED
-from ascsim._toolchain.sources import Files, included_names
-
-_COMMENT_OR_STRING = re.compile(r'//.*|/\*[\s\S]*?\*/|"(?:\\.|[^"\\\n])*"')
+from ascsim._toolchain.sources import Files, code_in, included_names
 
 
 def files_of(source: Path, include_dirs: Iterable[Path]) -> dict[str, bytes]:
@@ -26,12 +24,6 @@ def files_of(source: Path, include_dirs: Iterable[Path]) -> dict[str, bytes]:
             candidates = (folder / name for folder in (file.parent, *include_dirs))
             pending += [path for path in candidates if path.is_file()][:1]
     return found
-
-
-def code_in(content: bytes | None) -> str:
-    """Without comments and strings, and with every line where it was."""
-    text = (content or b"").decode(errors="replace")
-    return _COMMENT_OR_STRING.sub(lambda match: " " + "\n" * match[0].count("\n"), text)
 
 
 def unmodelled_calls(files: Files) -> list[Blocker]:

@@ -4,20 +4,20 @@ import json
 import os
 import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from . import declarations, exports, installation
 from .cache import Cache, digest, intact_result
 from .constants import override_constants
+from .core_builds import CoreBuilds
 from .declarations import KernelDefinition, Parameter
 from .dependencies import SEARCH_VARIABLES, Dependencies
 from .errors import naming_full_disk
 from .frontend import DEFAULT_FLAGS, Frontend, frontend
 from .host_compiler import HostCompiler, find_compiler
-from .language import host_pass
 from .rewriter import rewrite
 from .sources import Files, Source, moved, read_files, restore
 from .tokens import Unit
@@ -76,52 +76,54 @@ class _Job:
             if result := intact_result(entry):
                 return _load(result, inputs)
 
-        defines = [f"-D{name}={value}" for name, value in self._source.defines]
-        target, host_only = self._source.target, self._product.host_only
         with (
             naming_full_disk(self._cache.folder),
-            frontend(self._compiler, target, DEFAULT_FLAGS, defines, host_only=host_only) as front,
             tempfile.TemporaryDirectory(prefix="draft", dir=listing.parent) as folder,
         ):
             scratch = Path(folder)
-            unit, warnings, inputs, found = self._preprocess(front, scratch, pinned)
+            builds, inputs, found = self._preprocess(scratch, pinned)
             result = self._stack.enter_context(
                 self._cache.result(
                     digest(self._key, inputs, found.stamps()),
-                    lambda draft: self._compile(front, unit, warnings, scratch, draft),
+                    lambda draft: self._compile(builds, scratch, draft),
                 )
             )
             found.save(scratch / listing.name)
             (scratch / listing.name).replace(listing)
         return _load(result, inputs)
 
+    def _frontend(self, macros: Sequence[str]) -> AbstractContextManager[Frontend]:
+        source, host_only = self._source, self._product.host_only
+        defines = [*(f"-D{name}={value}" for name, value in source.defines), *macros]
+        return frontend(self._compiler, source.target, DEFAULT_FLAGS, defines, host_only=host_only)
+
     def _preprocess(
-        self, front: Frontend, scratch: Path, pinned: Files | None
-    ) -> tuple[Unit, str, Files, Dependencies]:
+        self, scratch: Path, pinned: Files | None
+    ) -> tuple[CoreBuilds, Files, Dependencies]:
         source = self._source
+
+        def read(path: Path, folders: Iterable[Path]) -> CoreBuilds:
+            flags = [f"-I{folder}" for folder in folders]
+            return CoreBuilds(self._stack, self._frontend, path, flags, scratch)
+
         if pinned and read_files(pinned) != pinned:
             root = scratch / "root"
             restore(pinned, root)
-            flags = [f"-I{moved(folder, root)}" for folder in source.include_dirs]
-            unit, warnings = host_pass.preprocess(front, moved(source.path, root), flags, scratch)
-            found = Dependencies(list(pinned), unit.system_files())
-            return unit.without_prefix(str(root)), warnings.replace(str(root), ""), pinned, found
+            builds = read(moved(source.path, root), [moved(d, root) for d in source.include_dirs])
+            found = Dependencies(list(pinned), builds.system_files())
+            builds.remove_prefix(str(root))
+            return builds, pinned, found
         while True:
             started = time.time_ns()
-            flags = [f"-I{folder}" for folder in source.include_dirs]
-            unit, warnings = host_pass.preprocess(front, source.path, flags, scratch)
-            files = [str(source.path), *front.users_files(unit)[1:]]
-            found = Dependencies.find(files, unit.system_files(), source.include_dirs)
+            builds = read(source.path, source.include_dirs)
+            files = [str(source.path), *builds.users_files()[1:]]
+            found = Dependencies.find(files, builds.system_files(), source.include_dirs)
             inputs = read_files(found.by_content)
             if not found.changed_since(started):  # or the preprocessor may have read older text
-                return unit, warnings, inputs, found
+                return builds, inputs, found
 
-    def _compile(
-        self, front: Frontend, unit: Unit, warnings: str, scratch: Path, draft: Path
-    ) -> None:
+    def _rewritten(self, unit: Unit) -> str:
         source, product = self._source, self._product
-        kernels = declarations.kernels(unit)
-        override_constants(unit, dict(source.constants))
         rewrite(unit, source.target)
         if product.program_object:
             suffix = source.target.declaration()
@@ -131,11 +133,18 @@ class _Job:
         elif product.instance:
             suffix = exports.entry_table([f"&::{product.instance}"])
         else:
-            plain = exports.plain_kernels(kernels)
+            plain = exports.plain_kernels(declarations.kernels(unit))
             suffix = exports.entry_table([exports.address_of(kernel, unit) for kernel in plain])
+        return unit.edited(suffix)
+
+    def _compile(self, builds: CoreBuilds, scratch: Path, draft: Path) -> None:
+        product, kernels = self._product, declarations.kernels(builds.unit)
         output = draft / "output"
         compiled = output if product.program_object else scratch / "unit.o"
-        warnings += front.compile(unit.edited(suffix), [], compiled, scratch)
+        override_constants(builds.units(), dict(self._source.constants))
+        if product.struct:
+            builds.leave_out_cube()
+        warnings = builds.warnings + builds.compile(self._rewritten, [], compiled)
         if not product.program_object:
             # Its own functions come first, even one named like the C library's `select`.
             shared = ["-shared", "-Wl,-Bsymbolic", "-Wl,-z,defs", *installation.link_flags()]

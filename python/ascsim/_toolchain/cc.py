@@ -5,17 +5,20 @@ import re
 import subprocess
 import sys
 import tempfile
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
 
 from . import installation, launch_stubs
 from .command_line import CommandLine, Input, parse
+from .core_builds import CoreBuilds
 from .errors import CompileError, message_of, naming_full_disk
 from .executable import lacks_main
-from .frontend import frontend, write_text
+from .frontend import Frontend, frontend, write_text
 from .host_compiler import HostCompiler, find_compiler
-from .language import host_pass
 from .outputs import check_outputs
 from .rewriter import rewrite
+from .tokens import Unit
 
 _USAGE = """\
 usage: ascsim-cc FILE... --npu-arch=dav-2201|dav-3510 [-o OUTPUT] [OPTION...]
@@ -67,25 +70,29 @@ def _write_dependencies(line: CommandLine, output: Path, files: list[str]) -> No
 def _compile_kernel(line: CommandLine, source: Path, output: Path, compiler: HostCompiler) -> str:
     target = line.target
     warnings = compiler.known_warnings(line.warnings)
-    with (
-        frontend(compiler, target, _code_flags(line), line.macros) as front,
-        tempfile.TemporaryDirectory(prefix="ascsim-") as scratch,
-    ):
-        unit, messages = host_pass.preprocess(
-            front, source, [*line.search, *warnings], Path(scratch)
-        )
-        suffix = target.declaration()
-        if line.launch_headers:
-            suffix += launch_stubs.write(unit, target, line.launch_headers)
-        rewrite(unit, target)
-        text = unit.edited(suffix)
+
+    def open_frontend(macros: Sequence[str]) -> AbstractContextManager[Frontend]:
+        return frontend(compiler, target, _code_flags(line), [*line.macros, *macros])
+
+    with ExitStack() as stack:
+        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="ascsim-")))
+        builds = CoreBuilds(stack, open_frontend, source, [*line.search, *warnings], scratch)
+
+        def rewritten(unit: Unit) -> str:
+            suffix = target.declaration()
+            if line.launch_headers and unit is builds.unit:
+                suffix += launch_stubs.write(unit, target, line.launch_headers)
+            rewrite(unit, target)
+            return unit.edited(suffix)
+
+        messages = builds.warnings
         if line.mode == "text":
-            write_text(output, text)
+            write_text(output, rewritten(builds.unit))
         else:
-            messages += front.compile(text, warnings, output, Path(scratch))
+            messages += builds.compile(rewritten, warnings, output)
         # The prelude stands for ascsim's headers, so that an upgrade rebuilds the object.
         prelude = installation.prelude(installation.include_root())
-        _write_dependencies(line, line.output or output, [*front.users_files(unit), str(prelude)])
+        _write_dependencies(line, line.output or output, [*builds.users_files(), str(prelude)])
     return messages
 
 

@@ -33,24 +33,33 @@ def optimisations(flags: Sequence[str]) -> Sequence[str]:
     return [_FOR_DEBUGGER] if "-O0" in flags and "-g" in flags else _OPTIMISATIONS
 
 
-def compile_unit(
-    compiler: HostCompiler, text: str, reading: Sequence[str], flags: Sequence[str], output: Path
-) -> str:
-    """Returns the warnings. `reading` are the arguments with which clang reads the unit `text`."""
+class Compilation:
+    """Of one unit. `reading` are the arguments with which clang reads `text`."""
 
-    def places_of(module: Module) -> Places:
-        return Places(module, str(installation.include_root()), lambda name: f'"{name}"' in text)
+    def __init__(
+        self, compiler: HostCompiler, text: str, reading: Sequence[str], flags: Sequence[str]
+    ) -> None:
+        self._compiler, self._text, self._reading, self._flags = compiler, text, reading, flags
 
-    def run(arguments: Sequence[str | Path], code: str) -> str:
+    def read(self) -> tuple[str, str]:
+        """Returns the unoptimised IR, and the warnings."""
+        file = Path(self._reading[-1]).with_suffix(".ll")
+        warnings = self._compiler.run([*self._reading, "-S", "-emit-llvm", *_NO_PASSES, "-o", file])
+        return file.read_bytes().decode(errors="surrogateescape"), warnings
+
+    def finish(self, code: str, output: Path) -> str:
+        """Makes an object file of unoptimised IR, and returns further warnings."""
+        code, warnings = examine(code, self._text, self._places_of)
+        code = self._run(["-S", "-emit-llvm", "-o", "-"], passes.prepare(code, self._places_of))
+        counts_work = _FOR_DEBUGGER not in self._flags
+        code = passes.instrument(code, self._places_of, counts_work=counts_work)
+        self._run(["-c", *_NO_PASSES, "-o", output], code)
+        return "" if "-w" in self._reading else warnings
+
+    def _places_of(self, module: Module) -> Places:
+        root = str(installation.include_root())
+        return Places(module, root, lambda name: f'"{name}"' in self._text)
+
+    def _run(self, arguments: Sequence[str | Path], code: str) -> str:
         given = code.encode(errors="surrogateescape")
-        return compiler.output_of([*flags, *arguments, "-x", "ir", "-"], given)
-
-    unoptimised = Path(reading[-1]).with_suffix(".ll")
-    warnings = compiler.run([*reading, "-S", "-emit-llvm", *_NO_PASSES, "-o", unoptimised])
-    code = unoptimised.read_bytes().decode(errors="surrogateescape")
-    code, language_warnings = examine(code, text, places_of)
-    warnings += "" if "-w" in reading else language_warnings
-    code = run(["-S", "-emit-llvm", "-o", "-"], passes.prepare(code, places_of))
-    code = passes.instrument(code, places_of, counts_work=_FOR_DEBUGGER not in flags)
-    run(["-c", *_NO_PASSES, "-o", output], code)
-    return warnings
+        return self._compiler.output_of([*self._flags, *arguments, "-x", "ir", "-"], given)

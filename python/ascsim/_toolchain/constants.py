@@ -1,6 +1,6 @@
 """Overrides the initialisers of named constants."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from .declarations import qualified, scoped_tokens
 from .tokens import Unit
@@ -52,16 +52,32 @@ def _initialiser_end(unit: Unit, name: int) -> tuple[int, int]:
     raise unit.error(name, "expected ';' after this constant")
 
 
-def override_constants(unit: Unit, values: Mapping[str, str]) -> None:
-    """`values` are C++ expressions. A name that fits no constant, or several, is a ValueError."""
-    definitions = list(_definitions(unit)) if values else []
+def override_constants(units: Sequence[Unit], values: Mapping[str, str]) -> None:
+    """`units` are the builds of one source, and `values` are C++ expressions.
+
+    A name that fits no constant in any of them, or several in one, is a ValueError.
+    """
+    if not values:
+        return
+    definitions = [list(_definitions(unit)) for unit in units]
+    pairs = list(zip(units, definitions, strict=True))
+    used = {name for unit, found in pairs for name in _override(unit, found, values)}
+    for name in (name for name in values if name not in used):
+        known = dict.fromkeys(unit.words[at] for unit, found in pairs for _, at in found)
+        listed = ", ".join(known) or "none"
+        raise ValueError(f"the source has no constant named '{name}'; it has: {listed}")
+
+
+def _override(
+    unit: Unit, definitions: Sequence[tuple[str, int]], values: Mapping[str, str]
+) -> list[str]:
+    """Returns the names that the unit has."""
     done: dict[int, str] = {}
     for name, value in values.items():
         exact = [pair for pair in definitions if pair[0] == name.removeprefix("::")]
         matches = exact or [pair for pair in definitions if pair[0].endswith(f"::{name}")]
         if not matches:
-            known = ", ".join(dict.fromkeys(unit.words[at] for _, at in definitions)) or "none"
-            raise ValueError(f"the source has no constant named '{name}'; it has: {known}")
+            continue
         if len(matches) > 1:
             places = ", ".join(f"{full} at {unit.place(at)}" for full, at in matches)
             raise ValueError(f"'{name}' could be any of these constants: {places}")
@@ -77,3 +93,4 @@ def override_constants(unit: Unit, values: Mapping[str, str]) -> None:
                 f" static_assert(static_cast<long double>({word}) == {value}.0L,"
                 f' "{value} does not fit the type of {word}");',
             )
+    return list(done.values())

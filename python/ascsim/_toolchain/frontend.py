@@ -63,14 +63,19 @@ class Frontend:
 
     def compile(self, text: str, flags: Sequence[str], output: Path, scratch: Path) -> str:
         """Makes an object file of a rewritten unit, and returns the warnings."""
-        rewritten = scratch / "rewritten.ii"
         if not self.compiler.is_clang:
             arguments = [*self.flags, *flags, "-c", "-o", str(output)]
-            return gcc.compile_unit(self.compiler, text, rewritten, arguments)
+            return gcc.compile_unit(self.compiler, text, scratch / "rewritten.ii", arguments)
+        compilation = self.with_clang(text, flags, scratch)
+        code, warnings = compilation.read()
+        return warnings + compilation.finish(code, output)
+
+    def with_clang(self, text: str, flags: Sequence[str], scratch: Path) -> clang.Compilation:
+        rewritten = scratch / "rewritten.ii"
         write_text(rewritten, text)
         prelude = ["-include-pch", str(self.precompiled)] if self.precompiled else []
         reading = [*_without_macros(self.flags), *flags, *prelude, "-x", "c++", str(rewritten)]
-        return clang.compile_unit(self.compiler, text, reading, self.flags, output)
+        return clang.Compilation(self.compiler, text, reading, self.flags)
 
 
 def _without_macros(flags: Sequence[str]) -> list[str]:

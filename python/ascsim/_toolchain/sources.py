@@ -12,6 +12,7 @@ from .target import Target
 Files = Mapping[str, bytes | None]  # by absolute path; None for a file that must not exist
 
 _INCLUDE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*["<]([^">\r\n]+)[">]', re.MULTILINE)
+_COMMENT_OR_STRING = re.compile(r'//.*|/\*[\s\S]*?\*/|"(?:\\.|[^"\\\n])*"')
 
 
 @dataclass(frozen=True)
@@ -52,3 +53,9 @@ def restore(files: Files, root: Path) -> None:
 
 def moved(path: Path, root: Path) -> Path:
     return root / path.relative_to(path.anchor)
+
+
+def code_in(content: bytes | None) -> str:
+    """Without comments and strings, and with every line where it was."""
+    text = (content or b"").decode(errors="replace")
+    return _COMMENT_OR_STRING.sub(lambda match: " " + "\n" * match[0].count("\n"), text)

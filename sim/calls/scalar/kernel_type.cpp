@@ -31,7 +31,7 @@ void declare_kernel_type(KernelType type, Site site) {
 
 }  // namespace ascsim::abi
 
-int ascsim_enter_kernel(int cube_cores, int vector_cores) {
+int ascsim_enter_kernel(int cube_cores, int vector_cores) noexcept {
   using namespace ascsim;
   Core* const core = Core::current();
   if (core == nullptr) return 0;

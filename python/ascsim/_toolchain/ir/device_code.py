@@ -29,7 +29,11 @@ def _entry_points(module: Module) -> list[Function]:
 
 
 def device_functions(module: Module) -> list[Function]:
-    """The entry points and all that they lead to, through calls, pointers and vtables."""
+    return reached_from(module, _entry_points(module))
+
+
+def reached_from(module: Module, roots: Iterable[Function]) -> list[Function]:
+    """The roots and all that they lead to, through calls, pointers and vtables."""
     variables = dict(_VARIABLE_OR_ALIAS.findall(module.top_level))
 
     def named_by(function: Function) -> list[str]:
@@ -38,7 +42,7 @@ def device_functions(module: Module) -> list[Function]:
             names += re.findall(GLOBAL, variables.pop(name, ""))
         return names
 
-    return reachable(module, _entry_points(module), named_by)
+    return reachable(module, roots, named_by)
 
 
 def reachable(

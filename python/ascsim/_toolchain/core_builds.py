@@ -1,0 +1,132 @@
+"""Builds a source once for each kind of core that it may use, into one object file."""
+
+import re
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager, ExitStack
+from pathlib import Path
+
+from .cache import digest
+from .declarations import body_of
+from .errors import CompileError
+from .frontend import Frontend
+from .ir import core_kinds
+from .language import host_pass
+from .sources import code_in, read_files
+from .tokens import KERNEL_MARK, Unit
+
+# Takes further -D options.
+OpenFrontend = Callable[[Sequence[str]], AbstractContextManager[Frontend]]
+
+_CUBE_TYPE = r"\b(__cube__|__mix__\s*\(\s*[^0\s]|(KERNEL_TYPE|ASCENDC_TPL)_(MIX_)?AIC)"
+_CUBE_CALL = (
+    r"\b(Mmad|mad\s*\(|Fixpipe|LoadData|Matmul\s*<|MatmulImpl|REGIST_MATMUL_OBJ"
+    r"|(T|Que)Position::(A|B|C|CO)[12]\b|__c(a|b|c|buf)__)"
+)
+_PROLOGUE = " if (::ascsim_enter_kernel(0, 0)) return ::ascsim_kernel_on_cube();"
+_VECTOR_ONLY = (
+    "{path}: warning: the code for cube cores does not build, so the kernels run on vector cores "
+    "alone: {error}\n"
+)
+
+
+class CoreBuilds:
+    """The preprocessed units of one source. Without clang, there is only that for vector cores."""
+
+    def __init__(
+        self,
+        stack: ExitStack,
+        open_frontend: OpenFrontend,
+        source: Path,
+        flags: Sequence[str],
+        scratch: Path,
+    ) -> None:
+        self._source, self._scratch = source, scratch
+        self.front = stack.enter_context(open_frontend([]))
+        self.unit, self.warnings = host_pass.preprocess(self.front, source, flags, scratch)
+        self._cube: tuple[Frontend, Unit] | None = None
+        self._cube_error: CompileError | None = None
+        # The preprocessor has dropped the cube's part, so the files themselves are searched.
+        files = [*self.front.users_files(self.unit), *filter(None, [str(self.front.macros or "")])]
+        text = "".join(map(code_in, read_files(files).values()))
+        self._declares_cube = re.search(_CUBE_TYPE, text) is not None
+        has_kernels = KERNEL_MARK in self.unit.words and self.front.compiler.is_clang
+        if has_kernels and (self._declares_cube or re.search(_CUBE_CALL, text)):
+            (scratch / "cube").mkdir(exist_ok=True)
+            front = stack.enter_context(open_frontend(["-DASCSIM_CUBE_CORE=1"]))
+            try:
+                self._cube = front, front.preprocess(source, flags, scratch / "cube")[0]
+            except CompileError as error:
+                self._cube_error = error
+
+    def _readings(self) -> list[tuple[Frontend, Unit]]:
+        return [(self.front, self.unit), *([self._cube] if self._cube else [])]
+
+    def units(self) -> list[Unit]:
+        return [unit for _, unit in self._readings()]
+
+    def users_files(self) -> list[str]:
+        """The source, then the user's headers that either build reads."""
+        files = (file for front, unit in self._readings() for file in front.users_files(unit))
+        return list(dict.fromkeys(files))
+
+    def system_files(self) -> list[str]:
+        return sorted({file for unit in self.units() for file in unit.system_files()})
+
+    def remove_prefix(self, root: str) -> None:
+        """As if the files under `root` had been read from under `/`."""
+        self.unit, self.warnings = self.unit.without_prefix(root), self.warnings.replace(root, "")
+        if self._cube:
+            self._cube = self._cube[0], self._cube[1].without_prefix(root)
+
+    def leave_out_cube(self) -> None:
+        self._cube = self._cube_error = None
+
+    def compile(self, text_of: Callable[[Unit], str], flags: Sequence[str], output: Path) -> str:
+        """`text_of` rewrites a unit, and gets the vector cores' first. Returns the warnings."""
+        if not self._cube and not self._cube_error:
+            return self.front.compile(text_of(self.unit), flags, output, self._scratch)
+        texts = [text_of(_with_prologues(unit)) for unit in self.units()]
+        folders = [self._scratch, self._scratch / "cube"]
+        jobs = [
+            front.with_clang(text, flags, folder)
+            for (front, _), text, folder in zip(self._readings(), texts, folders, strict=False)
+        ]
+        with ThreadPoolExecutor() as pool:
+            readings = [pool.submit(job.read) for job in jobs]
+            vector_code, warnings = readings[0].result()
+            cube_code, messages = None, [warnings]
+            try:
+                if self._cube_error:
+                    raise self._cube_error
+                cube_code, warnings = readings[1].result()
+                messages.append(warnings)
+            except CompileError as error:
+                messages.append(self._excuse(error, vector_code))
+            codes = list(filter(None, core_kinds.join(vector_code, cube_code, digest(texts)[:16])))
+            objects = [folder / "core.o" for folder in folders] if codes[1:] else [output]
+            messages += pool.map(lambda job, *rest: job.finish(*rest), jobs, codes, objects)
+        if codes[1:]:
+            self.front.compiler.run(["-r", "-nostdlib", *objects, "-o", output])
+        return _without_repeats(messages)
+
+    def _excuse(self, error: CompileError, vector_code: str) -> str:
+        """A vector kernel may share a header with cube kernels, and a device never builds those."""
+        if self._declares_cube or not core_kinds.needs_no_cube(vector_code):
+            raise CompileError(f"{error}\n{self._source}: note: in the build for cube cores")
+        first = next((line for line in str(error).splitlines() if "error: " in line), "")
+        return _VECTOR_ONLY.format(path=self._source, error=first.replace("error: ", ""))
+
+
+def _with_prologues(unit: Unit) -> Unit:
+    for mark in (at for at, word in enumerate(unit.words) if word == KERNEL_MARK):
+        if (body := body_of(unit, mark)) is not None:
+            unit.insert_after(body, _PROLOGUE)
+    return unit
+
+
+def _without_repeats(messages: Sequence[str]) -> str:
+    """Both builds warn of the code that they share."""
+    diagnostics = re.split(r"^(?=\S.*: warning: )", "".join(messages), flags=re.MULTILINE)
+    first_lines = {text.partition("\n")[0]: text for text in diagnostics}
+    return "".join(first_lines.values())
