@@ -39,12 +39,12 @@ WITH_CUBE_PART = """
 #include "kernel_operator.h"
 #ifdef __DAV_CUBE__
 #include "for_cube.h"
+constexpr auto kSums = AscendC::TPosition::CO1;
 #endif
 __global__ QUALIFIER void kernel(__gm__ float* x) {
   AscendC::GlobalTensor<float> gm;
   gm.SetGlobalBuffer(x);
 #ifdef __DAV_CUBE__
-  AscendC::LocalTensor<float> sums(AscendC::TPosition::CO1, 0, 8);
   x[0] = kValue;
 #else
   AscendC::DataCopy(AscendC::LocalTensor<float>(AscendC::TPosition::VECIN, 0, 8), gm[16], 8);
