@@ -18,6 +18,9 @@ struct AccessExtension : tlm::tlm_extension<AccessExtension> {
   bool short_burst = false;    // a burst that is shorter than a block of UB
   bool scalar = false;         // from the scalar unit's data cache
   std::int64_t hit_bytes = 0;  // L2 sets this on a read
+  // L2 sets these to the traffic with GM that the transaction causes.
+  std::int64_t gm_read_bytes = 0;
+  std::int64_t gm_written_bytes = 0;
 
   tlm::tlm_extension_base* clone() const override { return new AccessExtension(*this); }
   void copy_from(const tlm::tlm_extension_base& other) override {

@@ -1,48 +1,20 @@
-// What the units of a run share, and what the units of a core share.
+// What every unit of a core may read: which core this is, what it runs, and its clock.
 #pragma once
 
-#include <exception>
-#include <span>
-
 #include "models/config/parameters.h"
+#include "models/core/chip_launch.h"
 #include "models/core/core_clock.h"
-#include "models/core/flags.h"
-#include "models/core/scalar_costs.h"
-#include "models/timing.h"
-#include "models/workload.h"
 
 namespace ascsim::models {
 
-struct RunContext {
-  const Parameters& parameters;
-  Workload& workload;
-  std::span<Listener* const> listeners;
-  BlockLayout layout;
-  CrossCoreNetwork cross_core;
-  CrossCoreNetwork cross_core_issues;  // when the scalar units issued the sets; see WaitCrossCore
-  bool cold = false;                   // no launch has run on this chip yet
-  bool first_of_process = false;
-  CoreKind default_kind = vector_core(parameters.ub_bytes.whole());
-  int groups_begun = 0;
-  std::function<void(int core, Moment end)> end_block{};
-  double last_block_start = 0;
-  int blocks_ended = 0;
-  Traffic traffic{};
-  double assumed_cycles = 0;  // of all pipes' busy time
-  bool stopped = false;
-  std::exception_ptr failure{};
-  ScalarCosts scalar_costs{parameters};
-};
-
 struct CoreContext {
-  RunContext& run;
+  const Parameters& parameters;
   const CoreKind& kind;
-  int index = 0;
+  CoreClock clock{parameters.clock_mhz};
+  ChipLaunch* launch = nullptr;  // null while the core is free
+  int index = 0;                 // among the cores of that launch
   int block = 0;
-  CoreClock clock{run.parameters.clock_mhz};
-  PipeFlagTimes flags{kind};
-  CoreTiming timing{};
-  double link_free = 0;  // of its link to L2, which its transfer engines share
+  CoreTiming timing{};  // in that launch
 };
 
 // What one instruction did on one pipe.
@@ -53,22 +25,24 @@ struct Execution {
   double assumed_share = 0;
   double conflict_cycles = 0;
   std::int64_t l2_hit_bytes = 0;
-  Moment signal{};  // the set that a wait consumed
+  Moment signal{};             // the set that a wait consumed
+  bool awaits_memory = false;  // so `end` is only a lower bound
 };
 
 // Adds an execution to the totals and tells the listeners. Its pipe was idle from `idle_from`.
 inline void record(CoreContext& core, const Instruction& instruction, EventId id,
                    const Execution& execution, double idle_from) {
+  ChipLaunch& launch = *core.launch;
   core.timing.busy[id.pipe] += execution.busy;
-  core.run.assumed_cycles += execution.busy * execution.assumed_share;
-  if (core.run.listeners.empty()) return;
+  launch.assumed_cycles += execution.busy * execution.assumed_share;
+  if (launch.listeners.empty()) return;
   const double start = execution.start.moment.time;
   const InstructionEvent event{
       .instruction = instruction,
       .id = id,
       .block = core.block,
-      .start = start,
-      .end = execution.end,
+      .start = start - launch.origin,
+      .end = execution.end - launch.origin,
       .busy = execution.busy,
       .stall = execution.start.stall,
       .stall_cycles = execution.start.stall == Stall::none ? 0 : std::max(0.0, start - idle_from),
@@ -77,7 +51,7 @@ inline void record(CoreContext& core, const Instruction& instruction, EventId id
       .conflict_cycles = execution.conflict_cycles,
       .l2_hit_bytes = execution.l2_hit_bytes,
       .assumed_share = execution.assumed_share};
-  for (Listener* listener : core.run.listeners) listener->on_instruction(event);
+  for (Listener* listener : launch.listeners) listener->on_instruction(event);
 }
 
 }  // namespace ascsim::models

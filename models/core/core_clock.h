@@ -4,53 +4,57 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "models/memory/ticks.h"
+
 namespace ascsim::models {
 
-// Work inside a core depends on nothing else, so its units compute their times ahead of SystemC's
-// clock. They wait for the clock only before they touch something that cores share.
+// A quantum keeper. Work inside a core depends on nothing else, so its units compute their times
+// ahead of SystemC's clock. They wait for the clock only before they touch something that cores
+// share. Cycles count from the start of the simulation.
 class CoreClock {
  public:
-  static constexpr std::uint64_t kNever = UINT64_MAX;
+  static constexpr Ticks kNever = UINT64_MAX;
 
-  explicit CoreClock(double mhz) : ps_per_cycle_(1e6 / mhz), cycles_per_ps_(mhz / 1e6) {}
+  explicit CoreClock(double mhz)
+      : ticks_per_cycle_(ticks_per_us() / mhz), cycles_per_tick_(mhz / ticks_per_us()) {}
 
-  void set_now(std::uint64_t ps) {
-    now_ = ps;
+  // How far ahead of the clock a unit may access memory.
+  void set_quantum(Ticks quantum) { quantum_ = quantum; }
+  void set_now(Ticks now) {
+    now_ = now;
     wake_ = kNever;
   }
 
   // Each of these is true if the clock is far enough; if not, the core will wake at `cycles`.
   bool reached(double cycles) { return within(cycles, 0); }
-  bool may_access_memory(double cycles) { return within(cycles, kMemoryLookaheadPs); }
+  bool may_access_memory(double cycles) { return within(cycles, quantum_); }
 
-  // In picoseconds from now.
-  std::uint64_t delay_to(double cycles) const { return std::max(ps_of(cycles), now_) - now_; }
-  std::uint64_t delay_to_wake() const { return wake_ == kNever ? kNever : wake_ - now_; }
+  Ticks now() const { return now_; }
+  Ticks delay_to(double cycles) const { return std::max(ticks_in(cycles), now_) - now_; }
+  Ticks delay_to_wake() const { return wake_ == kNever ? kNever : wake_ - now_; }
 
-  double cycles_in(std::uint64_t ps) const {
-    return static_cast<double>(static_cast<std::int64_t>(ps)) * cycles_per_ps_;
+  double cycles_in(Ticks ticks) const {
+    return static_cast<double>(static_cast<std::int64_t>(ticks)) * cycles_per_tick_;
+  }
+  Ticks ticks_in(double cycles) const {
+    return static_cast<std::int64_t>(std::min(cycles * ticks_per_cycle_, kEndOfTime));
   }
 
  private:
-  // TLM's quantum. It is shorter than a trip to L2, and saves most activations.
-  static constexpr std::uint64_t kMemoryLookaheadPs = 64'000;
-  static constexpr double kEndOfTimePs = 4e18;
+  static constexpr double kEndOfTime = 4e18;
 
-  std::uint64_t ps_of(double cycles) const {
-    return static_cast<std::int64_t>(std::min(cycles * ps_per_cycle_, kEndOfTimePs));
-  }
-
-  bool within(double cycles, std::uint64_t lookahead) {
-    const std::uint64_t ps = ps_of(cycles);
-    if (ps <= now_ + lookahead) return true;
-    wake_ = std::min(wake_, ps);
+  bool within(double cycles, Ticks lookahead) {
+    const Ticks ticks = ticks_in(cycles);
+    if (ticks <= now_ + lookahead) return true;
+    wake_ = std::min(wake_, ticks);
     return false;
   }
 
-  double ps_per_cycle_;
-  double cycles_per_ps_;
-  std::uint64_t now_ = 0;
-  std::uint64_t wake_ = kNever;
+  double ticks_per_cycle_;
+  double cycles_per_tick_;
+  Ticks quantum_ = 0;
+  Ticks now_ = 0;
+  Ticks wake_ = kNever;
 };
 
 }  // namespace ascsim::models

@@ -5,40 +5,51 @@
 #include <systemc>
 #include <vector>
 
+#include "models/core/bus_interface_unit.h"
+#include "models/core/core_interfaces.h"
+#include "models/core/flag_unit.h"
+#include "models/core/pipe_unit.h"
 #include "models/core/scalar_unit.h"
 #include "models/system/chip_state.h"
 
 namespace ascsim::models {
 
-class CoreModule : public sc_core::sc_module {
+// The units have no processes of their own. They depend only on each other, so one activation can
+// time hundreds of instructions ahead of the clock. A process for each unit would need several
+// activations for each instruction.
+class CoreModule : public sc_core::sc_module, public CoreInterface {
  public:
-  CoreModule(const sc_core::sc_module_name& name, RunContext& run, int index, ChipState& state,
-             MemoryTarget& l2);
+  sc_core::sc_port<DispatchInterface> dispatcher{"dispatcher"};
 
-  // Takes the launch's next block.
-  void begin_block(int block, Moment start);
-  bool is_running() const { return running_; }
-  // Another core may have unblocked this one.
-  void wake() { wake_.notify(sc_core::SC_ZERO_TIME); }
+  CoreModule(const sc_core::sc_module_name& name, const Parameters& parameters,
+             const CoreKind& kind, int position, ChipState& state);
 
-  int block() const { return context_.block; }
-  const CoreTiming& timing() const { return context_.timing; }
-  double end() const { return end_; }  // of its last block, in cycles
+  tlm::tlm_initiator_socket<>& l2_socket() { return bus_.l2.socket; }
+
+  void join(ChipLaunch& launch, int index) override;
+  void begin_block(int block, Moment start) override;
+  CoreTiming leave() override;
+  void wake() override;
+  bool can_go_on() const override { return running_ && will_wake_; }
 
  private:
   using SC_CURRENT_USER_MODULE = CoreModule;  // for SC_METHOD before SystemC 3
 
   void activate();
   void run_units();
-  bool next_block();
+  bool end_block();
 
   CoreContext context_;
+  int position_;  // on the chip
+  sc_core::sc_event wake_;
+  FlagUnit flags_;
+  BusInterfaceUnit bus_;
   std::vector<std::unique_ptr<PipeUnit>> pipes_;  // in the order in which data passes through them
   ScalarUnit scalar_;
-  sc_core::sc_event wake_;
-  bool running_ = false;
-  double begin_ = 0;
-  double end_ = 0;
+  bool running_ = false;  // it has a block
+  bool active_ = false;   // its method is running
+  bool will_wake_ = false;
+  double begin_ = 0;  // of its block
 };
 
 }  // namespace ascsim::models

@@ -12,8 +12,8 @@ class InstructionFeed {
  public:
   explicit InstructionFeed(CoreContext& core)
       : core_(core),
-        lowering_({core.run.parameters.arch, core.run.workload.auto_sync(),
-                   core.run.workload.vf_fusion() && core.run.parameters.vf_fusion != 0}) {}
+        lowering_({core.parameters.arch, core.launch->workload.auto_sync(),
+                   core.launch->workload.vf_fusion() && core.parameters.vf_fusion != 0}) {}
 
   void begin_block() {
     batch_ = {};
@@ -54,12 +54,14 @@ class InstructionFeed {
   }
 
   bool fetch(double now) {
+    ChipLaunch& launch = *core_.launch;
     while (batch_.instructions.empty()) {
       if (batch_.then == Batch::Then::block_ends) return false;
       if (batch_.then == Batch::Then::more_in_order && !core_.clock.reached(now)) return false;
-      batch_ = core_.run.workload.next_batch(core_.index, static_cast<std::uint64_t>(now));
+      batch_ =
+          launch.workload.next_batch(core_.index, static_cast<std::uint64_t>(now - launch.origin));
       if (batch_.then == Batch::Then::stop) {
-        core_.run.stopped = true;
+        launch.stopped = true;
         batch_ = {{}, Batch::Then::block_ends};
       }
     }

@@ -13,10 +13,21 @@ constexpr std::size_t kInstructionsInFlight = 96;
 PipeUnit::PipeUnit(const sc_core::sc_module_name& name, CoreContext& core, Pipe pipe)
     : sc_module(name),
       core_(core),
-      parameters_(core.run.parameters),
+      parameters_(core.parameters),
       pipe_(pipe),
       queue_(parameters_.queue_depth.whole()),
       history_(std::bit_ceil(queue_.size() + kInstructionsInFlight)) {}
+
+void PipeUnit::begin_launch() {
+  if (issued_ > 0) {
+    for (QueueEntry& entry : queue_) entry.left = Moment();
+  }
+  head_ = tail_ = 0;
+  issued_ = started_ = completed_ = 0;
+  in_flight_.clear();
+  requests_.clear();
+  on_launch();
+}
 
 void PipeUnit::begin_block(Moment start) {
   before_block_ = issued_;
@@ -24,7 +35,7 @@ void PipeUnit::begin_block(Moment start) {
 }
 
 void PipeUnit::push(const Instruction& instruction, const lowering::VectorCode& code, Moment issued,
-                    PipeUnit* awaited) {
+                    PipeInterface* awaited) {
   QueueEntry& entry = queue_[tail_];
   entry.instruction = instruction;
   entry.issued = issued;
@@ -32,28 +43,45 @@ void PipeUnit::push(const Instruction& instruction, const lowering::VectorCode& 
   on_issue(entry, code);
   if (auto* function = std::get_if<VectorFunction>(&entry.instruction.work)) function->ops = {};
   entry.awaited = Moment();
-  if (awaited != nullptr)
+  if (awaited != nullptr) {
     awaited->when_complete(std::get<Await>(instruction.work).count, entry.awaited);
+  }
   if (++tail_ == queue_.size()) tail_ = 0;
   ++issued_;
 }
 
 void PipeUnit::when_complete(std::uint64_t count, std::optional<Moment>& result) {
   const std::uint64_t total = before_block_ + std::min(count, issued_ - before_block_);
-  if (total == before_block_ || issued_ - total >= history_.size()) {
-    result = Moment();
-  } else if (total <= finished_) {
-    result = history_[total & (history_.size() - 1)];
-  } else {
+  if (total > completed_) {
     result.reset();
     requests_.push_back({total, &result});
+  } else if (total == before_block_ || issued_ - total >= history_.size()) {
+    result = Moment();
+  } else {
+    result = history_[total & (history_.size() - 1)];
   }
 }
 
 bool PipeUnit::advance() {
-  const std::uint64_t before = finished_;
-  while (!empty() && step(queue_[head_])) finish(queue_[head_]);
-  return finished_ != before;
+  if (completed_ == issued_) return false;
+  const std::uint64_t before = started_ + completed_;
+  if (!in_flight_.empty()) complete_in_flight();
+  while (started_ != issued_) {
+    QueueEntry& entry = queue_[head_];
+    const double was_free = free_.time;
+    Execution execution{{free_}};
+    const std::optional<Effect> effect = start(entry, execution);
+    if (!effect) break;
+    entry.left = free_;
+    if (++head_ == queue_.size()) head_ = 0;
+    ++started_;
+    if (execution.awaits_memory || !in_flight_.empty()) {
+      in_flight_.push_back({entry.instruction, execution, *effect, was_free});
+    } else {
+      complete(entry.instruction, execution, *effect, was_free);
+    }
+  }
+  return started_ + completed_ != before;
 }
 
 std::optional<double> PipeUnit::execute(const QueueEntry& entry, Execution& execution) {
@@ -63,73 +91,89 @@ std::optional<double> PipeUnit::execute(const QueueEntry& entry, Execution& exec
   return execution.start.moment.time + entry.cost.hold_cycles;
 }
 
-bool PipeUnit::step(QueueEntry& entry) {
+std::optional<PipeUnit::Effect> PipeUnit::start(const QueueEntry& entry, Execution& execution) {
   const Instruction::Work& work = entry.instruction.work;
-  const EventId id{core_.index, pipe_, finished_};
-  const double idle_from = std::max(free_.time, done_.time);
-  Execution execution{{free_}};
+  const EventId id = head_id();
   Start& start = execution.start;
   start.wait_for(entry.issued, Stall::issue);
 
-  const auto* set = std::get_if<SetFlag>(&work);
-  if (set != nullptr || std::holds_alternative<SetCrossCore>(work)) {
-    // It leaves the queue at once, and fires when earlier work is complete.
+  if (std::holds_alternative<SetFlag>(work) || std::holds_alternative<SetCrossCore>(work)) {
     free_ = start.moment;
-    done_ = later(start.moment, done_);
-    start.moment = done_ + (free_.time - done_.time);
-    execution.end = done_.time + parameters_.flag_cycles;
-    const Number delay = set != nullptr ? parameters_.flag_cycles : parameters_.cross_core_ns;
-    execution.assumed_share = delay.assumed ? 1 : 0;
-    if (set != nullptr) {
-      core_.flags[set->flag].add({execution.end, id});
-    } else {
-      core_.run.cross_core.set(core_.block, std::get<SetCrossCore>(work), {execution.end, id});
-    }
-    record(core_, entry.instruction, id, execution, idle_from);
-    return true;
+    return Effect::sets_flag;
   }
-
   if (const auto* wait = std::get_if<WaitFlag>(&work)) {
-    const std::optional<Moment> fired = core_.flags[wait->flag].take();
-    if (!fired) return false;
+    const std::optional<Moment> fired = flags->take(wait->flag);
+    if (!fired) return std::nullopt;
     start.wait_for(execution.signal = *fired, Stall::flag);
-    free_ = {execution.end = start.moment.time, id};
   } else if (const auto* meet = std::get_if<WaitCrossCore>(&work)) {
-    const std::optional<Moment> fired = core_.run.cross_core.take(core_.block, meet->id);
-    if (!fired) return false;
+    const std::optional<Moment> fired = flags->take(*meet, pipe_);
+    if (!fired) return std::nullopt;
     start.wait_for(execution.signal = *fired, Stall::cross_core);
-    free_ = {execution.end = start.moment.time, id};
   } else if (std::holds_alternative<Barrier>(work)) {
+    if (!in_flight_.empty()) return std::nullopt;
     start.wait_for(done_, Stall::barrier);
-    free_ = {execution.end = start.moment.time + parameters_.barrier_cycles, id};
     execution.busy = parameters_.barrier_cycles;
     execution.assumed_share = parameters_.barrier_cycles.assumed ? 1 : 0;
   } else if (std::holds_alternative<Await>(work)) {
-    if (!entry.awaited) return false;
+    if (!entry.awaited) return std::nullopt;
     start.wait_for(*entry.awaited, Stall::auto_sync);
-    free_ = {execution.end = start.moment.time, id};
   } else {
     const std::optional<double> free = execute(entry, execution);
-    if (!free) return false;
+    if (!free) return std::nullopt;
     free_ = {*free, id};
-    execution.busy = std::max(0.0, execution.end - std::max(start.moment.time, done_.time));
+    return Effect::works;
+  }
+  free_ = {execution.end = start.moment.time + execution.busy, id};
+  return Effect::holds;
+}
+
+void PipeUnit::complete_in_flight() {
+  for (; !in_flight_.empty(); in_flight_.pop_front()) {
+    auto& [instruction, execution, effect, was_free] = in_flight_.front();
+    if (execution.awaits_memory && !find_end(execution)) return;
+    complete(instruction, execution, effect, was_free);
+  }
+}
+
+void PipeUnit::complete(const Instruction& instruction, Execution& execution, Effect effect,
+                        double was_free) {
+  const EventId id{core_.index, pipe_, completed_};
+  const double idle_from = std::max(was_free, done_.time);
+  if (effect == Effect::works) {
+    const double alone_from = std::max(execution.start.moment.time, done_.time);
+    execution.busy = std::max(0.0, execution.end - alone_from);
     execution.conflict_cycles = std::min(execution.conflict_cycles, execution.busy);
     core_.timing.conflict_cycles += execution.conflict_cycles;
   }
-  done_ = later({execution.end, id}, done_);
-  record(core_, entry.instruction, id, execution, idle_from);
-  return true;
-}
+  if (effect == Effect::sets_flag) {
+    fire(instruction, execution, id);
+  } else {
+    done_ = later({execution.end, id}, done_);
+  }
+  record(core_, instruction, id, execution, idle_from);
 
-void PipeUnit::finish(QueueEntry& entry) {
-  entry.left = free_;
-  if (++head_ == queue_.size()) head_ = 0;
-  history_[++finished_ & (history_.size() - 1)] = done_;
+  history_[++completed_ & (history_.size() - 1)] = done_;
   if (requests_.empty()) return;
   std::erase_if(requests_, [&](const CompletionRequest& request) {
-    if (request.count == finished_) *request.result = done_;
-    return request.count == finished_;
+    if (request.count == completed_) *request.result = done_;
+    return request.count == completed_;
   });
+}
+
+// A set leaves the queue at once, and fires when earlier work is complete.
+void PipeUnit::fire(const Instruction& set, Execution& execution, EventId id) {
+  const Moment left = execution.start.moment;
+  done_ = later(left, done_);
+  execution.start.moment = done_ + (left.time - done_.time);
+  execution.end = done_.time + parameters_.flag_cycles;
+  const auto* own = std::get_if<SetFlag>(&set.work);
+  const Number delay = own != nullptr ? parameters_.flag_cycles : parameters_.cross_core_ns;
+  execution.assumed_share = delay.assumed ? 1 : 0;
+  if (own != nullptr) {
+    flags->set(own->flag, {execution.end, id});
+  } else {
+    flags->set(std::get<SetCrossCore>(set.work), {execution.end, id});
+  }
 }
 
 }  // namespace ascsim::models

@@ -1,37 +1,40 @@
 // A pipe behind the scalar unit: its queue, and the flags and barriers that order it.
 #pragma once
 
+#include <list>
 #include <systemc>
 #include <vector>
 
 #include "models/core/context.h"
-#include "sim/lowering/vector_lowering.h"
+#include "models/core/interfaces.h"
 
 namespace ascsim::models {
 
-class PipeUnit : public sc_core::sc_module {
+// Instructions start in order, and complete in order. Usually an instruction's end is known when it
+// starts, and it does both at once. Otherwise it stays in flight, and so do those behind it.
+class PipeUnit : public sc_core::sc_module, public PipeInterface {
  public:
+  sc_core::sc_port<FlagInterface> flags{"flags"};
+
   PipeUnit(const sc_core::sc_module_name& name, CoreContext& core, Pipe pipe);
 
+  // Forgets the last launch, which may have stopped halfway.
+  void begin_launch();
   // Forgets the last block's instructions; the pipe stands idle from `start`.
   void begin_block(Moment start);
-
-  bool full() const { return issued_ - finished_ == queue_.size(); }
-  bool empty() const { return issued_ == finished_; }
-  // The time from which the queue has had room for one more. The queue must not be full.
-  Moment room() const { return queue_[tail_].left; }
-  // When all that it has taken from the queue is complete.
-  Moment done() const { return done_; }
-
-  // `code` is that of a VectorOp. `awaited` is the source of an Await, unless that is the scalar
-  // unit.
-  void push(const Instruction& instruction, const lowering::VectorCode& code, Moment issued,
-            PipeUnit* awaited);
-  // Fills `result` with the time at which this block's first `count` instructions are complete,
-  // now or as soon as it is known.
-  void when_complete(std::uint64_t count, std::optional<Moment>& result);
   // Goes as far as it can; false if that is nowhere.
   bool advance();
+
+  Pipe pipe() const final { return pipe_; }
+  const Moment* room() const final {
+    return issued_ - started_ == queue_.size() ? nullptr : &queue_[tail_].left;
+  }
+  std::optional<Moment> drained() const final {
+    return issued_ == completed_ ? std::optional(done_) : std::nullopt;
+  }
+  void push(const Instruction& instruction, const lowering::VectorCode& code, Moment issued,
+            PipeInterface* awaited) final;
+  void when_complete(std::uint64_t count, std::optional<Moment>& result) final;
 
  protected:
   struct QueueEntry {
@@ -42,32 +45,58 @@ class PipeUnit : public sc_core::sc_module {
     VectorCost cost;
   };
 
+  // Resets the unit's own state. The ports are bound by now.
+  virtual void on_launch() {}
   // May set the entry's cost. The code, and a vector function's ops, exist only during this call.
   virtual void on_issue(QueueEntry& /*entry*/, const lowering::VectorCode& /*code*/) {}
   // Runs the pipe's own kind of work. Sets the execution's end and returns when the next
-  // instruction may start; or returns nothing, to be called again when the clock has moved on.
-  // By default it charges the entry's cost.
+  // instruction may start; or returns nothing, to be called again when the clock, memory or another
+  // pipe has moved on. By default it charges the entry's cost.
   virtual std::optional<double> execute(const QueueEntry& entry, Execution& execution);
+  // Sets the end of the oldest execution that awaits memory, or returns false.
+  virtual bool find_end(Execution& /*execution*/) { return true; }
+
+  // The end of all instructions that have completed.
+  Moment done() const { return done_; }
+  // Of the instruction that execute() is given.
+  EventId head_id() const { return {core_.index, pipe_, started_}; }
+  std::uint64_t head_count() const { return started_ - before_block_ + 1; }  // as in an Await
 
   CoreContext& core_;
   const Parameters& parameters_;
 
  private:
+  // What an instruction does to its pipe when it completes.
+  enum class Effect : std::uint8_t { sets_flag, holds, works };
+
+  struct InFlight {
+    Instruction instruction;
+    Execution execution;
+    Effect effect;
+    double was_free;
+  };
+
   struct CompletionRequest {
     std::uint64_t count;
     std::optional<Moment>* result;
   };
 
-  bool step(QueueEntry& entry);
-  void finish(QueueEntry& entry);
+  std::optional<Effect> start(const QueueEntry& entry, Execution& execution);
+  void complete(const Instruction& instruction, Execution& execution, Effect effect,
+                double was_free);
+  void complete_in_flight();
+  void fire(const Instruction& set, Execution& execution, EventId id);
 
   Pipe pipe_;
   std::vector<QueueEntry> queue_;  // a ring
   std::size_t head_ = 0;
   std::size_t tail_ = 0;
+  std::list<InFlight> in_flight_;
+  // These count the instructions of this launch.
   std::uint64_t issued_ = 0;
-  std::uint64_t finished_ = 0;
-  std::uint64_t before_block_ = 0;  // instructions of earlier blocks
+  std::uint64_t started_ = 0;
+  std::uint64_t completed_ = 0;
+  std::uint64_t before_block_ = 0;
   Moment free_;
   Moment done_;
   std::vector<Moment> history_;  // a ring of done_ after each of the latest instructions

@@ -5,24 +5,34 @@
 namespace ascsim::models {
 
 ScalarUnit::ScalarUnit(const sc_core::sc_module_name& name, CoreContext& core)
-    : sc_module(name),
-      core_(core),
-      parameters_(core.run.parameters),
-      cache_(core, l2),
-      feed_(core),
-      cold_(core.run.cold) {}
+    : sc_module(name), core_(core), parameters_(core.parameters) {}
+
+void ScalarUnit::end_of_elaboration() {
+  for (int i = 0; i < pipes.size(); ++i) pipes_[pipes[i]->pipe()] = pipes[i];
+}
+
+void ScalarUnit::begin_launch() {
+  cold_ = core_.launch->cold;
+  cache_.emplace(parameters_, *memory[0]);
+  feed_.emplace(core_);
+  pipeline_.emplace(parameters_, core_.launch->scalar_costs.value(), cold_);
+  serial_ = 0;
+  masked_repeats_ = masked_line_ = 0;
+  awaiting_ = false;
+}
 
 void ScalarUnit::begin_block(Moment start) {
   now_ = start;
-  feed_.begin_block();
+  feed_->begin_block();
   const bool first_block = serial_ == 0;
   if (!first_block) {  // further blocks are handed out one at a time
-    const double since_ns = (now_.time - core_.run.last_block_start) / parameters_.cycles_of_ns(1);
+    const double since_ns =
+        (now_.time - core_.launch->last_block_start) / parameters_.cycles_of_ns(1);
     const Number interval = parameters_.launch_block_interval_ns;
     wait_to_start(kBlockStartCall, {std::max(0.0, interval - since_ns), interval.assumed});
   }
-  core_.run.last_block_start = now_.time;
-  if (first_block && core_.run.first_of_process) {
+  core_.launch->last_block_start = now_.time;
+  if (first_block && core_.launch->first_of_process) {
     wait_to_start(kFirstLaunchCall, parameters_.launch_first_ns);
   }
   const Number ns = parameters_.launch_block_ns;
@@ -44,19 +54,19 @@ void ScalarUnit::wait_to_start(const char* reason, Number ns) {
 }
 
 void ScalarUnit::advance() {
-  while (const Instruction* next = feed_.peek(now_.time)) {
+  while (const Instruction* next = feed_->peek(now_.time)) {
     if (const auto* work = std::get_if<ScalarWork>(&next->work)) {
       run_plain_code(*work);
     } else if (!(next->pipe == Pipe::scalar ? execute(*next) : issue(*next))) {
       break;
     }
-    feed_.pop();
+    feed_->pop();
   }
 }
 
 // Each source line has an event of its own, for the profile and the critical path.
 void ScalarUnit::run_plain_code(const ScalarWork& work) {
-  pipeline_.run(work, [&](Site site, double cycles, double assumed_cycles) {
+  pipeline_->run(work, [&](Site site, double cycles, double assumed_cycles) {
     const EventId id{core_.index, Pipe::scalar, serial_++};
     const Execution execution{{now_}, now_.time + cycles, cycles, assumed_cycles / cycles};
     record(core_, {kPlainCodeCall, site, Pipe::scalar, work}, id, execution, now_.time);
@@ -66,16 +76,17 @@ void ScalarUnit::run_plain_code(const ScalarWork& work) {
 
 std::optional<Moment> ScalarUnit::all_pipes_done() const {
   Moment done = now_;
-  for (const PipeUnit* pipe : pipes_) {
+  for (const PipeInterface* pipe : pipes_) {
     if (pipe == nullptr) continue;
-    if (!pipe->empty()) return std::nullopt;
-    done = later(done, pipe->done());
+    const std::optional<Moment> drained = pipe->drained();
+    if (!drained) return std::nullopt;
+    done = later(done, *drained);
   }
   return done;
 }
 
 std::optional<Moment> ScalarUnit::block_end() const {
-  return feed_.block_has_ended() ? all_pipes_done() : std::nullopt;
+  return feed_->block_has_ended() ? all_pipes_done() : std::nullopt;
 }
 
 Moment ScalarUnit::retire(const Instruction& instruction, Execution& execution, Number cycles) {
@@ -105,38 +116,27 @@ Number ScalarUnit::issue_cycles(const Instruction& instruction) const {
 }
 
 bool ScalarUnit::issue(const Instruction& instruction) {
-  PipeUnit& pipe = *pipes_[instruction.pipe];
-  if (pipe.full()) return false;
+  PipeInterface& pipe = *pipes_[instruction.pipe];
+  const Moment* const room = pipe.room();
+  if (room == nullptr) return false;
   if (cold_ && std::holds_alternative<Transfer>(instruction.work)) {
     cold_ = false;
     wait_to_start(kEmptyL2Call, parameters_.launch_cold_ns);
   }
   Execution execution{{now_}};
-  execution.start.wait_for(pipe.room(), Stall::queue_full);
+  execution.start.wait_for(*room, Stall::queue_full);
   const Moment issued = retire(instruction, execution, issue_cycles(instruction));
   if (!std::holds_alternative<Barrier>(instruction.work)) {
     const auto* op = std::get_if<VectorOp>(&instruction.work);
     masked_repeats_ = op != nullptr && op->count_form ? op->repeats : 0;
     masked_line_ = instruction.site.line;
   }
-  if (const auto* flag = std::get_if<SetCrossCore>(&instruction.work)) note_issue(*flag, issued);
+  if (const auto* flag = std::get_if<SetCrossCore>(&instruction.work)) {
+    flags->note_issue(*flag, issued);
+  }
   const auto* await = std::get_if<Await>(&instruction.work);
-  pipe.push(instruction, feed_.code(), issued, await == nullptr ? nullptr : pipes_[await->source]);
+  pipe.push(instruction, feed_->code(), issued, await == nullptr ? nullptr : pipes_[await->source]);
   return true;
-}
-
-// Only the 3510 has waits that look at these times.
-void ScalarUnit::note_issue(SetCrossCore flag, Moment issued) {
-  if (parameters_.arch == Arch::dav_3510)
-    core_.run.cross_core_issues.set(core_.block, flag, issued);
-}
-
-std::optional<Moment> ScalarUnit::wait_for(WaitCrossCore wait) {
-  RunContext& run = core_.run;
-  if (wait.holds != Pipe::scalar) return run.cross_core_issues.take(core_.block, wait.id);
-  const std::optional<Moment> fired = run.cross_core.take(core_.block, wait.id);
-  if (fired) run.cross_core_issues.take(core_.block, wait.id);
-  return fired;
 }
 
 bool ScalarUnit::execute(const Instruction& instruction) {
@@ -148,9 +148,9 @@ bool ScalarUnit::execute(const Instruction& instruction) {
 
   const auto* call = std::get_if<ScalarCall>(&work);
   if (call != nullptr && call->job == ScalarCall::Job::store_sum) {
-    const PipeUnit& vector = *pipes_[Pipe::vector];
-    if (!vector.empty()) return false;
-    until = vector.done() + parameters_.flag_cycles;
+    const std::optional<Moment> drained = pipes_[Pipe::vector]->drained();
+    if (!drained) return false;
+    until = *drained + parameters_.flag_cycles;
     reason = Stall::auto_sync;
     cycles = parameters_.scalar_store_sum_cycles;
   } else if (call != nullptr) {
@@ -163,20 +163,23 @@ bool ScalarUnit::execute(const Instruction& instruction) {
           access->write ? parameters_.scalar_ub_write_cycles : parameters_.scalar_ub_read_cycles;
     } else {
       if (!core_.clock.may_access_memory(now_.time)) return false;
-      const double miss = cache_.access(*access, now_.time);
-      cycles = {parameters_.scalar_cache_cycles + miss,
-                miss == 0 && parameters_.scalar_cache_cycles.assumed};
+      const std::optional<double> miss = cache_->access(*access, now_.time);
+      if (!miss) return false;
+      cycles = {parameters_.scalar_cache_cycles + *miss,
+                *miss == 0 && parameters_.scalar_cache_cycles.assumed};
     }
   } else if (const auto* stated = std::get_if<ScalarCycles>(&work)) {
     cycles = {static_cast<double>(stated->cycles)};
   } else if (const auto* request = std::get_if<CacheClean>(&work)) {
     if (!core_.clock.may_access_memory(now_.time)) return false;
-    cycles = {parameters_.scalar_cache_cycles + cache_.clean(*request, now_.time), true};
+    const std::optional<double> write_back = cache_->clean(*request, now_.time);
+    if (!write_back) return false;
+    cycles = {parameters_.scalar_cache_cycles + *write_back, true};
   } else if (const auto* wait = std::get_if<WaitFlag>(&work)) {
-    until = core_.flags[wait->flag].take();
+    until = flags->take(wait->flag);
     reason = Stall::flag;
   } else if (const auto* meet = std::get_if<WaitCrossCore>(&work)) {
-    until = wait_for(*meet);
+    until = flags->take(*meet, Pipe::scalar);
     reason = Stall::cross_core;
   } else if (std::holds_alternative<Barrier>(work)) {
     until = all_pipes_done();
@@ -194,10 +197,10 @@ bool ScalarUnit::execute(const Instruction& instruction) {
   if (reason == Stall::flag || reason == Stall::cross_core) execution.signal = *until;
   const Moment done = retire(instruction, execution, cycles);
   if (const auto* set = std::get_if<SetFlag>(&work)) {
-    core_.flags[set->flag].add(done + parameters_.flag_cycles);
+    flags->set(set->flag, done + parameters_.flag_cycles);
   } else if (const auto* announce = std::get_if<SetCrossCore>(&work)) {
-    note_issue(*announce, done);
-    core_.run.cross_core.set(core_.block, *announce, done);
+    flags->note_issue(*announce, done);
+    flags->set(*announce, done);
   }
   return true;
 }

@@ -7,21 +7,20 @@
 #include "models/core/context.h"
 #include "models/core/data_cache.h"
 #include "models/core/instruction_feed.h"
-#include "models/core/pipe_unit.h"
+#include "models/core/interfaces.h"
 #include "models/core/scalar_pipeline.h"
-#include "models/memory/memory_port.h"
 
 namespace ascsim::models {
 
 class ScalarUnit : public sc_core::sc_module {
  public:
-  MemoryPort l2;
+  sc_core::sc_port<PipeInterface, 0> pipes{"pipes"};
+  sc_core::sc_port<FlagInterface> flags{"flags"};
+  sc_core::sc_port<MemoryInterface> memory{"memory"};
 
   ScalarUnit(const sc_core::sc_module_name& name, CoreContext& core);
 
-  // Gives it the unit to which it issues the instructions of `pipe`.
-  void attach(Pipe pipe, PipeUnit& unit) { pipes_[pipe] = &unit; }
-
+  void begin_launch();
   void begin_block(Moment start);
   // Goes as far as it can.
   void advance();
@@ -29,28 +28,29 @@ class ScalarUnit : public sc_core::sc_module {
   std::optional<Moment> block_end() const;
 
  private:
+  void end_of_elaboration() override;
   std::optional<Moment> all_pipes_done() const;
   void run_plain_code(const ScalarWork& work);
   void wait_to_start(const char* reason, Number ns);
   bool issue(const Instruction& instruction);
-  void note_issue(SetCrossCore flag, Moment issued);
-  std::optional<Moment> wait_for(WaitCrossCore wait);
   bool execute(const Instruction& instruction);
   Number issue_cycles(const Instruction& instruction) const;
   Moment retire(const Instruction& instruction, Execution& execution, Number cycles);
 
   CoreContext& core_;
   const Parameters& parameters_;
-  PerPipe<PipeUnit*> pipes_{};  // null for the scalar pipe, and for those that the core lacks
-  DataCache cache_;
-  InstructionFeed feed_;
-  ScalarPipeline pipeline_{parameters_, core_.run.scalar_costs, core_.run.cold};
+  // The port's interfaces by pipe. Null for the scalar pipe, and for those that the core lacks.
+  PerPipe<PipeInterface*> pipes_{};
+  // Each launch starts with new ones.
+  std::optional<DataCache> cache_;
+  std::optional<InstructionFeed> feed_;
+  std::optional<ScalarPipeline> pipeline_;
   Moment now_;
   std::uint64_t serial_ = 0;
   // Of the last call, if it took a count; otherwise there are no repeats.
   std::uint32_t masked_repeats_ = 0;
   std::uint32_t masked_line_ = 0;
-  bool cold_;
+  bool cold_ = false;
   bool awaiting_ = false;
   std::optional<Moment> awaited_;
 };

@@ -1,21 +1,41 @@
-// A memory transfer engine, such as MTE2 or MTE3. It cuts copies into requests of one line, and
-// keeps a limited number in flight.
+// A memory transfer engine, such as MTE2 or MTE3. It cuts copies into transactions, and keeps a
+// limited number of lines in flight.
 #pragma once
 
-#include <vector>
+#include <list>
+#include <optional>
 
 #include "models/core/pipe_unit.h"
-#include "models/memory/l2_tags.h"
-#include "models/memory/memory_port.h"
+#include "models/core/request_window.h"
 
 namespace ascsim::models {
 
+struct TransferRates {
+  bool writes = false;  // to GM
+  Number issue_cycles;
+  double bytes_per_cycle = 0;
+  int requests = 0;  // lines in flight
+  double link_gb_s = 0;
+};
+
 class TransferEngine : public PipeUnit {
  public:
-  MemoryPort l2;
+  sc_core::sc_port<MemoryInterface> memory{"memory"};
 
-  TransferEngine(const sc_core::sc_module_name& name, CoreContext& core, PipeSpec spec,
-                 const L2Tags& tags);
+  TransferEngine(const sc_core::sc_module_name& name, CoreContext& core, Pipe pipe,
+                 const TransferRates& rates);
+
+ protected:
+  void on_launch() override;
+  void on_issue(QueueEntry& entry, const lowering::VectorCode& code) override;
+  std::optional<double> execute(const QueueEntry& entry, Execution& execution) override;
+  bool find_end(Execution& execution) override;
+
+  // Does the work of execute() for one copy, which has a rate of its own. `added_latency` is in
+  // cycles, and may be negative. The caller may raise the execution's start before, in the same way
+  // on every attempt, and may raise its end afterwards.
+  std::optional<double> transfer(const Transfer& copy, double bytes_per_cycle, Execution& execution,
+                                 double added_latency = 0);
 
  private:
   // How far the copy at the head of the queue has come.
@@ -25,23 +45,15 @@ class TransferEngine : public PipeUnit {
     std::int64_t hit_bytes = 0;
   };
 
-  void on_issue(QueueEntry& entry, const lowering::VectorCode& code) override;
-  std::optional<double> execute(const QueueEntry& entry, Execution& execution) override;
-  // Sends bytes that lie in one segment, as one transaction.
-  void send(std::int64_t address, std::int64_t bytes);
+  bool send_bursts(const Transfer& copy, const CopyPath& path, double start);
+  void set_end(Execution& execution, double end, double assumed_cycles) const;
 
-  const L2Tags& tags_;  // only to prefetch them on the host
-  bool writes_;
-  Number issue_cycles_;
-  double cycles_per_byte_;
+  TransferRates rates_;
   double link_cycles_per_byte_;
-  double hit_cycles_;                 // the latency of L2
-  std::vector<double> request_free_;  // a ring: when each request slot is free again
-  std::size_t next_request_ = 0;
-  double sent_ = 0;       // the latest request
-  double port_free_ = 0;  // of the data path to or from UB
-  double link_free_ = 0;  // when its latest request has passed the link to L2
+  double hit_cycles_;  // the latency of L2
+  std::optional<RequestWindow> window_;
   Progress progress_;
+  std::list<double> assumed_cycles_;  // of each copy that awaits memory
 };
 
 }  // namespace ascsim::models

@@ -25,37 +25,40 @@ class Hbm : public MemoryTarget {
     } else if (access != nullptr && access->unaligned) {
       bytes /= parameters_.gm_unaligned_efficiency;
     }
-    const std::uint64_t now = simcontext()->time_stamp().value();
-    std::uint64_t done = channel_.pass(bytes, now, delay.value());
+    const Ticks now = simcontext()->time_stamp().value();
+    Ticks done = channel_.pass(bytes, now, delay.value());
     const double load = load_at(now);
     if (payload.is_read()) {
       const bool scalar = access != nullptr && access->scalar;
       const double ns = (scalar ? parameters_.gm_scalar_latency_ns : parameters_.gm_latency_ns) +
                         load * parameters_.gm_load_latency_ns;
-      done += static_cast<std::int64_t>(ns * 1000);
+      done += static_cast<std::int64_t>(ns * ticks_per_ns_);
     }
     delay = sc_core::sc_time::from_value(done);
     payload.set_response_status(tlm::TLM_OK_RESPONSE);
   }
 
-  sc_core::sc_time busy_time() const override { return {channel_.busy(), sc_core::SC_PS}; }
+  sc_core::sc_time busy_time() const override {
+    return {channel_.busy() * (1000 / ticks_per_ns_), sc_core::SC_PS};
+  }
 
  private:
   // The share of about the last microsecond for which the channel was busy, before this request.
   // The busier a memory is, the more often a request meets another in its bank.
-  double load_at(std::uint64_t now) {
-    constexpr double kWindowPs = 1e6;
-    recent_ps_ *= kWindowPs / (kWindowPs + static_cast<double>(now - std::exchange(seen_, now)));
-    const double load = std::min(1.0, recent_ps_ / kWindowPs);
-    recent_ps_ += channel_.busy() - std::exchange(counted_ps_, channel_.busy());
+  double load_at(Ticks now) {
+    const double window = 1000 * ticks_per_ns_;
+    recent_ *= window / (window + static_cast<double>(now - std::exchange(seen_, now)));
+    const double load = std::min(1.0, recent_ / window);
+    recent_ += channel_.busy() - std::exchange(counted_, channel_.busy());
     return load;
   }
 
   const Parameters& parameters_;
+  double ticks_per_ns_ = ticks_per_ns();
   SharedChannel channel_;
-  double recent_ps_ = 0;   // busy time, which fades with age
-  double counted_ps_ = 0;  // all the busy time that has gone into that
-  std::uint64_t seen_ = 0;
+  double recent_ = 0;   // busy time, which fades with age
+  double counted_ = 0;  // all the busy time that has gone into that
+  Ticks seen_ = 0;
 };
 
 }  // namespace ascsim::models

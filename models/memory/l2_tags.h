@@ -5,6 +5,7 @@
 #include <bit>
 #include <cstdint>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "models/memory/memory_sizes.h"
@@ -21,7 +22,7 @@ class L2Tags {
   struct Segment {
     Sectors valid = 0;
     Sectors dirty = 0;
-    std::uint64_t filled_ps = 0;  // when its latest data arrives from GM, if that was in this run
+    std::uint64_t filled_at = 0;  // when its latest data arrives from GM, if that was in this run
     std::uint32_t index = 0;
     std::uint32_t run : 31 = 0;  // that last used it
     bool persistent : 1 = false;
@@ -59,7 +60,7 @@ class L2Tags {
     const auto found =
         std::ranges::find(set.segments_, static_cast<std::uint32_t>(index), &Segment::index);
     if (found == set.segments_.end()) return nullptr;
-    if (found->run != run_) found->filled_ps = 0;
+    if (found->run != run_) found->filled_at = 0;
     return &*found;
   }
 
@@ -87,6 +88,16 @@ class L2Tags {
     held.erase(oldest);
     set.lines_ -= std::popcount(lines_of(victim.valid));
     return victim;
+  }
+
+  // Calls write_back(index, sectors) for each segment that has dirty sectors, and marks it clean.
+  template <class WriteBack>
+  void clean(WriteBack&& write_back) {
+    for (Set& set : sets_) {
+      for (Segment& segment : set.segments_) {
+        if (segment.dirty != 0) write_back(segment.index, std::exchange(segment.dirty, 0));
+      }
+    }
   }
 
   // All the sectors of the lines that `sectors` touch.

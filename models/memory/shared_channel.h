@@ -2,19 +2,19 @@
 #pragma once
 
 #include <algorithm>
-#include <cstdint>
+
+#include "models/memory/ticks.h"
 
 namespace ascsim::models {
 
-// Times are in picoseconds.
 class SharedChannel {
  public:
-  explicit SharedChannel(double gb_s) : ps_per_byte_(1000 / gb_s) {}
+  explicit SharedChannel(double gb_s) : ticks_per_byte_(ticks_per_ns() / gb_s) {}
 
   // The delay from `now` after which the bytes have passed. A request that a core announces
   // `delay` ahead joins the queue at once, so that the channel never idles while it has work.
-  std::uint64_t pass(double bytes, std::uint64_t now, std::uint64_t delay) {
-    const double service = bytes * ps_per_byte_;
+  Ticks pass(double bytes, Ticks now, Ticks delay) {
+    const double service = bytes * ticks_per_byte_;
     backlog_ = std::max(0.0, backlog_ - static_cast<double>(now - updated_)) + service;
     updated_ = now;
     busy_ += service;
@@ -24,10 +24,10 @@ class SharedChannel {
   double busy() const { return busy_; }
 
  private:
-  double ps_per_byte_;
+  double ticks_per_byte_;
   double backlog_ = 0;
   double busy_ = 0;
-  std::uint64_t updated_ = 0;
+  Ticks updated_ = 0;
 };
 
 }  // namespace ascsim::models

@@ -1,4 +1,4 @@
-// The chip for one run: the cores that it uses, L2 and GM.
+// The chip: its cores, their dispatcher, and L2. It takes launches at any time, from any process.
 #pragma once
 
 #include <memory>
@@ -7,27 +7,24 @@
 
 #include "models/core/core_module.h"
 #include "models/memory/l2_cache.h"
-#include "models/simulator.h"
+#include "models/system/block_dispatcher.h"
 
 namespace ascsim::models {
 
 class ChipModule : public sc_core::sc_module {
  public:
+  // `parameters`, `state` and the kinds of the cores must outlive it.
   ChipModule(const sc_core::sc_module_name& name, const Parameters& parameters, ChipState& state,
-             const MemoryFactory& make_gm, Workload& workload,
-             std::span<Listener* const> listeners);
+             std::span<const CoreSpec> cores);
 
-  // Simulates until nothing is left to happen. Rethrows what a workload or listener threw.
-  Timing run();
+  // The transactions are those of a MemoryPort.
+  tlm::tlm_initiator_socket<>& gm_socket() { return l2_.gm.socket; }
+  L2Cache& l2() { return l2_; }
+  BlockDispatcher& dispatcher() { return dispatcher_; }
 
  private:
-  void begin_group(int slot, Moment start);
-  void end_block(int core, Moment end);
-  void wake(int block);
-
-  RunContext run_;
-  std::unique_ptr<MemoryTarget> gm_;
   L2Cache l2_;
+  BlockDispatcher dispatcher_;
   std::vector<std::unique_ptr<CoreModule>> cores_;
 };
 
