@@ -18,6 +18,20 @@ from ascsim._support.dtypes import address_of
 _UNTRACKED_DEPTH = 5  # how deep in nested tuples and dicts an array is looked for
 
 
+class BorrowedBytes:
+    """np.asarray() of it is the whole of an owner's memory, and keeps the owner alive."""
+
+    def __init__(self, owner: object, start: int, size: int) -> None:
+        self.owner = owner
+        is_read_only = isinstance(owner, np.ndarray) and not owner.flags.writeable
+        self.__array_interface__ = {
+            "data": (start, is_read_only),
+            "shape": (size,),
+            "typestr": "|u1",
+            "version": 3,
+        }
+
+
 def _buffer_types() -> tuple[type, ...]:
     torch = sys.modules.get("torch")
     return (np.ndarray, torch.Tensor) if torch else (np.ndarray,)
@@ -27,6 +41,8 @@ def _owner(value: Any) -> tuple[object, int, int]:
     """The object that keeps an array's or a tensor's memory alive, its address and its size."""
     while isinstance(value, np.ndarray) and isinstance(value.base, _buffer_types()):
         value = value.base
+    if isinstance(value, np.ndarray) and isinstance(value.base, BorrowedBytes):
+        return value.base.owner, address_of(value), value.nbytes
     if isinstance(value, np.ndarray):
         return value, address_of(value), value.nbytes if value.flags.forc else 0
     try:
@@ -36,10 +52,13 @@ def _owner(value: Any) -> tuple[object, int, int]:
         return value, 0, 0
 
 
-def note_owner(value: object) -> None:
-    owner, start, size = _owner(value)
+def _note_allocation(owner: object, start: int, size: int) -> None:
     if serial := _core.note_allocation(start, size):
         weakref.finalize(owner, _core.forget_allocation, start, serial)
+
+
+def note_owner(value: object) -> None:
+    _note_allocation(*_owner(value))
 
 
 def _candidates() -> Iterator[list[Any]]:
@@ -58,15 +77,18 @@ def _candidates() -> Iterator[list[Any]]:
         ]
 
 
-def _find_owner(pointer: int) -> None:
+def live_allocations() -> Iterator[tuple[object, int, int]]:
+    """The owner, address and size of each live array and tensor, some of them several times."""
     kinds = _buffer_types()
     for objects in _candidates():
-        for one in objects:
-            if issubclass(type(one), kinds):
-                _, start, size = _owner(one)
-                if start <= pointer < start + size:
-                    note_owner(one)
-                    return
+        yield from (_owner(one) for one in objects if issubclass(type(one), kinds))
+
+
+def _find_owner(pointer: int) -> None:
+    for owner, start, size in live_allocations():
+        if start <= pointer < start + size:
+            return _note_allocation(owner, start, size)
+    return None
 
 
 @cache

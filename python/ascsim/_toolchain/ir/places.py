@@ -15,7 +15,7 @@ _NODE = re.compile(
 _FIELD = re.compile(r'(\w+): !?("[^"]*"|\d+)')
 _SYSTEM_FOLDERS = re.compile(r"^/usr/include/|/include/c\+\+/|/lib(64)?/clang/")
 # These hold arithmetic that a device's scalar unit does in the same way.
-_ARITHMETIC_HEADERS = ("/base/std.h", "/base/scalar.h", "/base/types.h")
+_ARITHMETIC_HEADERS = ("/base/std.h", "/base/scalar.h", "/base/types.h", "/triton/arith.h")
 
 
 class Author(Enum):
