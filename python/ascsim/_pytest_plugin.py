@@ -1,7 +1,8 @@
-"""The pytest fixture `ascsim_baseline`. pytest finds it through the package's entry point."""
+"""The option --ascsim-chip and the fixture `ascsim_baseline`, which pytest finds by entry point."""
 
 import re
-from collections.abc import Callable
+import warnings
+from collections.abc import Callable, Generator
 from typing import TYPE_CHECKING
 
 import pytest
@@ -9,8 +10,10 @@ import pytest
 import ascsim
 
 if TYPE_CHECKING:
+    from ascsim._chip import Chip
     from ascsim._reports.report import Report
 
+_CHIP = "--ascsim-chip"
 _UPDATE = "--ascsim-update-baselines"
 
 
@@ -18,6 +21,42 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     parser.getgroup("ascsim").addoption(
         _UPDATE, action="store_true", help="save each report as the baseline of its test"
     )
+    parser.getgroup("ascsim").addoption(
+        _CHIP, metavar="CHIP", help='run Triton kernels, and the "npu" device, on this chip'
+    )
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_load_initial_conftests(early_config: pytest.Config) -> None:
+    """Before any conftest.py, since that may import torch_npu."""
+    if name := early_config.known_args_namespace.ascsim_chip:
+        from ascsim._unchanged_programs import stand_in_for_device
+
+        try:
+            chip = ascsim.Chip(name)
+            stand_in_for_device(chip)
+        except (ImportError, ValueError, OSError) as error:
+            raise pytest.UsageError(f"{_CHIP}: {error}") from None
+        early_config.pluginmanager.register(_SessionPerTest(chip))
+
+
+class _SessionPerTest:
+    def __init__(self, chip: "Chip") -> None:
+        self._chip = chip
+
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_call(self, item: pytest.Item) -> Generator[None, None, None]:
+        """A warning of the simulator's becomes one of Python's, which pytest lists or raises."""
+        from ascsim._unchanged_programs import distinct_findings, launch_table
+
+        session = ascsim.Session(self._chip)
+        try:
+            with session:
+                yield
+        finally:
+            item.add_report_section("call", "ascsim", "\n".join(launch_table(session.reports)))
+            for text in distinct_findings(session.reports, "warning"):
+                warnings.warn_explicit(text, RuntimeWarning, str(item.path), item.location[1] or 0)
 
 
 @pytest.fixture

@@ -16,6 +16,7 @@ from ascsim._cli import (
     diff,
     gdb_script,
     msprof,
+    python,
     run,
     sweep,
     validate,
@@ -26,6 +27,7 @@ USAGE_STATUS = 2
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 app.command("run", cls=run.Command)(run.run)
+app.command("python", context_settings={"allow_interspersed_args": False})(python.python)
 app.command("check")(check.check)
 app.command("sweep", cls=run.Command)(sweep.sweep)
 app.command("build-op")(build_op.build_op)

@@ -21,6 +21,7 @@ from ascsim._launch.remote_sources import (
     SourceRequest,
     received_archives,
 )
+from ascsim._launch.worker_setup import after_setups
 from ascsim._reports.open_session import inside
 from ascsim._reports.report import KernelError, Report
 from ascsim._studies.host_failure import HOST_ERRORS
@@ -72,11 +73,11 @@ def pack(job: StudyJob, functions: Iterable[object] = ()) -> bytes:
                 cloudpickle.register_pickle_by_value(module)
                 stack.callback(cloudpickle.unregister_pickle_by_value, module)
         try:
-            return bytes(cloudpickle.dumps(job))
+            return bytes(cloudpickle.dumps(after_setups(job)))
         except Exception:  # such as a module that holds a lock; workers can still import it
             stack.close()
         try:
-            return bytes(cloudpickle.dumps(job))
+            return bytes(cloudpickle.dumps(after_setups(job)))
         except Exception as error:
             raise TypeError(
                 f"run, or a variable that it uses, cannot be sent to a worker: {error}"

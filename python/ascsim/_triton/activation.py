@@ -14,6 +14,7 @@ import triton.testing
 from ascsim._triton import benchmarks
 from ascsim._triton.driver import SimulatedDriver
 from ascsim._triton.kernel import SimulatedKernel, launcher_for
+from ascsim._triton.pickling import make_kernels_picklable
 
 
 def _add_later_module_names() -> None:
@@ -39,4 +40,5 @@ def take_over_triton() -> None:
     triton.testing.do_bench_npu = benchmarks.do_bench_npu
     triton.compile = triton.compiler.compile = SimulatedKernel
     triton.KernelInterface.__getitem__ = launcher_for
+    make_kernels_picklable()
     _add_later_module_names()

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
+from functools import cache
 from importlib.machinery import ModuleSpec
 from importlib.util import module_from_spec
 from types import ModuleType, SimpleNamespace
@@ -118,6 +119,7 @@ def _to_npu(self: Any, device: object = None, *args: object, **kwargs: object) -
     return self.to("npu")
 
 
+@cache
 def install() -> None:
     """For the calling thread, and for the rest of the process's life."""
     if "torch_npu" in sys.modules:
