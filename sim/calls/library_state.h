@@ -2,6 +2,7 @@
 // kernel, inside TPipe and the queues. The hardware's own state is in sim/machine/core_state.h.
 #pragma once
 
+#include <functional>
 #include <map>
 
 #include "sim/calls/buffers/pools.h"
@@ -23,6 +24,10 @@ struct LibraryState {
   bool has_synced_all = false;                     // by hardware
   bool has_used_sync_all_flags = false;
   std::uint8_t* system_workspace = nullptr;
+  bool allows_equal_writes = false;
+  // Set while such a block's copy to GM is checked. It tells whether the copy would leave some of
+  // its bytes as they are.
+  std::function<bool(Range bytes)> copy_keeps;
 };
 
 }  // namespace ascsim

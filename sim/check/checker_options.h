@@ -16,6 +16,8 @@ struct CheckerOptions {
   bool vector_in_order = true;
   // Names bytes for a message: "bytes 0..63 of argument 'x'".
   std::function<std::string(int core, Range bytes)> describe{};
+  // Whether the write that is being checked may be excused, since it leaves these bytes unchanged.
+  std::function<bool(int core, Range bytes)> keeps_values{};
 };
 
 }  // namespace ascsim

@@ -130,6 +130,10 @@ void GmRaces::check_pair(Current& current, const GmAccess& earlier, std::int64_t
   const bool both_write = origin.mode == AccessMode::write && access.mode == AccessMode::write;
   // A block that has read a write may overwrite it. Whether it may read it is judged apart.
   if (both_write && seen_writes.contains(page + earlier.first, earlier)) return;
+  if (both_write && !earlier.dirty && report_.keeps_values(when.core, bytes)) {
+    if (std::exchange(current.excused, earlier.origin) == earlier.origin) return;
+    return report_.add(race_of(current, earlier, Race::Cause::equal_values, bytes));
+  }
   if (std::exchange(current.reported, earlier.origin) == earlier.origin) return;
   Race race = race_of(current, earlier, Race::Cause::unordered, bytes);
   if (ordered) {

@@ -74,6 +74,7 @@ class GmRaces {
     const Clock* sees;  // older than that of the access, for a read from the data cache
     SmallRead* read;    // null unless it could be a poll
     int reported = -1;  // the origin that it last raced with
+    int excused = -1;   // the origin whose values it last wrote again
   };
 
   void check_range(Current& current, Range range);

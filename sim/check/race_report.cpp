@@ -81,6 +81,8 @@ std::string fix_of(const Race& race) {
     case Cause::ran_backwards:
       return "ascsim computes values in program order: move the SetFlag, and the work before it, "
              "ahead of the WaitFlag";
+    case Cause::equal_values:
+      return "the result is right while the values are equal; a mask would save the second write";
     case Cause::unordered:
       break;
   }
@@ -106,6 +108,8 @@ std::string message_of(const Race& race, const std::string& bytes) {
       return fmt::format("{}, in the same 64-byte cache line as {}", access, other);
     case Cause::ran_backwards:
       return fmt::format("{} after {}, which comes later in the program", access, other);
+    case Cause::equal_values:
+      return fmt::format("{} with the same values as {}", access, other);
     case Cause::no_memory_barrier:
     case Cause::unordered:
       break;
@@ -148,7 +152,9 @@ void RaceReport::add(const Race& race, std::int64_t count) {
     }
     finding.notes.push_back({Site{}, fix_of(race)});
   };
-  findings_.add(kind_of(race.cause), race.block, race.later.site, race.earlier.site, describe);
+  findings_.add(
+      kind_of(race.cause), race.block, race.later.site, race.earlier.site, describe,
+      race.cause == Cause::equal_values ? std::optional(Severity::warning) : std::nullopt);
 }
 
 }  // namespace ascsim::check

@@ -13,6 +13,7 @@ namespace ascsim::check {
 struct Race {
   enum class Cause : std::uint8_t {
     unordered,
+    equal_values,       // two unordered writes store the same values
     no_memory_barrier,  // both are in one vector function
     not_written_back,   // the earlier one may still be in the writer's data cache
     stale_line,         // the later one may be served by a line fetched before the write
@@ -42,6 +43,9 @@ class RaceReport {
       : options_(options), findings_(findings) {}
 
   void add(const Race& race, std::int64_t count = 1);
+  bool keeps_values(int core, Range bytes) const {
+    return options_.keeps_values && options_.keeps_values(core, bytes);
+  }
 
  private:
   const CheckerOptions& options_;

@@ -122,7 +122,12 @@ std::optional<Checker> KernelRun::make_checker() {
       .cores = launch_.cores,
       .scalar_accesses_ordered = compiler.orders_scalar_accesses(),
       .vector_in_order = compiler.orders_vector_work(),
-      .describe = [this](int core, Range bytes) { return cores_[core]->describe(bytes); }};
+      .describe = [this](int core, Range bytes) { return cores_[core]->describe(bytes); },
+      .keeps_values =
+          [this](int core, Range bytes) {
+            const auto& keeps = cores_[core]->library.copy_keeps;
+            return keeps && keeps(bytes);
+          }};
   return std::optional<Checker>(std::in_place, options, launch_.findings);
 }
 

@@ -42,7 +42,12 @@ def python(
         raise ValueError("--json and --trace need different files")
     json = json and json.absolute()  # The script may change the working directory.
     session = ascsim.Session(
-        chip, timing=timing, checks=checks, ignore=ignore or (), fatal=fatal or (), timeout_s=timeout
+        chip,
+        timing=timing,
+        checks=checks,
+        ignore=ignore or (),
+        fatal=fatal or (),
+        timeout_s=timeout,
     )
     try:
         stand_in_for_device(session.chip)
@@ -84,7 +89,9 @@ def _print_traceback(error: Exception) -> None:
     described = traceback.TracebackException.from_exception(error)
     hidden = ["<frozen runpy>", runpy.__file__, __file__]
     if isinstance(error, ascsim.CompileError | ascsim.KernelError):
-        hidden += [str(Path(sys.modules[name].__file__ or "").parent) for name in ("ascsim", "triton")]
+        hidden += [
+            str(Path(sys.modules[name].__file__ or "").parent) for name in ("ascsim", "triton")
+        ]
     described.stack[:] = [one for one in described.stack if not one.filename.startswith((*hidden,))]
     print(*described.format(), sep="", end="", file=sys.stderr)
 

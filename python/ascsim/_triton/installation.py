@@ -35,7 +35,9 @@ def check_installation() -> None:
     for package, wanted in VERSIONS.items():
         if (found := _version_of(package)) != wanted:
             state = f"version {found} is installed" if found else "it is not installed"
-            raise ImportError(f"Triton kernels need {package} {wanted}, but {state}. Run: {_INSTALL}")
+            raise ImportError(
+                f"Triton kernels need {package} {wanted}, but {state}. Run: {_INSTALL}"
+            )
     if not adapter_program().is_file():
         raise ImportError(f"Some files of triton-ascend have been removed. Run: {_REINSTALL}")
 

@@ -22,7 +22,9 @@ def read_ir(text: str) -> IrOperation:
     context = Context(allow_unregistered=True)
     context.load_dialect(builtin.Builtin)
     try:
-        return _IrReader().operation(Parser(context, text).parse_module(allow_implicit_module=False))
+        return _IrReader().operation(
+            Parser(context, text).parse_module(allow_implicit_module=False)
+        )
     except (ParseError, VerifyException) as error:
         reason = str(error).strip().splitlines()[-1].strip()
         raise CompileError(f"error: ascsim cannot read the vendor's IR: {reason}") from None

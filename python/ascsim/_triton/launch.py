@@ -57,7 +57,9 @@ def launch(
         for one, ctype in types.items()
         if ctype.kind == Kind.POINTER and one != WORKSPACE
     }
-    storages: list[tuple[str, NDArray[Any]]] = [(one, whole) for one, (whole, _) in pointers.items()]
+    storages: list[tuple[str, NDArray[Any]]] = [
+        (one, whole) for one, (whole, _) in pointers.items()
+    ]
     if translation.reads_addresses:
         storages += storages_addressed_by({one: values[one] for one in types if one in arguments})
     with DeviceCall(chip, {}) as device:

@@ -81,7 +81,9 @@ class NpuAsCpu(TorchFunctionMode):
             to_npu = any(hasattr(storage, _MARK) for storage in inputs)
         elif isinstance(result, torch.Tensor) and to_npu != is_on_npu(result):
             is_shared = any(storage in inputs for storage in _storages(result))
-            result = result.clone() if is_shared or not result.untyped_storage().resizable() else result
+            result = (
+                result.clone() if is_shared or not result.untyped_storage().resizable() else result
+            )
         for storage in _storages(result) if to_npu else ():
             if storage not in inputs:
                 setattr(storage, _MARK, True)

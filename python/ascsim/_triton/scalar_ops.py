@@ -11,7 +11,9 @@ _SAME_TYPE = {
     "minimumf maximumf negf",
     "math": "absi absf sqrt rsqrt floor ceil round roundeven copysign",
 }
-_CONVERSIONS = "extsi extui trunci index_cast index_castui sitofp uitofp fptosi fptoui extf truncf bitcast"
+_CONVERSIONS = (
+    "extsi extui trunci index_cast index_castui sitofp uitofp fptosi fptoui extf truncf bitcast"
+)
 # By the number of the predicate.
 _INTEGER_TESTS = ("==", "!=", "<", "<=", ">", ">=", "<", "<=", ">", ">=")
 _SIGNED_TESTS = range(2, 6)
@@ -102,7 +104,9 @@ def _select(writer: KernelWriter, operation: IrOperation) -> None:
 
 
 HANDLERS: dict[str, Handler] = {
-    **{f"{dialect}.{n}": _same_type for dialect, names in _SAME_TYPE.items() for n in names.split()},
+    **{
+        f"{dialect}.{n}": _same_type for dialect, names in _SAME_TYPE.items() for n in names.split()
+    },
     **{f"arith.{name}": _conversion for name in _CONVERSIONS.split()},
     "arith.constant": _constant,
     "llvm.mlir.constant": _constant,

@@ -42,7 +42,11 @@ def _parameters(
     parameters = {}
     for argument, marked in zip(arguments, marks, strict=True):
         role = marked.get("hacc.arg_type")
-        name = {"sync_block_lock": LOCKS, "workspace": WORKSPACE}.get(role) if role else next(own_names)
+        name = (
+            {"sync_block_lock": LOCKS, "workspace": WORKSPACE}.get(role)
+            if role
+            else next(own_names)
+        )
         if name is None or (role and argument not in used):
             continue
         variable = name.replace(" ", "_") if " " in name else _identifier(name)
@@ -75,10 +79,11 @@ def translate(text: str, arch: str, names: Sequence[str]) -> Translation:
     parameters = _parameters(writer, entry, names)
     name = "triton_" + _identifier(entry.attributes["sym_name"])[:-1]
     signature = ", ".join(" ".join(parameter) for parameter in parameters.values())
-    listing.headers |= {"sim/ascendc/triton/arith.h"}
+    listing.headers |= {"sim/abi/equal_writes.h", "sim/ascendc/triton/arith.h"}
     listing.add("namespace triton = ascsim::triton;")
     listing.add("namespace arith = triton::arith;")
     with listing.block(f"__global__ __vector__ void {name}({signature})"):
+        listing.add("ascsim::abi::allow_equal_writes();")
         writer.write(entry.regions[0])
     cores = re.search(r'"VECTOR_CORE_COUNT", (\d+)', str(module.attributes))
     return Translation(

@@ -59,7 +59,9 @@ def _byte_view(writer: KernelWriter, operation: IrOperation) -> None:
 def _reinterpret(writer: KernelWriter, operation: IrOperation) -> None:
     (source,), *dynamic = operation.operand_groups()
     static = (operation.attributes[f"static_{name}"] for name in ("offsets", "sizes", "strides"))
-    (offset,), sizes, strides = (_filled(writer, *pair) for pair in zip(static, dynamic, strict=True))
+    (offset,), sizes, strides = (
+        _filled(writer, *pair) for pair in zip(static, dynamic, strict=True)
+    )
     base = writer.view(source).base
     writer.values[operation.results[0]] = View(base, offset, (*sizes,), (*strides,))
 
@@ -109,15 +111,21 @@ def _element(writer: KernelWriter, source: IrValue, indices: list[IrValue]) -> s
     return f"{view.base if space == 'gm' else f'int64_t{{{view.base}}}'}, {position}"
 
 
+def _provenance(writer: KernelWriter) -> str:
+    return f", &{writer.provenance}" if writer.provenance else ""
+
+
 def _load(writer: KernelWriter, operation: IrOperation) -> None:
     (source, *indices), (result,) = operation.operands, operation.results
     element = _element(writer, source, indices)
-    writer.define(result, f"triton::read<{writer.cpp_type(result.type)}>({element})")
+    writer.define(
+        result, f"triton::read<{writer.cpp_type(result.type)}>({element}{_provenance(writer)})"
+    )
 
 
 def _store(writer: KernelWriter, operation: IrOperation) -> None:
     value, target, *indices = operation.operands
-    arguments = f"{_element(writer, target, indices)}, {writer.scalar(value)}"
+    arguments = f"{_element(writer, target, indices)}, {writer.scalar(value)}{_provenance(writer)}"
     writer.listing.add(f"triton::write<{writer.cpp_type(value.type)}>({arguments});")
 
 

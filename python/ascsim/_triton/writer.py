@@ -42,6 +42,7 @@ class KernelWriter:
         self.symbols = {one.attributes.get("sym_name"): one for one in module.regions[0].operations}
         self.values: dict[IrValue, str | View] = {}
         self.reads_addresses = False  # whether the kernel makes a pointer into GM from a number
+        self.provenance: str | None = None  # the variable of the enclosing loop over elements
         self._numbers = count()
 
     def refuse(self, what: str) -> NoReturn:
@@ -97,7 +98,9 @@ class KernelWriter:
         """The reverse of parts(): name_part(cpp_type) gives the expression of each in turn."""
         for value in values:
             slots = self._slots(value.type)
-            parts = [name_part(cpp_type) if fixed is None else str(fixed) for cpp_type, fixed in slots]
+            parts = [
+                name_part(cpp_type) if fixed is None else str(fixed) for cpp_type, fixed in slots
+            ]
             self.values[value] = View.of_parts(parts) if len(parts) > 1 else parts[0]
 
     def _slots(self, given: IrType) -> list[tuple[str, int | None]]:

@@ -22,7 +22,8 @@ constexpr T safe_dividend(T dividend, T divisor) {
 template <class Integer>
 constexpr float within_range(float value) {
   constexpr auto kLowest = static_cast<float>(std::numeric_limits<Integer>::min());
-  constexpr float kHighest = static_cast<float>(std::numeric_limits<Integer>::max()) * 0x1.fffffep-1F;
+  constexpr float kHighest =
+      static_cast<float>(std::numeric_limits<Integer>::max()) * 0x1.fffffep-1F;
   return value >= kLowest ? (value < kHighest ? value : kHighest) : value < kLowest ? kLowest : 0;
 }
 

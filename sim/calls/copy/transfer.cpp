@@ -4,7 +4,9 @@
 
 #include <cstring>
 
+#include "sim/abi/equal_writes.h"
 #include "sim/calls/library_state.h"
+#include "sim/exec/placement.h"
 #include "sim/isa/lanes.h"
 #include "sim/support/prefetch.h"
 
@@ -64,7 +66,27 @@ void store_atomically(const Operation& op, const GmOperand& gm, std::int64_t off
   }
 }
 
+// Whether GM already holds what the bursts from `ub` would write to these simulated addresses.
+bool holds_already(const GmOperand& gm, const BurstShape& shape, const std::byte* ub, Range bytes) {
+  std::vector<std::byte> held;
+  for (std::int64_t burst = 0; burst < shape.count; ++burst) {
+    const std::int64_t start = gm.address() + burst * shape.gm_stride;
+    const Range common = bytes & Range{start, start + shape.bytes};
+    if (common.empty()) continue;
+    held.resize(common.size());
+    gm.load(held.data(), common.begin - gm.address(), common.size());
+    const std::byte* data = ub + burst * shape.ub_stride + (common.begin - start);
+    if (std::memcmp(held.data(), data, held.size()) != 0) return false;
+  }
+  return true;
+}
+
 }  // namespace
+
+void abi::allow_equal_writes(Site site) {
+  perform("allow_equal_writes", site,
+          [](Operation& op) { op.core.library.allows_equal_writes = true; });
+}
 
 void transfer_in(Operation& op, const abi::LocalRef& to, const abi::GmRef& from,
                  const BurstShape& shape, const BurstFill& fill) {
@@ -135,8 +157,16 @@ void transfer_out(Operation& op, const abi::GmRef& to, const abi::LocalRef& from
   const std::byte* ub =
       op.use("src", from, {0, shape.bytes, {shape.count, shape.ub_stride}}, AccessMode::read,
              {.alignment = shape.ub_alignment, .advice = has_gaps ? kPitchAdvice : nullptr});
-  const GmOperand gm = op.use("dst", to, {0, shape.bytes, {shape.count, shape.gm_stride}},
-                              atomic ? AccessMode::atomic : AccessMode::write, options);
+  const Footprint written{0, shape.bytes, {shape.count, shape.gm_stride}};
+  LibraryState& library = op.core.library;
+  if (library.allows_equal_writes) {
+    library.copy_keeps = [&](Range bytes) {
+      return holds_already(locate(op, "dst", to, written, AccessMode::write, 1), shape, ub, bytes);
+    };
+  }
+  const GmOperand gm =
+      op.use("dst", to, written, atomic ? AccessMode::atomic : AccessMode::write, options);
+  library.copy_keeps = nullptr;
   op.flow([&](Flow& flow) {
     for (std::int64_t burst = 0; burst < shape.count; ++burst) {
       const std::int64_t target = gm.address() + burst * shape.gm_stride;
