@@ -1,4 +1,4 @@
-"""What `ascsim python` and `pytest --ascsim-chip` do for programs that were written for a device."""
+"""What `ascsim python` and `pytest --ascsim-chip` do for programs written for a device."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence

@@ -60,12 +60,12 @@ class SimulatedKernel:
         """As Triton calls it, with a stream and five things for its launcher before the rest."""
         self._launch((x, y, z), arguments[6:])
 
-    def __getitem__(self, grid: Sequence[int]) -> Callable[..., "Launch"]:
+    def __getitem__(self, grid: Sequence[int]) -> Callable[..., "TritonLaunch"]:
         """A launcher that takes the arguments that are not constexpr."""
 
-        def launcher(*arguments: object, stream: object = None) -> Launch:
+        def launcher(*arguments: object, stream: object = None) -> TritonLaunch:
             self._launch((*grid, 1, 1)[:3], [for_triton(one) for one in arguments])
-            return Launch(self)
+            return TritonLaunch(self)
 
         return launcher
 
@@ -89,7 +89,7 @@ class SimulatedKernel:
         sys.stdout.write(_latest.report.stdout)
 
 
-class Launch:
+class TritonLaunch:
     """What `kernel[grid](...)` returns: Triton's compiled kernel, with the launch's report."""
 
     def __init__(self, kernel: SimulatedKernel) -> None:
@@ -101,21 +101,21 @@ class Launch:
             raise AttributeError(name)
         return getattr(self._kernel, name)
 
-    def __getitem__(self, grid: Sequence[int]) -> Callable[..., "Launch"]:
+    def __getitem__(self, grid: Sequence[int]) -> Callable[..., "TritonLaunch"]:
         return self._kernel[grid]
 
     def __repr__(self) -> str:
         return f"<Launch of {self._kernel.name}: {self.report!r}>"
 
 
-def launcher_for(function: Any, grid: object) -> Callable[..., Launch | None]:
+def launcher_for(function: Any, grid: object) -> Callable[..., TritonLaunch | None]:
     """In place of KernelInterface.__getitem__, of a @triton.jit function and of its wrappers."""
 
-    def launcher(*args: object, **kwargs: object) -> Launch | None:
+    def launcher(*args: object, **kwargs: object) -> TritonLaunch | None:
         named = {name: for_triton(value) for name, value in kwargs.items()}
         kernel = function.run(*map(for_triton, args), grid=grid, warmup=False, **named)
         if isinstance(kernel, tuple):  # as Triton-Ascend's libentry returns
             kernel = kernel[0]
-        return Launch(kernel) if isinstance(kernel, SimulatedKernel) else kernel
+        return TritonLaunch(kernel) if isinstance(kernel, SimulatedKernel) else kernel
 
     return launcher

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-# The parameters that the compiler adds. With their spaces, no argument of the user's has their names.
+# The parameters that the compiler adds. No name in Python has a space.
 GRID = ("grid x", "grid y", "grid z")
 LOCKS = "atomic locks"
 WORKSPACE = "program workspace"

@@ -73,13 +73,13 @@ def _same_value(writer: KernelWriter, operation: IrOperation) -> None:
 def _other_type(writer: KernelWriter, operation: IrOperation) -> None:
     """A view with other elements, or an integer with a sign, in place of one without."""
     (source,), (result,) = operation.operands, operation.results
-    if isinstance(source.type, MemRef) and isinstance(result.type, MemRef):
-        if len(source.type.sizes) == len(result.type.sizes):
-            return _same_value(writer, operation)
-    elif isinstance(source.type, str) and isinstance(result.type, str):
-        if source.type.lstrip("u") == result.type.lstrip("u"):
-            return writer.define(result, writer.scalar(source))
-    return writer.refuse(f"a conversion from {source.type} to {result.type}")
+    match source.type, result.type:
+        case MemRef(sizes=before), MemRef(sizes=after) if len(before) == len(after):
+            _same_value(writer, operation)
+        case str(before), str(after) if before.lstrip("u") == after.lstrip("u"):
+            writer.define(result, writer.scalar(source))
+        case _:
+            writer.refuse(f"a conversion from {source.type} to {result.type}")
 
 
 def _metadata(writer: KernelWriter, operation: IrOperation) -> None:

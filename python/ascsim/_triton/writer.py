@@ -11,7 +11,11 @@ from ascsim._triton.listing import Listing
 CPP_TYPES = {
     **{f"i{bits}": f"int{bits}_t" for bits in (8, 16, 32, 64)},
     **{f"ui{bits}": f"uint{bits}_t" for bits in (8, 16, 32, 64)},
-    **{"i1": "bool", "index": "int64_t", "f16": "half", "bf16": "bfloat16_t", "f32": "float"},
+    "i1": "bool",
+    "index": "int64_t",
+    "f16": "half",
+    "bf16": "bfloat16_t",
+    "f32": "float",
 }
 
 
@@ -85,7 +89,7 @@ class KernelWriter:
         self.values[result] = self.constant(self.cpp_type(result.type), expression)
 
     def parts(self, values: Iterable[IrValue]) -> list[tuple[str, str]]:
-        """The C++ type and the expression of each part of the values that their types leave open."""
+        """The C++ type and the expression of each part that a value's type leaves open."""
         found = []
         for value in values:
             written = self.values[value]
