@@ -14,6 +14,7 @@ inline constexpr Domain kElementsPerCycle{"elements/cycle", 0.125, 65536};
 // All were added after format 1 was released.
 inline constexpr Key<P> kCubeKeys[] = {
     {"l1.bytes", &P::l1_bytes, kCubeMemory},
+    {"l1.bytes_per_cycle", &P::l1_bytes_per_cycle, kBytesPerCycle},
     {"l0a.bytes", &P::l0a_bytes, kCubeMemory},
     {"l0b.bytes", &P::l0b_bytes, kCubeMemory},
     {"l0c.bytes", &P::l0c_bytes, kCubeMemory},

@@ -73,6 +73,7 @@ struct Parameters {
   Number vf_release_cycles, vf_bypass_cycles, vf_slow_bypass_cycles, vf_store_bypass_cycles;
   Number vf_scatter_conflict_cycles, vf_fusion;
 
+  Number l1_bytes_per_cycle;
   Number l1_bytes, l0a_bytes, l0b_bytes, l0c_bytes, bias_table_bytes, scale_buffer_bytes;
 
   Number cube_mte2_issue_cycles, cube_mte2_requests, cube_mte2_bytes_per_cycle;

@@ -1,6 +1,7 @@
 #include "models/core/core_module.h"
 
 #include "models/core/make_unit.h"
+#include "models/cube/make_cube_unit.h"
 
 namespace ascsim::models {
 
@@ -14,8 +15,10 @@ CoreModule::CoreModule(const sc_core::sc_module_name& name, const Parameters& pa
       scalar_("scalar", context_) {
   scalar_.flags.bind(flags_);
   scalar_.memory.bind(bus_);
+  if (kind.is_cube()) buffers_ = std::make_unique<CubeBuffers>("buffers", parameters);
   for (const PipeSpec& spec : kind.queued_pipes()) {
-    PipeUnit& unit = *pipes_.emplace_back(make_unit(spec, context_, state, bus_));
+    PipeUnit& unit = *pipes_.emplace_back(buffers_ ? make_cube_unit(spec, context_, *buffers_, bus_)
+                                                   : make_unit(spec, context_, state, bus_));
     unit.flags.bind(flags_);
     scalar_.pipes.bind(unit);
   }
@@ -38,6 +41,7 @@ void CoreModule::begin_block(int block, Moment start) {
   context_.block = block;
   context_.launch->workload.begin_block(context_.index, block);
   flags_.begin_block();
+  if (buffers_) buffers_->l0c.begin_block();
   for (const auto& pipe : pipes_) pipe->begin_block(start);
   scalar_.begin_block(start);
   begin_ = start.time;

@@ -10,6 +10,7 @@
 #include "models/core/flag_unit.h"
 #include "models/core/pipe_unit.h"
 #include "models/core/scalar_unit.h"
+#include "models/cube/buffers.h"
 #include "models/system/chip_state.h"
 
 namespace ascsim::models {
@@ -44,6 +45,7 @@ class CoreModule : public sc_core::sc_module, public CoreInterface {
   sc_core::sc_event wake_;
   FlagUnit flags_;
   BusInterfaceUnit bus_;
+  std::unique_ptr<CubeBuffers> buffers_;          // null on a vector core
   std::vector<std::unique_ptr<PipeUnit>> pipes_;  // in the order in which data passes through them
   ScalarUnit scalar_;
   bool running_ = false;  // it has a block

@@ -1,6 +1,7 @@
 #include "models/core/make_unit.h"
 
 #include "models/core/transfer_engine.h"
+#include "models/cube/movers.h"
 #include "models/vector/vector_function_engine.h"
 #include "models/vector/vector_unit.h"
 
@@ -22,12 +23,13 @@ std::unique_ptr<PipeUnit> make_unit(PipeSpec spec, CoreContext& core, ChipState&
                                     MemoryInterface& memory) {
   const char* const name = name_of(spec.pipe);
   if (spec.role == PipeRole::gm_load || spec.role == PipeRole::gm_store) {
-    auto engine = std::make_unique<TransferEngine>(name, core, spec.pipe,
-                                                   rates_of(spec.role, core.parameters));
+    const TransferRates rates = rates_of(spec.role, core.parameters);
+    auto engine = rates.writes && core.parameters.arch == Arch::dav_3510
+                      ? std::make_unique<StoreEngineWithL1>(name, core, spec.pipe, rates)
+                      : std::make_unique<TransferEngine>(name, core, spec.pipe, rates);
     engine->memory.bind(memory);
     return engine;
   }
-  if (spec.role != PipeRole::vector) return std::make_unique<PipeUnit>(name, core, spec.pipe);
   if (core.parameters.arch == Arch::dav_2201) {
     return std::make_unique<VectorUnit>(name, core, spec.pipe, state.banks);
   }

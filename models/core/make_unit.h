@@ -1,4 +1,4 @@
-// Chooses the unit that runs each pipe of a core.
+// Chooses the unit that runs each pipe of a vector core.
 #pragma once
 
 #include <memory>

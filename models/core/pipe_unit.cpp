@@ -114,7 +114,7 @@ std::optional<PipeUnit::Effect> PipeUnit::start(const QueueEntry& entry, Executi
     start.wait_for(done_, Stall::barrier);
     execution.busy = parameters_.barrier_cycles;
     execution.assumed_share = parameters_.barrier_cycles.assumed ? 1 : 0;
-  } else if (std::holds_alternative<Await>(work)) {
+  } else if (const auto* await = std::get_if<Await>(&work); await && !await->unit_flag) {
     if (!entry.awaited) return std::nullopt;
     start.wait_for(*entry.awaited, Stall::auto_sync);
   } else {

@@ -103,6 +103,12 @@ Number ScalarUnit::issue_cycles(const Instruction& instruction) const {
   if (const auto* copy = std::get_if<Transfer>(&work)) {
     return copy->continued ? Number{} : parameters_.scalar_copy_cycles;
   }
+  if (const auto* out = std::get_if<FixpipeOp>(&work)) {
+    return out->gm.continued ? Number{} : parameters_.scalar_copy_cycles;
+  }
+  if (std::holds_alternative<MatrixOp>(work)) return parameters_.scalar_copy_cycles;
+  if (std::holds_alternative<LocalTransfer>(work)) return parameters_.scalar_call_cycles;
+  if (const auto* await = std::get_if<Await>(&work); await && await->unit_flag) return {};
   if (const auto* op = std::get_if<VectorOp>(&work)) {
     if (!op->count_form) return parameters_.scalar_vector_cycles;
     // The 2201's compiler sets the mask once for a run of calls with one count. An earlier line
@@ -135,7 +141,8 @@ bool ScalarUnit::issue(const Instruction& instruction) {
     flags->note_issue(*flag, issued);
   }
   const auto* await = std::get_if<Await>(&instruction.work);
-  pipe.push(instruction, feed_->code(), issued, await == nullptr ? nullptr : pipes_[await->source]);
+  pipe.push(instruction, feed_->code(), issued,
+            await == nullptr || await->unit_flag ? nullptr : pipes_[await->source]);
   return true;
 }
 

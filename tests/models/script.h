@@ -19,6 +19,11 @@ class Script : public Workload {
   explicit Script(const Program& program) : Script(1, [program](int) { return program; }) {}
 
   int block_count() const override { return blocks_; }
+  BlockLayout layout() const override { return {blocks_, cube_cores, vector_cores}; }
+  const CoreKind* core_kind(int core) const override {
+    static const CoreKind cube = cube_core({});
+    return cube_cores > 0 && core >= blocks_ * vector_cores ? &cube : nullptr;
+  }
   bool auto_sync() const override { return syncs; }
   void begin_block(int core, int block) override {
     cores_[core] = {program_of_(block)};
@@ -33,6 +38,8 @@ class Script : public Workload {
     return {batch, next == program.size() ? last : between};
   }
 
+  int cube_cores = 0;  // in each group; with one, all groups must fit on the chip at once
+  int vector_cores = 1;
   bool syncs = true;
   std::size_t batch_size = 256;
   Batch::Then between = Batch::Then::more;
