@@ -110,8 +110,8 @@ class CriticalPath {
     const EventId id = event.id;
     const Instruction::Work& work = event.instruction.work;
     Node node = CauseTree::kNone;
-    if (event.stall == Stall::flag) {
-      node = latest_set(id.core, std::get<WaitFlag>(work).flag);
+    if (const auto* wait = std::get_if<WaitFlag>(&work); wait && event.stall == Stall::flag) {
+      node = latest_set(id.core, wait->flag);
     } else if (event.stall == Stall::cross_core) {
       node = latest_cross_core_set(cause.core, std::get<WaitCrossCore>(work).id);
     } else if (id.pipe != Pipe::scalar && cause.pipe == Pipe::scalar) {

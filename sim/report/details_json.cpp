@@ -18,10 +18,10 @@ namespace json = boost::json;
 json::array call_rows(const Profile& profile) {
   json::array rows;
   for (const CallProfile& call : profile.calls) {
-    rows.push_back(json::array{text_value(call.site.file), call.site.line, call.call,
-                               name_of(call.pipe), call.issue, call.count, call.busy, call.critical,
-                               call.conflict, call.bytes, call.l2_hit_bytes,
-                               json::array(call.stalls.begin(), call.stalls.end())});
+    rows.push_back(json::array{
+        text_value(call.site.file), call.site.line, call.call, distinct_name(call.pipe, call.cube),
+        call.issue, call.count, call.busy, call.critical, call.conflict, call.bytes,
+        call.l2_hit_bytes, json::array(call.stalls.begin(), call.stalls.end())});
   }
   return rows;
 }
@@ -89,6 +89,7 @@ json::object details_value(const Report& report, const Chip& chip) {
   fields["summary"] = text_value(summary(report));
   fields["explanation"] = text_value(explain(report, chip));
   fields["limits"] = {{"cores", chip.core_count()},
+                      {"cube_cores", chip.cube_core_count()},
                       {"hbm_gb_s", chip.values().at("gm.bandwidth_gb_s").value},
                       {"l2_gb_s", chip.values().at("l2.bandwidth_gb_s").value}};
   fields["profile"] =
@@ -100,18 +101,20 @@ PackedSpans packed_spans(const Report& report) {
   PackedSpans packed;
   if (!report.profile) return packed;
   const std::vector<CallProfile>& calls = report.profile->calls;
-  std::map<std::tuple<std::uint32_t, Pipe, std::string_view>, std::int32_t> rows;
+  std::map<std::tuple<std::uint32_t, Pipe, bool, std::string_view>, std::int32_t> rows;
   for (std::int32_t row = 0; row < std::ssize(calls); ++row) {
     const Site site = calls[row].site;
-    if (site.line != 0) rows.try_emplace({site.line, calls[row].pipe, site.file}, row);
+    if (site.line != 0)
+      rows.try_emplace({site.line, calls[row].pipe, calls[row].cube, site.file}, row);
   }
   for (const Track* track : ordered_tracks(*report.profile)) {
+    const bool cube = track->owner().kind == "cube";
     for (const BusySpan& span : track->spans()) {
       for (const double cycles : {span.start, span.end - span.start, span.busy}) {
         pack(packed.spans, static_cast<float>(cycles / report.clock_mhz));
       }
       if (!track->is_detailed()) continue;
-      const auto row = rows.find({span.site.line, track->owner().pipe, span.site.file});
+      const auto row = rows.find({span.site.line, track->owner().pipe, cube, span.site.file});
       pack(packed.span_calls, row == rows.end() ? std::int32_t{-1} : row->second);
     }
   }

@@ -79,6 +79,22 @@ json::array findings_value(std::span<const Finding> findings) {
   return values;
 }
 
+json::object core_value(const CoreTiming& core) {
+  json::object busy;
+  if (core.cube) {
+    for (const Pipe pipe : kCubePipes) busy[name_of(pipe)] = core.busy[pipe];
+    busy[name_of(Pipe::mte3)] = core.busy[Pipe::mte3];
+  } else {
+    for (const Pipe pipe : kPipes) busy[name_of(pipe)] = core.busy[pipe];
+  }
+  json::object value{{"blocks", core.blocks},
+                     {"cycles", core.cycles},
+                     {"busy_cycles", busy},
+                     {"conflict_cycles", core.conflict_cycles}};
+  if (core.cube) value["matrix_cycles"] = core.matrix_cycles;
+  return value;
+}
+
 void add_timing_keys(json::object& value, const Report& report, const Timing& timing) {
   value["task_us"] = timing.task_us;
   value["task_us_range"] = json::array{report.task_us_range.low, report.task_us_range.high};
@@ -95,14 +111,15 @@ void add_timing_keys(json::object& value, const Report& report, const Timing& ti
                       {"l2_hit_bytes", traffic.l2_hit_bytes},
                       {"hbm_read_bytes", traffic.hbm_read_bytes},
                       {"hbm_written_bytes", traffic.hbm_written_bytes}};
-  json::array& cores = value["cores"].emplace_array();
-  for (const CoreTiming& core : timing.cores) {
-    json::object busy;
-    for (const Pipe pipe : kPipes) busy[name_of(pipe)] = core.busy[pipe];
-    cores.push_back({{"blocks", core.blocks},
-                     {"cycles", core.cycles},
-                     {"busy_cycles", busy},
-                     {"conflict_cycles", core.conflict_cycles}});
+  json::object& cube_pipe_us = value["cube_pipe_us"].emplace_object();
+  for (const Pipe pipe : kCubePipes) cube_pipe_us[name_of(pipe)] = report.cube_pipe_us(pipe);
+  value["cube_core_us"] = report.cube_core_us();
+  value["cube_utilization"] = report.cube_utilization();
+  for (const bool cube : {false, true}) {
+    json::array& cores = value[cube ? "cube_cores" : "cores"].emplace_array();
+    for (const CoreTiming& core : timing.cores) {
+      if (core.cube == cube) cores.push_back(core_value(core));
+    }
   }
 }
 

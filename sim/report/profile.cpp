@@ -10,7 +10,7 @@ namespace {
 
 auto identity_of(const CallProfile& call) {
   return std::tuple(std::string_view(call.site.file), call.site.line, std::string_view(call.call),
-                    call.pipe, call.issue);
+                    call.cube, call.pipe, call.issue);
 }
 
 }  // namespace

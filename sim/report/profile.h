@@ -14,12 +14,13 @@
 
 namespace ascsim {
 
-// What one call in the source did on one pipe, summed over all cores.
+// What one call in the source did on one pipe, summed over all cores of one kind.
 struct CallProfile {
   Site site;
   const char* call = "";
   Pipe pipe = Pipe::scalar;
   bool issue = false;  // the scalar unit's part in the instructions of another pipe
+  bool cube = false;   // it ran on cube cores
   std::int64_t count = 0;
   double busy = 0;
   double critical = 0;  // on the critical path, which is not a sum over cores

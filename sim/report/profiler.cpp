@@ -9,22 +9,44 @@ constexpr std::uint32_t kNoAccount = ~std::uint32_t{0};
 constexpr std::size_t kFirstTableSize = 1024;
 constexpr std::size_t kEntriesPerCall = 4;  // at least
 
+// The critical path gives every core room for the pipes of all kinds in the launch.
+CoreKind pipes_in(const BlockLayout& layout) {
+  CoreKind all = vector_core(0);
+  for (const PipeSpec& spec : cube_core({}).pipes) {
+    if (layout.cube_cores > 0 && !all.has(spec.pipe)) all.pipes.push_back(spec);
+  }
+  return all;
+}
+
+std::int64_t gm_bytes_of(const Instruction::Work& work) {
+  const auto* out = std::get_if<FixpipeOp>(&work);
+  const Transfer* copy =
+      out != nullptr && out->to == Space::gm ? &out->gm : std::get_if<Transfer>(&work);
+  return copy == nullptr ? 0 : std::int64_t{copy->bursts} * copy->burst_bytes;
+}
+
 }  // namespace
 
-Profiler::Profiler(const Chip& chip, const CoreKind& kind, int cores, bool timeline)
-    : positions_(kind.positions()),
-      pipes_(static_cast<int>(kind.pipes.size())),
-      table_(kFirstTableSize, kNoAccount),
-      path_(kind, cores, static_cast<int>(chip.values().at("core.queue_depth").value),
+Profiler::Profiler(const Chip& chip, const BlockLayout& layout, bool timeline)
+    : table_(kFirstTableSize, kNoAccount),
+      path_(pipes_in(layout), layout.cores(),
+            static_cast<int>(chip.values().at("core.queue_depth").value),
             chip.values().at("core.flag_cycles").value) {
-  for (int core = 0; timeline && core < cores; ++core) {
+  const std::array kinds{vector_core(0), cube_core({})};
+  for (int core = 0; timeline && core < layout.cores(); ++core) {
+    const bool cube = layout.is_cube_core(core);
+    const CoreKind& kind = kinds[cube ? 1 : 0];
+    PerPipe<int>& tracks = track_of_.emplace_back();
     for (const PipeSpec& spec : kind.pipes) {
-      profile_.tracks.emplace_back(TrackOwner{kind.name, core, spec.pipe});
+      tracks[spec.pipe] = static_cast<int>(profile_.tracks.size());
+      profile_.tracks.emplace_back(
+          TrackOwner{kind.name, cube ? layout.slot_of(core) : core, spec.pipe});
     }
   }
 }
 
-inline std::uint32_t& Profiler::entry_of(Site site, const char* call, Pipe pipe, bool issue) {
+inline std::uint32_t& Profiler::entry_of(Site site, const char* call, Pipe pipe, bool issue,
+                                         bool cube) {
   const std::uint64_t key = (std::uint64_t{site.line} << 32) + index_of(pipe) +
                             reinterpret_cast<std::uintptr_t>(call) * kMaxPipes;
   for (std::uint64_t at = key * 0x9E3779B97F4A7C15 >> 44;; ++at) {
@@ -32,26 +54,26 @@ inline std::uint32_t& Profiler::entry_of(Site site, const char* call, Pipe pipe,
     if (entry == kNoAccount) return entry;
     const CallProfile& known = profile_.calls[entry];
     if (known.site.line == site.line && known.call == call && known.site.file == site.file &&
-        known.pipe == pipe && known.issue == issue) {
+        known.pipe == pipe && known.issue == issue && known.cube == cube) {
       return entry;
     }
   }
 }
 
-inline std::uint32_t Profiler::account_of(const Instruction& instruction, Pipe pipe) {
+inline std::uint32_t Profiler::account_of(const Instruction& instruction, Pipe pipe, bool cube) {
   const bool issue = pipe != instruction.pipe;
-  std::uint32_t& entry = entry_of(instruction.site, instruction.call, pipe, issue);
+  std::uint32_t& entry = entry_of(instruction.site, instruction.call, pipe, issue, cube);
   if (entry != kNoAccount) [[likely]] {
     return entry;
   }
   std::vector<CallProfile>& calls = profile_.calls;
   const std::uint32_t account = entry = static_cast<std::uint32_t>(calls.size());
-  calls.push_back({instruction.site, instruction.call, pipe, issue});
+  calls.push_back({instruction.site, instruction.call, pipe, issue, cube});
   if (calls.size() * kEntriesPerCall > table_.size()) {
     table_.assign(2 * table_.size(), kNoAccount);
     for (std::uint32_t index = 0; index <= account; ++index) {
       const CallProfile& call = calls[index];
-      entry_of(call.site, call.call, call.pipe, call.issue) = index;
+      entry_of(call.site, call.call, call.pipe, call.issue, call.cube) = index;
     }
   }
   return account;
@@ -59,7 +81,7 @@ inline std::uint32_t Profiler::account_of(const Instruction& instruction, Pipe p
 
 void Profiler::on_instruction(const InstructionEvent& event) {
   const Pipe pipe = event.id.pipe;
-  const std::uint32_t account = account_of(event.instruction, pipe);
+  const std::uint32_t account = account_of(event.instruction, pipe, is_cube_block(event.block));
   path_.add(event, account, profile_.calls.size());
 
   CallProfile& call = profile_.calls[account];
@@ -68,16 +90,14 @@ void Profiler::on_instruction(const InstructionEvent& event) {
   call.assumed += event.assumed_share;
   call.stalls[static_cast<int>(event.stall)] += event.stall_cycles;
   if (pipe != Pipe::scalar) {
-    if (const auto* copy = std::get_if<Transfer>(&event.instruction.work)) {
-      call.bytes += std::int64_t{copy->bursts} * copy->burst_bytes;
-      call.l2_hit_bytes += event.l2_hit_bytes;
-    } else if (const auto* op = std::get_if<VectorOp>(&event.instruction.work)) {
+    call.bytes += gm_bytes_of(event.instruction.work);
+    call.l2_hit_bytes += event.l2_hit_bytes;
+    if (const auto* op = std::get_if<VectorOp>(&event.instruction.work))
       call.repeats += op->repeats;
-    }
     call.conflict += event.conflict_cycles;
   }
   if (event.busy > 0 && !profile_.tracks.empty()) {
-    profile_.tracks[event.id.core * pipes_ + positions_[pipe]].add(
+    profile_.tracks[track_of_[event.id.core][pipe]].add(
         {event.end - event.busy, event.end, event.busy, event.instruction.site});
   }
 }

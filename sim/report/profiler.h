@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "models/chip.h"
+#include "sim/isa/block_layout.h"
 #include "sim/report/critical_path.h"
 #include "sim/report/profile.h"
 
@@ -12,19 +13,19 @@ namespace ascsim {
 
 class Profiler final : public Listener {
  public:
-  Profiler(const Chip& chip, const CoreKind& kind, int cores, bool timeline);
+  // `layout` is that of the launch on this chip.
+  Profiler(const Chip& chip, const BlockLayout& layout, bool timeline);
 
   void on_instruction(const InstructionEvent& event) override;
   // `report` is that of the launch, which ran to its end.
   std::shared_ptr<const Profile> finish(const Report& report);
 
  private:
-  std::uint32_t account_of(const Instruction& instruction, Pipe pipe);
+  std::uint32_t account_of(const Instruction& instruction, Pipe pipe, bool cube);
   // The table's entry for a call, or the empty one where it belongs.
-  std::uint32_t& entry_of(Site site, const char* call, Pipe pipe, bool issue);
+  std::uint32_t& entry_of(Site site, const char* call, Pipe pipe, bool issue, bool cube);
 
-  PerPipe<int> positions_;
-  int pipes_;  // of each core
+  std::vector<PerPipe<int>> track_of_;  // by core
   Profile profile_;
   std::vector<std::uint32_t> table_;  // a hash table of indices into profile_.calls
   CriticalPath path_;

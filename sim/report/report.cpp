@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <stdexcept>
 
 #include "sim/report/profile.h"
@@ -13,11 +14,55 @@ namespace {
 constexpr double kHbmBoundShare = 0.8;
 
 template <class Cycles>
-double mean_us(const Report& report, Cycles cycles) {
-  const std::vector<CoreTiming>& cores = report.timing.value().cores;
+double mean_us(const Report& report, bool cube, Cycles cycles) {
   double sum = 0;
-  for (const CoreTiming& core : cores) sum += cycles(core);
-  return cores.empty() ? 0 : sum / static_cast<double>(cores.size()) / report.clock_mhz;
+  for (const CoreTiming& core : report.timing.value().cores) {
+    if (core.cube == cube) sum += cycles(core);
+  }
+  return sum == 0 ? 0 : sum / report.cores_used(cube) / report.clock_mhz;
+}
+
+struct BusiestPipe {
+  Pipe pipe = Pipe::scalar;
+  bool cube = false;
+  double us = 0;
+};
+
+// Waiting for the unit flag is busy time to the profiler, but it is no work.
+BusiestPipe busiest_pipe(const Report& report) {
+  BusiestPipe busiest;
+  for (const bool cube : {false, true}) {
+    for (const Pipe pipe : kAllPipes) {
+      const double us = mean_us(report, cube, [&](const CoreTiming& core) {
+        return core.busy[pipe] - core.unit_flag_cycles[pipe];
+      });
+      if (us > busiest.us) busiest = {pipe, cube, us};
+    }
+  }
+  return busiest;
+}
+
+void add_core(CoreTiming& sum, const CoreTiming& next) {
+  sum.blocks += next.blocks;
+  sum.cycles += next.cycles;
+  sum.conflict_cycles += next.conflict_cycles;
+  sum.matrix_cycles += next.matrix_cycles;
+  for (const Pipe pipe : kAllPipes) {
+    sum.busy[pipe] += next.busy[pipe];
+    sum.unit_flag_cycles[pipe] += next.unit_flag_cycles[pipe];
+  }
+}
+
+// Each core meets the one with its number among those of its kind.
+void add_cores(std::vector<CoreTiming>& sum, const std::vector<CoreTiming>& next) {
+  auto place = sum.begin();
+  for (const CoreTiming& core : next) {
+    while (core.cube && place != sum.end() && !place->cube) ++place;
+    if (place == sum.end() || place->cube != core.cube) {
+      place = sum.insert(place, {.cube = core.cube});
+    }
+    add_core(*place++, core);
+  }
 }
 
 double busy_cycles(const Timing& timing) {
@@ -38,14 +83,7 @@ void add_timing(Timing& sum, const Timing& next) {
   sum.task_us += next.task_us;
   sum.hbm_busy_us += next.hbm_busy_us;
   sum.cold_us += next.cold_us;
-  sum.cores.resize(std::max(sum.cores.size(), next.cores.size()));
-  for (std::size_t index = 0; index < next.cores.size(); ++index) {
-    CoreTiming& core = sum.cores[index];
-    core.blocks += next.cores[index].blocks;
-    core.cycles += next.cores[index].cycles;
-    core.conflict_cycles += next.cores[index].conflict_cycles;
-    for (const Pipe pipe : kAllPipes) core.busy[pipe] += next.cores[index].busy[pipe];
-  }
+  add_cores(sum.cores, next.cores);
   for (const auto bytes : {&Traffic::read_bytes, &Traffic::written_bytes, &Traffic::l2_hit_bytes,
                            &Traffic::hbm_read_bytes, &Traffic::hbm_written_bytes}) {
     sum.traffic.*bytes += next.traffic.*bytes;
@@ -71,21 +109,45 @@ std::int64_t Report::cycles() const {
   return std::llround(most);
 }
 
+int Report::cores_used(bool cube) const {
+  return static_cast<int>(std::ranges::count(timing.value().cores, cube, &CoreTiming::cube));
+}
+
 double Report::core_us() const {
-  return mean_us(*this, [](const CoreTiming& core) { return core.cycles; });
+  return mean_us(*this, cores_used(false) == 0, std::mem_fn(&CoreTiming::cycles));
+}
+
+double Report::cube_core_us() const {
+  return mean_us(*this, true, std::mem_fn(&CoreTiming::cycles));
 }
 
 double Report::pipe_us(Pipe pipe) const {
-  return mean_us(*this, [&](const CoreTiming& core) { return core.busy[pipe]; });
+  return mean_us(*this, false, [&](const CoreTiming& core) { return core.busy[pipe]; });
+}
+
+double Report::cube_pipe_us(Pipe pipe) const {
+  return mean_us(*this, true, [&](const CoreTiming& core) { return core.busy[pipe]; });
+}
+
+double Report::cube_utilization() const {
+  const double ran_us = cube_core_us() * cores_used(true);
+  return ran_us > 0 && chip_cube_cores > 0 ? ran_us / (task_us() * chip_cube_cores) : 0;
 }
 
 std::string Report::bottleneck() const {
-  const Pipe busiest = std::ranges::max(kPipes, {}, [&](Pipe pipe) { return pipe_us(pipe); });
+  const auto [pipe, cube, busy_us] = busiest_pipe(*this);
   const double running_us = static_cast<double>(cycles()) / clock_mhz - timing.value().cold_us;
-  if (task_us() - running_us > pipe_us(busiest)) return "launch";
-  const bool moves_data = busiest == Pipe::mte2 || busiest == Pipe::mte3;
-  if (moves_data && timing.value().hbm_busy_us >= kHbmBoundShare * core_us()) return "hbm";
-  return name_of(busiest);
+  if (task_us() - running_us > busy_us) return "launch";
+  const bool moves_data = pipe == Pipe::mte2 || pipe == Pipe::mte3 || pipe == Pipe::fixpipe;
+  const double own_us = cube ? cube_core_us() : core_us();
+  if (moves_data && timing.value().hbm_busy_us >= kHbmBoundShare * own_us) return "hbm";
+  return distinct_name(pipe, cube);
+}
+
+const char* distinct_name(Pipe pipe, bool cube) {
+  if (cube && pipe == Pipe::scalar) return "cube_scalar";
+  if (cube && pipe == Pipe::mte2) return "cube_mte2";
+  return cube && pipe == Pipe::mte3 ? "cube_mte3" : name_of(pipe);
 }
 
 Report total(std::span<const Report> reports) {
@@ -96,6 +158,7 @@ Report total(std::span<const Report> reports) {
     if (kernels.insert(next.kernel).second) sum.kernel += " + " + next.kernel;
     sum.blocks = std::max(sum.blocks, next.blocks);
     if (sum.not_covered.empty()) sum.not_covered = next.not_covered;
+    sum.chip_cube_cores = std::max(sum.chip_cube_cores, next.chip_cube_cores);
     sum.stopped = sum.stopped || next.stopped;
     sum.launches += next.launches;
     sum.instructions += next.instructions;

@@ -66,17 +66,28 @@ struct Report {
   std::string not_covered{};  // what its build could not time or check; usually empty
   TimeRange task_us_range{};  // holds four in five of a device's times; it needs `timing`
   std::vector<ChipChange> chip_changes{};
+  int chip_cube_cores = 0;
 
   bool has_errors() const;
 
   // These need `timing`.
   double task_us() const { return timing.value().task_us; }
-  std::int64_t cycles() const;      // of the slowest core
-  double core_us() const;           // mean over the cores used
-  double pipe_us(Pipe pipe) const;  // busy time, mean over the cores used
-  // What takes most of the task's time: a pipe's name, "hbm" or "launch".
+  std::int64_t cycles() const;  // of the slowest core
+  int cores_used(bool cube) const;
+  // Means over the cores used of one kind, which are 0 if there are none. A launch that has no
+  // vector core gives its cube cores' time as core_us().
+  double core_us() const;
+  double cube_core_us() const;
+  double pipe_us(Pipe pipe) const;  // busy time
+  double cube_pipe_us(Pipe pipe) const;
+  // The share of the task for which the chip's cube cores ran, as the profiler defines it.
+  double cube_utilization() const;
+  // What takes most of the task's time: a pipe's distinct_name(), "hbm" or "launch".
   std::string bottleneck() const;
 };
+
+// A name that no pipe of the other kind of core has, such as "mte2", "cube_mte2" or "mac".
+const char* distinct_name(Pipe pipe, bool cube);
 
 // One report for launches that ran one after another on one chip.
 Report total(std::span<const Report> reports);

@@ -8,15 +8,38 @@ namespace {
 
 using namespace wording;
 
-std::string timing_lines(const Report& report, const Timing& timing) {
-  std::string text = fmt::format("  time   {:.2f} us, {} on the slowest of {}; bottleneck: {}\n",
-                                 timing.task_us, counted(report.cycles(), "cycle"),
-                                 counted(std::ssize(timing.cores), "core"), report.bottleneck());
-  text += "  busy ";
-  for (const Pipe pipe : kPipes) {
-    text +=
-        fmt::format("  {} {:.0f}%", name_of(pipe), percent(report.pipe_us(pipe), report.core_us()));
+std::string cores_text(const Report& report) {
+  const int vector_cores = report.cores_used(false);
+  const int cube_cores = report.cores_used(true);
+  if (cube_cores == 0) return counted(vector_cores, "core");
+  return counted(cube_cores, "cube core") +
+         (vector_cores > 0 ? " and " + counted(vector_cores, "vector core") : "");
+}
+
+std::string busy_lines(const Report& report) {
+  const bool has_cube = report.cores_used(true) > 0;
+  std::string text;
+  if (has_cube) {
+    text += "\n  cube ";
+    for (const Pipe pipe : kCubePipes) {
+      text += fmt::format("  {} {:.0f}%", name_of(pipe),
+                          percent(report.cube_pipe_us(pipe), report.cube_core_us()));
+    }
+    if (report.cores_used(false) == 0) return text;
   }
+  text += has_cube ? "\n  vector" : "\n  busy  ";
+  for (const Pipe pipe : kPipes) {
+    text += fmt::format("{}{} {:.0f}%", pipe == Pipe::scalar ? " " : "  ", name_of(pipe),
+                        percent(report.pipe_us(pipe), report.core_us()));
+  }
+  return text;
+}
+
+std::string timing_lines(const Report& report, const Timing& timing) {
+  std::string text =
+      fmt::format("  time   {:.2f} us, {} on the slowest of {}; bottleneck: {}", timing.task_us,
+                  counted(report.cycles(), "cycle"), cores_text(report), report.bottleneck());
+  text += busy_lines(report);
   const Traffic& traffic = timing.traffic;
   const auto moved = static_cast<double>(traffic.read_bytes + traffic.written_bytes);
   text += fmt::format(

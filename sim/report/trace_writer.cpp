@@ -6,6 +6,7 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "sim/isa/core_kind.h"
 #include "sim/report/format.h"
 
 namespace ascsim {
@@ -14,9 +15,8 @@ namespace {
 // More than a core has flags, so that only sets which no wait consumes are forgotten.
 constexpr std::size_t kSetsRemembered = 256;
 
-// Process 0 holds the launches, and viewers treat thread 0 as a process's own.
-int process_of(int core) { return core + 1; }
-int thread_of(int core, Pipe pipe) { return process_of(core) * 10 + index_of(pipe); }
+constexpr int kFirstCubeProcess =
+    2001;  // beyond those of the most vector cores that a chip may have
 
 std::string microseconds(std::int64_t ns) { return fmt::format("{}.{:03}", ns / 1000, ns % 1000); }
 
@@ -31,6 +31,12 @@ std::string details_of(const InstructionEvent& event) {
                         event.l2_hit_bytes);
   } else if (const auto* op = std::get_if<VectorOp>(&work)) {
     text += fmt::format(R"(,"repeats":{})", op->repeats);
+  } else if (const auto* move = std::get_if<LocalTransfer>(&work)) {
+    text += fmt::format(R"(,"bytes":{},"to":"{}")", move->bytes, name_of(move->to));
+  } else if (const auto* product = std::get_if<MatrixOp>(&work)) {
+    text += fmt::format(R"(,"m":{},"n":{},"k":{})", product->m, product->n, product->k);
+  } else if (const auto* out = std::get_if<FixpipeOp>(&work)) {
+    text += fmt::format(R"(,"m":{},"n":{},"to":"{}")", out->m, out->n, name_of(out->to));
   }
   if (event.conflict_cycles > 0) {
     text += fmt::format(R"(,"conflict_cycles":{:.1f})", event.conflict_cycles);
@@ -56,7 +62,7 @@ void TraceWriter::write_event(const char* format, const Arguments&... arguments)
 
 void TraceWriter::finish() { std::fputs("\n]}\n", file_); }
 
-void TraceWriter::begin_launch(const Chip& chip) {
+void TraceWriter::begin_launch(const Chip& chip, const BlockLayout& layout) {
   if (!wanted_.empty() && *wanted_.begin() >= chip.core_count()) {
     throw std::invalid_argument(fmt::format("core {} is to be traced, but {} has cores 0 to {}",
                                             *wanted_.begin(), chip.name(), chip.core_count() - 1));
@@ -64,10 +70,18 @@ void TraceWriter::begin_launch(const Chip& chip) {
   ns_per_cycle_ = 1000 / chip.clock_mhz();
   launch_start_ = latest_;
   cores_.clear();
-  cores_.resize(chip.core_count());
-  for (int core = 0; core < chip.core_count(); ++core) {
-    cores_[core].traced = wanted_.empty() || wanted_.contains(core);
+  cores_.resize(layout.cores());
+  for (int index = 0; index < layout.cores(); ++index) {
+    CoreTrace& core = cores_[index];
+    core.cube = layout.is_cube_core(index);
+    core.number = core.cube ? layout.slot_of(index) : index;
+    core.traced = wanted_.empty() || wanted_.contains(core.number);
   }
+}
+
+// Process 0 holds the launches, and viewers treat thread 0 as a process's own.
+int TraceWriter::process_of(int core) const {
+  return cores_[core].number + (cores_[core].cube ? kFirstCubeProcess : 1);
 }
 
 void TraceWriter::end_launch(const Report& report) {
@@ -85,18 +99,23 @@ void TraceWriter::name_tracks(int core) {
   constexpr const char* kFormat =
       R"({{"ph":"M","name":"{}","pid":{},"tid":{},"args":{{"{}":{}}}}})";
   const int process = process_of(core);
-  write_event(kFormat, "process_name", process, 0, "name", fmt::format("\"core {}\"", core));
+  const bool cube = cores_[core].cube;
+  write_event(kFormat, "process_name", process, 0, "name",
+              fmt::format("\"{}core {}\"", cube ? "cube " : "", cores_[core].number));
   write_event(kFormat, "process_sort_index", process, 0, "sort_index", process);
-  for (const Pipe pipe : kPipes) {
-    write_event(kFormat, "thread_name", process, thread_of(core, pipe), "name",
-                quoted(name_of(pipe)));
+  const CoreKind kind = cube ? cube_core({}) : vector_core(0);
+  for (const PipeSpec& spec : kind.pipes) {
+    write_event(kFormat, "thread_name", process, thread_of(core, spec.pipe), "name",
+                quoted(name_of(spec.pipe)));
   }
 }
 
 void TraceWriter::on_instruction(const InstructionEvent& event) {
   CoreTrace& core = cores_[event.id.core];
   if (!core.traced) return;
-  if (event.id.serial == 0 && named_.insert(event.id.core).second) name_tracks(event.id.core);
+  if (event.id.serial == 0 && named_.insert(process_of(event.id.core)).second) {
+    name_tracks(event.id.core);
+  }
   const Instruction& instruction = event.instruction;
   if (event.stall_cycles > 0 && event.stall != Stall::issue) {
     write_slice(event, "stall", name_of(event.stall), event.start - event.stall_cycles, event.start,
@@ -135,7 +154,7 @@ TraceWriter::Nanoseconds TraceWriter::write_slice(const InstructionEvent& event,
               R"("args":{{"file":{},"line":{},"block":{}{}}}}})",
               category, quoted(name), process_of(id.core), thread_of(id.core, id.pipe),
               microseconds(from), microseconds(drawn_to - from), quoted(site.file), site.line,
-              event.block, arguments);
+              index_in_kind(event.block), arguments);
   return from;
 }
 

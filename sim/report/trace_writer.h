@@ -13,6 +13,7 @@
 
 #include "models/chip.h"
 #include "models/events.h"
+#include "sim/isa/block_layout.h"
 #include "sim/report/report.h"
 
 namespace ascsim {
@@ -22,11 +23,11 @@ inline constexpr int kTraceFormat = 1;
 // A failed write is left in the file's error indicator.
 class TraceWriter final : public Listener {
  public:
-  // Only `cores` are traced, or all if that is empty.
+  // Only the cores of each kind with these numbers are traced, or all if there are none.
   TraceWriter(std::FILE* file, std::set<int> cores);
 
   // Launches follow one another on the time axis. Throws if the chip lacks all of the cores.
-  void begin_launch(const Chip& chip);
+  void begin_launch(const Chip& chip, const BlockLayout& layout = {});
   void on_instruction(const InstructionEvent& event) override;
   void end_launch(const Report& report);
   void finish();
@@ -39,6 +40,8 @@ class TraceWriter final : public Listener {
   };
   struct CoreTrace {
     bool traced = false;
+    bool cube = false;
+    int number = 0;  // among the cores of its kind
     PerPipe<Nanoseconds> drawn_to{};
     std::deque<Set> flags;
     std::deque<Set> cross_core_flags;
@@ -46,6 +49,8 @@ class TraceWriter final : public Listener {
 
   template <class... Arguments>
   void write_event(const char* format, const Arguments&... arguments);
+  int process_of(int core) const;
+  int thread_of(int core, Pipe pipe) const { return process_of(core) * 10 + index_of(pipe); }
   void name_tracks(int core);
   // Returns the slice's start. Times are in cycles.
   Nanoseconds write_slice(const InstructionEvent& event, const char* category, const char* name,
@@ -55,7 +60,7 @@ class TraceWriter final : public Listener {
 
   std::FILE* file_;
   std::set<int> wanted_;
-  std::set<int> named_;
+  std::set<int> named_;  // processes
   std::vector<CoreTrace> cores_;
   std::unordered_map<const char*, std::string> quoted_;
   double ns_per_cycle_ = 0;

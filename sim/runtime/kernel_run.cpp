@@ -139,6 +139,7 @@ Report KernelRun::run(Simulator& simulator) {
   report.clock_mhz = launch_.chip.clock_mhz();
   const BlockLayout& layout = launch_.layout;
   report.blocks = layout.cube_cores > 0 ? layout.groups : layout.blocks();
+  report.chip_cube_cores = launch_.chip.cube_core_count();
   report.ub_bytes = launch_.chip.ub_bytes();
 
   const bool finished =
@@ -196,15 +197,11 @@ bool KernelRun::run_timed(Simulator& simulator) {
   std::vector<Listener*> listeners = options.listeners;
   std::optional<Profiler> profiler;
   if (options.profile) {
-    CoreKind pipes = kind_;  // those of both kinds
-    for (const PipeSpec& spec : cube_kind_.pipes) {
-      if (launch_.layout.cube_cores > 0 && !pipes.has(spec.pipe)) pipes.pipes.push_back(spec);
-    }
-    listeners.push_back(&profiler.emplace(launch_.chip, pipes, launch_.cores, options.timeline));
+    listeners.push_back(&profiler.emplace(launch_.chip, launch_.layout, options.timeline));
   }
   TraceWriter* trace = options.trace ? options.trace->writer() : nullptr;
   if (trace != nullptr) {
-    trace->begin_launch(launch_.chip);
+    trace->begin_launch(launch_.chip, launch_.layout);
     listeners.push_back(trace);
   }
 

@@ -58,6 +58,7 @@ EXPECTED = [
         task_us=30.5,
         pipe_us=dict.fromkeys(PIPES, 0),
         core_us=0,
+        cube_core_us=28,
         blocks=20,
         clock_mhz=1800,
         op_type="MatMul",

@@ -114,6 +114,8 @@ def test_an_op_profile_of_a_mixed_kernel(tmp_path):
         "blocks": 1,
         "clock_mhz": 1650,
         "vector_only": False,
+        "cube_core_us": 0.5,
+        "cube_pipe_us": dict.fromkeys(["scalar", "mte2", "mte1", "mac", "fixpipe"], 0.01),
     }
     assert ascsim.read_profile(tmp_path) == [ascsim.ProfileRecord(**WITH_PIPES | changes)]
 

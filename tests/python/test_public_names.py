@@ -24,7 +24,7 @@ MEMBERS = {
         "ChipValue": "evidence source unit value",
         "Comparison": "chip failures notes passed plot simulated times values",
         "CompileError": "",
-        "CoreTiming": "blocks busy_cycles conflict_cycles cycles",
+        "CoreTiming": "blocks busy_cycles conflict_cycles cycles matrix_cycles",
         "Dump": "array block file line tag",
         "Finding": "block count file kind line message notes severity",
         "KernelError": "report",
@@ -33,9 +33,10 @@ MEMBERS = {
         "Operator": "chip name",
         "OperatorResult": "outputs report tiling",
         "ProfileRecord": "blocks clock_mhz core_us name op_type pipe_us simulated task_us "
-        "vector_only",
+        "cube_core_us cube_pipe_us vector_only",
         "Program": "chip kernels launch path struct warnings",
         "Report": "approximate_calls arch assumed_share blocks bottleneck chip clock_mhz core_us "
+        "cube_core_us cube_cores cube_pipe_us cube_utilization "
         "chip_changes compiler not_covered "
         "cores cycles dumps errors explain findings hbm_busy_us instructions kernel launches "
         "pipe_us plot_roofline plot_timeline profile stdout task_us task_us_range traffic "

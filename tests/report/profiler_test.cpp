@@ -55,8 +55,7 @@ class WholeHistory : public Listener {
 };
 
 Report profiled(const Chip& chip, Script script, Listener* other = nullptr) {
-  Profiler profiler(chip, vector_core(chip.ub_bytes()),
-                    std::min(script.block_count(), chip.core_count()), true);
+  Profiler profiler(chip, script.layout().on_chip(chip.core_count(), chip.cube_core_count()), true);
   std::vector<Listener*> listeners{&profiler};
   if (other != nullptr) listeners.push_back(other);
   Report report;

@@ -90,14 +90,17 @@ def _value_lines(value: ValueComparison) -> list[str]:
 
 def _time_lines(times: list[TimeComparison]) -> list[str]:
     width = max(len(time.kernel) for time in times)
-    lines = [f"  {'':{width}}  {'':6} {'predicted':>10} {'measured':>10} {'error':>8}  spread"]
+    names = max(6, *(len(time.quantity) for time in times))
+    lines = [
+        f"  {'':{width}}  {'':{names}} {'predicted':>10} {'measured':>10} {'error':>8}  spread"
+    ]
     for time in times:
         error = "" if time.error_percent is None else f"{time.error_percent:+z.1f}%"
         title = time.kernel if time.quantity in ("task", "events") else ""
         samples = time.samples_us
         spread = f"{min(samples):.2f} to {max(samples):.2f} in {len(samples)} runs"
         lines.append(
-            f"  {title:{width}}  {time.quantity:6} "
+            f"  {title:{width}}  {time.quantity:{names}} "
             f"{time.predicted_us:10.2f} {time.measured_us:10.2f} {error:>8}  "
             f"{spread if len(samples) > 1 else 'one run'}"
         )

@@ -7,7 +7,7 @@ from statistics import median
 
 from ascsim._profiles.launches import Launch
 from ascsim._profiles.record import ProfileRecord
-from ascsim._support.pipes import PIPES
+from ascsim._support.cube_pipes import CUBE_PIPES, named_cube_times
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,7 +17,7 @@ class TimeComparison:
     __module__ = "ascsim"
 
     kernel: str
-    quantity: str  # "task" or a pipe
+    quantity: str  # "task" or a pipe, named as in Report.bottleneck
     predicted_us: float
     samples_us: list[float]  # one for each repeat on the board
 
@@ -78,6 +78,21 @@ def _pair(
     return pairs
 
 
+def _pipe_times(task: Launch | ProfileRecord) -> dict[str, float]:
+    """A launch on cube cores alone has no vector pipes to compare."""
+    cube_only = isinstance(task, Launch) and task.cube_cores and not task.cores
+    return ({} if cube_only else task.pipe_us) | named_cube_times(task.cube_pipe_us)
+
+
+def _gives(row: ProfileRecord, pipe: str) -> bool:
+    """A row of vector cores alone says that the cube's pipes were idle."""
+    return pipe in _pipe_times(row) or (bool(row.vector_only) and pipe in CUBE_PIPES.values())
+
+
+def _total(tasks: Sequence[Launch | ProfileRecord], pipe: str) -> float:
+    return sum(_pipe_times(task).get(pipe, 0) for task in tasks)
+
+
 def compare_times(
     launches: Sequence[Launch],
     records: Sequence[ProfileRecord],
@@ -113,7 +128,10 @@ def compare_times(
             )
         if any(row.blocks not in (None, ours[0][i % size].blocks) for i, row in enumerate(rows)):
             notes.append(f"Some rows of {name} have another block count than the simulated launch.")
-        if any(row.vector_only is False for row in rows):
+        if any(launch.cube_cores for launch in ours[0]):
+            if all(row.vector_only for row in rows):
+                notes.append(f"No row of {name} ran on cube cores, but the simulated launch did.")
+        elif any(row.vector_only is False for row in rows):
             notes.append(f"Some rows of {name} did not run on vector cores alone.")
         rounds = [rows[at : at + size] for at in range(0, len(rows) - size + 1, size)]
         label = name if size == 1 else f"{name} x {size}"
@@ -126,10 +144,10 @@ def compare_times(
                 samples_us=tasks,
             )
         )
-        for pipe in PIPES:
-            known = [one for one in rounds if all(pipe in row.pipe_us for row in one)]
-            if samples := [sum(row.pipe_us[pipe] for row in one) for one in known]:
-                predicted = median(sum(launch.pipe_us[pipe] for launch in one) for one in ours)
+        for pipe in dict.fromkeys(pipe for launch in ours[0] for pipe in _pipe_times(launch)):
+            known = [one for one in rounds if all(_gives(row, pipe) for row in one)]
+            if samples := [_total(one, pipe) for one in known]:
+                predicted = median(_total(one, pipe) for one in ours)
                 times.append(
                     TimeComparison(
                         kernel=label, quantity=pipe, predicted_us=predicted, samples_us=samples

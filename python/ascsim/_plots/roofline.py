@@ -1,4 +1,4 @@
-"""Draws points under their chips' bandwidth and vector limits."""
+"""Draws points under their chips' limits of bandwidth and arithmetic."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -15,13 +15,14 @@ class Roof(NamedTuple):
     """A chip's limits."""
 
     chip: str
-    peak: float  # vector cycles per ns, over all cores
+    peak: float  # cycles of the unit per ns, over all cores
     hbm_gb_s: float
     l2_gb_s: float
+    unit: str = "vector"  # or "matrix"
 
 
 class RooflinePoint(NamedTuple):
-    intensity: float  # vector cycles per byte moved
+    intensity: float  # cycles of the unit per byte moved
     gb_s: float
     roof: Roof
 
@@ -33,6 +34,7 @@ def draw_roofline(points: Mapping[str, RooflinePoint], ax: Axes | None) -> Axes:
 
     ax = axes_or_new(ax)
     drawn = set()
+    units = " or ".join(dict.fromkeys(roof.unit for roof in roofs))
     for number, roof in enumerate(roofs):
         shade = str(0.6 * number / len(roofs))
         for memory, gb_s, style in (("HBM", roof.hbm_gb_s, "-"), ("L2", roof.l2_gb_s, ":")):
@@ -40,17 +42,18 @@ def draw_roofline(points: Mapping[str, RooflinePoint], ax: Axes | None) -> Axes:
                 continue
             drawn.add(line)
             xs = np.array([left, min(max(roof.peak / gb_s, left), right), right])
-            label = f"{roof.chip}: {memory} at {gb_s:,.0f} GB/s"
+            cores = ", cube" if roof.unit == "matrix" else ""
+            label = f"{roof.chip}{cores}: {memory} at {gb_s:,.0f} GB/s"
             ax.plot(xs, np.minimum(xs * gb_s, roof.peak), style, color=shade, lw=1.2, label=label)
-    for number, (label, (intensity, gb_s, _)) in enumerate(points.items()):
+    for number, (label, (intensity, gb_s, roof)) in enumerate(points.items()):
         x = intensity or left
-        note = f"{gb_s:,.0f} GB/s" + ("" if intensity else ", no vector work")
+        note = f"{gb_s:,.0f} GB/s" + ("" if intensity else f", no {roof.unit} work")
         marker = MARKERS[number % len(MARKERS)]
         ax.plot(
             x, x * gb_s, marker, ms=8, mfc="none", mew=1.5, clip_on=False, label=f"{label}: {note}"
         )
     ax.set(xscale="log", yscale="log", xlim=(left, right))
-    ax.set(xlabel="vector cycles per byte moved", ylabel="vector cycles per ns, all cores")
+    ax.set(xlabel=f"{units} cycles per byte moved", ylabel=f"{units} cycles per ns, all cores")
     ax.grid(alpha=0.25)
     ax.legend(fontsize=8, loc="lower right")
     return ax

@@ -2,15 +2,24 @@
 
 import dataclasses
 import os
+from collections.abc import Iterable
 from pathlib import Path
+from typing import NamedTuple
 
 from ascsim._reports.report import Report
 from ascsim._reports.report_file import as_json, open_report_file
 from ascsim._support.basics import StrPath
+from ascsim._support.cube_pipes import CUBE_PIPES
 from ascsim._support.json import Json
 from ascsim._support.pipes import PIPES
 
 _MOVED = ("read_bytes", "written_bytes")
+
+
+class LaunchCore(NamedTuple):
+    blocks: int
+    cycles: float
+    busy_cycles: dict[str, float]  # by pipe
 
 
 @dataclasses.dataclass(frozen=True)
@@ -22,17 +31,29 @@ class Launch:
     clock_mhz: float
     task_us: float | None
     pipe_us: dict[str, float]
-    cores: list[tuple[float, dict[str, float]]]  # each one's cycles, and busy cycles by pipe
+    cores: list[LaunchCore]  # the vector cores
     errors: list[str]
+    cube_pipe_us: dict[str, float]  # empty if no cube core ran
+    cube_cores: list[LaunchCore]
+    cube_utilization: float
 
 
-def _by_pipe(fields: Json) -> dict[str, float]:
-    return {pipe: fields[pipe].number() for pipe in PIPES}
+def _by_pipe(fields: Json, pipes: Iterable[str] = PIPES) -> dict[str, float]:
+    return {pipe: fields[pipe].number() for pipe in pipes}
+
+
+def _cores(fields: Json, key: str, pipes: Iterable[str]) -> list[LaunchCore]:
+    return [
+        LaunchCore(
+            core["blocks"].whole(), core["cycles"].number(), _by_pipe(core["busy_cycles"], pipes)
+        )
+        for core in (fields[key].elements() if key in fields else [])
+    ]
 
 
 def _launch_from(fields: Json) -> Launch:
     timed = fields["task_us"].value is not None
-    cores = fields["cores"].elements() if "cores" in fields else []
+    cube_cores = _cores(fields, "cube_cores", [*CUBE_PIPES, "mte3"])
     return Launch(
         fields["kernel"].text(),
         fields["blocks"].whole(),
@@ -43,8 +64,11 @@ def _launch_from(fields: Json) -> Launch:
         fields["clock_mhz"].number(1 if timed else 0),
         fields["task_us"].number() if timed else None,
         _by_pipe(fields["pipe_us"]) if timed else {},
-        [(core["cycles"].number(), _by_pipe(core["busy_cycles"])) for core in cores],
+        _cores(fields, "cores", PIPES),
         [error["text"].text() for error in errors_in(fields)],
+        _by_pipe(fields["cube_pipe_us"], CUBE_PIPES) if cube_cores else {},
+        cube_cores,
+        fields["cube_utilization"].number() if cube_cores else 0,
     )
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from ascsim._profiles.record import ProfileRecord
 from ascsim._profiles.table import CsvRow, CsvTable
 from ascsim._support.basics import StrPath
+from ascsim._support.cube_pipes import CUBE_PIPES
 from ascsim._support.pipes import PIPE_STYLES
 
 _NAME = ("opname", "name")
@@ -101,6 +102,18 @@ def _label(cell: str | None) -> str:
     return re.sub(r"^'(?=['\s]*[-=+@])", "", cell or "")
 
 
+def _cube_pipe_us(cores: list[CsvRow]) -> dict[str, float]:
+    """The file of `msprof op` calls the matrix unit's time that of the cube."""
+    titles = {pipe: [f"aic{pipe}timeus"] for pipe in CUBE_PIPES}
+    titles["mac"].append("aiccubetimeus")
+    return {pipe: us for pipe, keys in titles.items() if (us := _mean(cores, *keys)) is not None}
+
+
+def _plausible(core_us: float | None, task_us: float | None) -> float | None:
+    """The first rows of a capture can give a core time far above the task's, which is wrong."""
+    return core_us if core_us is None or task_us is None or core_us <= 1.1 * task_us else None
+
+
 def _record(task: CsvRow, cores: list[CsvRow]) -> ProfileRecord:
     task_us = task.number(*_DURATION)
     core_us = _mean(cores, _CORE_TIME)
@@ -108,17 +121,18 @@ def _record(task: CsvRow, cores: list[CsvRow]) -> ProfileRecord:
     pipe_us = {
         pipe: _mean(cores, f"aiv{style.profiler_name}timeus") for pipe, style in PIPE_STYLES.items()
     }
-    # The first rows of a capture can give a core time far above the task's. That value is wrong.
-    plausible = core_us is None or task_us is None or core_us <= 1.1 * task_us
+    cube_us = _mean(cores, *_CUBE_TIME)
     return ProfileRecord(
         name=_label(task.text(*_NAME)),
         task_us=task_us,
         pipe_us={pipe: time for pipe, time in pipe_us.items() if time is not None},
-        core_us=core_us if plausible else None,
+        core_us=_plausible(core_us, task_us),
+        cube_pipe_us=_cube_pipe_us(cores) if cube_us else {},
+        cube_core_us=_plausible(cube_us or None, task_us),
         blocks=task.count(*_BLOCKS) or None,
         clock_mhz=task.number("currentfreq") or None,
         op_type=None if op_type.upper() in ("", "N/A", "NA") else op_type,
-        vector_only=None if core_us is None else core_us > 0 and not _mean(cores, *_CUBE_TIME),
+        vector_only=False if cube_us else None if core_us is None else core_us > 0,
     )
 
 
@@ -131,6 +145,9 @@ def _implied_clock(table: CsvTable) -> float | None:
     for row in table.rows:
         cycles, time = row.number("aivtotalcycles"), row.number(_CORE_TIME)
         blocks = row.count("mixblockdim", "mixblocknum") or row.count(*_BLOCKS)
+        if not time:
+            cycles, time = row.number("aictotalcycles"), row.number(*_CUBE_TIME)
+            blocks = row.count(*_BLOCKS)
         if cycles and time and blocks and 1100 < cycles / time / blocks < 2200:
             clocks.append(cycles / time / blocks)
     if not clocks:

@@ -13,6 +13,9 @@ class ProfileRecord:
     task_us: float | None
     pipe_us: dict[str, float] = field(default_factory=dict)  # with the keys of Report.pipe_us
     core_us: float | None = None  # mean over the vector cores
+    # These two are given only for a task that ran on cube cores.
+    cube_pipe_us: dict[str, float] = field(default_factory=dict)  # as Report.cube_pipe_us
+    cube_core_us: float | None = None
     blocks: int | None = None
     clock_mhz: float | None = None
     op_type: str | None = None

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import math
 import os
 import re
 import time
@@ -9,12 +10,15 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from ascsim._profiles.launches import Launch, launches_of
+from ascsim._profiles.launches import Launch, LaunchCore, launches_of
 from ascsim._profiles.read import SIMULATION_MARK
 from ascsim._reports.report import Report
 from ascsim._support.basics import StrPath
 from ascsim._support.files import draft_folder
-from ascsim._support.pipes import PIPE_STYLES
+
+# Where the profiler's files do not use a pipe's own name, or differ from one another.
+_STEMS = {"vector": ["vec"], "mac": ["mac", "cube"]}
+_CORE_TIME_TITLES = {"aiv": ["aiv_time(us)"], "aic": ["aic_time(us)", "aicore_time(us)"]}
 
 
 def _times(unit: str, stems: str) -> list[str]:
@@ -43,6 +47,7 @@ _CUBE_SUMMARY = [
     *("aicore_time(us)", "aic_total_cycles", *_times("aic", "mac scalar mte1 mte2 fixpipe")),
     "aic_icache_miss_rate",
 ]
+_VECTOR_SUMMARY = ["aiv_time(us)", "aiv_total_cycles", *_times("aiv", "vec scalar mte2 mte3")]
 _SUMMARY_COLUMNS = [
     *(
         "Device_id",
@@ -67,8 +72,13 @@ _SUMMARY_COLUMNS = [
         for side in ("Input", "Output")
         for what in ("Shapes", "Data Types", "Formats")
     ),
-    *("Context ID", *_CUBE_SUMMARY, "aiv_time(us)", "aiv_total_cycles"),
-    *(*_times("aiv", "vec scalar mte2 mte3"), "aiv_icache_miss_rate", "cube_utilization(%)"),
+    *(
+        "Context ID",
+        *_CUBE_SUMMARY,
+        *_VECTOR_SUMMARY,
+        "aiv_icache_miss_rate",
+        "cube_utilization(%)",
+    ),
 ]
 
 _Row = Mapping[str, str | int | float]
@@ -89,52 +99,78 @@ def _write_table(path: Path, columns: Sequence[str], rows: Iterable[_Row], absen
         csv.writer(file, lineterminator="\n").writerows([columns, *table])
 
 
-def _vector_cells(
-    core_us: float, cycles: float, pipe_us: Mapping[str, float], whole_us: float
-) -> _Row:
-    cells = {"aiv_time(us)": float(core_us), "aiv_total_cycles": round(cycles)}
-    for pipe, style in PIPE_STYLES.items():
-        cells[f"aiv_{style.profiler_name}_time(us)"] = float(pipe_us[pipe])
-        cells[f"aiv_{style.profiler_name}_ratio"] = pipe_us[pipe] / whole_us if whole_us else 0.0
+def _unit_cells(
+    unit: str, cores: Sequence[LaunchCore], clock_mhz: float, whole_us: float | None = None
+) -> dict[str, str | int | float]:
+    """Mean times and summed cycles. Ratios are of `whole_us`, or else of the cores' own time."""
+    cycles, per_us = sum(core.cycles for core in cores), len(cores) * clock_mhz
+    whole = cycles / per_us if whole_us is None else whole_us
+    cells: dict[str, str | int | float] = {f"{unit}_total_cycles": round(cycles)}
+    cells |= dict.fromkeys(_CORE_TIME_TITLES[unit], cycles / per_us)
+    for pipe in cores[0].busy_cycles:
+        us = sum(core.busy_cycles[pipe] for core in cores) / per_us
+        for stem in _STEMS.get(pipe, [pipe]):
+            cells[f"{unit}_{stem}_time(us)"] = us
+            cells[f"{unit}_{stem}_ratio"] = us / whole if whole else 0.0
     return cells
+
+
+def _mix_blocks(launch: Launch) -> int:
+    """The vector blocks of a launch that also has cube blocks."""
+    return sum(core.blocks for core in launch.cores) if launch.cube_cores else 0
+
+
+def _core_rows(launch: Launch) -> Iterable[_Row]:
+    """A cube core is followed by the vector cores of its group."""
+
+    def row(number: int, name: str, unit: str, core: LaunchCore) -> _Row:
+        cells = _unit_cells(unit, [core], launch.clock_mhz, launch.task_us or 0)
+        return {"block_id": number, "sub_block_id": name, **cells}
+
+    groups = len(launch.cube_cores) or len(launch.cores)
+    size = math.ceil(len(launch.cores) / max(groups, 1))
+    for number in range(groups):
+        if launch.cube_cores:
+            yield row(number, "cube0", "aic", launch.cube_cores[number])
+        for member, core in enumerate(launch.cores[number * size : (number + 1) * size]):
+            yield row(number, f"vector{member}", "aiv", core)
 
 
 def _write_launch(folder: Path, suffix: str, launch: Launch) -> None:
     clock = f"{launch.clock_mhz:g}"
     task: _Row = {
         "Op Name": launch.kernel,
-        "Op Type": "vector",
+        "Op Type": "vector" if not launch.cube_cores else "mix" if launch.cores else "cube",
         "Task Duration(us)": launch.task_us or 0.0,
         "Block Dim": launch.blocks,
+        "Mix Block Dim": _mix_blocks(launch) or "NA",
         "Device Id": 0,
         "Current Freq": clock,
         "Rated Freq": clock,
     }
     _write_table(folder / f"OpBasicInfo{suffix}.csv", _TASK_COLUMNS, [task], "NA")
-    cores = []
-    for number, (cycles, busy) in enumerate(launch.cores):
-        pipe_us = {pipe: count / launch.clock_mhz for pipe, count in busy.items()}
-        cells = _vector_cells(cycles / launch.clock_mhz, cycles, pipe_us, launch.task_us or 0)
-        cores.append({"block_id": number, "sub_block_id": "vector0", **cells})
-    _write_table(folder / f"PipeUtilization{suffix}.csv", _CORE_COLUMNS, cores, "NA")
+    _write_table(folder / f"PipeUtilization{suffix}.csv", _CORE_COLUMNS, _core_rows(launch), "NA")
 
 
 def _summary_rows(launches: Sequence[Launch]) -> Iterable[_Row]:
     start = 0.0
     for number, launch in enumerate(launches):
-        cycles = sum(cycles for cycles, _ in launch.cores)
-        core_us = cycles / max(len(launch.cores), 1) / launch.clock_mhz
+        cube, vector = launch.cube_cores, launch.cores
         yield {
-            **dict.fromkeys([*_CUBE_SUMMARY, "Device_id", "Stream ID", "Mix Block Dim"], 0),
-            **dict.fromkeys(["Task Wait Time(us)", "cube_utilization(%)"], 0),
+            **dict.fromkeys([*_CUBE_SUMMARY, *_VECTOR_SUMMARY, "Device_id", "Stream ID"], 0),
+            "Task Wait Time(us)": 0,
             "Task ID": number,
             "Op Name": launch.kernel,
             "OP Type": launch.kernel,
-            "Task Type": "AI_VECTOR_CORE",
+            "Task Type": "AI_VECTOR_CORE" if not cube else "MIX_AIC" if vector else "AI_CORE",
             "Block Dim": launch.blocks,
+            "Mix Block Dim": _mix_blocks(launch),
             "Task Start Time(us)": start,
             "Task Duration(us)": launch.task_us or 0.0,
-            **_vector_cells(core_us, cycles, launch.pipe_us, core_us),
+            "cube_utilization(%)": 100 * launch.cube_utilization,
+            **(_unit_cells("aiv", vector, launch.clock_mhz) if vector else {}),
+            **(_unit_cells("aic", cube, launch.clock_mhz) if cube else {}),
+            **({"aic_icache_miss_rate": "N/A"} if cube else {}),
         }
         start += launch.task_us or 0
 

@@ -3,18 +3,21 @@
 import pandas as pd
 
 from ascsim._reports.line_profile import CALL_FIELDS, Profile
+from ascsim._support.cube_pipes import CUBE_PIPES
 from ascsim._support.pipes import PIPES
 
 
 def line_table(profile: Profile, clock_mhz: float) -> pd.DataFrame:
     raw = pd.DataFrame(profile.calls, columns=list(CALL_FIELDS))
     mean_us = 1 / clock_mhz / raw["pipe"].map(profile.cores_of)
+    cube = [pipe for pipe in (*CUBE_PIPES.values(), "cube_mte3") if pipe in set(raw["pipe"])]
+    pipes = [*PIPES, *(dict.fromkeys([*CUBE_PIPES.values(), *cube]) if cube else ())]
     stalls = pd.DataFrame(raw["stalls"].tolist(), columns=profile.stall_names).drop(columns="none")
     figures = pd.DataFrame(
         {
             "instructions": raw["count"].where(~raw["issue"], 0),
             "critical_us": raw["critical"] / clock_mhz,
-            **{f"{pipe}_us": raw["busy"].where(raw["pipe"] == pipe, 0) * mean_us for pipe in PIPES},
+            **{f"{pipe}_us": raw["busy"].where(raw["pipe"] == pipe, 0) * mean_us for pipe in pipes},
             **{f"stall_{reason}_us": stalls[reason] * mean_us for reason in stalls},
             "conflict_us": raw["conflict"] * mean_us,
             "bytes": raw["bytes"],

@@ -87,8 +87,11 @@ def _chip_fields(chip: str, total: Json) -> dict[str, Any]:
     if chip not in Chip.names():
         return {"_limits": ChipLimits(0, 0, 0)}
     known = Chip(chip)
-    rates = (known.values[f"{name}.bandwidth_gb_s"].value for name in ("gm", "l2"))
-    return {"_limits": ChipLimits(known.core_count, *rates), "arch": known.arch}
+    hbm, l2 = (known.values[f"{name}.bandwidth_gb_s"].value for name in ("gm", "l2"))
+    return {
+        "_limits": ChipLimits(known.core_count, hbm, l2, known.cube_core_count),
+        "arch": known.arch,
+    }
 
 
 def _check_profile(profile: Profile, members: Json) -> None:

@@ -15,12 +15,9 @@ def _pipe_row(pipe: str, busy_us: float, core_us: float) -> str:
     return f"<tr>{''.join(map(_CELL.format, cells))}</tr>"
 
 
-def summary_html(
-    summary: str, explanation: str, pipe_us: dict[str, float], core_us: float | None
-) -> str:
+def summary_html(summary: str, explanation: str, pipes: list[tuple[str, float, float]]) -> str:
     html = f"<pre>{escape(summary)}</pre>"
-    if core_us:
-        rows = (_pipe_row(pipe, us, core_us) for pipe, us in pipe_us.items())
+    if rows := [_pipe_row(pipe, us, core_us) for pipe, us, core_us in pipes if core_us]:
         html += (
             f"<table>{''.join(rows)}</table><details><summary>Why it takes this long</summary>"
             f"<pre>{escape(explanation)}</pre></details>"

@@ -81,6 +81,7 @@ class CoreTiming:
     cycles: float
     busy_cycles: dict[str, float]  # by pipe
     conflict_cycles: float  # of the vector pipe's, lost to UB bank conflicts
+    matrix_cycles: float = 0  # of the matrix unit's, in which it multiplied
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,8 +90,8 @@ class Traffic:
 
     __module__ = "ascsim"
 
-    read_bytes: int  # GM to UB
-    written_bytes: int  # UB to GM
+    read_bytes: int  # from GM
+    written_bytes: int  # to GM
     l2_hit_bytes: int  # of read_bytes
     hbm_read_bytes: int
     hbm_written_bytes: int
@@ -103,3 +104,4 @@ class ChipLimits:
     cores: int
     hbm_gb_s: float
     l2_gb_s: float
+    cube_cores: int = 0

@@ -11,6 +11,7 @@ from ascsim._reports.parts import ChipLimits, CoreTiming, Dump, Finding, Note, T
 from ascsim._reports.report_file import write_report_file
 from ascsim._reports.watch import WatchHistory
 from ascsim._support.basics import StrPath
+from ascsim._support.cube_pipes import named_cube_times
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -64,10 +65,15 @@ class Report:
     task_us: float | None = None  # the profiler's Task Duration, launch included
     task_us_range: tuple[float, float] | None = None  # holds four in five of a device's times
     cycles: int | None = None  # of the slowest core
-    core_us: float | None = None  # mean over the cores used
-    pipe_us: dict[str, float] = field(default_factory=dict)  # busy, mean over the cores used
+    core_us: float | None = None  # mean over the vector cores used, or else the cube cores
+    pipe_us: dict[str, float] = field(default_factory=dict)  # busy, mean over the vector cores
     bottleneck: str | None = None  # a pipe's name, "hbm" or "launch"
-    cores: list[CoreTiming] = field(default_factory=list)
+    cores: list[CoreTiming] = field(default_factory=list)  # the vector cores used
+    # The same for the cube cores. The times are 0 for a launch that used none.
+    cube_core_us: float | None = None
+    cube_pipe_us: dict[str, float] = field(default_factory=dict)
+    cube_cores: list[CoreTiming] = field(default_factory=list)
+    cube_utilization: float | None = None  # the share of the task for which the chip's cubes ran
     traffic: Traffic | None = None
     hbm_busy_us: float | None = None
     assumed_share: float | None = None  # of the busy time, that rests on assumed parameters
@@ -106,7 +112,7 @@ class Report:
         )
 
     def plot_roofline(self, *, ax: "Axes | None" = None) -> "Axes":
-        """Draws it under the chip's bandwidth and vector limits."""
+        """Draws it under the chip's limits of bandwidth and arithmetic."""
         from ascsim._plots.roofline import draw_roofline
 
         return draw_roofline({self.kernel: self._roofline_point(self.kernel)}, ax)
@@ -130,19 +136,31 @@ class Report:
             raise ValueError(
                 f"{label} copies nothing to or from GM, so it has no place on a roofline"
             )
-        work = sum(core.busy_cycles["vector"] - core.conflict_cycles for core in self.cores)
         limits = self._limits
         if not limits.cores:
             raise ValueError(f"the file of {label} does not give the limits of {self.chip}")
-        roof = Roof(
-            self._chip_label, limits.cores * self.clock_mhz / 1e3, limits.hbm_gb_s, limits.l2_gb_s
-        )
+        vector = sum(core.busy_cycles["vector"] - core.conflict_cycles for core in self.cores)
+        matrix = sum(core.matrix_cycles for core in self.cube_cores)
+        unit, work, cores = "vector", vector, limits.cores
+        if self.cube_cores and matrix * limits.cores >= vector * limits.cube_cores:
+            unit, work, cores = "matrix", matrix, limits.cube_cores
+        peak = cores * self.clock_mhz / 1e3
+        roof = Roof(self._chip_label, peak, limits.hbm_gb_s, limits.l2_gb_s, unit)
         return RooflinePoint(work / moved, moved / self.task_us / 1e3, roof)
+
+    def _busy_pipes(self) -> list[tuple[str, float, float]]:
+        """Each pipe of the cores used: its distinct name, its busy time and its core's time."""
+        vector = self.pipe_us if self.cores or not self.cube_cores else {}
+        cube = named_cube_times(self.cube_pipe_us)
+        return [
+            *((pipe, us, self.cube_core_us or 0) for pipe, us in cube.items()),
+            *((pipe, us, self.core_us or 0) for pipe, us in vector.items()),
+        ]
 
     def _repr_html_(self) -> str:
         from ascsim._reports.notebook import summary_html
 
-        return summary_html(str(self), self._explanation.rstrip("\n"), self.pipe_us, self.core_us)
+        return summary_html(str(self), self._explanation.rstrip("\n"), self._busy_pipes())
 
     def __str__(self) -> str:
         return (self._summary + ("" if self.watch is None else f"\n{self.watch}")).rstrip("\n")

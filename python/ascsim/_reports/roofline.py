@@ -13,6 +13,7 @@ def plot_roofline(reports: Report | Mapping[str, Report], *, ax: Axes | None = N
 
     Work is counted in busy cycles of the vector pipe, less bank conflicts, since an exp or a sort
     takes many times the cycles of an add. A kernel with no vector work stands at the left edge.
+    For a kernel that keeps the matrix units busier than the vector pipes, it is counted in theirs.
     """
     named = {reports.kernel: reports} if isinstance(reports, Report) else reports
     if not isinstance(named, Mapping) or not all(isinstance(r, Report) for r in named.values()):
