@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Literal
 
 from ascsim._chip import Chip
 from ascsim._launch.compiled import Compiled
+from ascsim._toolchain.constants import with_overrides
 from ascsim._toolchain.sources import Source, included_names
 
 Rule = Literal["computed", "moved", "sort-indices"]
@@ -52,13 +54,11 @@ class Bundle:
 
 
 def files_of(compiled: Compiled) -> dict[Path, bytes]:
-    """As they were compiled, and with the headers that only another compiler's #if reaches."""
+    """As they were compiled, and with the headers that only another compiler's #if reaches.
+
+    A constant that was overridden has its new value written into its file.
+    """
     source = compiled.source
-    if source.constants:
-        raise ValueError(
-            "an export holds the source byte for byte, so it cannot carry constants=; "
-            "put those values in the source, or make them defines"
-        )
     inputs = compiled.built.inputs.items()
     files = {Path(os.path.normpath(path)): text for path, text in inputs if text is not None}
     unread = list(files)
@@ -74,4 +74,11 @@ def files_of(compiled: Compiled) -> dict[Path, bytes]:
             if header is not None and header not in files and not Path(name).is_absolute():
                 files[header] = header.read_bytes()
                 unread.append(header)
+    overrides = defaultdict(list)
+    for override in compiled.built.overrides:
+        overrides[Path(os.path.normpath(override.file))].append(override)
+    for file, own in overrides.items():
+        if file not in files:
+            raise ValueError(f"the constant {own[0].name} is in {file}, which is not exported")
+        files[file] = with_overrides(files[file], own)
     return files

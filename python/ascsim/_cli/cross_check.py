@@ -27,6 +27,10 @@ def export(
     tiling_key: Annotated[int, typer.Option(help="What TILING_KEY_IS tests.")] = 0,
     defines: Defines = None,
     include_dirs: IncludeDirs = None,
+    constants: Annotated[
+        list[str] | None,
+        typer.Option("--constant", metavar="NAME=VALUE", help="Override a constexpr."),
+    ] = None,
     auto_sync: AutoSync = True,
 ) -> None:
     """Write a folder that runs an op or a kernel on a real board.
@@ -42,6 +46,10 @@ def export(
     place, name = folder_and_name(what)
     keywords: dict[str, object] = {"chip": chip} | ({} if blocks is None else {"blocks": blocks})
     values: list[object] = []
+    if constants and (what in OPS or place.is_dir()):
+        raise ValueError("--constant is for a source file")
+    if not all("=" in constant for constant in constants or []):
+        raise ValueError("--constant takes NAME=VALUE")
     if what in OPS:
         if kernel or tiling_key or defines or include_dirs:
             raise ValueError("--kernel, --tiling-key, -D and -I are for a source file, not an op")
@@ -67,6 +75,7 @@ def export(
             defines=parse_defines(defines),
             include_dirs=include_dirs or [],
             auto_sync=auto_sync,
+            constants=parse_defines(constants),
         )
         if kernel is None and len(program.kernels) != 1:
             raise ValueError(f"give --kernel; {what} has: {', '.join(program.kernels) or 'none'}")

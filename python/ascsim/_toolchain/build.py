@@ -11,7 +11,7 @@ from pathlib import Path
 
 from . import declarations, exports, installation
 from .cache import Cache, digest, intact_result
-from .constants import override_constants
+from .constants import Override, override_constants
 from .core_builds import CoreBuilds
 from .declarations import KernelDefinition, Parameter
 from .dependencies import SEARCH_VARIABLES, Dependencies
@@ -39,6 +39,7 @@ class Built:
     kernels: tuple[KernelDefinition, ...]
     warnings: str
     inputs: Files
+    overrides: tuple[Override, ...] = ()  # of the source's constants
 
 
 @contextmanager
@@ -141,7 +142,7 @@ class _Job:
         product, kernels = self._product, declarations.kernels(builds.unit)
         output = draft / "output"
         compiled = output if product.program_object else scratch / "unit.o"
-        override_constants(builds.units(), dict(self._source.constants))
+        overrides = override_constants(builds.units(), dict(self._source.constants))
         if product.struct:
             builds.leave_out_cube()
         warnings = builds.warnings + builds.compile(self._rewritten, [], compiled)
@@ -150,7 +151,7 @@ class _Job:
             shared = ["-shared", "-Wl,-Bsymbolic", "-Wl,-z,defs", *installation.link_flags()]
             self._compiler.run([compiled, *shared, "-o", output])
         facts = {"kernels": [asdict(kernel) for kernel in kernels], "warnings": warnings}
-        (draft / "facts.json").write_text(json.dumps(facts))
+        (draft / "facts.json").write_text(json.dumps(facts | {"overrides": overrides}))
 
 
 def _load(result: Path, inputs: Files) -> Built:
@@ -164,4 +165,5 @@ def _load(result: Path, inputs: Files) -> Built:
         )
         for kernel in facts["kernels"]
     )
-    return Built(result / "output", kernels, facts["warnings"], inputs)
+    overrides = tuple(Override(*override) for override in facts["overrides"])
+    return Built(result / "output", kernels, facts["warnings"], inputs, overrides)

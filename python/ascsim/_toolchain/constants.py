@@ -1,9 +1,21 @@
 """Overrides the initialisers of named constants."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from .declarations import qualified, scoped_tokens
+from .errors import CompileError
 from .tokens import Unit
+
+
+class Override(NamedTuple):
+    """A constant's new value, and where the constant is declared."""
+
+    file: str
+    line: int
+    name: str  # without its scopes
+    value: str
 
 
 def _is_constant(unit: Unit, name: int) -> bool:
@@ -52,26 +64,29 @@ def _initialiser_end(unit: Unit, name: int) -> tuple[int, int]:
     raise unit.error(name, "expected ';' after this constant")
 
 
-def override_constants(units: Sequence[Unit], values: Mapping[str, str]) -> None:
+def override_constants(units: Sequence[Unit], values: Mapping[str, str]) -> list[Override]:
     """`units` are the builds of one source, and `values` are C++ expressions.
 
     A name that fits no constant in any of them, or several in one, is a ValueError.
     """
     if not values:
-        return
+        return []
     definitions = [list(_definitions(unit)) for unit in units]
     pairs = list(zip(units, definitions, strict=True))
-    used = {name for unit, found in pairs for name in _override(unit, found, values)}
+    made = [pair for unit, found in pairs for pair in _override(unit, found, values).items()]
+    used = {name for name, _ in made}
     for name in (name for name in values if name not in used):
         known = dict.fromkeys(unit.words[at] for unit, found in pairs for _, at in found)
         listed = ", ".join(known) or "none"
         raise ValueError(f"the source has no constant named '{name}'; it has: {listed}")
+    return list(dict.fromkeys(override for _, override in made))
 
 
 def _override(
     unit: Unit, definitions: Sequence[tuple[str, int]], values: Mapping[str, str]
-) -> list[str]:
-    """Returns the names that the unit has."""
+) -> dict[str, Override]:
+    """Returns those of the names that the unit has."""
+    overrides = {}
     done: dict[int, str] = {}
     for name, value in values.items():
         exact = [pair for pair in definitions if pair[0] == name.removeprefix("::")]
@@ -84,6 +99,7 @@ def _override(
         index = matches[0][1]
         if done.setdefault(index, name) != name:
             raise ValueError(f"'{name}' and '{done[index]}' are the same constant")
+        overrides[name] = Override(*unit.location(index), unit.words[index], value)
         end, semicolon = _initialiser_end(unit, index)
         unit.replace(index + 1, end - 1, f" = {value}")
         if value.removeprefix("-").isdigit():
@@ -93,4 +109,38 @@ def _override(
                 f" static_assert(static_cast<long double>({word}) == {value}.0L,"
                 f' "{value} does not fit the type of {word}");',
             )
-    return list(done.values())
+    return overrides
+
+
+def _plain_initialiser(unit: Unit, text: str, override: Override) -> tuple[int, int] | None:
+    """Its first and last token, unless the preprocessor has a part in the declaration."""
+    found = [
+        at
+        for at, word in enumerate(unit.words)
+        if word == override.name
+        and unit.word(at + 1) in ("=", "{")
+        and text.count("\n", 0, unit.tokens[at].start) + 1 == override.line
+    ]
+    if len(found) != 1:
+        return None
+    try:
+        end, _ = _initialiser_end(unit, found[0])
+    except CompileError:
+        return None
+    between = text[unit.tokens[found[0]].end : unit.tokens[end].start]
+    return None if re.search(r"(?m)^[ \t]*#", between) else (found[0] + 1, end - 1)
+
+
+def with_overrides(content: bytes, overrides: Iterable[Override]) -> bytes:
+    """A source file as its author would have edited it. Every line stays where it was."""
+    text = content.decode(errors="surrogateescape")
+    unit = Unit(text)
+    for override in overrides:
+        if (tokens := _plain_initialiser(unit, text, override)) is None:
+            raise ValueError(
+                f"{override.file}:{override.line}: the constant {override.name} cannot be changed "
+                "in the file itself, as a macro or an #if makes it; put its value in the source"
+            )
+        space = "" if unit.text_before(tokens[0]) else " "
+        unit.replace_keeping_lines(*tokens, f"{space}= {override.value}")
+    return unit.edited().encode(errors="surrogateescape")

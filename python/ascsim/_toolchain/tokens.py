@@ -194,6 +194,12 @@ class Unit:
             self._edits.append((token.start, token.end, text))
             text = ""
 
+    def replace_keeping_lines(self, first: int, last: int, text: str) -> None:
+        """As replace, but of what lies between the tokens only the line breaks stay."""
+        start, end = self.tokens[first].start, self.tokens[last].end
+        breaks = re.findall(r"\r?\n", self._text[start:end])
+        self._edits.append((start, end, text + "".join(breaks)))
+
     def insert_before(self, index: int, text: str) -> None:
         self._edits.append((self.tokens[index].start, self.tokens[index].start, text))
 
