@@ -1,7 +1,7 @@
 // Arithmetic on a tile in UB, in float. Each architecture has its own way to do it.
 //
 // Each function ends with a vector barrier, so its results are ready for the next. `scratch` has
-// RowTiling::scratchFloats elements. The padding between rows may hold anything.
+// ScratchFloatsFor(shape) elements. The padding between rows may hold anything.
 #pragma once
 
 #include "tiles.h"
@@ -22,6 +22,17 @@ struct ExpSubMode {
 };
 
 enum class Reduction { kMax, kSum };
+
+// Enough scratch for a tile: for a value and a block of each row, or for the rounds of a reduction.
+// ExpSubTile also needs as much as the tile for a mask, or to widen a `b` for each element.
+__aicore__ inline uint32_t ScratchFloatsFor(const TileShape& shape) {
+  uint32_t floats = kFloatLanes + (1 + kFloatsPerBlock) * PitchOf<float>(shape.rows);
+  for (uint32_t columns = shape.columns; columns > kFloatsPerBlock;) {
+    columns = DivideUp(columns, kFloatsPerBlock);
+    floats += shape.rows * PitchOf<float>(columns);
+  }
+  return floats;
+}
 
 // dst = exp(a - b), or 0 where the mask's byte is 0. For floats, dst may be a.
 template <typename A, typename B>

@@ -35,6 +35,20 @@ __aicore__ inline Tile TileAt(const SortTiling& tiling, int64_t first, int64_t e
   return {first, segments, count, column, 1, Smaller(count, tiling.n - column), count};
 }
 
+// For a kernel of your own whose rows all fit one tile. It suits every sorter but the one for
+// "reduce". The ops plan on the host instead, in plan.h.
+__aicore__ inline SortTiling WholeRowTiling(uint32_t rows, uint32_t n, uint32_t keep) {
+  uint32_t pitch = kGroup;
+  while (pitch < n) {
+    pitch *= 2;
+  }
+  uint32_t tile = 2 * kFloatLanes;  // A network takes two vectors at a time.
+  while (tile < rows * pitch) {
+    tile *= 2;
+  }
+  return {rows, n, 1, pitch, keep, tile, 1, 0, pitch, kGroup, 0, kAllStages};
+}
+
 // Sets the padding of every line. It starts at any element, so lane masks pick it out.
 template <typename Bits>
 __aicore__ inline void FillPadding(const LocalTensor<Bits>& data, Bits value, const Tile& tile) {

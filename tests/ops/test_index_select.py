@@ -8,7 +8,7 @@ import ml_dtypes
 import numpy as np
 import pytest
 from ascsim.ops import index_select
-from ascsim.ops._call import sources_folder
+from ascsim.ops._sources import sources_folder
 
 TYPES = [
     *(np.int8, np.uint8, np.int16, np.int32, np.int64),

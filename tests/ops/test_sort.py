@@ -28,8 +28,8 @@ CHIPS = ["A2", "950"]
 @pytest.fixture(autouse=True)
 def _one_build_for_all_algorithms(monkeypatch):
     """Six builds in place of thirty. They have no automatic sync, which the kernels never need."""
-    build = _call._program
-    monkeypatch.setattr(_call, "_program", lambda *source: build(*source[:-1], False))
+    build = _call.op_program
+    monkeypatch.setattr(_call, "op_program", lambda *source: build(*source[:-1], False))
     narrow = _sort.defines_for
     for module in (_sort, _sort_stages):
         monkeypatch.setattr(module, "defines_for", lambda x, *_: narrow(x, *SORTERS))

@@ -11,6 +11,7 @@ from ascsim._cli import (
     check,
     chips,
     cmake_dir,
+    copy_op,
     cross_check,
     demo,
     diff,
@@ -31,6 +32,7 @@ app.command("python", context_settings={"allow_interspersed_args": False})(pytho
 app.command("check")(check.check)
 app.command("sweep", cls=run.Command)(sweep.sweep)
 app.command("build-op")(build_op.build_op)
+app.command("copy-op")(copy_op.copy_op)
 app.command("export", context_settings={"ignore_unknown_options": True})(cross_check.export)
 app.command("compare")(cross_check.compare)
 app.command("diff")(diff.diff)

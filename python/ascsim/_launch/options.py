@@ -12,7 +12,7 @@ from typing import Annotated, Any, TypedDict, TypeVar, cast, get_args
 
 from ascsim import _core
 from ascsim._reports.watch import watched_element
-from ascsim._support.basics import tiling_key_from
+from ascsim._support.basics import StrPath, tiling_key_from
 from ascsim._support.dtypes import address_of
 
 _Function = TypeVar("_Function", bound=Callable[..., object])
@@ -43,6 +43,7 @@ class OpKeywords(LaunchKeywords, total=False):
     """The keywords of an op, which also compiles its kernels."""
 
     auto_sync: Annotated[bool, True]
+    sources: Annotated[StrPath | None, None]  # a folder of `ascsim copy-op`
 
 
 _PARAMETERS = [

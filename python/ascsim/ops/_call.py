@@ -4,20 +4,16 @@ import ctypes
 from collections.abc import Callable, Mapping, Sequence
 from contextvars import ContextVar
 from dataclasses import dataclass, field
-from functools import cache
-from pathlib import Path
 from typing import Any, cast
 
 from numpy.typing import NDArray
 
 from ascsim._chip import Chip
 from ascsim._launch.compiled import Compiled
-from ascsim._launch.options import KernelKeywords, OpKeywords, check_keywords
+from ascsim._launch.options import DEFAULTS, KernelKeywords, OpKeywords, check_keywords
 from ascsim._launch.session import DeviceCall
-from ascsim._launch.source import describe_source
 from ascsim._reports.report import Report
-from ascsim._toolchain.installation import prefix
-from ascsim._toolchain.target import DEFAULT_CHIPS
+from ascsim.ops._sources import op_program
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -38,7 +34,7 @@ class HostCall:
     a host array of int64_t, and a ctypes integer is passed by address, for the function to set.
     """
 
-    source: str  # relative to sources_folder()
+    source: str  # relative to the folder of the ops
     function: str
     inputs: Mapping[str, NDArray[Any] | None]
     outputs: Mapping[str, NDArray[Any]]
@@ -49,22 +45,9 @@ class HostCall:
     sort_keys: Mapping[str, str] = field(default_factory=dict)  # an output of indices: its input
 
 
-def sources_folder() -> Path:
-    return prefix() / "share" / "ascsim" / "ops"
-
-
-@cache
-def _program(
-    source: str, arch: str, defines: tuple[tuple[str, str | int], ...], auto_sync: bool
-) -> Compiled:
-    chip = Chip(DEFAULT_CHIPS[arch])
-    described = describe_source(sources_folder() / source, chip, dict(defines), (), auto_sync)
-    return Compiled(described, chip)
-
-
 def _options(keywords: OpKeywords) -> KernelKeywords:
     check_keywords(keywords, OpKeywords, "an op")
-    return cast(KernelKeywords, {k: v for k, v in keywords.items() if k != "auto_sync"})
+    return cast(KernelKeywords, {k: v for k, v in keywords.items() if k in DEFAULTS})
 
 
 def _integer_argument(value: int | Sequence[int] | ctypes.c_int64) -> object:
@@ -77,7 +60,8 @@ def _integer_argument(value: int | Sequence[int] | ctypes.c_int64) -> object:
 
 def _program_for(call: HostCall, chip: Chip, keywords: OpKeywords) -> Compiled:
     auto_sync = bool(keywords.get("auto_sync", True))
-    return _program(call.source, chip.arch, tuple(call.defines.items()), auto_sync)
+    defines = tuple(call.defines.items())
+    return op_program(keywords.get("sources"), call.source, chip.arch, defines, auto_sync)
 
 
 class _Captured(Exception):
@@ -115,7 +99,8 @@ def run(call: HostCall, chip: Chip, keywords: OpKeywords) -> Report:
     if _capturing.get():
         raise _Captured(call, chip, keywords)
     program = _program_for(call, chip, keywords)
-    function = getattr(program.library, call.function)
+    if (function := getattr(program.library, call.function, None)) is None:
+        raise ValueError(f'{program.source.path} must define the extern "C" {call.function}')
     function.restype = ctypes.c_char_p
     inputs = {name: _read_only(array) for name, array in call.inputs.items()}
     arrays = {**inputs, **call.outputs}

@@ -1,0 +1,101 @@
+"""An edited copy of an op, and its building blocks in a kernel: docs/changing-ops.md."""
+
+import re
+from pathlib import Path
+
+import ascsim
+import numpy as np
+import pytest
+from ascsim import ops
+from ascsim.ops._sources import copy_sources, sources_folder
+
+PAGE = "changing-ops.md"
+RANDOM = np.random.default_rng(0)
+
+
+def edit(file, old, new):
+    text = file.read_text()
+    assert old in text
+    file.write_text(text.replace(old, new))
+
+
+def test_each_call_runs_the_copy_as_it_is_now(cli, tmp_path):
+    assert cli("copy-op", "sort_stages", tmp_path).returncode == 0
+    x, writer = np.array([3, 7, 4, 8], np.float32), tmp_path / "sort/writer.h"
+    edit(writer, "-1.0f : 1.0f", "-1.0f : 2.0f")
+    result = ops.sort(x, sources=tmp_path)
+    assert result.values.tolist() == [16, 14, 8, 6]
+    assert all(Path(f).is_relative_to(tmp_path) for f in result.report.profile().file if f)
+    assert ops.sort_stages(x, sources=tmp_path / "sort")[-1].values.tolist() == [16, 14, 8, 6]
+    edit(writer, "2.0f", "two")
+    with pytest.raises(ascsim.CompileError, match=r"writer\.h:\d+"):
+        ops.sort(x, sources=tmp_path)
+
+
+def test_a_copy_never_replaces_a_file(tmp_path):
+    copy_sources("softmax", tmp_path)
+    (tmp_path / "common/kernel.h").write_text("mine")
+    copy_sources("topk", tmp_path)
+    assert (tmp_path / "common/kernel.h").read_text() == "mine"
+    with pytest.raises(FileExistsError, match="exp_sub exists"):
+        copy_sources("exp_sub", tmp_path)
+    with pytest.raises(ValueError, match=r"the ops are .*index_select"):
+        copy_sources("common", tmp_path)
+    with pytest.raises(ValueError, match="ascsim copy-op index_select"):
+        ops.index_select(np.ones((2, 8), np.float32), 0, [1], sources=tmp_path)
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["common", "exp_sub", "sort"]
+
+
+@pytest.fixture(scope="module", params=["A2", "950"])
+def blocks(request, code_blocks, compile_text):
+    """The page's two kernels in one source, with their sizes as further parameters."""
+    softmax, sort = code_blocks(PAGE, "cpp")
+    for old, new in {
+        "float scale": "float scale, uint32_t rows, uint32_t n",
+        r"constexpr TileShape kShape.*": "const TileShape kShape{rows, n, PitchOf<float>(n)};",
+        r"8 \* 104": "rows * kShape.pitch",
+        "rowBuffer, 64": "rowBuffer, DivideUp(rows, 64) * 64",
+    }.items():
+        softmax = re.sub(old, new, softmax)
+    sort = sort.replace("template <typename Sorter>\n__global__ __vector__", "TEMPLATE __aicore__")
+    sort = sort.replace("GM_ADDR indices", "GM_ADDR indices, uint32_t rows, uint32_t n, uint32_t k")
+    sort = re.sub(r"WholeRowTiling\(.*", "WholeRowTiling(rows, n, k);", sort)
+    entries = "".join(
+        f"__global__ __vector__ void {name}(GM_ADDR x, GM_ADDR v, GM_ADDR i, int r, int n, int k) "
+        f"{{ top_magnitudes<{name.title()}Sorter>(x, v, i, r, n, k); }}\n"
+        for name in ("merge", "bitonic", "hybrid")
+    )
+    text = softmax + sort.replace("TEMPLATE", "template <typename Sorter>") + entries
+    return compile_text(text, request.param, include_dirs=[sources_folder()], auto_sync=False)
+
+
+def test_the_softmax_blocks_keep_the_pages_rules(blocks):
+    shapes = [(8, 100), (1, 1), (2040, 3), (1, 20000), (300, 65)]
+    for rows, n in [*shapes, *RANDOM.integers(1, [40, 600], (10, 2)).tolist()]:
+        x = RANDOM.normal(0, 8, (rows, n)).astype(np.float32)
+        out, powers = np.empty_like(x), np.exp(x * 0.125)
+        assert blocks.launch("scaled_softmax", x, out, 0.125, rows, n).findings == []
+        np.testing.assert_allclose(out, powers / powers.sum(1, keepdims=True), rtol=1e-5)
+
+
+@pytest.mark.parametrize("sorter", ["merge", "bitonic", "hybrid"])
+def test_the_sorters_keep_the_pages_rules(blocks, sorter):
+    shapes = [(4, 200, 16), (1, 1, 1), (128, 5, 5), (1, 4096, 4096), (3, 33, 7), (3, 1000, 999)]
+    for rows, n, k in [*shapes, *RANDOM.integers([1, 50, 1], [9, 513, 51], (6, 3)).tolist()]:
+        x = (RANDOM.permutation(rows * n) * RANDOM.choice([-1, 1], rows * n)).astype(np.float32)
+        x = x.reshape(rows, n)
+        values, indices = np.empty((rows, k), np.float32), np.empty((rows, k), np.int32)
+        assert blocks.launch(sorter, x, values, indices, rows, n, k).findings == []
+        np.testing.assert_array_equal(indices, np.argsort(-abs(x))[:, :k])
+        np.testing.assert_array_equal(values, -np.sort(-abs(x))[:, :k])
+
+
+@pytest.mark.slow
+def test_the_page(code_blocks, shell, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shell("".join(code_blocks(PAGE, "sh")), tmp_path)
+    for name, text in zip(
+        ("scaled_softmax", "top_magnitudes"), code_blocks(PAGE, "cpp"), strict=True
+    ):
+        Path(f"{name}.asc").write_text(text)
+    exec("".join(code_blocks(PAGE, "python")), {})
