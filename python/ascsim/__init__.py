@@ -50,8 +50,9 @@ if TYPE_CHECKING:
     from ascsim._reports.watch import WatchStep as WatchStep
     from ascsim._studies.sensitivity import sensitivity as sensitivity
     from ascsim._studies.sweep import sweep as sweep
-    from ascsim._studies.tune import Tuning as Tuning
     from ascsim._studies.tune import tune as tune
+    from ascsim._studies.tuning import Tuning as Tuning
+    from ascsim._studies.tuning import Tunings as Tunings
     from ascsim._toolchain.errors import CompileError as CompileError
 
     __version__: str
@@ -82,7 +83,8 @@ _HOMES = {
     "Tiling": "_operators.tiling",
     "TimeComparison": "_board.times",
     "Traffic": "_reports.parts",
-    "Tuning": "_studies.tune",
+    "Tuning": "_studies.tuning",
+    "Tunings": "_studies.tuning",
     "UbBuffer": "_reports.parts",
     "ValueComparison": "_board.values",
     "WatchHistory": "_reports.watch",

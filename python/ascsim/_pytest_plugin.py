@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections.abc import Callable, Generator
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import pytest
@@ -67,6 +68,8 @@ def ascsim_baseline(request: pytest.FixtureRequest) -> Callable[..., None]:
 
     def check(report: "Report", name: str = "", *, max_slowdown: float = 5) -> None:
         __tracebackhide__ = True
+        if not isinstance(report, ascsim.Report):
+            raise TypeError(f"a baseline is a Report, such as a result's .report: {report!r:.60}")
         test = "-".join(filter(None, [*request.node.nodeid.split("::")[1:], name]))
         path = folder / (
             re.sub(r"[^\w.\[\]=+-]", lambda found: f"%{ord(found[0]):02X}", test) + ".json"
@@ -76,7 +79,7 @@ def ascsim_baseline(request: pytest.FixtureRequest) -> Callable[..., None]:
         used.add(path)
         if request.config.getoption(_UPDATE):
             folder.mkdir(parents=True, exist_ok=True)
-            return report.save(path)
+            return replace(report, _profile=report._profile.without_timeline()).save(path)
         if not path.exists():
             pytest.fail(f"there is no baseline {path}; pytest {_UPDATE} writes it")
         change = ascsim.diff(ascsim.load_report(path), report)

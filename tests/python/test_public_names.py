@@ -40,7 +40,7 @@ MEMBERS = {
         "chip_changes compiler not_covered "
         "cores cycles dumps errors explain findings hbm_busy_us instructions kernel launches "
         "pipe_us plot_roofline plot_timeline profile stdout task_us task_us_range traffic "
-        "ub_buffers ub_bytes save watch",
+        "ub_buffers ub_bytes save save_html watch",
         "ReportDiff": "fixed_findings new new_findings old regressions task_ratio",
         "Session": "chip report reports",
         "Struct": "",
@@ -49,6 +49,7 @@ MEMBERS = {
         "TimeComparison": "error_percent kernel measured_us predicted_us quantity samples_us",
         "Traffic": "hbm_read_bytes hbm_written_bytes l2_hit_bytes read_bytes written_bytes",
         "Tuning": "params report runners_up table tolerance",
+        "Tunings": "get items keys table values",
         "UbBuffer": "address bytes count file line name",
         "ValueComparison": "count first_mismatches mismatches name rule worst_ulp",
         "WatchHistory": "complete steps",

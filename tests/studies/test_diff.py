@@ -126,3 +126,28 @@ def test_the_fixture_keeps_a_baseline(run, run_command, tmp_path):
     assert pytest_on("fast.json", "--ascsim-update-baselines").returncode == 0
     assert pytest_on("fast.json").returncode == 0
     assert "slower, where 5% is allowed" in pytest_on("slow.json").stdout
+
+
+def test_a_new_line_is_not_mistaken_for_its_neighbour_with_the_same_call(run, tmp_path):
+    run(4096).save(tmp_path / "old.json")
+    new = run(4096, before="Duplicate(a, 0.0f, 4096);\n")
+    rows = str(ascsim.diff(ascsim.load_report(tmp_path / "old.json"), new)).splitlines()
+    assert [row.split()[2] for row in rows if row.endswith("(added)")] == ["kernel.asc:8"]
+
+
+def test_a_programs_reports_are_compared_by_line(cli, repository, tmp_path):
+    source = repository / "tests/toolchain/program.asc"
+    for name, mode in (("old.json", "once"), ("new.json", "many")):
+        assert (
+            cli("run", source, "--json", name, "--profile", "--", mode, cwd=tmp_path).returncode
+            == 0
+        )
+    lines = source.read_text().splitlines()
+    stores = next(at for at, line in enumerate(lines, 1) if line.endswith("// stores"))
+    assert f"program.asc:{stores} " in cli("diff", "old.json", "new.json", cwd=tmp_path).stdout
+
+
+def test_a_changed_chip_is_named(run):
+    faster = ascsim.Chip().replace({"core.clock_mhz": 2000})
+    change = ascsim.diff(run(4096), run(4096, chip=faster))
+    assert "core.clock_mhz: as built, then 2000" in str(change)

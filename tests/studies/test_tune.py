@@ -91,3 +91,30 @@ def test_sensitivity_tries_only_values_that_a_chip_can_have(program, thread, chi
     table = ascsim.sensitivity(lambda chip: report, chip, executor=thread)
     assert table["error"].dropna().tolist() == []
     assert "gm.unaligned_efficiency" in set(table["key"])
+
+
+def test_each_shape_gets_its_own_best_point(bump, thread, tmp_path):
+    def run(shape, tile, buffers):
+        return bump(shape[0] * shape[1], tile, buffers)
+
+    def fits(shape, tile, buffers):
+        return tile <= shape[0] * shape[1]
+
+    space, shapes = {"tile": [256, 4096, 65536], "buffers": [1, 2]}, [(4, 16384), [2, 128]]
+    for _ in ("fresh", "resumed"):
+        found = ascsim.tune(
+            run, space, executor=thread, shapes=shapes, where=fits, checkpoint=tmp_path / "rows"
+        )
+        assert list(found) == found.table["shape"].tolist() == [(4, 16384), (2, 128)]
+        assert found.table["tile"].tolist() == [4096, 256]
+        for shape, best in found.items():
+            assert best.report.task_us == run(shape, **best.params).task_us
+            assert best.report.task_us == best.table["task_us"].min()
+        # Two queues of floats. The largest tile overflows UB.
+        for table in (found.table, found[4, 16384].table.iloc[:4]):
+            assert (table["ub_used_bytes"] == 2 * 4 * table["tile"] * table["buffers"]).all()
+        assert found[4, 16384].table["ub_used_bytes"].iloc[4:].isna().all()
+    within = ascsim.tune(run, space, 3, thread, shapes=[(4, 16384), (8, 8192)])
+    assert [len(best.table) for best in within.values()] == [3, 3]
+    with pytest.raises(ValueError, match=r"every point of the shape \(1, 1\)"):
+        ascsim.tune(run, space, executor=thread, shapes=[(1, 1)], where=fits)

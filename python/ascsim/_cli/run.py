@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+from itertools import combinations
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,6 +13,7 @@ from typer.core import TyperCommand
 
 import ascsim
 from ascsim._cli.options import AutoSync, ChipOption, Defines, IncludeDirs, parse_defines
+from ascsim._cli.run_outputs import RunOutputs
 from ascsim._launch.environment import program_environment
 
 PROGRAM_ARGUMENTS = "ascsim.program_arguments"
@@ -36,6 +38,12 @@ def run(
     defines: Defines = None,
     include_dirs: IncludeDirs = None,
     json: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the report.")] = None,
+    profile: Annotated[
+        bool, typer.Option("--profile", help="Add the profile by line and the source to --json.")
+    ] = False,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the report as one page to share.")
+    ] = None,
     explain: Annotated[bool, typer.Option("--explain", help="Say where the time went.")] = False,
     trace: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write a trace for Perfetto.")
@@ -71,12 +79,16 @@ def run(
         describe_source(source, device, parse_defines(defines), include_dirs, auto_sync)
         for source in sources
     ]
-    if json and trace and json.resolve() == trace.resolve():
-        raise ValueError("--json and --trace need different files")
+    files = {"--json": json, "--trace": trace, "--html": html}
+    for (first, one), (second, other) in combinations(files.items(), 2):
+        if one and other and one.resolve() == other.resolve():
+            raise ValueError(f"{first} and {second} need different files")
+    if profile and not json:
+        raise ValueError("--profile needs --json")
+    outputs = RunOutputs(profile, html, msprof)
+    outputs.check()
     if timeout is not None and not timeout > 0:
         raise ValueError(f"--timeout must be a positive number of seconds, not {timeout:g}")
-    if msprof and msprof.exists() and not msprof.is_dir():
-        raise ValueError(f"--msprof takes a folder, and {msprof} is a file")
     if trace_cores and not trace:
         raise ValueError("--trace-cores needs --trace")
     if msprof and timing is False:
@@ -84,6 +96,7 @@ def run(
     environment = program_environment(
         chip,
         json=json,
+        profile=outputs.needs_profile or None,
         explain=explain or None,
         trace=trace,
         trace_cores=trace_cores or None,
@@ -97,19 +110,12 @@ def run(
     with executable(described) as program, tempfile.TemporaryDirectory() as scratch:
         if msprof:
             msprof.mkdir(parents=True, exist_ok=True)
+        if outputs.needs_report:
             environment["ASCSIM_JSON"] = environment.get("ASCSIM_JSON") or f"{scratch}/report.json"
         status = _execute(program, [sources[0].stem, *context.meta[PROGRAM_ARGUMENTS]], environment)
-        if msprof:
-            _write_profile(Path(environment["ASCSIM_JSON"]), msprof, program_failed=status != 0)
+        if outputs.needs_report:
+            outputs.write(Path(environment["ASCSIM_JSON"]), program_failed=status != 0)
     raise typer.Exit(status)
-
-
-def _write_profile(report: Path, folder: Path, *, program_failed: bool) -> None:
-    try:
-        print(f"ascsim: wrote {ascsim.write_profile(report, folder)}", file=sys.stderr)
-    except (ValueError, FileNotFoundError):
-        if not program_failed:  # which has been said, and keeps its status
-            raise
 
 
 def _execute(program: Path, arguments: list[str], environment: dict[str, str]) -> int:

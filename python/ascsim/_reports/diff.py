@@ -29,6 +29,17 @@ def _only_in(report: Report, other: Report) -> list[Finding]:
     return chosen
 
 
+def _chip_rows(old: Report, new: Report) -> list[str]:
+    """The changed keys of the chips, where the two differ."""
+    rows = []
+    for key in sorted(old.chip_changes.keys() | new.chip_changes.keys()):
+        values = [report.chip_changes.get(key) for report in (old, new)]
+        before, after = ("as built" if value is None else f"{value:.10g}" for value in values)
+        rows += [f"  {key}: {before}, then {after}"] * (before != after)
+    rest = len(rows) - _LINES_SHOWN
+    return rows[:_LINES_SHOWN] + [f"  and {rest} more keys of the chip"] * (rest > 0)
+
+
 def _time_row(name: str, old_us: float, new_us: float) -> str:
     change = f"{100 * (new_us / old_us - 1):+7.1f}%" if old_us else ""
     return f"  {name:8}{old_us:10.2f}{new_us:10.2f}{change}"
@@ -101,8 +112,9 @@ class ReportDiff:
         return [*rows, "", f"  {'critical':>10}{'busy':>10}  change in us, by line", *lines]
 
     def __str__(self) -> str:
-        old, new = (f"{report.kernel} on {report.chip}" for report in (self.old, self.new))
-        rows = [old if old == new else f"old: {old}; new: {new}", *self._times()]
+        old, new = (f"{one.kernel} on {one._chip_label}" for one in (self.old, self.new))
+        rows = [old if old == new else f"old: {old}; new: {new}"]
+        rows += [*_chip_rows(self.old, self.new), *self._times()]
         for title, findings in (("New", self.new_findings), ("Fixed", self.fixed_findings)):
             rows += ["", f"{title} findings:", *map(str, findings)] if findings else []
         return "\n".join(rows)

@@ -1,7 +1,7 @@
 """What a report keeps about where its time went, as plain values."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -61,6 +61,10 @@ class Profile:
         """How many cores were used that have this pipe, which is named as in `calls`."""
         wanted = kind_and_pipe(pipe)[0]
         return sum(len(cores) for kind, cores, _ in self.core_kinds() if kind == wanted) or 1
+
+    def without_timeline(self) -> "Profile":
+        """The timeline is most of a profile's size."""
+        return replace(self, tracks=[(0, 0.0)] * len(self.tracks), spans=b"", span_calls=b"")
 
     def timeline(self) -> Iterator[TimelineTrack]:
         spans = np.frombuffer(self.spans, np.float32).reshape(-1, 3)

@@ -1,5 +1,6 @@
 """The parts of a report. A field has the name of its key in the report file."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -69,6 +70,15 @@ class UbBuffer:
     count: int
     file: str
     line: int
+
+
+def used_bytes(buffers: Iterable[UbBuffer]) -> int:
+    """Where buffers overlap, as static tensors may, those bytes count once."""
+    total = reached = 0
+    for buffer in sorted(buffers, key=lambda buffer: buffer.address):
+        end = max(reached, buffer.address + buffer.bytes * buffer.count)
+        total, reached = total + end - max(reached, buffer.address), end
+    return total
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -99,6 +99,15 @@ class Report:
         """
         write_report_file(self, path, overwrite=overwrite)
 
+    def save_html(self, path: StrPath, *, overwrite: bool = False) -> None:
+        """Writes one page with everything in it, which needs no other file and no network.
+
+        It shows the source. An earlier page is replaced, and another file only with `overwrite`.
+        """
+        from ascsim._reports.page.document import write_page
+
+        write_page(self, path, overwrite=overwrite)
+
     def plot_timeline(
         self, cores: "Iterable[int] | None" = None, *, ax: "Axes | None" = None
     ) -> "Axes":

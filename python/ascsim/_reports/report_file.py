@@ -47,6 +47,10 @@ def _is_report_file(path: Path) -> bool:
         return False
 
 
+def _encoded(content: object) -> bytes:
+    return (json.dumps(content, ensure_ascii=False, separators=(",", ":")) + "\n").encode()
+
+
 def write_report_file(report: object, path: StrPath, *, overwrite: bool) -> None:
     """An earlier report file is replaced even without `overwrite`."""
     launch = as_json(report)
@@ -61,5 +65,11 @@ def write_report_file(report: object, path: StrPath, *, overwrite: bool) -> None
         "total": total | details,
         "findings": [],
     }
-    text = json.dumps(content, ensure_ascii=False, separators=(",", ":")) + "\n"
-    write_atomically(path, text.encode(), overwrite=overwrite or _is_report_file(Path(path)))
+    write_atomically(path, _encoded(content), overwrite=overwrite or _is_report_file(Path(path)))
+
+
+def add_sources(path: Path, sources: dict[str, str]) -> None:
+    """To the file of a stand-alone program, which does not have its own source."""
+    content = open_report_file(path).value
+    content["total"]["sources"] = sources
+    write_atomically(path, _encoded(content), overwrite=True)

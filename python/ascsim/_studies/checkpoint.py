@@ -12,7 +12,7 @@ import cloudpickle
 import numpy as np
 
 from ascsim._chip import Chip
-from ascsim._studies.outcome import FIGURES, Outcome
+from ascsim._studies.outcome import FIGURES, UB_COLUMN, Outcome
 from ascsim._studies.space import Point
 from ascsim._support.basics import StrPath
 from ascsim._support.files import writing_to
@@ -54,7 +54,10 @@ def _outcome_in(row: dict[str, object]) -> Outcome:
         raise ValueError
     if not all(0 <= value < math.inf for value in figures.values()):
         raise ValueError
-    return Outcome(figures, bottleneck)
+    used = row.get(UB_COLUMN)  # An older file lacks it.
+    if used is not None and not (isinstance(used, int) and 0 <= used < 2**63):
+        raise ValueError
+    return Outcome(figures, bottleneck, ub_used_bytes=used)
 
 
 class Checkpoint:
@@ -84,7 +87,7 @@ class Checkpoint:
         """If the file cannot be written, this warns, and the sweep goes on without it."""
         if self._file.closed:
             return
-        rest = {"bottleneck": outcome.bottleneck, "error": outcome.error}
+        rest = {name: getattr(outcome, name) for name in ("bottleneck", "error", UB_COLUMN)}
         try:
             self._append({"point": self._identities(point), **outcome.figures, **rest})
         except OSError as error:

@@ -23,6 +23,7 @@ from ascsim._launch.remote_sources import (
 )
 from ascsim._launch.worker_setup import after_setups
 from ascsim._reports.open_session import inside
+from ascsim._reports.parts import used_bytes
 from ascsim._reports.report import KernelError, Report
 from ascsim._studies.host_failure import HOST_ERRORS
 from ascsim._studies.outcome import Outcome, message_of
@@ -119,7 +120,12 @@ def _outcome(job: StudyJob, result: object) -> Outcome:
         return Outcome(error=objection)
     kept = report if job.keeps_report else None
     return Outcome.timed(
-        report.task_us, report.cycles, report.pipe_us, bottleneck=report.bottleneck, report=kept
+        report.task_us,
+        report.cycles,
+        report.pipe_us,
+        bottleneck=report.bottleneck,
+        ub_used_bytes=used_bytes(report.ub_buffers),
+        report=kept,
     )
 
 

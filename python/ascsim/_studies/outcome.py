@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 FIGURES = ("task_us", *(f"{pipe}_us" for pipe in PIPES), "cycles")
 COLUMNS = (*FIGURES, "bottleneck", "error")
+UB_COLUMN = "ub_used_bytes"  # Only the table of a tuning has it.
 
 _TRANSIENT_KINDS = frozenset({"timeout", "interrupted"})
 
@@ -22,6 +23,7 @@ class Outcome:
     bottleneck: str | None = None
     error: str | None = None
     transient: bool = False  # it was stopped from outside, so another try may end otherwise
+    ub_used_bytes: int | None = None
     report: "Report | None" = None  # only if it was asked for
 
     @classmethod

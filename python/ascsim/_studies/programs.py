@@ -83,7 +83,7 @@ class ProgramSweep:
             report = Path(folder) / "report.json"
             # Each point must be timed, and all would write the same trace.
             environment = program_environment(
-                point["chip"], json=report, timing=True, trace="", explain=False
+                point["chip"], json=report, timing=True, trace="", explain=False, profile=False
             )
             try:
                 done = subprocess.run(

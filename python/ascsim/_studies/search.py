@@ -96,10 +96,11 @@ class _Search:
 
 def search(study: Study, space: Space, budget: int, seed: int) -> None:
     """The points depend on the seed and on the number of workers, not on their speed."""
+    end = len(study.rows) + budget
     batch = max(1, min(study.workers.count, budget // _LEAST_ROUNDS))
     with _quiet():
         chooser = _Search(space, budget, seed)
-        while left := budget - len(study.rows):
+        while left := end - len(study.rows):
             chosen = list(itertools.islice(iter(chooser.next, None), min(batch, left)))
             if not chosen:
                 return

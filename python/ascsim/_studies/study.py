@@ -41,7 +41,7 @@ def _as_executor(executor: Any) -> Executor:
     return executor
 
 
-def _column(values: Sequence[object]) -> "pd.Series[Any]":
+def column_of(values: Sequence[object]) -> "pd.Series[Any]":
     cells = np.empty(len(values), object)
     for row, value in enumerate(values):
         cells[row] = value
@@ -131,8 +131,12 @@ class Study:
             raise ValueError(f"the checkpoint's best point, {point}, now fails: {outcome.error}")
         return outcome.report
 
+    def forget_fastest(self) -> None:
+        """The report that is kept from now on is the fastest of the later rows."""
+        self._fastest = None
+
     def table(self) -> pd.DataFrame:
-        columns = {name: _column([point[name] for point, _ in self.rows]) for name in self._names}
+        columns = {name: column_of([point[name] for point, _ in self.rows]) for name in self._names}
         for name in FIGURES:
             figures = [outcome.figures.get(name, np.nan) for _, outcome in self.rows]
             columns[name] = pd.Series(figures, dtype=float)

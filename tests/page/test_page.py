@@ -1,0 +1,190 @@
+"""What the HTML page holds, for each kind of report."""
+
+import dataclasses
+import json
+from html.parser import HTMLParser
+from xml.etree.ElementTree import TreeBuilder
+
+import ascsim
+import numpy as np
+import pytest
+from page.kernel import FILE_NAME, KERNEL, MARKUP, line_of
+
+
+class Reader(HTMLParser):
+    def __init__(self):
+        super().__init__()
+        self.tree = TreeBuilder()
+
+    def handle_starttag(self, tag, attributes):
+        self.tree.start(tag, dict(attributes))
+        if tag in ("meta", "img"):
+            self.tree.end(tag)
+
+    def handle_endtag(self, tag):
+        self.tree.end(tag)
+
+    def handle_data(self, data):
+        self.tree.data(data)
+
+
+def read(path):
+    """It also checks what every page must keep to."""
+    reader = Reader()
+    reader.feed(path.read_text(encoding="utf-8").strip().partition("-->\n")[2])
+    page = reader.tree.close()
+    ids = [element.get("id") for element in page.iter() if element.get("id")]
+    assert len(ids) == len(set(ids)) and len(page.findall(".//script")) == 1
+    assert {link.get("href") for link in page.iter("a")} <= {f"#{one}" for one in ids}
+    assert all(image.get("src").startswith("data:") for image in page.iter("img"))
+    return page
+
+
+@pytest.fixture
+def page_of(tmp_path):
+    def write(report):
+        report.save_html(tmp_path / "page.html")
+        return read(tmp_path / "page.html")
+
+    return write
+
+
+def text(page, anchor):
+    return "".join(page.find(f".//*[@id='{anchor}']").itertext())
+
+
+def sections(page):
+    return {section.get("id") for section in page.iter("section")}
+
+
+def cells(page, mark):
+    row = page.find(f".//tr[@id='line-0-{line_of(mark)}']")
+    return ["".join(cell.itertext()) for cell in row]
+
+
+def test_the_page_has_the_reports_figures(launch, page_of):
+    report = launch()
+    page, lines = page_of(report), report.profile().set_index("line")
+    assert {"summary", "findings", "source", "timeline", "roofline", "ub"} <= sections(page)
+    low, high = report.task_us_range
+    assert f"{report.task_us:.2f} µs{low:.2f} to {high:.2f} µs" in text(page, "summary")
+    critical, busy, _, number, code = cells(page, "compute")
+    compute = lines.loc[line_of("compute")]
+    assert critical == f"{compute.critical_us:.2f}"
+    assert busy.startswith(f"{compute.vector_us:.2f}vector")
+    assert code == KERNEL.splitlines()[int(number) - 1]
+    waited = lines.loc[line_of("wait")].stall_flag_us
+    assert f"{waited:.2f}vector for a flag" in cells(page, "wait")[2]
+    assert "takes 32 KiB of 192 KiB" in text(page, "ub")
+
+
+def test_a_users_text_stays_text(launch, page_of):
+    page = page_of(launch())
+    assert text(page, "output") == f"Printed output\n{MARKUP}\u2401\ufffd\n"
+    assert f"// {MARKUP}" in text(page, "source") and FILE_NAME in text(page, "source")
+    assert page.findtext("head/title") == f"magnitudes on {MARKUP}"
+
+
+@pytest.mark.parametrize("options", [{"timing": False}, {"profile": False}, {"overrun": 8}])
+def test_a_report_without_a_profile_has_the_rest(launch, page_of, options):
+    report = launch(**options)
+    page = page_of(report)
+    assert "timeline" not in sections(page) and {"source", "ub", "output"} <= sections(page)
+    assert ("not timed" in text(page, "summary")) == (report.task_us is None)
+    if "overrun" in options:
+        assert "1 error" in text(page, "summary") and cells(page, "load")[-1].endswith("// load")
+        assert all(report.errors[0].message in text(page, one) for one in ("findings", "source"))
+
+
+def test_a_session_shows_each_launch_and_an_empty_one_says_so(launch, chip, page_of):
+    with ascsim.Session(chip) as session:
+        assert page_of(session.report).findtext(".//h1") == "No launch"
+        first = launch()
+        ascsim.ops.softmax(np.ones((2, 8), np.float32))
+    page = page_of(session.report)
+    data = json.loads(page.find(".//canvas").get("data-timeline"))
+    assert data["launchStarts"] == pytest.approx([0, first.task_us])
+    assert "softmax_kernel.h" in text(page, "source") and FILE_NAME in text(page, "source")
+
+
+def test_the_source_is_the_one_that_was_compiled(page_of, tmp_path):
+    source = tmp_path / "k.asc"
+    source.write_bytes("__global__ void k(__gm__ int* x) { *x = 1; }  // 写入".encode("gbk"))
+    program = ascsim.compile(source)
+    source.write_text("edited")
+    program.launch("k", np.zeros(8, np.int32)).save(tmp_path / "report.json")
+    shown = text(page_of(ascsim.load_report(tmp_path / "report.json")), "source")
+    assert "*x = 1; }  // 写入" in shown and "edited" not in shown
+
+
+def test_a_loaded_report_never_shows_this_machines_files(launch, page_of, tmp_path):
+    dataclasses.replace(launch(), _sources={}).save(tmp_path / "report.json")
+    shown = text(page_of(ascsim.load_report(tmp_path / "report.json")), "source")
+    assert "does not have the text" in shown and "Abs" in shown and "// compute" not in shown
+
+
+def test_a_file_of_the_first_release_makes_a_page(repository, page_of):
+    report = ascsim.load_report(repository / "tests/released/stored/report.json")
+    assert report.findings[0].message in text(page_of(report), "findings")
+
+
+def test_a_long_run_with_a_flood_of_text_stays_small(launch, page_of, tmp_path):
+    error = launch(overrun=8).errors[0]
+    flood = [*[error] * 5000, dataclasses.replace(error, kind="rare", message="x" * 10**6)]
+    report = dataclasses.replace(launch(3000, blocks=1), findings=flood, stdout="<" * 10**7)
+    page = page_of(report)
+    assert (tmp_path / "page.html").stat().st_size < 10**6
+    assert "4,901 more findings" in text(page, "findings") and "rare" in text(page, "findings")
+
+
+def test_only_an_earlier_page_is_replaced(launch, tmp_path):
+    report, path = launch(timing=False), tmp_path / "index.html"
+    path.write_text("<!DOCTYPE html>")
+    with pytest.raises(FileExistsError, match="overwrite=True"):
+        report.save_html(path)
+    report.save_html(path, overwrite=True)
+    launch(overrun=8).save_html(path)
+    assert "1 error" in text(read(path), "summary")
+
+
+@pytest.fixture
+def run(cli, repository, tmp_path):
+    source = repository / "tests/toolchain/program.asc"
+    return lambda *words: cli("run", source, "--html", "p.html", *words, cwd=tmp_path)
+
+
+def test_the_command_writes_the_total_of_a_program(run, tmp_path):
+    assert run("--json", "r.json", "--", "many").returncode == 0
+    page, total = read(tmp_path / "p.html"), json.loads((tmp_path / "r.json").read_text())["total"]
+    assert f"{total['task_us']:.2f} µs" in text(page, "summary") and "// stores" in text(
+        page, "source"
+    )
+    assert len(json.loads(page.find(".//canvas").get("data-timeline"))["launchStarts"]) == 40
+    report = ascsim.load_report(tmp_path / "r.json")
+    (scalar,) = (track for track in report._profile.timeline() if track.pipe == "scalar")
+    assert scalar.spans[:, 2].sum() == pytest.approx(report.pipe_us["scalar"], rel=1e-4)
+
+
+def test_a_program_that_fails_keeps_its_status_and_gets_its_page(run, tmp_path):
+    assert run("--no-auto-sync", "--no-timing", "--", "unordered").returncode == 1
+    page = read(tmp_path / "p.html")
+    assert "race" in text(page, "findings") and text(page, "output").endswith("\n1\n")
+
+
+def test_the_command_refuses_what_it_cannot_write(run, tmp_path):
+    assert "launch" in run("--", "platform").stderr and not list(tmp_path.iterdir())
+    (tmp_path / "p.html").write_text("mine")
+    for words, message in (([], "not a page of ascsim's"), (["--json", "p.html"], "different")):
+        done = run(*words)
+        assert (done.returncode, done.stdout) == (2, "") and message in done.stderr
+
+
+@pytest.mark.slow
+def test_the_manuals_examples(code_blocks, shell, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    exec(*code_blocks("page.md", "python"), {})
+    (tmp_path / "main.asc").write_text(*code_blocks("toolchain.md", "cpp"))
+    shell(*code_blocks("page.md", "sh"), tmp_path)
+    assert all(
+        "timeline" in sections(read(tmp_path / name)) for name in ("softmax.html", "main.html")
+    )
