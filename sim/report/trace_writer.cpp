@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <stdexcept>
+#include <utility>
 
 #include "sim/isa/core_kind.h"
 #include "sim/report/format.h"
@@ -15,8 +16,34 @@ namespace {
 // More than a core has flags, so that only sets which no wait consumes are forgotten.
 constexpr std::size_t kSetsRemembered = 256;
 
-constexpr int kFirstCubeProcess =
-    2001;  // beyond those of the most vector cores that a chip may have
+// Beyond those of the most vector cores that a chip may have.
+constexpr int kFirstCubeProcess = 2001;
+
+// As a stall's name ends.
+const char* awaited(Stall stall) {
+  switch (stall) {
+    case Stall::queue_full:
+      return "a full queue";
+    case Stall::flag:
+      return "a flag";
+    case Stall::barrier:
+      return "a barrier";
+    case Stall::auto_sync:
+      return "automatic sync";
+    case Stall::cross_core:
+      return "other cores";
+    default:
+      return name_of(stall);
+  }
+}
+
+// Null unless the event moves bytes to or from GM.
+const Transfer* gm_transfer_of(const InstructionEvent& event) {
+  if (event.id.pipe == Pipe::scalar) return nullptr;
+  const Instruction::Work& work = event.instruction.work;
+  const auto* out = std::get_if<FixpipeOp>(&work);
+  return out != nullptr && out->to == Space::gm ? &out->gm : std::get_if<Transfer>(&work);
+}
 
 std::string microseconds(std::int64_t ns) { return fmt::format("{}.{:03}", ns / 1000, ns % 1000); }
 
@@ -69,6 +96,7 @@ void TraceWriter::begin_launch(const Chip& chip, const BlockLayout& layout) {
   }
   ns_per_cycle_ = 1000 / chip.clock_mhz();
   launch_start_ = latest_;
+  read_ = read_from_l2_ = written_ = {};
   cores_.clear();
   cores_.resize(layout.cores());
   for (int index = 0; index < layout.cores(); ++index) {
@@ -88,6 +116,9 @@ void TraceWriter::end_launch(const Report& report) {
   if (report.timing) {
     latest_ = std::max<Nanoseconds>(latest_, launch_start_ + std::llround(report.task_us() * 1000));
   }
+  write_counter("GM read", read_);
+  write_counter("GM read from L2", read_from_l2_);
+  write_counter("GM write", written_);
   write_event(R"({{"ph":"X","cat":"launch","name":{},"pid":0,"tid":0,"ts":{},"dur":{},)"
               R"("args":{{"chip":{},"blocks":{},"finished":{}}}}})",
               json_string(report.kernel), microseconds(launch_start_),
@@ -112,15 +143,13 @@ void TraceWriter::name_tracks(int core) {
 
 void TraceWriter::on_instruction(const InstructionEvent& event) {
   CoreTrace& core = cores_[event.id.core];
+  count_bytes(event);
   if (!core.traced) return;
   if (event.id.serial == 0 && named_.insert(process_of(event.id.core)).second) {
     name_tracks(event.id.core);
   }
   const Instruction& instruction = event.instruction;
-  if (event.stall_cycles > 0 && event.stall != Stall::issue) {
-    write_slice(event, "stall", name_of(event.stall), event.start - event.stall_cycles, event.start,
-                fmt::format(R"(,"stall_cycles":{:.1f})", event.stall_cycles));
-  }
+  if (event.stall_cycles > 0 && event.stall != Stall::issue) write_stall(event);
 
   // Instructions overlap on a pipe, and slices may not: each shows the busy time that it adds.
   const bool issue = event.id.pipe != instruction.pipe;
@@ -143,11 +172,8 @@ TraceWriter::Nanoseconds TraceWriter::write_slice(const InstructionEvent& event,
                                                   const std::string& arguments) {
   const EventId id = event.id;
   Nanoseconds& drawn_to = cores_[id.core].drawn_to[id.pipe];
-  const auto not_before = [&](Nanoseconds earliest, double cycles) {
-    return std::max<Nanoseconds>(earliest, launch_start_ + std::llround(cycles * ns_per_cycle_));
-  };
-  const Nanoseconds from = not_before(drawn_to, start);
-  drawn_to = not_before(from, end);
+  const Nanoseconds from = std::max(drawn_to, time_of(start));
+  drawn_to = std::max(from, time_of(end));
   latest_ = std::max(latest_, drawn_to);
   const Site site = event.instruction.site;
   write_event(R"({{"ph":"X","cat":"{}","name":{},"pid":{},"tid":{},"ts":{},"dur":{},)"
@@ -156,6 +182,55 @@ TraceWriter::Nanoseconds TraceWriter::write_slice(const InstructionEvent& event,
               microseconds(from), microseconds(drawn_to - from), quoted(site.file), site.line,
               index_in_kind(event.block), arguments);
   return from;
+}
+
+// A viewer colours every slice of a thread alike. So a stall is an asynchronous event, which gets a
+// track of its own by its name, and leaves a gap in the pipe's.
+void TraceWriter::write_stall(const InstructionEvent& event) {
+  const EventId id = event.id;
+  const std::string common = fmt::format(
+      R"("cat":"stall","name":"idle: {} waits for {}","cname":"grey","id2":{{"local":"{:#x}"}},)"
+      R"("pid":{},"tid":{})",
+      name_of(id.pipe), awaited(event.stall), ++stalls_, process_of(id.core),
+      thread_of(id.core, id.pipe));
+  const Site site = event.instruction.site;
+  write_event(R"({{"ph":"b",{},"ts":{},"args":{{"call":{},"file":{},"line":{},"block":{},)"
+              R"("reason":"{}","stall_cycles":{:.1f}}}}})",
+              common, microseconds(time_of(std::max(event.start - event.stall_cycles, 0.0))),
+              quoted(event.instruction.call), quoted(site.file), site.line,
+              index_in_kind(event.block), name_of(event.stall), event.stall_cycles);
+  write_event(R"({{"ph":"e",{},"ts":{}}})", common, microseconds(time_of(event.start)));
+}
+
+// A copy's bytes count for the busy time that it adds, which its slice shows too.
+void TraceWriter::count_bytes(const InstructionEvent& event) {
+  const Transfer* copy = gm_transfer_of(event);
+  if (copy == nullptr) return;
+  const double start = event.end - event.busy;
+  const bool reads = event.id.pipe == Pipe::mte2;
+  (reads ? read_ : written_)
+      .add(start, event.end, static_cast<double>(copy->bursts) * copy->burst_bytes);
+  if (reads && event.l2_hit_bytes > 0) {
+    read_from_l2_.add(start, event.end, static_cast<double>(event.l2_hit_bytes));
+  }
+}
+
+void TraceWriter::write_counter(const char* name, const ByteHistogram& moved) {
+  const std::vector<double>& bytes = moved.bytes();
+  std::string shown;
+  for (std::size_t at = 0; at <= bytes.size(); ++at) {
+    const double gb_s = at < bytes.size() ? bytes[at] / (moved.step() * ns_per_cycle_) : 0;
+    const std::string rate = fmt::format("{:.4g}", gb_s);
+    if (std::exchange(shown, rate) == rate) continue;
+    // The last step may reach beyond a launch that stopped, and so into the next.
+    const Nanoseconds time = time_of(static_cast<double>(at) * moved.step());
+    write_event(R"({{"ph":"C","name":"{}","pid":0,"tid":0,"ts":{},"args":{{"GB/s":{}}}}})", name,
+                microseconds(std::min(time, latest_)), rate);
+  }
+}
+
+TraceWriter::Nanoseconds TraceWriter::time_of(double cycles) const {
+  return launch_start_ + std::llround(cycles * ns_per_cycle_);
 }
 
 void TraceWriter::write_arrow(const InstructionEvent& wait, EventId set, Nanoseconds time) {

@@ -1,5 +1,5 @@
 // Streams launches as Chrome trace JSON, for Perfetto: a process for each core, a track for each
-// pipe.
+// pipe's work, tracks apart for its stalls, and counters for the chip's bandwidth.
 #pragma once
 
 #include <cstdint>
@@ -14,6 +14,7 @@
 #include "models/chip.h"
 #include "models/events.h"
 #include "sim/isa/block_layout.h"
+#include "sim/report/byte_histogram.h"
 #include "sim/report/report.h"
 
 namespace ascsim {
@@ -55,6 +56,10 @@ class TraceWriter final : public Listener {
   // Returns the slice's start. Times are in cycles.
   Nanoseconds write_slice(const InstructionEvent& event, const char* category, const char* name,
                           double start, double end, const std::string& arguments);
+  void write_stall(const InstructionEvent& event);
+  void count_bytes(const InstructionEvent& event);
+  void write_counter(const char* name, const ByteHistogram& moved);
+  Nanoseconds time_of(double cycles) const;
   void write_arrow(const InstructionEvent& wait, EventId set, Nanoseconds time);
   const std::string& quoted(const char* text);
 
@@ -67,6 +72,8 @@ class TraceWriter final : public Listener {
   Nanoseconds launch_start_ = 0;
   Nanoseconds latest_ = 0;
   std::uint64_t arrows_ = 0;
+  std::uint64_t stalls_ = 0;
+  ByteHistogram read_, read_from_l2_, written_;  // by all cores in this launch, traced or not
 };
 
 }  // namespace ascsim

@@ -32,10 +32,39 @@ def test_tracks_hold_the_busy_time_in_slices_that_never_overlap(bump, line_of, t
     for (core, pipe), slices in tracks.items():
         assert all(a["ts"] + a["dur"] <= b["ts"] + 1e-9 for a, b in pairwise(slices))
         busy_us = report.cores[int(core[5:])].busy_cycles[pipe] / report.clock_mhz
-        drawn_us = sum(event["dur"] for event in slices if event["cat"] != "stall")
+        drawn_us = sum(event["dur"] for event in slices)
         assert drawn_us == pytest.approx(busy_us, rel=0.03)
     loads = [event["args"] for event in tracks["core 1", "mte2"] if event["name"] == "DataCopy"]
     assert [(args["line"], args["bytes"]) for args in loads] == [(line_of("load"), 4096)] * 16
+
+
+def test_stalls_lie_apart_from_the_work_and_in_its_gaps(bump, line_of, tmp_path):
+    with ascsim.trace(path := tmp_path / "t.json"):
+        report = bump(buffers=1)
+    work, ends = events_of(path, "X"), {e["id2"]["local"]: e["ts"] for e in events_of(path, "e")}
+    assert {event["cat"] for event in work} == {"launch", "instruction", "issue"}
+    waited_us = 0
+    for stall in events_of(path, "b"):
+        start, end = stall["ts"], ends.pop(stall["id2"]["local"])
+        own = (e for e in work if e["tid"] == stall["tid"])
+        assert all(min(end, e["ts"] + e["dur"]) - max(start, e["ts"]) < 2e-3 for e in own)
+        if stall["args"]["line"] == line_of("loaded"):
+            assert stall["name"] == "idle: vector waits for a flag"
+            waited_us += end - start
+    expected_us = report.profile().set_index("line").stall_flag_us[line_of("loaded")]
+    assert not ends and waited_us == pytest.approx(expected_us, rel=0.01) and waited_us > 0
+
+
+@pytest.mark.parametrize("count", [1 << 16, 1 << 23])
+def test_counters_hold_the_bytes_of_all_cores(bump, tmp_path, count):
+    with ascsim.trace(path := tmp_path / "t.json", cores=[0]):
+        bump(count, blocks=2)
+        bump(count, blocks=2, l2="warm")
+    for name, launches in (("GM read", 2), ("GM read from L2", 1), ("GM write", 2)):
+        steps = [(e["ts"], e["args"]["GB/s"]) for e in events_of(path, "C") if e["name"] == name]
+        moved = sum(1e3 * (end - start) * rate for (start, rate), (end, _) in pairwise(steps))
+        assert moved == pytest.approx(launches * 4 * count, rel=0.01)
+        assert steps[-1][1] == 0 and len(steps) <= 2 * 4097
 
 
 def test_an_arrow_leads_from_each_set_to_its_wait(program, bump, tmp_path):

@@ -33,6 +33,8 @@ class ShownReport(Protocol):
     task_us_range: tuple[float, float] | None
     core_us: float | None
     pipe_us: dict[str, float]
+    cube_core_us: float | None
+    cube_pipe_us: dict[str, float]
     bottleneck: str | None
     traffic: Traffic | None
     assumed_share: float | None

@@ -16,6 +16,12 @@ _BOTTLENECKS = {
     "vector": "the vector unit",
     "mte2": "copies from global memory",
     "mte3": "copies to global memory",
+    "cube_scalar": "the cube core's scalar unit",
+    "cube_mte2": "copies from global memory to L1",
+    "mte1": "copies from L1 to L0",
+    "mac": "the matrix unit",
+    "fixpipe": "copies of results out of L0C",
+    "cube_mte3": "copies out of L1",
 }
 
 
@@ -99,6 +105,10 @@ def summary_section(report: ShownReport) -> Element:
         "section",
         _banners(report),
         tag("div.cards", _cards(report, report.task_us)) if report.task_us else None,
-        tag("div.cards.wide", _pipe_bars("vector", report.pipe_us, report.core_us)),
+        tag(
+            "div.cards.wide",
+            _pipe_bars("cube", report.cube_pipe_us, report.cube_core_us),
+            _pipe_bars("vector", report.pipe_us, report.core_us),
+        ),
         id="summary",
     )
