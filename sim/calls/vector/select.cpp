@@ -1,6 +1,7 @@
 // Compare and Select, and the compare register that can stand between them.
 #include <fmt/core.h>
 
+#include "sim/abi/bare_vector.h"
 #include "sim/calls/type_check.h"
 #include "sim/calls/vector/elementwise.h"
 #include "sim/calls/vector/overlap.h"
@@ -42,6 +43,48 @@ Repeats compared_repeats(const Operation& op, const abi::Extent& extent, const R
   Repeats whole = Repeats::first(count * asked.lanes, asked.lanes);
   whole.count_form = asked.count_form;
   return whole;
+}
+
+struct ComparedLanes {
+  const Repeats& asked;
+  const Repeats& whole;  // what is written
+  bool obeys_mask;
+};
+
+void run_compare(Operation& op, abi::VectorCall id, const abi::Extent& extent,
+                 const ComparedLanes& compared, const abi::LocalRef* dst, const abi::Operand& a,
+                 const abi::Operand& b, Comparison comparison) {
+  const DataType type = a.ref.type;
+  const Repeats& asked = compared.asked;
+  const Repeats& whole = compared.whole;
+  const bool obeys_mask = compared.obeys_mask;
+  const Repeats& read = obeys_mask && asked.count == whole.count ? asked : whole;
+  op.on(Pipe::vector);
+  Stream result = dst != nullptr ? Stream("dst", *dst, 1, whole)
+                                 : Stream::in_register(registers(op).compare.data(), whole);
+  Stream sources[] = {Stream::of(op, "src0", a, extent, read),
+                      Stream::of(op, "src1", b, extent, read)};
+  const LaneFunction lanes = find_lanes(Opcode::compare, DataType::boolean, type);
+  const auto compute = [&](const Chunk& chunk) {
+    std::size_t count = chunk.lanes;
+    if (obeys_mask) {
+      std::memset(chunk.result, 0, count);
+      count = std::clamp<std::int64_t>(asked.span() - chunk.first_lane, 0, count);
+    }
+    lanes(chunk.result, chunk.sources[0], chunk.sources[1], nullptr, count,
+          {.comparison = comparison, .nan_is_unequal = op.arch() == Arch::dav_3510});
+    for (std::size_t i = 0; obeys_mask && !asked.consecutive() && i < count; ++i) {
+      if (!asked.mask.test(i % asked.lanes)) static_cast<std::uint8_t*>(chunk.result)[i] = 0;
+    }
+  };
+  const LaneJob job{result, sources};
+  run(op, job, std::cref(compute));
+  if (id == abi::VectorCall::Compare && extent.form == abi::Extent::Form::repeat) {
+    for (const Stream& source : sources) {
+      if (source.dense()) expect_apart(op, result, source.role(), source.hull());
+    }
+  }
+  op.issue(record_of(job, Opcode::compare, DataType::boolean, type));
 }
 
 Stream choices_of(Operation& op, const abi::LocalRef* choices, abi::SelectMode mode,
@@ -102,34 +145,21 @@ void abi::compare(const Call& call, const Extent& extent, const LocalRef* dst, c
     const Repeats asked = resolve(op, extent, lanes_of(type));
     const Repeats whole = compared_repeats(op, extent, asked);
     const bool obeys_mask = !asked.count_form && (op.arch() == Arch::dav_3510 || dst == nullptr);
-    const Repeats& read = obeys_mask && asked.count == whole.count ? asked : whole;
 
-    op.on(Pipe::vector);
-    Stream result = dst != nullptr ? Stream("dst", *dst, 1, whole)
-                                   : Stream::in_register(registers(op).compare.data(), whole);
-    Stream sources[] = {Stream::of(op, "src0", a, extent, read),
-                        Stream::of(op, "src1", b, extent, read)};
-    const LaneFunction lanes = find_lanes(Opcode::compare, DataType::boolean, type);
-    const auto compute = [&](const Chunk& chunk) {
-      std::size_t count = chunk.lanes;
-      if (obeys_mask) {
-        std::memset(chunk.result, 0, count);
-        count = std::clamp<std::int64_t>(asked.span() - chunk.first_lane, 0, count);
-      }
-      lanes(chunk.result, chunk.sources[0], chunk.sources[1], nullptr, count,
-            {.comparison = comparison, .nan_is_unequal = op.arch() == Arch::dav_3510});
-      for (std::size_t i = 0; obeys_mask && !asked.consecutive() && i < count; ++i) {
-        if (!asked.mask.test(i % asked.lanes)) static_cast<std::uint8_t*>(chunk.result)[i] = 0;
-      }
-    };
-    const LaneJob job{result, sources};
-    run(op, job, std::cref(compute));
-    if (call.id == VectorCall::Compare && !asked.count_form) {
-      for (const Stream& source : sources) {
-        if (source.dense()) expect_apart(op, result, source.role(), source.hull());
-      }
-    }
-    op.issue(record_of(job, Opcode::compare, DataType::boolean, type));
+    run_compare(op, call.id, extent, {asked, whole, obeys_mask}, dst, a, b, comparison);
+  });
+}
+
+void abi::compare_leading(const Call& call, std::int64_t count, const LocalRef& dst,
+                          const Operand& a, const Operand& b, Comparison comparison) {
+  perform(call.name, call.site, [&](Operation& op) {
+    using namespace vector;
+    const DataType type = a.ref.type;
+    require_type(op, call.id, type);
+    require_comparison(op, call.id, type, comparison);
+    const Repeats asked = Repeats::first(count, lanes_of(type));
+    const Repeats whole = Repeats::first(asked.count * asked.lanes, asked.lanes);
+    run_compare(op, call.id, {}, {asked, whole, true}, &dst, a, b, comparison);
   });
 }
 

@@ -4,6 +4,7 @@
 
 #include <bit>
 
+#include "sim/abi/bare_vector.h"
 #include "sim/calls/vector/overlap.h"
 #include "sim/calls/vector/registers.h"
 #include "sim/calls/vector/stream.h"
@@ -194,6 +195,14 @@ void abi::sort32(const Call& call, const LocalRef& dst, const LocalRef& scores,
     vector::expect_whole_groups(op, "dst", dst, kRecordBytes);
     vector::expect_whole_groups(op, "src0", scores, size_of(scores.type));
     vector::expect_whole_groups(op, "src1", indices, size_of(DataType::u32));
+    vector::run_sort32(op, dst, scores, indices, vector::narrow_repeats(op, repeats));
+  });
+}
+
+void abi::sort32_at_blocks(const Call& call, const LocalRef& dst, const LocalRef& scores,
+                           const LocalRef& indices, std::int64_t repeats) {
+  perform(call.name, call.site, [&](Operation& op) {
+    vector::require_type(op, call.id, scores.type);
     vector::run_sort32(op, dst, scores, indices, vector::narrow_repeats(op, repeats));
   });
 }

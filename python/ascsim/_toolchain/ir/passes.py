@@ -21,7 +21,7 @@ from .ub_arrays import place_ub_arrays
 
 PlacesOf = Callable[[Module], Places]
 
-_SEQUENCE_FOLDERS = re.compile("/sim/ascendc/library/(engine|formulas|sequences)/")
+_SEQUENCE_FOLDERS = re.compile("/sim/ascendc/(library/(engine|formulas|sequences)|triton)/")
 
 
 def prepare(text: str, places_of: PlacesOf) -> str:
@@ -39,7 +39,7 @@ def prepare(text: str, places_of: PlacesOf) -> str:
 
 
 def _plans_a_sequence(function: Function, places: Places) -> bool:
-    """The insides of a high-level call touch only their own stack, and are long."""
+    """The insides of a high-level call or a Triton routine touch only their own stack, and are long."""
     frame = places.of_function(function)
     return frame is not None and _SEQUENCE_FOLDERS.search(frame.place.file) is not None
 
