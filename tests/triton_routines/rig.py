@@ -1,4 +1,4 @@
-"""Calls a routine by the vendor's name on an image of UB, between the flags that the compiler sets."""
+"""Calls a routine by the vendor's name on an image of UB, between the compiler's flags."""
 
 import math
 from dataclasses import dataclass, field
@@ -154,6 +154,12 @@ template <class View> __attribute__((noinline)) View view(GM_ADDR gm, const int6
   return made;
 }
 
+void hand_over(int from, int to) {
+  if (from == to) return;
+  set_flag(pipe_t(from), pipe_t(to), EVENT_ID0);
+  wait_flag(pipe_t(from), pipe_t(to), EVENT_ID0);
+}
+
 struct Arguments { int64_t words[80]; };
 
 // UB holds only `written` bytes at first. `pipe` is the one that the compiler takes the call for.
@@ -166,11 +172,11 @@ __global__ __aicore__ void run(GM_ADDR image, int bytes, int written, GM_ADDR gm
   outside.SetGlobalBuffer(image);
   DataCopy(ub, outside, written);
   PipeBarrier<PIPE_MTE2>();
-  if (pipe != PIPE_MTE2) set_flag(PIPE_MTE2, pipe_t(pipe), EVENT_ID0), wait_flag(PIPE_MTE2, pipe_t(pipe), EVENT_ID0);
+  hand_over(PIPE_MTE2, pipe);
   switch (number) {
 CASES
   }
-  if (pipe != PIPE_MTE3) set_flag(pipe_t(pipe), PIPE_MTE3, EVENT_ID0), wait_flag(pipe_t(pipe), PIPE_MTE3, EVENT_ID0);
+  hand_over(pipe, PIPE_MTE3);
   PipeBarrier<PIPE_MTE3>();
   DataCopy(outside, ub, written);
 }

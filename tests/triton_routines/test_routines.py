@@ -4,7 +4,7 @@ import ascsim
 import numpy as np
 import pytest
 from ascsim._triton.routines import find_routine
-
+from triton_routines import cast_cases, copy_cases, elementwise_cases, layout_cases, reduce_cases  # noqa: F401
 from triton_routines.cases import FAMILIES
 from triton_routines.rig import Call, Rig
 

@@ -44,12 +44,27 @@ _TABLE = [
     (f"vcast_({_NUMBERS})_to_({_NUMBERS})_[12]d_with_mode", "cast", "cast", "{0}, {1}"),
     ("vcast_(int64_t)_to_(int32_t)_[12]d_with_overflow", "cast", "cast_wrapping", "{0}, {1}"),
     ("vcast_(int32_t)_to_(int16_t)_[12]d_with_overflow", "cast", "cast_wrapping", "{0}, {1}"),
-    ("vcast_(int16_t|int32_t)_to_int8_t_[12]d_with_overflow", "cast_to_bytes", "cast_to_bytes", "{0}"),
+    (
+        "vcast_(int16_t|int32_t)_to_int8_t_[12]d_with_overflow",
+        "cast_to_bytes",
+        "cast_to_bytes",
+        "{0}",
+    ),
     (f"vcast_bool_to_({_WORDS})_[12]d_with_temp", "select", "cast_from_bool", "{0}"),
     (f"broadcast_scalar_({_ALL})_to_{_RANK}", "fill", "broadcast_scalar", "{0}"),
     (f"broadcast_1d_({_ALL})", "broadcast", "broadcast_element", "{0}"),
-    (f"broadcast_(first|middle)_axis_{_ALIGNMENT}_[23]d_({_ALL})", "broadcast", "broadcast_{0}_axis", "{1}"),
-    (f"broadcast_last_axis_{_ALIGNMENT}_2d_({_NUMBERS})", "broadcast", "broadcast_last_axis", "{0}"),
+    (
+        f"broadcast_(first|middle)_axis_{_ALIGNMENT}_[23]d_({_ALL})",
+        "broadcast",
+        "broadcast_{0}_axis",
+        "{1}",
+    ),
+    (
+        f"broadcast_last_axis_{_ALIGNMENT}_2d_({_NUMBERS})",
+        "broadcast",
+        "broadcast_last_axis",
+        "{0}",
+    ),
     ("broadcast_last_axis_align_2d_bool", "broadcast_bits", "broadcast_bit_column", ""),
     (f"arange_{_RANK}_({_ARITHMETIC}|int64_t)", "arange", "arange", "{0}"),
     (f"{_FOLD}_(?:r|ar|aar)_({_NUMBERS})", "reduce_last_axis", "reduce_last_axis", "{0}, {1}"),
@@ -60,18 +75,33 @@ _TABLE = [
     (f"cum(sum|prod)_a?ra_({_ARITHMETIC})", "scan", "scan", "{0}, false, {1}"),
     (f"cum(sum|prod)_a?ra_reverse_({_ARITHMETIC})", "scan", "scan", "{0}, true, {1}"),
     (f"sort_(?:with_index_)?1d_({_FLOATS})", "sort", "sort", "{0}"),
-    (f"transpose_[23]d_(with|without)_last_axis_({_NUMBERS})", "transpose", "transpose_{0}_last_axis", "{1}"),
+    (
+        f"transpose_[23]d_(with|without)_last_axis_({_NUMBERS})",
+        "transpose",
+        "transpose_{0}_last_axis",
+        "{1}",
+    ),
     (f"gather_1d_({_WORDS})", "gather", "gather", "{0}"),
     (f"flip_1d_({_NUMBERS})", "gather", "flip", "{0}"),
     (f"interleave_1d_({_WORDS})", "interleave", "interleave", "{0}"),
-    (f"deinterleave_channel_([01])_from_2_channels_1d_({_WORDS})", "interleave", "deinterleave", "{0}, {1}"),
-    (f"deinterleave_channel_0_from_n_channels_[12]d_({_WORDS})", "interleave", "deinterleave_blocks", "{0}"),
+    (
+        f"deinterleave_channel_([01])_from_2_channels_1d_({_WORDS})",
+        "interleave",
+        "deinterleave",
+        "{0}, {1}",
+    ),
+    (
+        f"deinterleave_channel_0_from_n_channels_[12]d_({_WORDS})",
+        "interleave",
+        "deinterleave_blocks",
+        "{0}",
+    ),
     (f"print_(?:scalar|[1-4]d)_({_ALL})_(?:gm|ubuf)", "print", "print", "{0}"),
     ("assert_(?:scalar|[1-4]d)_(bool|int8_t)_(?:gm|ubuf)", "print", "assert_all", "{0}"),
     ("(?:init|finish)_debug", "print", "prepare_printing", ""),
     ("sync_block_(lock|unlock)", "lock", "{0}_in_order", ""),
     ("free_lock_var", "lock", "pass_lock_on", ""),
-]  # fmt: skip
+]
 
 _OPERATIONS = "add sub mul div max min shl shr abs relu exp ln sqrt rsqrt rec"
 _SPELLINGS = {
