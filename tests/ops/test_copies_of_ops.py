@@ -20,16 +20,26 @@ def edit(file, old, new):
 
 
 def test_each_call_runs_the_copy_as_it_is_now(cli, tmp_path):
-    assert cli("copy-op", "sort_stages", tmp_path).returncode == 0
+    assert cli("copy-op", "exp_sub", tmp_path).returncode == 0
+    x, math = np.array([1, 2], np.float32), tmp_path / "exp_sub/row_math_2201.h"
+    edit(math, "AscendC::Exp(", "AscendC::Abs(")
+    result = ops.exp_sub(x, 5, sources=tmp_path)
+    assert result.output.tolist() == [4, 3]
+    assert all(Path(f).is_relative_to(tmp_path) for f in result.report.profile().file if f)
+    edit(math, "AscendC::Abs(", "AscendC::Absent(")
+    with pytest.raises(ascsim.CompileError, match=r"row_math_2201\.h:\d+"):
+        ops.exp_sub(x, 5, sources=tmp_path)
+
+
+@pytest.mark.slow
+def test_a_sort_its_stages_and_its_export_run_the_copy(tmp_path):
+    copy_sources("sort_stages", tmp_path)
     x, writer = np.array([3, 7, 4, 8], np.float32), tmp_path / "sort/writer.h"
     edit(writer, "-1.0f : 1.0f", "-1.0f : 2.0f")
-    result = ops.sort(x, sources=tmp_path)
-    assert result.values.tolist() == [16, 14, 8, 6]
-    assert all(Path(f).is_relative_to(tmp_path) for f in result.report.profile().file if f)
+    assert ops.sort(x, sources=tmp_path).values.tolist() == [16, 14, 8, 6]
     assert ops.sort_stages(x, sources=tmp_path / "sort")[-1].values.tolist() == [16, 14, 8, 6]
-    edit(writer, "2.0f", "two")
-    with pytest.raises(ascsim.CompileError, match=r"writer\.h:\d+"):
-        ops.sort(x, sources=tmp_path)
+    ascsim.export(tmp_path / "out", ops.sort, x, sources=tmp_path)
+    assert (tmp_path / "out/src/sort/writer.h").read_text() == writer.read_text()
 
 
 def test_a_copy_never_replaces_a_file(tmp_path):

@@ -14,7 +14,7 @@ __global__ __vector__ void magnitudes(__gm__ float* x, int tiles, int overrun) {
   TPipe pipe;
   TQue<TPosition::VECIN, 2> queue;
   pipe.InitBuffer(queue, 2, 16384);  // buffer
-  if (GetBlockIdx() == 0) printf("%s\\n", "{MARKUP}\\x01\\xff");
+{FILLER}  if (GetBlockIdx() == 0) printf("%s\\n", "{MARKUP}\\x01\\xff");
   for (int i = 0; i < tiles; ++i) {{
     LocalTensor<float> tile = queue.AllocTensor<float>();
     DataCopy(tile, gm[overrun], 4096);  // load

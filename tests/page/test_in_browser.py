@@ -110,10 +110,18 @@ def test_a_bar_names_its_line_and_leads_there(launch, show):
 
 def test_folded_lines_unfold_and_a_phone_needs_no_sideways_scrolling(launch, show):
     page = show(launch(), width=400)
-    assert MARKUP not in page.evaluate("document.querySelector('.listing').innerText")
+    assert f"// {MARKUP}" not in page.evaluate("document.querySelector('.listing').innerText")
     page.click("button.unfold")
-    assert MARKUP in page.evaluate("document.querySelector('.listing').innerText")
+    assert f"// {MARKUP}" in page.evaluate("document.querySelector('.listing').innerText")
     assert page.evaluate("document.documentElement.scrollWidth") <= 400
+
+
+def test_a_link_unfolds_its_line(launch, show):
+    page = show(launch(300))
+    page.evaluate("document.querySelector('details').open = false")
+    page.click("#ub a")
+    assert page.text(":target").endswith("// buffer")
+    assert page.evaluate("document.querySelector(':target').checkVisibility()")
 
 
 def test_a_page_without_timing_opens(launch, show):

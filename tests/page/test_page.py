@@ -75,6 +75,8 @@ def test_the_page_has_the_reports_figures(launch, page_of):
     assert code == KERNEL.splitlines()[int(number) - 1]
     waited = lines.loc[line_of("wait")].stall_flag_us
     assert f"{waited:.2f}vector for a flag" in cells(page, "wait")[2]
+    hottest = page.find(".//section[@id='source']//table/tbody/tr")
+    assert hottest.findtext("td/a") == f"{FILE_NAME}:{line_of('compute')}"
     assert "takes 32 KiB of 192 KiB" in text(page, "ub")
 
 

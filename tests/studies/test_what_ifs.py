@@ -20,11 +20,26 @@ __global__ __vector__ void exps(__gm__ float* y, int count) {
   DataCopy(gm, a, count);
 }
 """
+VECTOR_FUNCTION = """
+__simd_vf__ void Exps(__ubuf__ float* data, uint16_t trips) {
+  Reg::MaskReg all = Reg::CreateMask<float>();
+  Reg::RegTensor<float> value;
+  Reg::Duplicate(value, 0.0f);
+  for (uint16_t trip = 0; trip < trips; ++trip) {
+    Reg::Exp(value, value, all);
+    Reg::StoreAlign(data + 64 * trip, value, all);
+  }
+}
+__global__ __vector__ void chain(int trips) {
+  LocalTensor<float> a(TPosition::VECCALC, 0, 16384);
+  asc_vf_call<Exps>((__ubuf__ float*)a.GetPhyAddr(), trips);
+}
+"""
 
 
 @pytest.mark.parametrize("name", ["A2", "950"])
 def test_twice_the_width_takes_the_time_of_half_the_data(compile_text, name):
-    chip, program = ascsim.Chip(name), compile_text(EXPS, name)
+    chip, program = ascsim.Chip(name), compile_text(EXPS + VECTOR_FUNCTION * (name == "950"), name)
 
     def vector_us(count, width):
         y = np.zeros(count, np.float32)
@@ -36,6 +51,17 @@ def test_twice_the_width_takes_the_time_of_half_the_data(compile_text, name):
     assert vector_us(8192, 512) == pytest.approx(vector_us(4096, 256), rel=0.05)
     assert vector_us(8192, 128) == pytest.approx(vector_us(16384, 256), rel=0.05)
     assert vector_us(64, 512) == pytest.approx(vector_us(64, 256), rel=0.05)
+
+
+def test_a_vector_function_takes_the_time_of_fewer_or_more_trips(compile_text):
+    chip, program = ascsim.Chip("950"), compile_text(EXPS + VECTOR_FUNCTION, "950")
+
+    def vector_us(trips, width):
+        changed = chip.replace({"vector.width_bytes": width})
+        return program.launch("chain", trips, chip=changed).pipe_us["vector"]
+
+    assert vector_us(128, 512) == pytest.approx(vector_us(64, 256), rel=0.05)
+    assert vector_us(128, 128) == pytest.approx(vector_us(256, 256), rel=0.05)
 
 
 def test_a_changed_chip_says_so(bump, tmp_path):

@@ -28,9 +28,11 @@ def _asset(name: str) -> str:
 
 def _sections(report: ShownReport) -> list[Element]:
     places = SourceIndex(report)
-    before_source = [findings_section(report.findings, places)]
-    after_source = [
+    before_source = [
+        findings_section(report.findings, places),
         timeline_section(report._profile, report.task_us, places),
+    ]
+    after_source = [
         roofline_section(report),
         ub_section(report.ub_buffers, report.ub_bytes, places),
     ]

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from xml.etree.ElementTree import Element
 
-from ascsim._reports.page.markup import counted, left_out, note, section, shortened, tag
+from ascsim._reports.page.markup import left_out, note, section, shortened, tag
 from ascsim._reports.page.places import SourceIndex
 from ascsim._reports.parts import Finding
 
@@ -20,9 +20,9 @@ def _entry(finding: Finding, places: SourceIndex) -> Element:
             f"p.remark.{style}", tag("b", label), " ", shortened(finding.message, _LONGEST_REMARK)
         )
         places.annotation(finding.file, finding.line).remarks.append(remark)
-    seen = f"seen {counted(finding.count, 'time')}"
+    seen = "seen once" if finding.count == 1 else f"seen {finding.count:,} times"
     if finding.block is not None:
-        seen += f", first in block {finding.block}"
+        seen += f", {'first ' * (finding.count > 1)}in block {finding.block}"
     notes = (
         tag("li", places.link(one.file, one.line), " ", shortened(one.message, _LONGEST_MESSAGE))
         for one in finding.notes

@@ -1,19 +1,22 @@
 // Unfolds the lines of the source, and opens the file that a link leads into.
 "use strict";
 
+// The button that stands for some hidden lines is in the element before them.
+function unfold(lines) {
+  if (!lines.hidden) return;
+  lines.hidden = false;
+  lines.previousElementSibling.remove();
+}
+
 for (const button of document.querySelectorAll("button.unfold")) {
-  button.addEventListener("click", () => {
-    const fold = button.closest("tbody");
-    fold.nextElementSibling.hidden = false;
-    fold.remove();
-  });
+  button.addEventListener("click", () => unfold(button.closest("tbody").nextElementSibling));
 }
 
 function goToLine(anchor) {
   const row = document.getElementById(anchor);
-  const file = row?.closest("details");
-  if (!file) return;
-  file.open = true;
+  if (!row?.matches(".listing tr")) return;
+  row.closest("details").open = true;
+  unfold(row.closest("tbody"));
   location.hash = anchor;
   row.scrollIntoView();
 }

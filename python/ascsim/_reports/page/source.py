@@ -1,5 +1,6 @@
 """The source, with the time and the stalls of each line."""
 
+import os
 from collections.abc import Iterator
 from itertools import groupby
 from xml.etree.ElementTree import Element
@@ -21,9 +22,10 @@ from ascsim._reports.source_texts import source_lines
 from ascsim._support.pipes import PIPE_COLOURS, kind_and_pipe
 
 _HOTTEST_SHOWN = 8
-_CONTEXT_LINES = 4
+_CONTEXT_LINES = 3
 _SHORTEST_FOLD = 6
-_LONGEST_FOLD = 2000  # The lines of a longer one are left out of the page.
+_LONGEST_FOLD = 2000  # Of a longer one, the page has only the lines with a figure or a link.
+_SHOWN_SHARE = 0.01  # A line with less of the task's time, and no remark, may be folded.
 _LONGEST_LINE = 400
 _LEAST_SHOWN_US = 0.005
 _OPEN_SHARE = 0.05  # A file with less of the critical path, and no remark, starts closed.
@@ -58,7 +60,7 @@ def _busy(line: LineAnnotation) -> Content:
         return tag("span.swatch", style=f"background:{colour}"), pipe
 
     entries = [(us, label(pipe)) for pipe, us in line.busy.items()]
-    return _largest_first([*entries, (line.conflict, "of it in bank conflicts")])
+    return _largest_first([*entries, (line.conflict, "lost to bank conflicts")])
 
 
 def _stalls(line: LineAnnotation) -> Content:
@@ -104,19 +106,27 @@ class _Listing:
         if line.remarks:
             yield self._row(None, None, None, None, code=tag("td", line.remarks))
 
+    def _matters(self, number: int) -> bool:
+        line = self._lines[number]
+        if line.remarks or not self._has_times or not self._task_us or not self._text:
+            return True
+        times = line.critical, *line.busy.values(), *line.stalls.values()
+        return max(times) >= _SHOWN_SHARE * self._task_us
+
     def _bodies(self) -> Iterator[Element]:
         reach = range(-_CONTEXT_LINES, _CONTEXT_LINES + 1)
-        near = {number + step for number in self._lines for step in reach}
+        near = {number + step for number in filter(self._matters, self._lines) for step in reach}
         numbers = sorted({*range(1, len(self._text) + 1), *self._lines})
         for is_near, group in groupby(numbers, near.__contains__):
             run = list(group)
             if is_near or len(run) < _SHORTEST_FOLD:
                 yield tag("tbody", map(self._rows, run))
-            elif len(run) > _LONGEST_FOLD:
-                yield self._fold(f"{len(run):,} lines are left out")
-            else:
-                yield self._fold(tag("button.unfold", f"Show {counted(len(run), 'line')}"))
-                yield tag("tbody", map(self._rows, run), hidden="")
+                continue
+            kept = run if len(run) <= _LONGEST_FOLD else [one for one in run if one in self._lines]
+            text = f"Show {counted(len(kept), 'line')}"
+            button = tag("button.unfold", text + f" of {len(run):,}" * (kept != run))
+            yield self._fold(button if kept else f"{len(run):,} lines are left out")
+            yield tag("tbody", map(self._rows, kept), hidden="")
 
     def _fold(self, content: Content) -> Element:
         return tag("tbody.fold", self._row(None, None, None, "⋯", code=tag("td", content)))
@@ -138,7 +148,7 @@ def _hottest(task_us: float, places: SourceIndex, listings: dict[str, _Listing])
         (
             _critical(us, task_us),
             f"{us / task_us:.0%}",
-            places.link(file, number) or file,
+            places.link(file, number) if number else file,
             tag("code", listings[file].code(number).strip()) if number else None,
         )
         for us, file, number in lines[:_HOTTEST_SHOWN]
@@ -172,7 +182,7 @@ def source_section(report: ShownReport, places: SourceIndex) -> Element | None:
             "summary",
             tag("b", places.short_name(file)),
             f" {share:.0%} of the critical path" if task_us else None,
-            tag("small", file),
+            tag("small", os.path.normpath(file)),
         )
         is_open = at == 0 or has_remarks or share >= _OPEN_SHARE
         parts.append(

@@ -50,7 +50,7 @@ def _banners(report: ShownReport) -> Iterator[Element]:
     if changes := [f"{key} = {value:.10g}" for key, value in report.chip_changes.items()]:
         rest = len(changes) - _CHANGES_SHOWN
         listed = ", ".join(changes[:_CHANGES_SHOWN]) + f", and {rest} more" * (rest > 0)
-        yield tag("p.banner.warning", f"This is not a real {report.chip}. It has {listed}.")
+        yield tag("p.banner.warning", f"This {report.chip} was changed, to {listed}.")
     if report.not_covered:
         yield tag("p.banner.warning", f"With this compiler, {report.not_covered}")
 

@@ -6,6 +6,7 @@ const AXIS_HEIGHT = 44; // for the ticks and the launches
 const MOST_HEIGHT = 12000; // A browser refuses a much taller canvas.
 const LEAST_DRAG = 4;
 const FAINTEST = 0.15;
+const PALE_PIPES = ["vector", "mte1", "fixpipe"]; // on whose colours white text is hard to read
 
 const control = (name) => document.getElementById(`timeline-${name}`);
 
@@ -168,11 +169,12 @@ class Timeline {
     }
     pen.globalAlpha = 1;
     if (height < 12) return;
-    pen.fillStyle = "white";
     for (const [span, left, width] of labelled) {
       const { calls, place } = this.data.lines[span.line];
       const text = [`${calls}  ${place}`, calls].find((one) => pen.measureText(one).width < width - 8);
+      pen.fillStyle = "white";
       pen.fillRect(Math.round(left), top, 0.5, thickness);
+      if (PALE_PIPES.includes(track.pipe)) pen.fillStyle = "black";
       if (text) pen.fillText(text, left + 4, top + thickness / 2 + 1);
     }
   }

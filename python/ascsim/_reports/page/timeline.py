@@ -2,6 +2,7 @@
 
 import base64
 import json
+from collections import defaultdict
 from typing import Any
 from xml.etree.ElementTree import Element
 
@@ -20,11 +21,14 @@ def _packed(array: NDArray[Any]) -> str:
 def _data(profile: Profile, task_us: float, places: SourceIndex) -> dict[str, object]:
     sample, cores = profile.sample_cores(), profile.tracks_by_core()
     rows = {row for track in profile.timeline() for row in track.calls.tolist() if row >= 0}
+    names = defaultdict(list)
+    for file, line, call, pipe, *_ in profile.calls:
+        names[file, line, pipe].append(call)
     lines = {}
     for row in sorted(rows):
-        file, line = profile.calls[row][:2]
+        file, line, _, pipe, *_ = profile.calls[row]
         lines[row] = {
-            "calls": ", ".join(places.annotation(file, line).calls),
+            "calls": ", ".join(dict.fromkeys(names[file, line, pipe])),
             "place": f"{places.short_name(file)}:{line}",
             "anchor": places.anchor(file, line),
         }
