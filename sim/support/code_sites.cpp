@@ -11,7 +11,6 @@
 #include <map>
 #include <memory>
 #include <mutex>
-#include <optional>
 #include <set>
 
 namespace ascsim {
@@ -37,8 +36,9 @@ std::string shell_quoted(std::string_view text) {
   return quoted + "'";
 }
 
-// Asks binutils, which the compiler needs anyway.
-std::optional<Site> ask_addr2line(const void* instruction) {
+// The user's lines at an instruction: its own, and then those of the calls that were inlined around
+// it. Asks binutils, which the compiler needs anyway.
+std::vector<Site> ask_addr2line(const void* instruction) {
   Dl_info info{};
   link_map* object = nullptr;
   if (dladdr1(instruction, &info, reinterpret_cast<void**>(&object), RTLD_DL_LINKMAP) == 0)
@@ -52,6 +52,7 @@ std::optional<Site> ask_addr2line(const void* instruction) {
       fmt::format("addr2line -i -e {} {:x} 2>/dev/null", shell_quoted(path),
                   reinterpret_cast<std::uintptr_t>(instruction) - object->l_addr);
   const std::unique_ptr<FILE, int (*)(FILE*)> output(popen(command.c_str(), "r"), pclose);
+  std::vector<Site> lines;
   char line[4096];
   while (output && std::fgets(line, sizeof line, output.get()) != nullptr) {
     const std::string_view text = line;  // "file:line", perhaps with a remark after it
@@ -60,15 +61,15 @@ std::optional<Site> ask_addr2line(const void* instruction) {
     const auto number = static_cast<std::uint32_t>(std::strtoul(line + colon + 1, nullptr, 10));
     if (number == 0 || !is_users_file(text.substr(0, colon))) continue;
     static auto& files = *new std::set<std::string>;  // the report is written at exit
-    return Site::here(files.emplace(text.substr(0, colon)).first->c_str(), number);
+    lines.push_back(Site::here(files.emplace(text.substr(0, colon)).first->c_str(), number));
   }
-  return {};
+  return lines;
 }
 
-std::optional<Site> users_line_at(const void* instruction) {
+const std::vector<Site>& users_lines_at(const void* instruction) {
   static std::mutex mutex;  // acl calls come here too, outside any launch
   const std::lock_guard lock(mutex);
-  static auto& known = *new std::map<const void*, std::optional<Site>>;  // no kernel is unloaded
+  static auto& known = *new std::map<const void*, std::vector<Site>>;  // no kernel is unloaded
   const auto [entry, is_new] = known.try_emplace(instruction);
   if (is_new) entry->second = ask_addr2line(instruction);
   return entry->second;
@@ -96,15 +97,32 @@ Site CodeSites::resolve(Site site) const {
   if (std::string_view(site.file) != kPlaceholderFile) return site;
   const Entry& entry = entries_[site.line - 1];
   for (const void* instruction : entry.stack) {
-    if (const std::optional<Site> line = users_line_at(instruction)) return *line;
+    if (const std::vector<Site>& lines = users_lines_at(instruction); !lines.empty()) return lines.front();
   }
   return resolve(entry.fallback);
+}
+
+// The instructions of a crash or a timeout have no hook that knows their callers, but a stack.
+void CodeSites::name_callers(Finding& finding) const {
+  constexpr std::size_t kMostCallers = 8;
+  if (!finding.stops || std::string_view(finding.site.file) != kPlaceholderFile) return;
+  std::vector<Site> lines;
+  for (const void* instruction : entries_[finding.site.line - 1].stack) {
+    if (lines.size() > kMostCallers) break;
+    for (const Site line : users_lines_at(instruction)) {
+      if (std::ranges::find(lines, line) == lines.end()) lines.push_back(line);
+    }
+  }
+  for (std::size_t at = 1; at < lines.size(); ++at) {
+    finding.notes.push_back({lines[at], fmt::format("line {} is reached through this call", lines.front().line)});
+  }
 }
 
 void CodeSites::resolve(std::vector<Finding>& findings) const {
   if (entries_.empty()) return;
   std::vector<Finding> folded;
   for (Finding& finding : findings) {
+    if (finding.site.caller == 0) name_callers(finding);
     finding.site = resolve(finding.site);
     for (Note& note : finding.notes) note.site = resolve(note.site);
     const auto twin = std::ranges::find_if(

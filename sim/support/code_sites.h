@@ -27,6 +27,8 @@ class CodeSites {
     Site fallback;
   };
 
+  void name_callers(Finding& finding) const;
+
   std::vector<Entry> entries_;
   std::unordered_map<const void*, Site> by_instruction_;
 };

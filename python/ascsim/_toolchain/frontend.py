@@ -65,7 +65,14 @@ class Frontend:
         """Makes an object file of a rewritten unit, and returns the warnings."""
         if not self.compiler.is_clang:
             arguments = [*self.flags, *flags, "-c", "-o", str(output)]
-            return gcc.compile_unit(self.compiler, text, scratch / "rewritten.ii", arguments)
+            expand = [*self.flags, "-E", "-x", "c++", self.prelude]
+            return gcc.compile_unit(
+                self.compiler,
+                text,
+                scratch / "rewritten.ii",
+                arguments,
+                lambda: self.compiler.output_of(expand),
+            )
         compilation = self.with_clang(text, flags, scratch)
         code, warnings = compilation.read()
         return warnings + compilation.finish(code, output)

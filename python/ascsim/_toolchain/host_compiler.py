@@ -143,6 +143,8 @@ def find_compiler() -> HostCompiler:
             compiler = compiler_named(command)
             if compiler is None:
                 raise CompileError(f"{variable} names '{command}', which is not a program")
+            if _is_too_old(compiler) and variable == "CXX":
+                break  # it is set for other builds too
             if _is_too_old(compiler):
                 raise CompileError(
                     f"{variable} names clang {_clang_version(compiler)}, but ascsim needs clang "

@@ -11,6 +11,7 @@ namespace ascsim {
 class UbArrays {
  public:
   // The UB offset of the array with this key. The first call for a key places it.
+  // The null key is that of every `extern` array, which takes the rest of UB.
   std::int64_t place(Operation& op, const void* key, std::int64_t bytes);
   // Where the arrays end that were placed while no TPipe was live.
   std::int64_t end() const { return end_; }

@@ -17,7 +17,7 @@ from .operations import is_pure
 from .origins import answer_origin_calls
 from .places import Places
 from .segments import Segmenter
-from .ub_arrays import place_ub_arrays
+from .ub_arrays import has_ub_arrays, place_dynamic_arrays, place_ub_arrays
 
 PlacesOf = Callable[[Module], Places]
 
@@ -26,9 +26,10 @@ _SEQUENCE_FOLDERS = re.compile("/sim/ascendc/(library/(engine|formulas|sequences
 
 def prepare(text: str, places_of: PlacesOf) -> str:
     """Takes unoptimised IR."""
-    if "ascsim.ubuf" in text:
+    if has_ub_arrays(text):
         module = Module(text)
         place_ub_arrays(module, places_of(module))
+        place_dynamic_arrays(module, places_of(module))
         text = module.text()
     module = Module(without_annotations(text))
     places = places_of(module)

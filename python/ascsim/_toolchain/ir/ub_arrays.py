@@ -3,11 +3,13 @@
 import re
 
 from .annotations import GLOBAL_ANNOTATIONS
+from .device_code import device_functions
 from .module import Function, Module, Statement
 from .places import Places, SourceLine, site_arguments
 from .syntax import GLOBAL
 
 _MARK = re.compile(rf'^({GLOBAL}) = .* c"ascsim\.ubuf\\00"', re.MULTILINE)
+_DYNAMIC_ARRAY = re.compile(rf"^({GLOBAL}) = external global (\[0 x .*\]),", re.MULTILINE)
 _CONSTANT_EXPRESSION = re.compile(
     r"\b(getelementptr(?: \w+)*|bitcast|ptrtoint) \(((?:[^()\"]|\"[^\"]*\")*)\)"
 )
@@ -24,6 +26,25 @@ def place_ub_arrays(module: Module, places: Places) -> None:
             _place_local_arrays(module, places, function, mark[1])
         for name in global_arrays.keys() & named:
             _place_global_array(module, places, function, name, global_arrays[name])
+
+
+def has_ub_arrays(text: str) -> bool:
+    return "ascsim.ubuf" in text or "= external global [0 x " in text
+
+
+def place_dynamic_arrays(module: Module, places: Places) -> None:
+    """clang annotates no `extern __ubuf__ T x[]`, but device code can use no other such array."""
+    arrays = dict(_DYNAMIC_ARRAY.findall(module.top_level))
+    for function in device_functions(module) if arrays else []:
+        for name in arrays.keys() & function.references():
+            # It follows the function's own arrays, which come first in the function.
+            entry = function.blocks[0].statements
+            start = next(one for one in entry if one.opcode != "alloca")
+            frame = places.of_function(function)
+            local = module.new_name()
+            key, place = f"{module.pointer()} null", frame.place if frame else None
+            start.before.append(_address(module, key, arrays[name], place, local))
+            _use_local(module, function, name, local, start.before)
 
 
 def _address(module: Module, key: str, kind: str, place: SourceLine | None, result: str) -> str:
@@ -92,6 +113,11 @@ def _place_global_array(
     place = SourceLine(frame.place.file, line) if frame else None
     entry = function.blocks[0].statements[0].before
     entry.append(_address(module, key, kind, place, local))
+    _use_local(module, function, name, local, entry)
+
+
+def _use_local(module: Module, function: Function, name: str, local: str, entry: list[str]) -> None:
+    """Replaces a global with a local value. Further instructions that it needs go to `entry`."""
     use = re.compile(rf"{re.escape(name)}(?![-\w.$])")
 
     def as_instruction(expression: re.Match[str]) -> str:
