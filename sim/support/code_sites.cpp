@@ -97,7 +97,8 @@ Site CodeSites::resolve(Site site) const {
   if (std::string_view(site.file) != kPlaceholderFile) return site;
   const Entry& entry = entries_[site.line - 1];
   for (const void* instruction : entry.stack) {
-    if (const std::vector<Site>& lines = users_lines_at(instruction); !lines.empty()) return lines.front();
+    if (const std::vector<Site>& lines = users_lines_at(instruction); !lines.empty())
+      return lines.front();
   }
   return resolve(entry.fallback);
 }
@@ -114,7 +115,8 @@ void CodeSites::name_callers(Finding& finding) const {
     }
   }
   for (std::size_t at = 1; at < lines.size(); ++at) {
-    finding.notes.push_back({lines[at], fmt::format("line {} is reached through this call", lines.front().line)});
+    finding.notes.push_back(
+        {lines[at], fmt::format("line {} is reached through this call", lines.front().line)});
   }
 }
 

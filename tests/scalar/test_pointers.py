@@ -61,6 +61,14 @@ def test_ubuf_arrays_are_each_blocks_own_and_in_the_budget(program, line_of):
     assert buffers[1].line == line_of(SOURCE, "outer")
 
 
+def test_extern_arrays_share_the_rest_of_ub(program):
+    y = np.zeros(2, np.int32)
+    report = program.launch("dynamic_array", y)
+    assert y.tolist() == [5, 7]
+    places = [(buffer.address, buffer.bytes) for buffer in report.ub_buffers]
+    assert sorted(places) == [(0, 32), (32, 192 * 1024 - 32)]
+
+
 def test_ubuf_arrays_are_checked(program, line_of):
     y = np.zeros(8, np.int32)
     assert findings(program, "unwritten_array", y, 0) == []

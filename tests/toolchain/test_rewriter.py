@@ -4,9 +4,9 @@ import re
 
 import pytest
 from ascsim import CompileError
-from ascsim._toolchain import declarations
 from ascsim._toolchain.buffer_names import names_by_line
 from ascsim._toolchain.constants import override_constants
+from ascsim._toolchain.gcc_declarations import from_tokens
 from ascsim._toolchain.rewriter import rewrite
 from ascsim._toolchain.target import Target
 from ascsim._toolchain.tokens import KERNEL_MARK, PROLOGUE_MARK, Unit
@@ -123,8 +123,7 @@ WORDS += " InitBuffer LocalTensor"
 def test_broken_source_gets_a_diagnostic_or_passes_through(words):
     source = " ".join(words)
     try:
-        declarations.kernels(unit_of(source))
-        declarations.member_names(unit_of(source))
+        from_tokens(unit_of(source))
         assert rewritten(source).count("\n") == source.count("\n")
     except CompileError as error:
         assert re.match(r"k\.asc:\d+: error: ", str(error))
@@ -151,7 +150,7 @@ def test_the_old_spelling_of_aicore_is_removed():
 
 
 def test_kernels_are_found_with_their_scopes_and_parameters():
-    found = declarations.kernels(
+    found = from_tokens(
         unit_of("""
         __global__ void declared(int n);
         extern "C" { __global__ __attribute__((cold)) void plain(char* x, unsigned int) {} }
@@ -163,7 +162,7 @@ def test_kernels_are_found_with_their_scopes_and_parameters():
         } }
         __global__ void a::outside(void) {}
         """)
-    )
+    ).kernels
     assert [(k.name, [p.name for p in k.parameters], k.is_template) for k in found] == [
         ("plain", ["x", ""], False),
         ("a::b::generic", ["p", "", "t"], True),
@@ -193,7 +192,7 @@ DEFAULTS = ["1 < 2", "1 > 2", "f<1, 2>(3)", "{1, 2}", "a <= b", "1 << 2", "x < y
 def test_parameters_are_told_apart_whatever_their_defaults(declared, defaults):
     defaults = ([""] * 4 + [f" = {value}" for value in defaults])[-len(declared) :]
     text = ", ".join(map("".join, zip(declared, defaults, strict=False)))
-    (kernel,) = declarations.kernels(unit_of(f"__global__ void k({text}) {{}}"))
+    (kernel,) = from_tokens(unit_of(f"__global__ void k({text}) {{}}")).kernels
     assert [one.name for one in kernel.parameters] == [PARAMETERS[one] for one in declared]
     assert not any("=" in one.declaration for one in kernel.parameters)
 
@@ -222,7 +221,8 @@ def test_buffers_are_named_after_their_variables(line, buffer, tensor):
 
 def with_constants(source, **values):
     unit = unit_of(source)
-    override_constants(unit, {name.replace("__", "::"): value for name, value in values.items()})
+    named = {name.replace("__", "::"): value for name, value in values.items()}
+    override_constants({unit: from_tokens(unit).constants}, named)
     return squeezed(unit.edited().partition("\n")[2])
 
 

@@ -9,16 +9,15 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from . import declarations, exports, installation
+from . import exports, installation
 from .cache import Cache, digest, intact_result
 from .constants import Override, override_constants
 from .core_builds import CoreBuilds
-from .declarations import KernelDefinition, Parameter
+from .declarations import Declarations, KernelDefinition, Parameter
 from .dependencies import SEARCH_VARIABLES, Dependencies
 from .errors import naming_full_disk
 from .frontend import DEFAULT_FLAGS, Frontend, frontend
 from .host_compiler import HostCompiler, find_compiler
-from .rewriter import rewrite
 from .sources import Files, Source, moved, read_files, restore
 from .tokens import Unit
 
@@ -123,29 +122,30 @@ class _Job:
             if not found.changed_since(started):  # or the preprocessor may have read older text
                 return builds, inputs, found
 
-    def _rewritten(self, unit: Unit) -> str:
-        source, product = self._source, self._product
-        rewrite(unit, source.target)
+    def _exports(self, unit: Unit, declared: Declarations) -> str:
+        product = self._product
         if product.program_object:
-            suffix = source.target.declaration()
-        elif product.struct:
-            name = declarations.with_namespaces(unit, product.struct)
-            suffix = exports.struct_description(name, declarations.member_names(unit))
-        elif product.instance:
-            suffix = exports.entry_table([f"&::{product.instance}"])
-        else:
-            plain = exports.plain_kernels(declarations.kernels(unit))
-            suffix = exports.entry_table([exports.address_of(kernel, unit) for kernel in plain])
-        return unit.edited(suffix)
+            return self._source.target.declaration()
+        if product.struct:
+            name = declared.with_namespaces(product.struct)
+            return exports.struct_description(name, declared.members)
+        if product.instance:
+            return exports.entry_table([f"&::{product.instance}"])
+        plain = exports.plain_kernels(declared.kernels)
+        return exports.entry_table([exports.address_of(kernel, unit) for kernel in plain])
 
     def _compile(self, builds: CoreBuilds, scratch: Path, draft: Path) -> None:
-        product, kernels = self._product, declarations.kernels(builds.unit)
+        product, values = self._product, dict(self._source.constants)
         output = draft / "output"
         compiled = output if product.program_object else scratch / "unit.o"
-        overrides = override_constants(builds.units(), dict(self._source.constants))
+        builds.rewrite(self._source.target, runs_kernels=not product.struct)
+        declared = builds.declarations(values, product.struct)
+        constants = {unit: found.constants for unit, found in declared.items()}
+        overrides = override_constants(constants, values)
         if product.struct:
             builds.leave_out_cube()
-        warnings = builds.warnings + builds.compile(self._rewritten, [], compiled)
+        kernels, warnings = declared[builds.unit].kernels, builds.warnings
+        warnings += builds.compile(lambda unit: self._exports(unit, declared[unit]), [], compiled)
         if not product.program_object:
             # Its own functions come first, even one named like the C library's `select`.
             shared = ["-shared", "-Wl,-Bsymbolic", "-Wl,-z,defs", *installation.link_flags()]

@@ -17,8 +17,6 @@ from .executable import lacks_main
 from .frontend import Frontend, frontend, write_text
 from .host_compiler import HostCompiler, find_compiler
 from .outputs import check_outputs
-from .rewriter import rewrite
-from .tokens import Unit
 
 _USAGE = """\
 usage: ascsim-cc FILE... --npu-arch=dav-2201|dav-3510 [-o OUTPUT] [OPTION...]
@@ -78,18 +76,17 @@ def _compile_kernel(line: CommandLine, source: Path, output: Path, compiler: Hos
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="ascsim-")))
         builds = CoreBuilds(stack, open_frontend, source, [*line.search, *warnings], scratch)
 
-        def rewritten(unit: Unit) -> str:
-            suffix = target.declaration()
-            if line.launch_headers and unit is builds.unit:
-                suffix += launch_stubs.write(unit, target, line.launch_headers)
-            rewrite(unit, target)
-            return unit.edited(suffix)
-
+        builds.rewrite(target, runs_kernels=line.mode != "text")
+        suffixes = dict.fromkeys(builds.units(), target.declaration())
+        if line.launch_headers:
+            kernels = builds.declarations()[builds.unit].kernels
+            stubs = launch_stubs.write(builds.unit, kernels, target, line.launch_headers)
+            suffixes[builds.unit] += stubs
         messages = builds.warnings
         if line.mode == "text":
-            write_text(output, rewritten(builds.unit))
+            write_text(output, builds.unit.edited(suffixes[builds.unit]))
         else:
-            messages += builds.compile(rewritten, warnings, output)
+            messages += builds.compile(suffixes.__getitem__, warnings, output)
         # The prelude stands for ascsim's headers, so that an upgrade rebuilds the object.
         prelude = installation.prelude(installation.include_root())
         _write_dependencies(line, line.output or output, [*builds.users_files(), str(prelude)])

@@ -1,10 +1,10 @@
 """Overrides the initialisers of named constants."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from .declarations import qualified, scoped_tokens
+from .declarations import Constant
 from .errors import CompileError
 from .tokens import Unit
 
@@ -18,90 +18,56 @@ class Override(NamedTuple):
     value: str
 
 
-def _is_constant(unit: Unit, name: int) -> bool:
-    """Whether the token is a name being declared constexpr, or const."""
-    specifiers = []
-    at = name - 1
-    while (word := unit.word(at)) not in ("", ";", "{") and (
-        word != "}" or unit.word(at + 1) == ","
-    ):
-        if word == "(":  # a parameter, or a condition's variable
-            return False
-        specifiers.append(word)
-        at = (unit.partner(at) if word in (")", "}") else at) - 1
-    if not specifiers or not (specifiers[0].isidentifier() or specifiers[0] in (">", "*", ",")):
-        return False
-    if specifiers[0] != "," and specifiers.count("<") != specifiers.count(">"):
-        return False  # a template's parameter
-    outermost = [
-        word
-        for at, word in enumerate(specifiers)
-        if specifiers[at:].count("<") == specifiers[at:].count(">")
-    ]
-    if {"if", "struct", "class", "enum"} & set(outermost):
-        return False
-    return "constexpr" in outermost or ("const" in outermost and specifiers[0] != "*")
-
-
-def _definitions(unit: Unit) -> Iterator[tuple[str, int]]:
-    for index, scopes in scoped_tokens(unit):
-        word = unit.words[index]
-        initialised = word.isidentifier() and unit.word(index + 1) in ("=", "{")
-        if initialised and word not in ("const", "noexcept") and _is_constant(unit, index):
-            is_local = any(scope.kind == "block" for scope in scopes)
-            yield qualified(scopes, f"(local)::{word}" if is_local else word), index
-
-
-def _initialiser_end(unit: Unit, name: int) -> tuple[int, int]:
-    """The `,` or `;` that ends the initialiser, and the `;` that ends the declaration."""
+def initialiser_end(unit: Unit, name: int) -> int:
+    """The `,` or `;` that ends the initialiser, as far as tokens can tell."""
     end = None
     for at in unit.top_level(name + 1):
         # A comma in template arguments is not followed by another initialised name.
         if unit.words[at] == "," and unit.word(at + 2) in ("=", "{") and end is None:
             end = at
         if unit.words[at] == ";":
-            return end or at, at
+            return end or at
     raise unit.error(name, "expected ';' after this constant")
 
 
-def override_constants(units: Sequence[Unit], values: Mapping[str, str]) -> list[Override]:
-    """`units` are the builds of one source, and `values` are C++ expressions.
+def override_constants(
+    units: Mapping[Unit, Sequence[Constant]], values: Mapping[str, str]
+) -> list[Override]:
+    """`units` are the builds of one source, with their constants. `values` are C++ expressions.
 
     A name that fits no constant in any of them, or several in one, is a ValueError.
     """
-    if not values:
-        return []
-    definitions = [list(_definitions(unit)) for unit in units]
-    pairs = list(zip(units, definitions, strict=True))
-    made = [pair for unit, found in pairs for pair in _override(unit, found, values).items()]
+    made = [
+        pair for unit, found in units.items() for pair in _override(unit, found, values).items()
+    ]
     used = {name for name, _ in made}
     for name in (name for name in values if name not in used):
-        known = dict.fromkeys(unit.words[at] for unit, found in pairs for _, at in found)
+        known = {unit.words[one.token]: None for unit, found in units.items() for one in found}
         listed = ", ".join(known) or "none"
         raise ValueError(f"the source has no constant named '{name}'; it has: {listed}")
     return list(dict.fromkeys(override for _, override in made))
 
 
 def _override(
-    unit: Unit, definitions: Sequence[tuple[str, int]], values: Mapping[str, str]
+    unit: Unit, constants: Sequence[Constant], values: Mapping[str, str]
 ) -> dict[str, Override]:
     """Returns those of the names that the unit has."""
     overrides = {}
     done: dict[int, str] = {}
     for name, value in values.items():
-        exact = [pair for pair in definitions if pair[0] == name.removeprefix("::")]
-        matches = exact or [pair for pair in definitions if pair[0].endswith(f"::{name}")]
+        exact = [one for one in constants if one.name == name.removeprefix("::")]
+        matches = exact or [one for one in constants if one.name.endswith(f"::{name}")]
         if not matches:
             continue
         if len(matches) > 1:
-            places = ", ".join(f"{full} at {unit.place(at)}" for full, at in matches)
+            places = ", ".join(f"{full} at {unit.place(at)}" for full, at, _ in matches)
             raise ValueError(f"'{name}' could be any of these constants: {places}")
-        index = matches[0][1]
+        _, index, last = matches[0]
         if done.setdefault(index, name) != name:
             raise ValueError(f"'{name}' and '{done[index]}' are the same constant")
         overrides[name] = Override(*unit.location(index), unit.words[index], value)
-        end, semicolon = _initialiser_end(unit, index)
-        unit.replace(index + 1, end - 1, f" = {value}")
+        semicolon = next((at for at in unit.top_level(last + 1) if unit.words[at] == ";"), last)
+        unit.replace(index + 1, last, f" = {value}")
         if value.removeprefix("-").isdigit():
             word = unit.words[index]
             unit.insert_after(
@@ -124,7 +90,7 @@ def _plain_initialiser(unit: Unit, text: str, override: Override) -> tuple[int, 
     if len(found) != 1:
         return None
     try:
-        end, _ = _initialiser_end(unit, found[0])
+        end = initialiser_end(unit, found[0])
     except CompileError:
         return None
     between = text[unit.tokens[found[0]].end : unit.tokens[end].start]

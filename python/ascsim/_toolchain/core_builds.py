@@ -1,18 +1,22 @@
 """Builds a source once for each kind of core that it may use, into one object file."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
 
+from .ast.ask import ask_clang
 from .cache import digest
-from .declarations import body_of
+from .declarations import Declarations, body_of
 from .errors import CompileError
 from .frontend import Frontend
+from .gcc_declarations import from_tokens
 from .ir import core_kinds
 from .language import host_pass
+from .rewriter import rewrite
 from .sources import code_in, read_files
+from .target import Target
 from .tokens import KERNEL_MARK, Unit
 
 # Takes further -D options.
@@ -41,7 +45,7 @@ class CoreBuilds:
         flags: Sequence[str],
         scratch: Path,
     ) -> None:
-        self._source, self._scratch = source, scratch
+        self._source, self._folders = source, (scratch, scratch / "cube")
         self.front = stack.enter_context(open_frontend([]))
         self.unit, self.warnings = host_pass.preprocess(self.front, source, flags, scratch)
         self._cube: tuple[Frontend, Unit] | None = None
@@ -52,10 +56,10 @@ class CoreBuilds:
         self._declares_cube = re.search(_CUBE_TYPE, text) is not None
         has_kernels = KERNEL_MARK in self.unit.words and self.front.compiler.is_clang
         if has_kernels and (self._declares_cube or re.search(_CUBE_CALL, text)):
-            (scratch / "cube").mkdir(exist_ok=True)
+            self._folders[1].mkdir(exist_ok=True)
             front = stack.enter_context(open_frontend(["-DASCSIM_CUBE_CORE=1"]))
             try:
-                self._cube = front, front.preprocess(source, flags, scratch / "cube")[0]
+                self._cube = front, front.preprocess(source, flags, self._folders[1])[0]
             except CompileError as error:
                 self._cube_error = error
 
@@ -80,14 +84,36 @@ class CoreBuilds:
             self._cube = self._cube[0], self._cube[1].without_prefix(root)
 
     def leave_out_cube(self) -> None:
+        """For a product that runs no kernel."""
         self._cube = self._cube_error = None
 
-    def compile(self, text_of: Callable[[Unit], str], flags: Sequence[str], output: Path) -> str:
-        """`text_of` rewrites a unit, and gets the vector cores' first. Returns the warnings."""
+    def rewrite(self, target: Target, runs_kernels: bool = True) -> None:
+        for unit in self.units():
+            if runs_kernels and (self._cube or self._cube_error):
+                _add_prologues(unit)
+            rewrite(unit, target)
+
+    def declarations(
+        self, constants: Collection[str] = (), struct: str = ""
+    ) -> dict[Unit, Declarations]:
+        """Of each rewritten unit.
+
+        They include the local constants that have one of these names, and the members of `struct`.
+        """
+
+        def of(reading: tuple[Frontend, Unit], folder: Path) -> Declarations:
+            answer = ask_clang(*reading, folder, constants, struct)
+            return answer or from_tokens(reading[1], with_constants=bool(constants))
+
+        with ThreadPoolExecutor() as pool:
+            found = pool.map(of, self._readings(), self._folders)
+            return dict(zip(self.units(), found, strict=True))
+
+    def compile(self, suffix_of: Callable[[Unit], str], flags: Sequence[str], output: Path) -> str:
+        """`suffix_of` gives the C++ to add to a rewritten unit. Returns the warnings."""
+        texts, folders = [unit.edited(suffix_of(unit)) for unit in self.units()], self._folders
         if not self._cube and not self._cube_error:
-            return self.front.compile(text_of(self.unit), flags, output, self._scratch)
-        texts = [text_of(_with_prologues(unit)) for unit in self.units()]
-        folders = [self._scratch, self._scratch / "cube"]
+            return self.front.compile(texts[0], flags, output, folders[0])
         jobs = [
             front.with_clang(text, flags, folder)
             for (front, _), text, folder in zip(self._readings(), texts, folders, strict=False)
@@ -118,11 +144,10 @@ class CoreBuilds:
         return _VECTOR_ONLY.format(path=self._source, error=first.replace("error: ", ""))
 
 
-def _with_prologues(unit: Unit) -> Unit:
+def _add_prologues(unit: Unit) -> None:
     for mark in (at for at, word in enumerate(unit.words) if word == KERNEL_MARK):
         if (body := body_of(unit, mark)) is not None:
             unit.insert_after(body, _PROLOGUE)
-    return unit
 
 
 def _without_repeats(messages: Sequence[str]) -> str:

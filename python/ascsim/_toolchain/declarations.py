@@ -1,16 +1,17 @@
-"""Finds the kernels and the struct members that a unit declares."""
+"""What a unit declares, and how the rewriter finds the parts of a declaration among its tokens."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile
+from typing import NamedTuple
 
-from .tokens import KERNEL_MARK, PROLOGUE_MARK, SPACE_MARKS, Unit
+from .tokens import PROLOGUE_MARK, SPACE_MARKS, Unit
 
-_CLASS_KEYS = ("struct", "class", "union")
+CLASS_KEYS = ("struct", "class", "union")
 _TAKES_PARENTHESES = {"__attribute__", "decltype", "alignas", "__launch_bounds__", PROLOGUE_MARK}
 _QUALIFIERS = {
     *("const", "volatile", "__restrict", "__restrict__", "typename", "enum"),
-    *_CLASS_KEYS,
+    *CLASS_KEYS,
     *SPACE_MARKS,
 }
 _TYPE_WORDS = {"bool", "char", "short", "int", "long", "signed", "unsigned", "float", "double"}
@@ -42,11 +43,31 @@ class KernelDefinition:
     end: int | None  # the closing brace, if the parameters' types can be named right after it
 
 
-def _is_name(word: str) -> bool:
+class Constant(NamedTuple):
+    name: str  # with its scopes
+    token: int  # of its name
+    last: int  # the last token of its initialiser
+
+
+@dataclass(frozen=True)
+class Declarations:
+    kernels: Sequence[KernelDefinition]  # but for a template's specialisations
+    constants: Sequence[Constant]
+    types: Sequence[str]  # with their scopes
+    members: Sequence[str]  # the names of all data members, and perhaps a few others
+
+    def with_namespaces(self, type_name: str) -> str:
+        """The full name of the one type that has this name; otherwise the name as it is."""
+        name, angle, arguments = type_name.partition("<")
+        found = {one for one in self.types if one.rpartition("::")[2] == name.strip()}
+        return found.pop() + angle + arguments if len(found) == 1 else type_name
+
+
+def is_name(word: str) -> bool:
     return word.isidentifier() and word not in _NOT_NAMES
 
 
-def _head(unit: Unit, index: int) -> list[str]:
+def head_of(unit: Unit, index: int) -> list[str]:
     """The words of the statement before a token, without attributes and template arguments."""
     words, depth = [], 0
     for word in unit.words[unit.statement_start(index) : index]:
@@ -58,30 +79,15 @@ def _head(unit: Unit, index: int) -> list[str]:
 
 
 def scope_opened_at(unit: Unit, brace: int) -> Scope:
-    head = _head(unit, brace)
+    head = head_of(unit, brace)
     if "namespace" in head:
         return Scope("namespace", "".join(head[head.index("namespace") + 1 :]))
     if head[-2:-1] == ["extern"]:
         return Scope("namespace")
-    keys = [at for at, word in enumerate(head) if word in _CLASS_KEYS]
+    keys = [at for at, word in enumerate(head) if word in CLASS_KEYS]
     if keys and "enum" not in head and unit.word(brace - 1) not in (")", "="):
-        return Scope("class", "".join(filter(_is_name, head[keys[0] + 1 : keys[0] + 2])))
+        return Scope("class", "".join(filter(is_name, head[keys[0] + 1 : keys[0] + 2])))
     return Scope("block")
-
-
-def scoped_tokens(unit: Unit) -> Iterator[tuple[int, list[Scope]]]:
-    """Each token's index, with the scopes around it, outermost first."""
-    scopes: list[Scope] = []
-    for index, word in enumerate(unit.words):
-        yield index, scopes
-        if word == "{":
-            scopes = [*scopes, scope_opened_at(unit, index)]
-        elif word == "}":
-            scopes = scopes[:-1]
-
-
-def qualified(scopes: list[Scope], name: str) -> str:
-    return "::".join([*(scope.name for scope in scopes if scope.name), name])
 
 
 def body_of(unit: Unit, start: int) -> int | None:
@@ -120,7 +126,7 @@ def parameter_name(unit: Unit, span: range) -> str:
         for at in takewhile(span.__contains__, unit.top_level(span.start))
         if (word := unit.words[at]) not in (*_QUALIFIERS, "__attribute__", "(", "[")
     ]
-    return words[-1] if len(words) > 1 and _is_name(words[-1]) and words[-2] != "::" else ""
+    return words[-1] if len(words) > 1 and is_name(words[-1]) and words[-2] != "::" else ""
 
 
 def parameter_list(unit: Unit, start: int) -> int | None:
@@ -134,57 +140,3 @@ def parameter_list(unit: Unit, start: int) -> int | None:
         if word == "(" and unit.word(at - 1) not in _TAKES_PARENTHESES:
             return at
     return None
-
-
-def kernels(unit: Unit) -> list[KernelDefinition]:
-    """Every __global__ function that the unit defines, but for a template's specialisations."""
-    found = []
-    for mark, scopes in scoped_tokens(unit):
-        if unit.words[mark] != KERNEL_MARK or (body := body_of(unit, mark)) is None:
-            continue
-        opening = parameter_list(unit, mark)
-        if opening is None or not _is_name(unit.word(opening - 1)):
-            continue
-        first = opening - 1
-        while unit.word(first - 1) == "::":
-            first -= 2
-        in_namespace = all(scope.kind == "namespace" for scope in scopes)
-        found.append(
-            KernelDefinition(
-                qualified(scopes, "".join(unit.words[first:opening])),
-                tuple(
-                    Parameter(parameter_name(unit, span), unit.spelling(span.start, span.stop - 1))
-                    for span in parameter_spans(unit, opening)
-                ),
-                "template" in _head(unit, mark),
-                unit.partner(body) if in_namespace and first == opening - 1 else None,
-            )
-        )
-    return found
-
-
-def member_names(unit: Unit) -> list[str]:
-    """The names of all data members of the unit's classes, and perhaps a few others."""
-    names = {
-        unit.words[index]: None
-        for index, scopes in scoped_tokens(unit)
-        if scopes
-        and scopes[-1].kind == "class"
-        and _is_name(unit.words[index])
-        and unit.word(index + 1) in (";", ",", "=", "[", "{", "__attribute__", "alignas")
-    }
-    return list(names)
-
-
-def with_namespaces(unit: Unit, type_name: str) -> str:
-    """The full name of the one struct that has this name; otherwise the name as it is."""
-    name, angle, arguments = type_name.partition("<")
-    found = {
-        qualified(scopes, word)
-        for index, scopes in scoped_tokens(unit)
-        if (word := unit.words[index]) == name.strip()
-        and all(scope.kind != "block" for scope in scopes)
-        and unit.word(index - 1) in (*_CLASS_KEYS, "using", "}", ")")
-        and unit.word(index + 1) in ("{", ":", "final", "=", ";")
-    }
-    return found.pop() + angle + arguments if len(found) == 1 else type_name

@@ -77,11 +77,15 @@ class Frontend:
         code, warnings = compilation.read()
         return warnings + compilation.finish(code, output)
 
-    def with_clang(self, text: str, flags: Sequence[str], scratch: Path) -> clang.Compilation:
+    def reading(self, text: str, flags: Sequence[str], scratch: Path) -> list[str]:
+        """Writes a rewritten unit to a file. Returns the arguments with which clang reads it."""
         rewritten = scratch / "rewritten.ii"
         write_text(rewritten, text)
         prelude = ["-include-pch", str(self.precompiled)] if self.precompiled else []
-        reading = [*_without_macros(self.flags), *flags, *prelude, "-x", "c++", str(rewritten)]
+        return [*_without_macros(self.flags), *flags, *prelude, "-x", "c++", str(rewritten)]
+
+    def with_clang(self, text: str, flags: Sequence[str], scratch: Path) -> clang.Compilation:
+        reading = self.reading(text, flags, scratch)
         return clang.Compilation(self.compiler, text, reading, self.flags)
 
 

@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
-from .declarations import Parameter, kernels
+from .declarations import KernelDefinition, Parameter
 from .exports import address_of, plain_kernels
 from .target import Target
 from .tokens import Unit
@@ -21,9 +22,9 @@ def _host_type(parameter: Parameter) -> str:
     return spelled if _NUMBER.fullmatch(spelled) else "::ascsim::HostValue"
 
 
-def write(unit: Unit, target: Target, folder: Path) -> str:
+def write(unit: Unit, kernels: Sequence[KernelDefinition], target: Target, folder: Path) -> str:
     """Writes a header for each plain kernel, and returns the C++ that defines their functions."""
-    plain = plain_kernels(kernels(unit))
+    plain = plain_kernels(kernels)
     names = [kernel.name.rpartition("::")[2] for kernel in plain]
     counts = Counter(names)
     folder.mkdir(parents=True, exist_ok=True)

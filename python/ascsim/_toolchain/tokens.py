@@ -3,7 +3,7 @@
 import os
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -37,6 +37,20 @@ class Token(NamedTuple):
     text: str
     start: int
     end: int
+
+
+class EditedPlaces(NamedTuple):
+    """In bytes."""
+
+    starts: list[int]  # of each token
+    spans: list[int]  # the start and the end of each stretch of text that has tokens, in turn
+
+    def token_at(self, offset: int) -> int:
+        return bisect_right(self.starts, offset) - 1
+
+
+def _encoded(text: str) -> bytes:
+    return text.encode(errors="surrogateescape")
 
 
 def _unescape(name: str) -> str:
@@ -211,6 +225,26 @@ class Unit:
 
     def append(self, code: str) -> None:
         self._appended += code
+
+    def edited_places(self) -> "EditedPlaces":
+        """Where the tokens are in the text that edited() gives."""
+        head = len(_encoded(self._prepended and f"{_GENERATED}{self._prepended}"))
+        edits = sorted(self._edits, key=lambda edit: edit[:2])
+
+        def moved(offsets: Iterable[int]) -> list[int]:
+            """They ascend. What is inserted at an offset comes before it."""
+            results, done, written, pending = [], 0, head, edits[::-1]
+            for offset in offsets:
+                while pending and pending[-1][1] <= offset:
+                    start, end, text = pending.pop()
+                    written, done = written + len(_encoded(self._text[done:start] + text)), end
+                if offset > done and not (pending and pending[-1][0] < offset):
+                    written, done = written + len(_encoded(self._text[done:offset])), offset
+                results.append(written)
+            return results
+
+        ends = (offset for span in self._spans_to_read() for offset in span)
+        return EditedPlaces(moved(token.start for token in self.tokens), moved(ends))
 
     def edited(self, suffix: str = "") -> str:
         """The text after the edits, between generated code."""

@@ -16,7 +16,8 @@ std::int64_t UbArrays::place(Operation& op, const void* key, std::int64_t bytes)
   Pools& pools = op.core.library.pools;
   std::int64_t& next = pools.pipe() != nullptr ? pools.at(op, abi::kWholeUb).next : end_;
   const std::int64_t start = std::max(next, layout.used_bytes());
-  const Range range = key == nullptr ? Range{start, op.core.ub().size()} : bytes_from(start, round_up(bytes, kBlockBytes));
+  const Range range = key == nullptr ? Range{start, op.core.ub().size()}
+                                     : bytes_from(start, round_up(bytes, kBlockBytes));
   next = range.end;
   regions_[key] = layout.add({.kind = BufferRegion::Kind::array, .site = op.site, .bytes = range});
   if (range.end > op.core.ub().size()) Pools::stop_for_overflow(op, op.site);

@@ -1,0 +1,1 @@
+"""What a unit declares, as clang itself sees it."""

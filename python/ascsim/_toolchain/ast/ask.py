@@ -1,0 +1,94 @@
+"""Asks clang what a rewritten unit declares, and gives the answer in terms of the unit's tokens."""
+
+import json
+import subprocess
+import sys
+from collections.abc import Callable, Collection, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from ..declarations import Constant, Declarations, KernelDefinition, Parameter, body_of
+from ..frontend import Frontend
+from ..host_compiler import HostCompiler
+from ..tokens import KERNEL_MARK, Unit
+from .walk import ASKED_TYPE
+
+# The folder stands in for the package, so that the process imports nothing else of ascsim.
+_START = (
+    "import sys, types; package = sys.modules['own'] = types.ModuleType('own'); "
+    "package.__path__ = sys.argv[1:]; import own.walk; own.walk.main()"
+)
+
+
+@cache
+def _library_of(compiler: HostCompiler) -> Path | None:
+    resources = Path(compiler.output_of(["-print-resource-dir"]).strip())  # lib/clang/VERSION
+    folder, version = resources.parent.parent, resources.name.partition(".")[0]
+    patterns = (f"libclang-{version}.so*", f"libclang.so.{version}*", "libclang.so*")
+    return next((file for one in patterns for file in folder.glob(one) if file.exists()), None)
+
+
+def ask_clang(
+    front: Frontend, unit: Unit, scratch: Path, constants: Collection[str], struct: str
+) -> Declarations | None:
+    """None if the compiler has no libclang. See CoreBuilds.declarations for the arguments."""
+    library = _library_of(front.compiler) if front.compiler.is_clang else None
+    if library is None:
+        return None
+    probe = f"using {ASKED_TYPE} = {struct}; int {ASKED_TYPE}_bytes = sizeof({ASKED_TYPE});\n"
+    reading = front.reading(unit.edited(probe if struct else ""), ["-w"], scratch)
+    places = unit.edited_places()
+    names = {name.rpartition("::")[2] for name in constants}
+    query = {
+        "library": str(library),
+        "arguments": [*front.compiler.command[1:], *reading],
+        "spans": places.spans,
+        "wanted": [places.starts[at] for at, word in enumerate(unit.words) if word in names],
+    }
+    command = [sys.executable, "-I", "-S", "-c", _START, str(Path(__file__).parent)]
+    done = subprocess.run(
+        command, input=json.dumps(query).encode(), capture_output=True, check=False
+    )
+    if done.returncode != 0:
+        return None
+    found, token_at = json.loads(done.stdout), places.token_at
+    return Declarations(
+        _kernels(unit, found["functions"], token_at),
+        [
+            Constant(name, token_at(at), token_at(end - 1))
+            for name, at, end in found["constants"]
+            if unit.word(token_at(at) + 1) in ("=", "{", "(") and token_at(end - 1) > token_at(at)
+        ],
+        found["types"],
+        [name for name in dict.fromkeys(found["members"]) if name.isidentifier()],
+    )
+
+
+def _kernels(
+    unit: Unit, functions: Sequence[dict[str, Any]], token_at: Callable[[int], int]
+) -> list[KernelDefinition]:
+    """The functions whose definitions are marked __global__."""
+
+    def parameter(name: str, start: int, end: int) -> Parameter:
+        first, last = token_at(start), token_at(end - 1)
+        default = next(at for at in unit.top_level(first) if unit.words[at] == "=" or at > last)
+        return Parameter(name, unit.spelling(first, min(last, default - 1)))
+
+    kernels = []
+    named_at = {token_at(function["at"]): function for function in functions}
+    for mark in (at for at, word in enumerate(unit.words) if word == KERNEL_MARK):
+        body = body_of(unit, mark)
+        name = next((at for at in range(mark, body or 0) if at in named_at), None)
+        if body is not None and name is not None:
+            function = named_at[name]
+            is_in_own_scope = function["in_namespaces"] and unit.word(name - 1) != "::"
+            kernels.append(
+                KernelDefinition(
+                    function["name"],
+                    tuple(parameter(*one) for one in function["parameters"]),
+                    function["is_template"],
+                    unit.partner(body) if is_in_own_scope else None,
+                )
+            )
+    return kernels
