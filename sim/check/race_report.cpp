@@ -41,10 +41,16 @@ std::string fix_between_blocks(const Race& race) {
                        sync_between(race.earlier.pipe, race.signal->pipe));
   }
   if (is_cube_block(race.earlier_block) != is_cube_block(race.block)) {
+    if (race.earlier.site == race.later.site) {
+      return "both kinds of core run this line: put it under `if ASCEND_IS_AIV` or `if "
+             "ASCEND_IS_AIC`";
+    }
+    const Pipe last = is_cube_block(race.earlier_block) ? Pipe::fixpipe : Pipe::mte3;
     return fmt::format(
         "call CrossCoreSetFlag on PIPE_{} after that {}, and CrossCoreWaitFlag before this {}; a "
         "buffer that is used again needs a flag in each direction",
-        event_name_of(race.earlier.pipe), noun_of(race.earlier), noun_of(race.later));
+        event_name_of(race.earlier.pipe == Pipe::scalar ? last : race.earlier.pipe),
+        noun_of(race.earlier), noun_of(race.later));
   }
   if (!race.earlier.writes() || !race.later.writes()) {
     const Origin& reader = race.later.writes() ? race.earlier : race.later;

@@ -111,6 +111,7 @@ void CodeSites::name_callers(Finding& finding) const {
   for (const void* instruction : entries_[finding.site.line - 1].stack) {
     if (lines.size() > kMostCallers) break;
     for (const Site line : users_lines_at(instruction)) {
+      if (std::string_view(line.file).ends_with("<ascsim>")) continue;  // the kernel's entry
       if (std::ranges::find(lines, line) == lines.end()) lines.push_back(line);
     }
   }

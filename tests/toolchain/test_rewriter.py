@@ -124,7 +124,7 @@ def test_broken_source_gets_a_diagnostic_or_passes_through(words):
     source = " ".join(words)
     try:
         from_tokens(unit_of(source))
-        assert rewritten(source).count("\n") == source.count("\n")
+        assert rewritten(source).partition('\n# 1 "<ascsim>"')[0].count("\n") == source.count("\n")
     except CompileError as error:
         assert re.match(r"k\.asc:\d+: error: ", str(error))
 

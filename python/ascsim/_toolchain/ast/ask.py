@@ -57,7 +57,7 @@ def ask_clang(
         _kernels(unit, found["functions"], token_at),
         [
             Constant(name, token_at(at), token_at(end - 1))
-            for name, at, end in found["constants"]
+            for name, at, end in dict.fromkeys(map(tuple, found["constants"]))
             if unit.word(token_at(at) + 1) in ("=", "{", "(") and token_at(end - 1) > token_at(at)
         ],
         found["types"],
