@@ -116,7 +116,8 @@ class Cache:
         while True:
             if entry.is_file():
                 _remove(entry)
-            entry.mkdir(exist_ok=True)
+            with suppress(FileExistsError):  # with exist_ok, an eviction could still raise this
+                entry.mkdir()
             held = False
             try:
                 with _locked(entry, fcntl.LOCK_SH) as descriptor:
