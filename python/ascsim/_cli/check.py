@@ -58,7 +58,8 @@ def check(
 
 def _kernel_files(path: Path, include_dirs: list[Path]) -> Iterator[Path]:
     """Hidden folders and CMake's build folders are left out."""
-    from ascsim._check.source_text import code_in, files_of
+    from ascsim._check.source_text import files_of
+    from ascsim._toolchain.sources import code_in
 
     if not path.is_dir():
         yield path

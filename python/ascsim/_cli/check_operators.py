@@ -7,12 +7,12 @@ from pathlib import Path
 
 from ascsim._check.blocker import Blocker
 from ascsim._check.search import blockers_of, errors_of
-from ascsim._check.source_text import code_in, files_of, unmodelled_calls
+from ascsim._check.source_text import files_of, unmodelled_calls
 from ascsim._chip import Chip
 from ascsim._operators.kernel import representative_source
 from ascsim._operators.project import Project, settings_for
 from ascsim._toolchain.errors import CompileError
-from ascsim._toolchain.sources import Source
+from ascsim._toolchain.sources import Source, code_in
 
 _GENERATED = re.compile(r"\b(?:(?:ORIG_)?DTYPE_\w+|GET_TILING_DATA\w*|ASCENDC_TPL_\w+)")
 _ARCHITECTURE_OF_FOLDER = {"arch22": "dav-2201", "arch32": "dav-2201", "arch35": "dav-3510"}

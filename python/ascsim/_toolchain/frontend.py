@@ -65,7 +65,7 @@ class Frontend:
         """Makes an object file of a rewritten unit, and returns the warnings."""
         if not self.compiler.is_clang:
             arguments = [*self.flags, *flags, "-c", "-o", str(output)]
-            expand = [*self.flags, "-E", "-x", "c++", self.prelude]
+            expand = [*self.flags, "-E", "-x", "c++", str(self.prelude)]
             return gcc.compile_unit(
                 self.compiler,
                 text,

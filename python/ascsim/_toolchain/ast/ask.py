@@ -3,7 +3,7 @@
 import json
 import subprocess
 import sys
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -43,6 +43,7 @@ def ask_clang(
     query = {
         "library": str(library),
         "arguments": [*front.compiler.command[1:], *reading],
+        "lists_members": bool(struct),
         "spans": places.spans,
         "wanted": [places.starts[at] for at, word in enumerate(unit.words) if word in names],
     }
@@ -55,14 +56,22 @@ def ask_clang(
     found, token_at = json.loads(done.stdout), places.token_at
     return Declarations(
         _kernels(unit, found["functions"], token_at),
-        [
-            Constant(name, token_at(at), token_at(end - 1))
-            for name, at, end in dict.fromkeys(map(tuple, found["constants"]))
-            if unit.word(token_at(at) + 1) in ("=", "{", "(") and token_at(end - 1) > token_at(at)
-        ],
+        list(_constants(unit, found["constants"], token_at)),
         found["types"],
         [name for name in dict.fromkeys(found["members"]) if name.isidentifier()],
     )
+
+
+def _constants(
+    unit: Unit, found: Iterable[tuple[str, int, int]], token_at: Callable[[int], int]
+) -> Iterator[Constant]:
+    """Those that have an initialiser."""
+    for name, at, end in dict.fromkeys((name, at, end) for name, at, end in found):
+        token, last = token_at(at), token_at(end - 1)
+        if unit.word(token + 1) in ("(", "{"):
+            yield Constant(name, token, unit.partner(token + 1))
+        elif unit.word(token + 1) == "=" and last > token:
+            yield Constant(name, token, last)
 
 
 def _kernels(

@@ -25,12 +25,15 @@ _REFERENCE_TYPE = 103
 
 
 class _Walk:
-    def __init__(self, clang: Libclang, spans: list[int], wanted: list[int]) -> None:
+    def __init__(
+        self, clang: Libclang, spans: list[int], wanted: list[int], lists_members: bool
+    ) -> None:
         """`spans` are the starts and ends of the user's text, in turn.
 
         The body of a function is read only around the offsets that are `wanted`.
         """
         self._clang, self._spans, self._wanted = clang, spans, wanted
+        self._lists_members = lists_members
         self._records: set[int] = set()
         self.found: dict[str, list[Any]] = {
             kind: [] for kind in ("functions", "constants", "types", "members")
@@ -46,6 +49,8 @@ class _Walk:
                 continue
             if kind in _ALIASES or (kind in _RECORDS and clang.isCursorDefinition(cursor)):
                 self.found["types"].append(self._full_name(cursor))
+            if self._lists_members and kind in (_FIELD, _BASE):
+                self._add_members(clang.getCursorType(cursor))
             if kind in (*_SCOPES, _LINKAGE, _UNEXPOSED):
                 self.scope(cursor, in_namespaces and kind not in _RECORDS)
             elif kind in _FUNCTIONS:
@@ -116,7 +121,7 @@ def main() -> None:
     root = clang.parse(list(map(os.fsencode, query["arguments"])), bool(query["wanted"]))
     if root is None:
         sys.exit("libclang could not read the unit")
-    walk = _Walk(clang, query["spans"], query["wanted"])
+    walk = _Walk(clang, query["spans"], query["wanted"], query["lists_members"])
     walk.scope(root)
     print(json.dumps(walk.found), flush=True)
     os._exit(0)  # freeing the tree would only take time

@@ -127,7 +127,8 @@ def join(vector_code: str, cube_code: str | None, tag: str) -> tuple[str, str | 
     `tag` sets this source's twins apart from those of other sources.
     """
     vector, cube = Module(vector_code), Module(cube_code or "")
-    on_cube, twins = _kernels(cube), {}
+    on_cube = _kernels(cube)
+    twins: dict[str, str] = {}
     for name, kernel in _kernels(vector).items():
         cores = None
         if name in on_cube:
