@@ -108,7 +108,7 @@ _SPELLINGS = {
     **{name: f"{_NAMESPACE}::Op::{name}" for name in _OPERATIONS.split()},
     **{name: f"{_NAMESPACE}::Op::bit_{name}" for name in ("and", "or", "not", "xor")},
     **{f"{name}i": f"{_NAMESPACE}::Op::bit_{name}" for name in ("and", "or", "xor")},
-    **{name: f"ascsim::Comparison::{name}" for name in ("lt", "gt", "le", "ge", "eq", "ne")},
+    **{name: f"{_NAMESPACE}::Comparison::{name}" for name in ("lt", "gt", "le", "ge", "eq", "ne")},
     "sum": f"{_NAMESPACE}::Op::add",
     "prod": f"{_NAMESPACE}::Op::mul",
     "left": "false",

@@ -7,6 +7,8 @@
 
 namespace ascsim::triton {
 
+using ascsim::Comparison;
+
 // For aligned operands. It writes the bits of whole repeats.
 ASCSIM_ROUTINE void compare_by_vector(Comparison comparison, const Tile& dst, const Tile& a,
                                       const Tile& b, Site site) {
