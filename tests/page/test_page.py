@@ -111,7 +111,9 @@ def test_a_session_shows_each_launch_and_an_empty_one_says_so(launch, chip, page
 
 def test_the_source_is_the_one_that_was_compiled(page_of, tmp_path):
     source = tmp_path / "k.asc"
-    source.write_bytes("__global__ void k(__gm__ int* x) { *x = 1; }  // 写入".encode("gbk"))
+    source.write_bytes(
+        "__global__ void k(__gm__ int* x) { *x = 1; }  // 写入".encode("utf-8-sig") + b"\xff"
+    )
     program = ascsim.compile(source)
     source.write_text("edited")
     program.launch("k", np.zeros(8, np.int32)).save(tmp_path / "report.json")
@@ -128,6 +130,17 @@ def test_a_loaded_report_never_shows_this_machines_files(launch, page_of, tmp_pa
 def test_a_file_of_the_first_release_makes_a_page(repository, page_of):
     report = ascsim.load_report(repository / "tests/released/stored/report.json")
     assert report.findings[0].message in text(page_of(report), "findings")
+
+
+def test_a_profile_from_before_tracks_had_owners_makes_a_page(launch, page_of, tmp_path):
+    launch().save(path := tmp_path / "report.json")
+    content = json.loads(path.read_text())
+    del content["total"]["sources"]
+    for key in ("track_owners", "span_calls", "launch_kernels"):
+        del content["total"]["profile"][key]
+    path.write_text(json.dumps(content))
+    data = json.loads(page_of(ascsim.load_report(path)).find(".//canvas").get("data-timeline"))
+    assert [core["name"] for core in data["cores"]] == [f"core {number}" for number in range(4)]
 
 
 def test_a_long_run_with_a_flood_of_text_stays_small(launch, page_of, tmp_path):

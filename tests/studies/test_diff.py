@@ -68,7 +68,14 @@ def test_save_replaces_only_a_report(run, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("key", "value"), [("task_us", "fast"), ("pipe_us", [1]), ("profile", {"calls": [[1]]})]
+    ("key", "value"),
+    [
+        ("task_us", "fast"),
+        ("pipe_us", [1]),
+        ("profile", {"calls": [[1]]}),
+        ("profile", {"spans": "AAAA"}),
+        ("clock_mhz", 0),
+    ],
 )
 def test_a_damaged_value_is_named(run, tmp_path, key, value):
     path = tmp_path / "a.json"

@@ -83,7 +83,10 @@ def _read_fields(kind: type, members: Json, given: tuple[str, ...] = ()) -> dict
 def _chip_fields(chip: str, total: Json) -> dict[str, Any]:
     """Report.save writes these. Otherwise they are known only for a built-in chip."""
     if "limits" in total:
-        return {"_limits": _read(ChipLimits, total["limits"])}
+        limits = _read(ChipLimits, total["limits"])
+        if limits.cores and min(limits.hbm_gb_s, limits.l2_gb_s) < 1:
+            total["limits"].refuse("a chip with bandwidths from 1 GB/s")
+        return {"_limits": limits}
     if chip not in Chip.names():
         return {"_limits": ChipLimits(0, 0, 0)}
     known = Chip(chip)
@@ -134,7 +137,8 @@ def load_report(path: StrPath) -> Report:
     ]
     values |= _chip_fields(chip, total) | {"launches": max(values["launches"], len(launches))}
     profile: Profile = values["_profile"]
-    if profile.calls:
+    if profile.calls or profile.spans:
+        total["clock_mhz"].number(1)
         _check_profile(profile, total["profile"])
     time = "not timed" if values.get("task_us") is None else f"{values['task_us']:.2f} us"
     brief = [*map(str, findings), f"{values['kernel']} on {chip}: {time}"]

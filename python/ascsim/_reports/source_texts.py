@@ -12,13 +12,8 @@ _LARGEST_BYTES = 2 << 20
 
 @lru_cache(maxsize=256)
 def _decoded(content: bytes) -> str:
-    """Sources with Chinese comments are often in GBK, of which GB 18030 is a superset."""
-    for encoding in ("utf-8-sig", "gb18030"):
-        try:
-            return content.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    return content.decode(errors="replace")
+    """The reports of many launches share one copy of the text."""
+    return content.decode("utf-8-sig", errors="replace")
 
 
 def _from_disk(name: str) -> bytes | None:

@@ -3,13 +3,18 @@
 import base64
 import io
 import warnings
+from typing import Any
 from xml.etree.ElementTree import Element
 
 from ascsim._reports.page.markup import note, section, tag
 from ascsim._reports.page.shown import ShownReport
 
 # A chip's name is no formula, and the browser has the fonts. The salt makes pages repeatable.
-_SETTINGS = {"text.parse_math": False, "svg.fonttype": "none", "svg.hashsalt": "ascsim"}
+_SETTINGS: dict[Any, Any] = {
+    "text.parse_math": False,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "ascsim",
+}
 
 
 def roofline_section(report: ShownReport) -> Element | None:

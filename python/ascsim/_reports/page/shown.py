@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from ascsim._plots.roofline import RooflinePoint
 
 
-@dataclass(frozen=True)  # which makes the members read-only
+@dataclass(frozen=True, kw_only=True)  # which makes the members read-only
 class ShownReport(Protocol):
     """Report documents these members. It writes the page, so the page cannot import it."""
 
