@@ -31,6 +31,7 @@ class TraceFile:
 class LaunchOptions:
     timing: bool
     checks: bool
+    values: bool
     warm_l2: bool
     starts_process: bool
     timeout_s: float | None

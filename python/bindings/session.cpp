@@ -118,6 +118,7 @@ void bind_session(pybind11::module_& module) {
       .def(pybind11::init<>())
       .def_readwrite("timing", &LaunchOptions::timing)
       .def_readwrite("checks", &LaunchOptions::checks)
+      .def_readwrite("values", &LaunchOptions::values)
       .def_readwrite("warm_l2", &LaunchOptions::warm_l2)
       .def_readwrite("starts_process", &LaunchOptions::starts_process)
       .def_readwrite("timeout_s", &LaunchOptions::timeout_s)

@@ -1,4 +1,4 @@
-// Placing buffers in UB, and passing them between pipes in queues.
+// Placing buffers in local memory, and passing them between pipes in queues.
 #pragma once
 
 #include <cstdint>
@@ -35,10 +35,39 @@ namespace ascsim::abi {
 
 using Position = AscendC::TPosition;
 
+// GM stands for every position that has no local memory on these chips.
+constexpr Space memory_at(Position position) {
+  switch (position) {
+    case Position::VECIN:
+    case Position::VECOUT:
+    case Position::VECCALC:
+      return Space::ub;
+    case Position::A1:
+    case Position::B1:
+    case Position::C1:
+    case Position::TSCM:
+    case Position::SPM:
+      return Space::l1;
+    case Position::A2:
+      return Space::l0a;
+    case Position::B2:
+      return Space::l0b;
+    case Position::CO1:
+      return Space::l0c;
+    case Position::C2:
+      return Space::bias;
+    case Position::C2PIPE2GM:
+    case Position::C2PIPE2LOCAL:
+      return Space::scale;
+    default:
+      return Space::gm;
+  }
+}
+
 // Names a pool or a queue within a block.
 using Handle = std::int32_t;
 inline constexpr Handle kNoHandle = -1;
-inline constexpr Handle kWholeUb = 0;  // the TPipe's pool
+inline constexpr Handle kPipePool = 0;  // the TPipe's, which has all of every memory
 
 // Where a queue's data comes from and goes to; that decides its flags.
 struct Route {
@@ -53,8 +82,8 @@ void* current_pipe();
 Site pipe_site();
 
 // `shared` is a pool whose memory the new one reuses, or kNoHandle.
-Handle make_pool(Handle parent, std::int64_t bytes, Handle shared, std::int64_t most_buffers,
-                 Site site);
+Handle make_pool(Handle parent, Position position, std::int64_t bytes, Handle shared,
+                 std::int64_t most_buffers, Site site);
 void reset_pool(Handle pool, Site site);
 LocalRef make_buffer(Handle pool, Position position, std::int64_t bytes, Site site);
 // Part of a buffer; all that follows `offset` if `bytes` is negative.

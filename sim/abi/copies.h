@@ -1,4 +1,5 @@
-// Copies between GM and UB, and within UB. Every number is as the kernel gave it, unnarrowed.
+// Copies between GM and local memory, and within the latter. Every number is as the kernel gave it,
+// unnarrowed.
 #pragma once
 
 #include <cstdint>
@@ -70,17 +71,20 @@ struct Slice {
 void copy_slices(const LocalRef& ub, const GmRef& gm, bool to_ub, const Slice* to,
                  const Slice* from, std::int64_t rank, Site site);
 
-// An Nd2NzParams and an Nz2NdParamsFull.
+// An Nd2NzParams or a Dn2NzParams. The two strides of the destination's matrix count blocks, and
+// the others elements.
 struct NdToNz {
-  std::uint16_t ndNum = 0;
-  std::uint16_t nValue = 0;
-  std::uint16_t dValue = 0;
-  std::uint16_t srcNdMatrixStride = 0;
-  std::uint16_t srcDValue = 0;
-  std::uint16_t dstNzC0Stride = 0;
-  std::uint16_t dstNzNStride = 0;
-  std::uint16_t dstNzMatrixStride = 0;
+  std::int64_t matrices = 0;
+  std::int64_t rows = 0;
+  std::int64_t columns = 0;
+  std::int64_t source_matrix_stride = 0;
+  std::int64_t source_line_stride = 0;
+  std::int64_t block_stride = 0;  // between the blocks of a row
+  std::int64_t row_stride = 0;
+  std::int64_t destination_matrix_stride = 0;
+  bool by_columns = false;  // the lines of the source are columns, and not rows
 };
+// An Nz2NdParamsFull.
 struct NzToNd {
   std::uint16_t ndNum = 1;
   std::uint16_t nValue = 0;
@@ -91,6 +95,7 @@ struct NzToNd {
   std::uint16_t dstNdMatrixStride = 1;
 };
 void copy_to_fractal(const LocalRef& to, const GmRef& from, const NdToNz& shape, Site site);
+void copy_to_fractal(const LocalRef& to, const LocalRef& from, const NdToNz& shape, Site site);
 void copy_from_fractal(const GmRef& to, const LocalRef& from, const NzToNd& shape, Site site);
 
 }  // namespace ascsim::abi

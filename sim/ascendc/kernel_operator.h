@@ -29,6 +29,7 @@
 #include "sim/ascendc/high_level/functions.h"
 #include "sim/ascendc/high_level/rows.h"
 #include "sim/ascendc/high_level/sort.h"
+#include "sim/ascendc/intrinsics/cube.h"
 #include "sim/ascendc/intrinsics/vector.h"
 #include "sim/ascendc/library/library.h"
 #include "sim/ascendc/not_modelled.h"

@@ -5,7 +5,6 @@
 #include "sim/abi/system.h"
 #include "sim/ascendc/base/local_tensor.h"
 #include "sim/ascendc/base/refusal.h"
-#include "sim/ascendc/cube/copies.h"
 #include "sim/ascendc/cube/matmul.h"
 #include "sim/ascendc/not_modelled_calls.h"
 
@@ -30,21 +29,12 @@ namespace AscendC {
 ASCSIM_RETIRED_CALLS(ASCSIM_RETIRED)
 #undef ASCSIM_RETIRED
 
-#define ASCSIM_OF_THE_CUBE(Name) \
-  ASCSIM_REFUSE(Name, ASCSIM_NOT_MODELLED(#Name ", or any of the cube"))
-ASCSIM_UNMODELLED_CUBE_CALLS(ASCSIM_OF_THE_CUBE)
-// Its configuration is passed by reference, which `auto` alone would not take.
-ASCSIM_REFUSING_OVERLOAD(Fixpipe, ASCSIM_NOT_MODELLED("Fixpipe, or any of the cube"), class, class,
-                         const FixpipeConfig&, class...)
-ASCSIM_REFUSING_OVERLOAD(LoadData, ASCSIM_NOT_MODELLED("LoadData, or any of the cube"), class,
-                         const IsResetLoad3dConfig&)
+#define ASCSIM_REFUSE_FEATURE(Name, feature) \
+  ASCSIM_REFUSE(Name, ASCSIM_NOT_MODELLED(feature " (" #Name ")"))
+ASCSIM_UNMODELLED_CALLS(ASCSIM_REFUSE_FEATURE)
+#undef ASCSIM_REFUSE_FEATURE
 
 }  // namespace AscendC
-
-namespace ascsim::built_in {
-ASCSIM_UNMODELLED_CUBE_INTRINSICS(ASCSIM_OF_THE_CUBE)
-}
-#undef ASCSIM_OF_THE_CUBE
 
 // A SIMT function may be declared, and its first use is refused while compiling.
 #if __has_attribute(unavailable)

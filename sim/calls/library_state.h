@@ -19,7 +19,7 @@ struct LibraryState {
   UbArrays ub_arrays;
   EventIds event_ids;
   Modes modes;
-  std::map<std::int32_t, std::int32_t> user_tags;  // by region
+  std::map<std::int32_t, std::int32_t> user_tags;  // by region and memory
   std::optional<std::int32_t> block_order_waits;   // calls of WaitPreBlock since its set-up
   bool has_synced_all = false;                     // by hardware
   bool has_used_sync_all_flags = false;

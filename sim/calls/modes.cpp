@@ -27,6 +27,7 @@ constexpr ModeRow kRows[kModeCount] = {
     {"CTRL bit 53", nullptr, Control::kIntegersSaturate},
     {"CTRL bit 59", nullptr, Control::kCastsWrap},
     {"CTRL bit 60", nullptr, Control::kGlobalSaturation},
+    {"the HF32 mode", "SetHF32Mode(HF32Mode::DISABLE)", Control::kHf32},
     {"the loop mode of copies to GM", "ResetLoopModePara"},
     {"the loop mode of copies to UB", "ResetLoopModePara"},
     {"the AR register", "ClearSpr"},

@@ -17,6 +17,7 @@ enum class Mode : std::uint8_t {
   integer_saturation,
   cast_saturation,
   global_saturation,
+  hf32,
   loops_to_gm,
   loops_to_ub,
   squeezed_bytes,

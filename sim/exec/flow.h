@@ -9,6 +9,10 @@
 
 namespace ascsim {
 
+inline std::int64_t address_of(const abi::LocalRef& ref) {
+  return first_address_of(ref.space) + ref.address;
+}
+
 // Consecutive lanes of `bits` bits each: 1 for a comparison's mask.
 struct Lanes {
   std::int64_t address = 0;

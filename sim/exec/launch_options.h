@@ -52,7 +52,7 @@ struct LaunchOptions {
   detail::TestHooks test_hooks{};
   // If this is the first launch on the device, it also pays for the start of a process.
   bool starts_process = false;
-  bool values = true;  // if false, Mmad computes nothing, and its results count as never written
+  bool values = true;  // if false, Mmad computes nothing, and its results read as never written
 };
 
 }  // namespace ascsim

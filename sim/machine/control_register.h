@@ -18,6 +18,8 @@ class ControlRegister {
   };
   static constexpr Field kAtomicType{6, 8};  // 0 for none
   static constexpr Field kAtomicOperation{9, 10};
+  static constexpr Field kHf32{46, 46};
+  static constexpr Field kHf32TiesToZero{47, 47};
   static constexpr Field kFloat16Overflows{48, 48};
   static constexpr Field kFp8KeepsNan{50, 50};
   static constexpr Field kIntegersSaturate{53, 53};

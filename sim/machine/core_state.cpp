@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "sim/machine/cube_state.h"
+
 namespace ascsim {
 
 void CoreState::begin_block(const CoreKind& core_kind, int block_index, bool saturates_float16) {
@@ -16,6 +18,7 @@ void CoreState::begin_block(const CoreKind& core_kind, int block_index, bool sat
   control = ControlRegister(saturates_float16);
   vector = {};
   copy = {};
+  cube = kind->is_cube() ? std::make_shared<CubeState>() : nullptr;
   mutexes = {};
 }
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <array>
+#include <memory>
 #include <optional>
 
 #include "sim/abi/copies.h"
@@ -16,6 +17,8 @@
 #include "sim/machine/local_memory.h"
 
 namespace ascsim {
+
+struct CubeState;
 
 struct ReducedRegister {
   abi::Reduced reduced{};
@@ -76,6 +79,7 @@ struct CoreState {
   ControlRegister control;
   VectorRegisters vector;
   CopyRegisters copy;
+  std::shared_ptr<CubeState> cube;  // null on a vector core
   std::array<PipeMutex, kMutexIds> mutexes{};
 };
 

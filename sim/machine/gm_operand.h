@@ -17,6 +17,10 @@ class GmOperand {
   // there is lost.
   void load(void* to, std::int64_t offset, std::int64_t bytes) const;
   void store(std::int64_t offset, const void* from, std::int64_t bytes) const;
+  // Where the operand starts on the host, or null if these offsets reach into the padding.
+  const std::byte* in_place(Range offsets) const {
+    return start_ + offsets.end <= buffer_->bytes ? buffer_->data + start_ : nullptr;
+  }
 
  private:
   GmBuffer* buffer_;

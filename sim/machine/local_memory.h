@@ -21,7 +21,6 @@ struct UninitOrigin {
     overrun,         // a register load ran past its buffer, in which `source` starts
     race,            // a register load can overtake its function's store to `source`
     empty_register,  // one that this vector function has not written
-    skipped,         // the launch asked for no values from Mmad
   };
 
   const char* call = nullptr;  // null for bytes that nothing has written

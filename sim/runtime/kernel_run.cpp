@@ -4,6 +4,7 @@
 
 #include <deque>
 
+#include "sim/calls/cube/unit_flags.h"
 #include "sim/calls/library_state.h"
 #include "sim/calls/reg/function.h"
 #include "sim/lowering/compiler_settings.h"
@@ -105,7 +106,7 @@ KernelRun::KernelRun(const Chip& chip, CoreKind kind, GlobalMemory& memory, cons
   const auto is_enabled = [&](FindingKind wanted) {
     return options.checks && options.policy.enabled.contains(wanted);
   };
-  if (is_enabled(FindingKind::non_finite)) {
+  if (is_enabled(FindingKind::non_finite) && options.values) {
     listeners.add(non_finite_.emplace(memory, launch_.findings, launch_.cores),
                   kDataFlow | kRecords);
   }
@@ -186,7 +187,10 @@ Batch KernelRun::next_batch(int core, std::uint64_t cycle) {
   chip_feed_.begin_batch(core);
   Batch::Then then = scheduler_.resume(core, cycle);
   while (signals_.run_due_handlers()) then = scheduler_.resume(core, cycle);
-  if (then == Batch::Then::block_ends) cores_[core]->library.modes.report_left_on(*cores_[core]);
+  if (then == Batch::Then::block_ends) {
+    cores_[core]->library.modes.report_left_on(*cores_[core]);
+    cube::report_unit_flags_left_full(*cores_[core]);
+  }
   if (!launch_.stopped && signals_.triggered()) cores_[core]->stop(signals_.finding(*cores_[core]));
   if (!launch_.stopped) scheduler_.stop_if_all_idle(core);
   return launch_.stopped ? Batch{{}, Batch::Then::stop} : Batch{chip_feed_.batch(core), then};

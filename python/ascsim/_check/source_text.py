@@ -29,7 +29,7 @@ def files_of(source: Path, include_dirs: Iterable[Path]) -> dict[str, bytes]:
 def unmodelled_calls(files: Files) -> list[Blocker]:
     """The calls that would stop a launch if it reached them, which the text does not tell."""
     header = installation.include_root() / "sim" / "ascendc" / "not_modelled_calls.h"
-    names = "|".join(re.findall(r"\bX\((\w+)\)", header.read_text()))
+    names = "|".join(re.findall(r"\bX\((\w+)[,)]", header.read_text()))
     # A call starts a statement, whereas a user's own function of the name follows a type.
     call = re.compile(rf"(?:[;{{}})]|\belse)\s*(?:AscendC::)?({names})\s*[<(]")
     code = {file: code_in(content) for file, content in files.items()}

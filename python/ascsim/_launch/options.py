@@ -23,6 +23,7 @@ class LaunchKeywords(TypedDict, total=False):
 
     timing: Annotated[bool, True]
     checks: Annotated[bool, True]
+    values: Annotated[bool, True]
     l2: Annotated[str, "cold"]
     timeout_s: Annotated[float | None, None]
     raise_on_error: Annotated[bool, True]
@@ -97,6 +98,7 @@ def native_options(options: KernelKeywords) -> _core.LaunchOptions:
     native = _core.LaunchOptions()
     native.timing = bool(options["timing"])
     native.checks = bool(options["checks"])
+    native.values = bool(options["values"])
     native.profile = bool(options["profile"])
     native.warm_l2 = options["l2"] == "warm"
     native.starts_process = options["l2"] == "first"

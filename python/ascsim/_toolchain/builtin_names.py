@@ -28,6 +28,9 @@ __attribute__((constructor)) static void ascsim_declare_block_locals() {
 def adapt(unit: Unit) -> None:
     _unqualify_element_codes(unit)
     _show_optional_names(unit)
+    if any(word.startswith("load_cbuf_to_") for word in unit.words):
+        modes = "ascsim::address_modes"  # see sim/ascendc/intrinsics/cube.h
+        unit.insert_before(0, f"namespace {modes} {{}} using namespace ::{modes}; ")
     if '"ascsim_block_locals"' in unit.words:
         unit.append(_DECLARE_BLOCK_LOCALS)
 

@@ -138,8 +138,14 @@ enum class Hardware : uint8_t { GM, UB, L1, L0A, L0B, L0C, BIAS, FIXBUF, MAX };
 
 template <Hardware memory = Hardware::UB>
 class LocalMemAllocator {
-  static constexpr TPosition kPosition =
-      memory == Hardware::UB ? TPosition::VECCALC : TPosition::A1;
+  static constexpr TPosition kPosition = memory == Hardware::UB       ? TPosition::VECCALC
+                                         : memory == Hardware::L1     ? TPosition::A1
+                                         : memory == Hardware::L0A    ? TPosition::A2
+                                         : memory == Hardware::L0B    ? TPosition::B2
+                                         : memory == Hardware::L0C    ? TPosition::CO1
+                                         : memory == Hardware::BIAS   ? TPosition::C2
+                                         : memory == Hardware::FIXBUF ? TPosition::C2PIPE2GM
+                                                                      : TPosition::GM;
 
  public:
   template <TPosition position, class T>

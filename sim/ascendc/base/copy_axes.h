@@ -72,13 +72,42 @@ void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const Slice
 }
 
 // These have constructors, so that a braced list of four or five values never matches them.
-struct Nd2NzParams : ascsim::abi::NdToNz {
+struct Nd2NzParams {
   Nd2NzParams() = default;
-  Nd2NzParams(uint16_t matrices, uint16_t rows, uint16_t columns, uint16_t srcMatrixStride,
-              uint16_t srcRowStride, uint16_t dstColumnStride, uint16_t dstRowStride,
-              uint16_t dstMatrixStride)
-      : NdToNz{matrices,        rows,         columns,        srcMatrixStride, srcRowStride,
-               dstColumnStride, dstRowStride, dstMatrixStride} {}
+  Nd2NzParams(int64_t matrices, int64_t rows, int64_t columns, int64_t srcMatrixStride,
+              int64_t srcRowStride, int64_t dstColumnStride, int64_t dstRowStride,
+              int64_t dstMatrixStride)
+      : ndNum(matrices),
+        nValue(rows),
+        dValue(columns),
+        srcNdMatrixStride(srcMatrixStride),
+        srcDValue(srcRowStride),
+        dstNzC0Stride(dstColumnStride),
+        dstNzNStride(dstRowStride),
+        dstNzMatrixStride(dstMatrixStride),
+        given{{srcMatrixStride, srcRowStride, dstMatrixStride}} {}
+
+  uint16_t ndNum = 0;
+  uint16_t nValue = 0;
+  uint16_t dValue = 0;
+  uint16_t srcNdMatrixStride = 0;
+  uint16_t srcDValue = 0;
+  uint16_t dstNzC0Stride = 0;
+  uint16_t dstNzNStride = 0;
+  uint16_t dstNzMatrixStride = 0;
+  ascsim::abi::Given<3> given;
+
+  // Not part of Ascend C: what the runtime is given.
+  ascsim::abi::NdToNz shape() const {
+    return {ndNum,
+            nValue,
+            dValue,
+            given.meant(0, srcNdMatrixStride),
+            given.meant(1, srcDValue),
+            dstNzC0Stride,
+            dstNzNStride,
+            given.meant(2, dstNzMatrixStride)};
+  }
 };
 struct Nz2NdParamsFull : ascsim::abi::NzToNd {
   Nz2NdParamsFull() = default;
@@ -92,7 +121,7 @@ template <class T, bool enableSmallC0 = false>
 void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Nd2NzParams& params,
               ASCSIM_SITE) {
   if (enableSmallC0) ascsim::abi::not_modelled("DataCopy with enableSmallC0", site);
-  ascsim::abi::copy_to_fractal(dst.ref(), src.ref(), params, site);
+  ascsim::abi::copy_to_fractal(dst.ref(), src.ref(), params.shape(), site);
 }
 template <class T>
 void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const Nz2NdParamsFull& params,

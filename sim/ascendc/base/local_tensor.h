@@ -1,4 +1,4 @@
-// A view of UB.
+// A view of a local memory.
 #pragma once
 
 #include "sim/abi/buffers.h"
@@ -72,8 +72,10 @@ class LocalTensor : public ascsim::Shaped {
     *this = LocalTensor(source[offset].ref());
   }
 
+  // Only UB can be reached through a pointer, so the other memories give an offset.
   uint64_t GetPhyAddr(int64_t offset = 0) const {
-    return ascsim::abi::host_address(at(offset).address);
+    const int64_t address = at(offset).address;
+    return ref().space == ascsim::Space::ub ? ascsim::abi::host_address(address) : address;
   }
   int32_t GetPosition() const { return address_.ref.position; }
   uint32_t GetLength() const {

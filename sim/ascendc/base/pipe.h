@@ -4,30 +4,18 @@
 #include <tuple>
 
 #include "sim/ascendc/base/buffers.h"
-#include "sim/ascendc/base/refusal.h"
 #include "sim/ascendc/base/spill_buffer.h"
 #include "sim/ascendc/base/sync.h"
 
 namespace ascsim {
-
-template <AscendC::TPosition... positions>
-[[gnu::always_inline]] inline void list_cube_memories() {
-  using AscendC::TPosition;
-  if constexpr (((positions != TPosition::GM &&
-                  (positions < TPosition::VECIN || positions > TPosition::VECCALC)) ||
-                 ...)) {
-    ASCSIM_LIST_BLOCKER("ascsim does not model buffers outside UB, or any of the cube");
-  }
-}
 
 class PoolBase {
   using TPosition = AscendC::TPosition;
 
  public:
   template <TPosition from, TPosition to, int32_t depth, auto mask>
-  [[gnu::always_inline]] bool InitBuffer(AscendC::TQueBind<from, to, depth, mask>& queue,
-                                         int64_t count, int64_t bytes, ASCSIM_SITE) {
-    list_cube_memories<from, to>();
+  bool InitBuffer(AscendC::TQueBind<from, to, depth, mask>& queue, int64_t count, int64_t bytes,
+                  ASCSIM_SITE) {
     queue.handle_ = abi::make_queue(handle_, {from, to}, depth, count, bytes, nullptr, site);
     return true;
   }
@@ -43,9 +31,7 @@ class PoolBase {
     return true;
   }
   template <TPosition position>
-  [[gnu::always_inline]] bool InitBuffer(AscendC::TBuf<position>& buffer, int64_t bytes,
-                                         ASCSIM_SITE) {
-    list_cube_memories<position>();
+  bool InitBuffer(AscendC::TBuf<position>& buffer, int64_t bytes, ASCSIM_SITE) {
     buffer.ref_ = abi::make_buffer(handle_, position, bytes, site);
     return true;
   }
@@ -54,13 +40,14 @@ class PoolBase {
     return InitBufPool(pool, bytes, PoolBase(), site);
   }
   bool InitBufPool(PoolBase& pool, int64_t bytes, const PoolBase& shared, ASCSIM_SITE) {
-    pool.handle_ = abi::make_pool(handle_, bytes, shared.handle_, pool.most_buffers_, site);
+    pool.handle_ =
+        abi::make_pool(handle_, pool.position_, bytes, shared.handle_, pool.most_buffers_, site);
     return true;
   }
   template <class Pool, class = decltype(Pool::ascsim_pool)>
   bool InitBufPool(Pool& custom, int64_t bytes, ASCSIM_SITE) {
     auto& pool = custom.ascsim_pool;
-    pool.handle = abi::make_pool(handle_, bytes, abi::kNoHandle, INT32_MAX, site);
+    pool.handle = abi::make_pool(handle_, Pool::poolPos, bytes, abi::kNoHandle, INT32_MAX, site);
     pool.next = pool.start = static_cast<uint32_t>(abi::pool_address(pool.handle, site));
     return true;
   }
@@ -70,6 +57,7 @@ class PoolBase {
  protected:
   abi::Handle handle_ = abi::kNoHandle;
   uint32_t most_buffers_ = 0;
+  TPosition position_ = TPosition::VECCALC;
 };
 
 }  // namespace ascsim
@@ -79,13 +67,16 @@ namespace AscendC {
 template <TPosition position, uint32_t bufIDSize = 4>
 class TBufPool : public ascsim::PoolBase {
  public:
-  TBufPool() { most_buffers_ = bufIDSize; }
+  TBufPool() {
+    most_buffers_ = bufIDSize;
+    position_ = position;
+  }
 };
 
 class TPipe : public ascsim::PoolBase, public ascsim::SpillBuffer {
  public:
   TPipe(ASCSIM_SITE) {
-    handle_ = ascsim::abi::kWholeUb;
+    handle_ = ascsim::abi::kPipePool;
     Init(site);
   }
   TPipe(const TPipe&) = delete;
@@ -96,9 +87,11 @@ class TPipe : public ascsim::PoolBase, public ascsim::SpillBuffer {
   void Destroy(ASCSIM_SITE) { ascsim::abi::close_pipe(this, true, site); }
   void DestroyWithoutPipeAll(ASCSIM_SITE) { ascsim::abi::close_pipe(this, false, site); }
 
-  // Where UB starts, among the addresses that LocalTensor::GetPhyAddr gives.
-  uint8_t* GetBaseAddr(int8_t /*position*/) {
-    return reinterpret_cast<uint8_t*>(ascsim::abi::host_address(0));
+  // Where a memory starts, among the addresses that LocalTensor::GetPhyAddr gives.
+  uint8_t* GetBaseAddr(int8_t position) {
+    const ascsim::Space space = ascsim::abi::memory_at(static_cast<QuePosition>(position));
+    const bool of_cube = space != ascsim::Space::ub && space != ascsim::Space::gm;
+    return of_cube ? nullptr : reinterpret_cast<uint8_t*>(ascsim::abi::host_address(0));
   }
 
   TEventID FetchEventID(HardEvent event, ASCSIM_SITE) {

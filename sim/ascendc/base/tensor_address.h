@@ -19,15 +19,14 @@ struct TBuffAddr {
 
 namespace ascsim {
 
-// A tensor that is placed by hand belongs to no buffer, so only UB's own bounds apply to it. One
-// that is placed in a memory of the cube has none here, which its first use reports.
+// A tensor that is placed by hand belongs to no buffer, so only its memory's bounds apply to it.
 constexpr void place_by_hand(abi::LocalRef& ref) {
-  using AscendC::TPosition;
-  const auto position = static_cast<TPosition>(ref.position);
-  const bool in_ub = position == TPosition::GM ||  // it has yet to be set
-                     (position >= TPosition::VECIN && position <= TPosition::VECCALC);
+  const auto position = static_cast<abi::Position>(ref.position);
+  const Space space = position == abi::Position::GM ? Space::ub  // it has yet to be set
+                                                    : abi::memory_at(position);
   if (ref.bytes <= 0) ref.bytes = UINT32_MAX;
-  ref.region = in_ub ? abi::LocalRef::kNoRegion : abi::LocalRef::kNoMemory;
+  ref.region = space != Space::gm ? abi::LocalRef::kNoRegion : abi::LocalRef::kNoMemory;
+  ref.space = space != Space::gm ? space : Space::ub;
 }
 
 // One field of address_. It lies over the whole reference, so that a write can update the rest.

@@ -1,4 +1,5 @@
-// Hands out UB to a block's buffers: the TPipe's pool, and the TBufPools inside it.
+// Hands out local memory to a block's buffers: the TPipe's pools, and the TBufPools inside them.
+// Both kinds of core lay out every memory, since one of them may write to a buffer of the other.
 #pragma once
 
 #include <optional>
@@ -17,6 +18,7 @@ class Pools {
     std::int32_t region = -1;
     int buffers = 0;
     std::int64_t most_buffers = INT32_MAX;  // a TBufPool's bufIDSize
+    Space space = Space::ub;
   };
 
   void open(const Operation& op, void* pipe);
@@ -24,27 +26,31 @@ class Pools {
   void* pipe() const { return pipe_; }
   Site pipe_site() const { return pipe_site_; }
 
-  Pool& at(const Operation& op, abi::Handle pool);
+  // `space` chooses among the TPipe's pools.
+  Pool& at(const Operation& op, abi::Handle pool, Space space = Space::ub);
   abi::Handle add(const Pool& pool);
   // Places the next buffer of a pool, whose size rounds up to blocks, and returns its region.
-  std::int32_t place(const Operation& op, abi::Handle pool, BufferRegion region,
+  std::int32_t place(const Operation& op, abi::Handle pool, Space space, BufferRegion region,
                      std::int64_t bytes);
 
-  // Stops if the buffers exceed UB. That waits for their first use, to list them all.
+  // Stops if the buffers exceed a memory. That waits for their first use, to list them all.
   void require_fit(const Operation& op) const {
-    if (overflow_) stop_for_overflow(op, *overflow_);
+    if (overflow_) stop_for_overflow(op, *overflow_, overflowed_);
   }
-  [[noreturn]] static void stop_for_overflow(const Operation& op, Site site);
+  [[noreturn]] static void stop_for_overflow(const Operation& op, Site site, Space space);
 
  private:
   void* pipe_ = nullptr;
   Site pipe_site_{};
-  std::vector<Pool> pools_;
+  std::vector<Pool> pools_;  // the first are the TPipe's, by Space
   std::optional<Site> overflow_;
+  Space overflowed_ = Space::ub;
 };
 
-// Stops for a position that is not in UB.
-void require_ub_position(const Operation& op, abi::Position position);
+// Stops for a position that has no local memory.
+Space require_memory_at(const Operation& op, abi::Position position);
+// The bytes that a kernel may use, on the kind of core that has this memory.
+std::int64_t capacity_of(const Operation& op, Space space);
 
 // What the 2201's library keeps its own temporaries in, at the top of UB.
 inline constexpr std::int64_t kLibraryScratchBytes = 8 * 1024;

@@ -10,17 +10,41 @@ using abi::Position;
 
 constexpr int kMostAllocationsInARow = 8;
 
+// Of the route's two ends, the one where its buffers lie. CO2 is in GM on these chips.
+Position position_on(abi::Route route) {
+  const Space from = abi::memory_at(route.from);
+  const Space to = abi::memory_at(route.to);
+  return to == Space::gm || from == Space::l0c || from == to ? route.from : route.to;
+}
+
 // The pipe that fills a buffer on this route, and the one that drains it.
 std::pair<Pipe, Pipe> pipes_on(abi::Route route) {
-  if (route.from == Position::GM) return {Pipe::mte2, Pipe::vector};
-  if (route.to == Position::GM) return {Pipe::vector, Pipe::mte3};
+  const Space from = abi::memory_at(route.from);
+  const Space to = abi::memory_at(route.to);
+  switch (abi::memory_at(position_on(route))) {
+    case Space::l1:
+      return {from == Space::ub ? Pipe::mte3 : Pipe::mte2,
+              to == Space::gm ? Pipe::mte3 : Pipe::mte1};
+    case Space::l0a:
+    case Space::l0b:
+    case Space::bias:
+      return {from == Space::gm ? Pipe::mte2 : Pipe::mte1, Pipe::mac};
+    case Space::l0c:
+      return {Pipe::mac, Pipe::fixpipe};
+    case Space::scale:
+      return {Pipe::fixpipe, Pipe::fixpipe};
+    default:
+      break;
+  }
+  if (from == Space::gm) return {Pipe::mte2, Pipe::vector};
+  if (to == Space::gm) return {Pipe::vector, Pipe::mte3};
   if (route.from == Position::VECIN && route.to == Position::VECOUT)
     return {Pipe::mte2, Pipe::mte3};
   return {Pipe::vector, Pipe::vector};
 }
 
-Position position_on(abi::Route route) {
-  return route.from == Position::GM ? route.to : route.from;
+std::vector<QueueBuffer>& buffers_in(const Operation& op, Space space) {
+  return op.core.library.queues.by_region[index_of(space)];
 }
 
 Queue& queue_of(const Operation& op, abi::Handle handle) {
@@ -42,12 +66,12 @@ int& allocations_in_a_row(const Operation& op, const Queue& queue) {
   return op.core.library.queues.allocations_in_a_row[static_cast<int>(position_on(queue.route))];
 }
 
-std::optional<Flag> hand_over(Operation& op, Pipe from, Pipe to, std::int32_t region) {
+std::optional<Flag> hand_over(Operation& op, Pipe from, Pipe to, const abi::LocalRef& tensor) {
   op.issue_scalar(ScalarCall::Job::queue);
-  if (from == to) return std::nullopt;
+  if (from == to || !has_pipes(op.core, {from, to})) return std::nullopt;
   EventIds& ids = op.core.library.event_ids;
   const Flag flag = ids.find(op, from, to);
-  ids.reserve(flag, op.call, op.site, region);
+  ids.reserve(flag, op.call, op.site, tensor.region, tensor.space);
   op.issue(from, SetFlag{flag});
   return flag;
 }
@@ -60,18 +84,19 @@ void take_over(Operation& op, std::optional<Flag>& flag) {
 }
 
 abi::LocalRef tensor_in(const Operation& op, const Queue& queue, std::int32_t region) {
-  abi::LocalRef ref = op.core.layout().ref_to(region);
+  abi::LocalRef ref = op.core.state.layout(queue.space).ref_to(region);
   ref.position = static_cast<std::uint8_t>(position_on(queue.route));
   return ref;
 }
 
 // The tensor's buffer if the kernel still holds it; otherwise null, after a finding.
 BufferRegion* held_region(const Operation& op, const abi::LocalRef& tensor) {
-  if (tensor.region < 0 || tensor.region >= op.core.layout().size()) {
+  BufferLayout& layout = op.core.state.layout(tensor.space);
+  if (tensor.region < 0 || tensor.region >= layout.size()) {
     op.stop(FindingKind::queue_misuse,
             fmt::format("{} is given a tensor that no AllocTensor made", op.call));
   }
-  BufferRegion& region = op.core.layout()[tensor.region];
+  BufferRegion& region = layout[tensor.region];
   if (!region.free) return &region;
   op.report(
       FindingKind::use_after_free,
@@ -82,10 +107,11 @@ BufferRegion* held_region(const Operation& op, const abi::LocalRef& tensor) {
 
 }  // namespace
 
-void drain_queues(Operation& op, Range bytes) {
-  std::vector<QueueBuffer>& buffers = op.core.library.queues.by_region;
+void drain_queues(Operation& op, Space space, Range bytes) {
+  std::vector<QueueBuffer>& buffers = buffers_in(op, space);
+  const BufferLayout& layout = op.core.state.layout(space);
   for (std::int32_t region = 0; region < std::ssize(buffers); ++region) {
-    if (bytes.contains(op.core.layout()[region].bytes)) take_over(op, buffers[region].drained);
+    if (bytes.contains(layout[region].bytes)) take_over(op, buffers[region].drained);
   }
 }
 
@@ -94,27 +120,29 @@ namespace abi {
 Handle make_queue(Handle pool, Route route, int depth, std::int64_t count, std::int64_t bytes,
                   const std::int64_t* placements, Site site) {
   return perform("InitBuffer", site, [&](Operation& op) {
-    require_ub_position(op, position_on(route));
-    if (route.from != Position::GM && route.to != Position::GM) require_ub_position(op, route.to);
+    const Space space = require_memory_at(op, position_on(route));
+    BufferLayout& layout = op.core.state.layout(space);
     Queues& state = op.core.library.queues;
-    Queue queue{route, depth > 0 ? depth : INT32_MAX, depth == 0};
+    Queue queue{route, space, depth > 0 ? depth : INT32_MAX, depth == 0};
     BufferRegion region{.kind = BufferRegion::Kind::queue, .site = site, .free = true};
     region.count = static_cast<int>(op.in_range("num", count, 1, UINT8_MAX));
     for (; region.number < count; ++region.number) {
       if (placements == nullptr) {
-        queue.regions.push_back(op.core.library.pools.place(op, pool, region, bytes));
+        queue.regions.push_back(op.core.library.pools.place(op, pool, space, region, bytes));
         continue;
       }
       const std::int64_t* placement = placements + 2 * region.number;
       const std::int64_t address = op.in_range("addr", placement[0], 0, UINT32_MAX);
       region.bytes = {address, address + op.in_range("len", placement[1], 0, UINT32_MAX)};
-      queue.regions.push_back(op.core.layout().add(region));
-      if (region.bytes.end > op.core.ub().size()) Pools::stop_for_overflow(op, site);
+      queue.regions.push_back(layout.add(region));
+      if (region.bytes.end > capacity_of(op, space)) Pools::stop_for_overflow(op, site, space);
     }
-    state.by_region.resize(op.core.layout().size());
+    buffers_in(op, space).resize(layout.size());
     op.issue_scalar(ScalarCall::Job::setup);
     // A queue that is set up again after a Reset takes its old place.
-    auto place = std::ranges::find(state.queues, queue.regions, &Queue::regions);
+    auto place = std::ranges::find_if(state.queues, [&](const Queue& old) {
+      return old.space == space && old.regions == queue.regions;
+    });
     if (place == state.queues.end()) place = state.queues.insert(place, queue);
     *place = std::move(queue);
     return static_cast<Handle>(place - state.queues.begin());
@@ -125,12 +153,13 @@ LocalRef allocate_tensor(Handle handle, bool in_place, Site site) {
   return perform("AllocTensor", site, [&](Operation& op) {
     op.core.library.pools.require_fit(op);
     Queue& queue = queue_of(op, handle);
+    BufferLayout& layout = op.core.state.layout(queue.space);
     check_depth(op, queue, in_place);
     if (++allocations_in_a_row(op, queue) > kMostAllocationsInARow) {
       op.warn(FindingKind::queue_misuse,
               "takes more than 8 tensors in a row at one position; merge some of the buffers");
     }
-    if (const BufferRegion& first = op.core.layout()[queue.regions.front()]; first.released) {
+    if (const BufferRegion& first = layout[queue.regions.front()]; first.released) {
       op.report(
           FindingKind::use_after_free,
           [] {
@@ -139,11 +168,11 @@ LocalRef allocate_tensor(Handle handle, bool in_place, Site site) {
           },
           {{first.freed_at, "its memory is given back here"}}, Severity::warning);
     }
-    std::vector<QueueBuffer>& buffers = op.core.library.queues.by_region;
+    std::vector<QueueBuffer>& buffers = buffers_in(op, queue.space);
     for (std::size_t tried = 0; tried < queue.regions.size(); ++tried) {
       const std::int32_t region = queue.regions[queue.next];
       if (++queue.next == queue.regions.size()) queue.next = 0;
-      if (!std::exchange(op.core.layout()[region].free, false)) continue;
+      if (!std::exchange(layout[region].free, false)) continue;
       op.issue_scalar(ScalarCall::Job::queue);
       take_over(op, buffers[region].drained);
       buffers[region].allocated_at = site;
@@ -152,7 +181,7 @@ LocalRef allocate_tensor(Handle handle, bool in_place, Site site) {
     std::vector<Note> notes;
     for (const std::int32_t region : queue.regions) {
       notes.push_back({buffers[region].allocated_at,
-                       op.core.layout()[region].name() + " is allocated here, and not freed"});
+                       layout[region].name() + " is allocated here, and not freed"});
     }
     op.stop(
         FindingKind::queue_misuse,
@@ -166,6 +195,11 @@ bool enqueue(Handle handle, Route route, const LocalRef& tensor, Site site) {
   return perform("EnQue", site, [&](Operation& op) {
     Queue& queue = queue_of(op, handle);
     held_region(op, tensor);
+    if (tensor.space != queue.space) {
+      op.stop(FindingKind::queue_misuse,
+              fmt::format("EnQue is given a tensor in {}, but the queue is in {}",
+                          name_of(tensor.space), name_of(queue.space)));
+    }
     allocations_in_a_row(op, queue) = 0;
     if (std::ssize(queue.queued) >= queue.depth) {
       op.report(
@@ -180,7 +214,7 @@ bool enqueue(Handle handle, Route route, const LocalRef& tensor, Site site) {
       return false;
     }
     const auto [filler, drainer] = pipes_on(route);
-    queue.queued.push_back({tensor.region, hand_over(op, filler, drainer, tensor.region)});
+    queue.queued.push_back({tensor.region, hand_over(op, filler, drainer, tensor), drainer});
     return true;
   });
 }
@@ -193,7 +227,7 @@ LocalRef dequeue(Handle handle, bool in_place, Site site) {
     QueuedBuffer first = queue.queued.front();
     queue.queued.erase(queue.queued.begin());
     op.issue_scalar(ScalarCall::Job::queue);
-    if (!first.filled) op.issue(Pipe::vector, Barrier{});
+    if (!first.filled && op.core.state.kind->has(queue.space)) op.issue(first.reader, Barrier{});
     take_over(op, first.filled);
     return tensor_in(op, queue, first.region);
   });
@@ -211,7 +245,8 @@ void free_tensor(Handle handle, const LocalRef& tensor, Site site) {
         return fmt::format("FreeTensor is given {}, which is not a queue's buffer", region->name());
       });
     }
-    if (std::ranges::find(queue.regions, tensor.region) == queue.regions.end()) {
+    if (tensor.space != queue.space ||
+        std::ranges::find(queue.regions, tensor.region) == queue.regions.end()) {
       const auto message = [&] {
         return fmt::format("FreeTensor is given {}, which belongs to another queue",
                            region->name());
@@ -221,16 +256,16 @@ void free_tensor(Handle handle, const LocalRef& tensor, Site site) {
     region->free = true;
     region->freed_at = site;
     ++region->generation;
-    op.core.library.queues.by_region[tensor.region].drained =
-        hand_over(op, drainer, filler, tensor.region);
+    buffers_in(op, tensor.space)[tensor.region].drained = hand_over(op, drainer, filler, tensor);
   });
 }
 
 void free_events(Handle handle, Site site) {
   perform("FreeAllEvent", site, [&](Operation& op) {
     op.issue_scalar(ScalarCall::Job::queue);
-    for (const std::int32_t region : queue_of(op, handle).regions) {
-      take_over(op, op.core.library.queues.by_region[region].drained);
+    const Queue& queue = queue_of(op, handle);
+    for (const std::int32_t region : queue.regions) {
+      take_over(op, buffers_in(op, queue.space)[region].drained);
     }
   });
 }
@@ -240,8 +275,9 @@ QueueCounts count_queue(Handle handle, Site site) {
     const Queue& queue = queue_of(op, handle);
     check_depth(op, queue, false);
     const auto queued = static_cast<int>(queue.queued.size());
+    const BufferLayout& layout = op.core.state.layout(queue.space);
     const auto idle = std::ranges::count_if(
-        queue.regions, [&](std::int32_t region) { return op.core.layout()[region].free; });
+        queue.regions, [&](std::int32_t region) { return layout[region].free; });
     op.issue_scalar();
     return QueueCounts{queued, queue.depth - queued, static_cast<int>(idle)};
   });

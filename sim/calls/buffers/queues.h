@@ -13,10 +13,12 @@ namespace ascsim {
 struct QueuedBuffer {
   std::int32_t region;
   std::optional<Flag> filled;
+  Pipe reader;
 };
 
 struct Queue {
   abi::Route route;
+  Space space;
   int depth;
   bool in_place;  // its depth is given as 0
   std::vector<std::int32_t> regions{};
@@ -31,12 +33,12 @@ struct QueueBuffer {
 
 struct Queues {
   std::vector<Queue> queues;
-  std::vector<QueueBuffer> by_region;
+  std::array<std::vector<QueueBuffer>, kSpaceCount> by_region;  // for each memory
   // By position, the calls of AllocTensor since a tensor was last queued or freed.
   std::array<int, static_cast<int>(abi::Position::MAX)> allocations_in_a_row{};
 };
 
 // Waits for the flags that FreeTensor left on the buffers inside `bytes`.
-void drain_queues(Operation& op, Range bytes);
+void drain_queues(Operation& op, Space space, Range bytes);
 
 }  // namespace ascsim

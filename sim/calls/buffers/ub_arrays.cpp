@@ -14,13 +14,13 @@ std::int64_t UbArrays::place(Operation& op, const void* key, std::int64_t bytes)
     return layout[known->second].bytes.begin;
   }
   Pools& pools = op.core.library.pools;
-  std::int64_t& next = pools.pipe() != nullptr ? pools.at(op, abi::kWholeUb).next : end_;
+  std::int64_t& next = pools.pipe() != nullptr ? pools.at(op, abi::kPipePool).next : end_;
   const std::int64_t start = std::max(next, layout.used_bytes());
   const Range range = key == nullptr ? Range{start, op.core.ub().size()}
                                      : bytes_from(start, round_up(bytes, kBlockBytes));
   next = range.end;
   regions_[key] = layout.add({.kind = BufferRegion::Kind::array, .site = op.site, .bytes = range});
-  if (range.end > op.core.ub().size()) Pools::stop_for_overflow(op, op.site);
+  if (range.end > capacity_of(op, Space::ub)) Pools::stop_for_overflow(op, op.site, Space::ub);
   return range.begin;
 }
 

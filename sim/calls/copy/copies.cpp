@@ -5,7 +5,9 @@
 
 #include <cstring>
 
+#include "sim/abi/cube_loads.h"
 #include "sim/calls/copy/transfer.h"
+#include "sim/calls/cube/l1_copies.h"
 #include "sim/calls/library_state.h"
 #include "sim/calls/type_check.h"
 #include "sim/calls/vector/stream.h"
@@ -72,13 +74,14 @@ BurstShape shape_of(const Bursts& bursts, DataType type, bool gm_is_source, std:
   const std::int64_t gm_gap = gm_is_source ? bursts.source_gap : bursts.destination_gap;
   const std::int64_t ub_gap = gm_is_source ? bursts.destination_gap : bursts.source_gap;
   const bool in_blocks = moves_whole_blocks(bursts.form);
-  return {.count = bursts.count,
-          .bytes = bursts.length,
-          .gm_stride = bursts.length + gm_gap * (in_blocks ? kBlockBytes : 1),
-          .ub_stride = bursts.form == Form::compact
-                           ? bursts.length
-                           : round_up(bursts.length + padding, kBlockBytes) + ub_gap * kBlockBytes,
-          .gm_alignment = in_blocks ? size_of(type) : 1};
+  return {
+      .count = bursts.count,
+      .bytes = bursts.length,
+      .gm_stride = bursts.length + gm_gap * (in_blocks ? kBlockBytes : 1),
+      .local_stride = bursts.form == Form::compact
+                          ? bursts.length
+                          : round_up(bursts.length + padding, kBlockBytes) + ub_gap * kBlockBytes,
+      .gm_alignment = in_blocks ? size_of(type) : 1};
 }
 
 BurstFill fill_of(const Operation& op, const Bursts& bursts, const Padding& padding,
@@ -111,7 +114,7 @@ BurstFill fill_of(const Operation& op, const Bursts& bursts, const Padding& padd
 // Calls step(source offset, destination offset) for each pass of SetLoopModePara's loops.
 template <class Step>
 void for_each_pass(const Operation& op, bool to_ub, BurstShape& shape, Step step) {
-  if (op.arch() == Arch::dav_2201) return step(0, 0);
+  if (op.arch() == Arch::dav_2201 || op.core.state.cube) return step(0, 0);
   const auto [inner, outer] = op.core.state.copy.loops[to_ub ? 1 : 0];
   for (std::int64_t j = 0; j < outer.count; ++j) {
     for (std::int64_t i = 0; i < inner.count; ++i) {
@@ -139,11 +142,21 @@ void warn_of_overlap(const Operation& op, const Footprint& to, const Footprint& 
   op.report(FindingKind::operand_overlap, message, {}, Severity::warning);
 }
 
+void check_l1_route(const Operation& op, const LocalRef& ref, Form form, bool to_l1) {
+  require_own_memory(op, ref.space);
+  ascsim::cube::require_space(op, to_l1 ? "dst" : "src", ref, {Space::ub, Space::l1});
+  if (!to_l1) op.require(Arch::dav_2201, "the path from L1 to GM");
+  if (moves_whole_blocks(form)) return;
+  if (!to_l1) op.stop(FindingKind::unsupported, "DataCopyPad cannot read L1; use DataCopy");
+  op.require(Arch::dav_3510, "DataCopyPad into L1");
+}
+
 }  // namespace
 
 void copy(const LocalRef& to, const GmRef& from, const Bursts& given, const Padding& padding,
           Site site) {
   perform(call_of(given.form), site, [&](Operation& op) {
+    if (to.space != Space::ub) check_l1_route(op, to, given.form, true);
     const Bursts bursts = narrowed(op, given, to.type, true);
     if (bursts.count == 0 || bursts.length == 0) return op.issue_scalar();
     if (op.arch() == Arch::dav_3510) {
@@ -163,6 +176,8 @@ void copy(const LocalRef& to, const GmRef& from, const Bursts& given, const Padd
 
 void copy(const GmRef& to, const LocalRef& from, const Bursts& given, Site site) {
   perform(call_of(given.form), site, [&](Operation& op) {
+    require_own_memory(op, from.space);
+    if (from.space != Space::ub) check_l1_route(op, from, given.form, false);
     const Bursts bursts = narrowed(op, given, from.type, false);
     if (bursts.count == 0 || bursts.length == 0) return op.issue_scalar();
     if (op.arch() == Arch::dav_3510) check_loop_alignment(op, false, to);
@@ -177,6 +192,12 @@ void copy(const LocalRef& to, const LocalRef& from, const Bursts& given, Site si
   perform("DataCopy", site, [&](Operation& op) {
     const Bursts bursts = narrowed(op, given, from.type, false);
     if (bursts.count == 0 || bursts.length == 0) return op.issue_scalar();
+    if (to.space != Space::ub || from.space != Space::ub) {
+      return ascsim::cube::copy_between_memories(op, to, from, bursts);
+    }
+    if (size_of(to.type) != size_of(from.type)) {
+      op.stop(FindingKind::unsupported, "DataCopy converts only from L1 to BT; use Cast");
+    }
     const Steps reads{bursts.count, bursts.length + bursts.source_gap * kBlockBytes};
     const Steps writes{bursts.count, bursts.length + bursts.destination_gap * kBlockBytes};
     op.on(Pipe::vector);
@@ -199,6 +220,15 @@ void copy(const LocalRef& to, const LocalRef& from, const Bursts& given, Site si
         vector::dense_record(Opcode::copy_ub, from.type, repeats, to.address, from.address);
     record.result_type = to.type;
     op.issue(record);
+  });
+}
+
+void cube::copy_to_ub(const LocalRef& to, const LocalRef& from, const Bursts& given, int sub_block,
+                      Site site) {
+  perform("DataCopyL1ToUB", site, [&](Operation& op) {
+    const Bursts bursts = narrowed(op, given, from.type, false);
+    if (bursts.count == 0 || bursts.length == 0) return op.issue_scalar();
+    ascsim::cube::copy_l1_to_ub(op, to, from, bursts, sub_block);
   });
 }
 

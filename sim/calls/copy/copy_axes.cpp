@@ -80,7 +80,7 @@ void copy_axes(const LocalRef& to, const GmRef& from, const CopyAxis* axes, int 
 
     const CopyAxis& row = axes[0];
     const std::int64_t pitch = row.destination_stride * size;
-    BurstShape shape{.gm_alignment = size, .ub_alignment = size};
+    BurstShape shape{.gm_alignment = size, .local_alignment = size};
     const auto move = [&](const LocalRef& ub, const GmRef& gm, std::int64_t count,
                           std::int64_t step) {
       if (count == 0) return;
@@ -88,7 +88,7 @@ void copy_axes(const LocalRef& to, const GmRef& from, const CopyAxis* axes, int 
       shape.count = packed ? 1 : count;
       shape.bytes = packed ? count * size : size;
       shape.gm_stride = step;
-      shape.ub_stride = pitch;
+      shape.local_stride = pitch;
       transfer_in(op, ub, gm, shape);
       shape.continued = true;
     };

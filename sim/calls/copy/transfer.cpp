@@ -18,13 +18,14 @@ constexpr std::int64_t kPrefetchBytes = 512;
 constexpr const char* kPitchAdvice =
     "Each burst starts on a 32-byte block in UB; if the rows are packed there, use one burst";
 
-Transfer record_of(const BurstShape& shape, const GmOperand& gm, std::uint8_t hint) {
+Transfer record_of(const BurstShape& shape, const GmOperand& gm, std::uint8_t hint, Space local) {
   return {.gm_address = gm.address(),
           .gm_stride = shape.gm_stride,
           .burst_bytes = static_cast<std::uint32_t>(shape.bytes),
           .bursts = static_cast<std::uint32_t>(shape.count),
           .hint = static_cast<CacheHint>(hint),
-          .continued = shape.continued};
+          .continued = shape.continued,
+          .local = local};
 }
 
 void fill_with(std::byte* to, std::int64_t bytes, std::uint64_t element, int element_bytes) {
@@ -75,7 +76,7 @@ bool holds_already(const GmOperand& gm, const BurstShape& shape, const std::byte
     if (common.empty()) continue;
     held.resize(common.size());
     gm.load(held.data(), common.begin - gm.address(), common.size());
-    const std::byte* data = ub + burst * shape.ub_stride + (common.begin - start);
+    const std::byte* data = ub + burst * shape.local_stride + (common.begin - start);
     if (std::memcmp(held.data(), data, held.size()) != 0) return false;
   }
   return true;
@@ -88,8 +89,24 @@ void abi::allow_equal_writes(Site site) {
           [](Operation& op) { op.core.library.allows_equal_writes = true; });
 }
 
+GmStore::GmStore(Operation& op, DataType type, std::int64_t bytes, std::int64_t alignment)
+    : op_(op), options_{.alignment = alignment} {
+  op.core.library.modes.rely_on(op, Mode::atomics);
+  if (op.core.control().get(ControlRegister::kAtomicType) != 0) {
+    check_atomic_type(op, type);
+    options_.combination = atomic_opcode(op.core.control());
+  }
+  op.core.scheduler().before_copy_to_gm(op.core, bytes, is_atomic());
+}
+
+void GmStore::write(const GmOperand& gm, std::int64_t offset, const std::byte* from,
+                    std::int64_t bytes) const {
+  is_atomic() ? store_atomically(op_, gm, offset, from, bytes) : gm.store(offset, from, bytes);
+}
+
 void transfer_in(Operation& op, const abi::LocalRef& to, const abi::GmRef& from,
                  const BurstShape& shape, const BurstFill& fill) {
+  require_own_memory(op, to.space);
   const std::uintptr_t source = reinterpret_cast<std::uintptr_t>(from.base) + from.offset;
   op.core.scheduler().before_copy_from_gm(op.core, source);
 
@@ -103,10 +120,10 @@ void transfer_in(Operation& op, const abi::LocalRef& to, const abi::GmRef& from,
   const Footprint filled =
       fill.last_only
           ? Footprint{0, shape.count * shape.bytes + fill.right}
-          : Footprint{0, fill.left + shape.bytes + fill.right, {shape.count, shape.ub_stride}};
+          : Footprint{0, fill.left + shape.bytes + fill.right, {shape.count, shape.local_stride}};
   std::byte* ub =
       op.use("dst", to, filled, AccessMode::write,
-             {.alignment = shape.ub_alignment, .advice = has_gaps ? kPitchAdvice : nullptr});
+             {.alignment = shape.local_alignment, .advice = has_gaps ? kPitchAdvice : nullptr});
 
   const bool pads = fill.left + fill.right > 0;
   const int element_bytes = size_of(to.type);
@@ -116,7 +133,7 @@ void transfer_in(Operation& op, const abi::LocalRef& to, const abi::GmRef& from,
   op.flow(
       [&](Flow& flow) {
         for (std::int64_t burst = 0; burst < shape.count; ++burst) {
-          const std::int64_t data = to.address + burst * shape.ub_stride + fill.left;
+          const std::int64_t data = address_of(to) + burst * shape.local_stride + fill.left;
           const std::int64_t origin = gm.address() + burst * shape.gm_stride;
           const Range right{data + shape.bytes, data + shape.bytes + right_of(burst)};
           flow.copy(data, origin, shape.bytes);
@@ -130,7 +147,7 @@ void transfer_in(Operation& op, const abi::LocalRef& to, const abi::GmRef& from,
       },
       pads && fill.with == BurstFill::With::uninit);
   for (std::int64_t burst = 0; burst < shape.count; ++burst) {
-    std::byte* data = ub + burst * shape.ub_stride + fill.left;
+    std::byte* data = ub + burst * shape.local_stride + fill.left;
     gm.load(data, burst * shape.gm_stride, shape.bytes);
     if (!pads) continue;
     std::uint64_t element = fill.with == BurstFill::With::value ? fill.value : ~std::uint64_t{0};
@@ -138,25 +155,18 @@ void transfer_in(Operation& op, const abi::LocalRef& to, const abi::GmRef& from,
     fill_with(data - fill.left, fill.left, element, element_bytes);
     fill_with(data + shape.bytes, right_of(burst), element, element_bytes);
   }
-  op.issue(record_of(shape, gm, from.read_hint));
+  op.issue(record_of(shape, gm, from.read_hint, to.space));
 }
 
 void transfer_out(Operation& op, const abi::GmRef& to, const abi::LocalRef& from,
                   const BurstShape& shape) {
-  op.core.library.modes.rely_on(op, Mode::atomics);
-  const bool atomic = op.core.control().get(ControlRegister::kAtomicType) != 0;
-  GmAccessOptions options{.alignment = shape.gm_alignment};
-  if (atomic) {
-    check_atomic_type(op, from.type);
-    options.combination = atomic_opcode(op.core.control());
-  }
-  op.core.scheduler().before_copy_to_gm(op.core, shape.count * shape.bytes, atomic);
-
+  const GmStore store(op, from.type, shape.count * shape.bytes, shape.gm_alignment);
+  const bool atomic = store.is_atomic();
   op.on(Pipe::mte3);
-  const bool has_gaps = shape.bytes % kBlockBytes != 0 && shape.ub_stride != shape.bytes;
+  const bool has_gaps = shape.bytes % kBlockBytes != 0 && shape.local_stride != shape.bytes;
   const std::byte* ub =
-      op.use("src", from, {0, shape.bytes, {shape.count, shape.ub_stride}}, AccessMode::read,
-             {.alignment = shape.ub_alignment, .advice = has_gaps ? kPitchAdvice : nullptr});
+      op.use("src", from, {0, shape.bytes, {shape.count, shape.local_stride}}, AccessMode::read,
+             {.alignment = shape.local_alignment, .advice = has_gaps ? kPitchAdvice : nullptr});
   const Footprint written{0, shape.bytes, {shape.count, shape.gm_stride}};
   LibraryState& library = op.core.library;
   if (library.allows_equal_writes) {
@@ -164,25 +174,19 @@ void transfer_out(Operation& op, const abi::GmRef& to, const abi::LocalRef& from
       return holds_already(locate(op, "dst", to, written, AccessMode::write, 1), shape, ub, bytes);
     };
   }
-  const GmOperand gm =
-      op.use("dst", to, written, atomic ? AccessMode::atomic : AccessMode::write, options);
+  const GmOperand gm = store.declare(to, written);
   library.copy_keeps = nullptr;
   op.flow([&](Flow& flow) {
     for (std::int64_t burst = 0; burst < shape.count; ++burst) {
       const std::int64_t target = gm.address() + burst * shape.gm_stride;
-      flow.copy(target, from.address + burst * shape.ub_stride, shape.bytes);
+      flow.copy(target, address_of(from) + burst * shape.local_stride, shape.bytes);
       if (atomic) flow.copy(target, target, shape.bytes);
     }
   });
   for (std::int64_t burst = 0; burst < shape.count; ++burst) {
-    const std::byte* data = ub + burst * shape.ub_stride;
-    if (atomic) {
-      store_atomically(op, gm, burst * shape.gm_stride, data, shape.bytes);
-    } else {
-      gm.store(burst * shape.gm_stride, data, shape.bytes);
-    }
+    store.write(gm, burst * shape.gm_stride, ub + burst * shape.local_stride, shape.bytes);
   }
-  Transfer record = record_of(shape, gm, to.write_hint);
+  Transfer record = record_of(shape, gm, to.write_hint, from.space);
   record.atomic = atomic;
   op.issue(record);
 }

@@ -28,6 +28,13 @@ void store_scalar(Operation& op, const GmRef& to, const void* value, int bytes, 
   op.issue(ScalarAccess{gm.address(), Space::gm, true, cached});
 }
 
+void require_scalar_reach(const Operation& op, const LocalRef& ref) {
+  if (ref.space == Space::ub) return;
+  op.stop(FindingKind::unsupported, fmt::format("{} is given a tensor in {}, which the scalar unit "
+                                                "cannot reach",
+                                                op.call, name_of(ref.space)));
+}
+
 // Empty for the atomics that only replace the value.
 std::optional<Opcode> opcode_of(ScalarAtomic operation) {
   if (operation == ScalarAtomic::add) return Opcode::add;
@@ -40,6 +47,7 @@ std::optional<Opcode> opcode_of(ScalarAtomic operation) {
 
 void get_value(const LocalRef& from, void* value, int bytes, Site site) {
   perform("GetValue", site, [&](Operation& op) {
+    require_scalar_reach(op, from);
     std::memcpy(value, op.read("the tensor", from, {.bytes = bytes}, 1), bytes);
     op.require_written({from.address, from.address + bytes});
     op.issue(ScalarAccess{from.address});
@@ -48,6 +56,7 @@ void get_value(const LocalRef& from, void* value, int bytes, Site site) {
 
 void set_value(const LocalRef& to, const void* value, int bytes, Site site) {
   perform("SetValue", site, [&](Operation& op) {
+    require_scalar_reach(op, to);
     std::memcpy(op.write("the tensor", to, {.bytes = bytes}, 1), value, bytes);
     op.issue(ScalarAccess{to.address, Space::ub, true});
   });
@@ -64,6 +73,7 @@ void set_value(const GmRef& to, const void* value, int bytes, Site site) {
 // The access itself is then checked as one through a raw pointer. With clang it is timed there too.
 void* element(const LocalRef& ref, int bytes, Site site) {
   return perform("operator()", site, [&](Operation& op) {
+    require_scalar_reach(op, ref);
     std::byte* address = peek(op, "the tensor", ref, bytes);
     const Range range{ref.address, ref.address + bytes};
     op.core.ub().touch(range);

@@ -37,7 +37,8 @@ Flag EventIds::find(const Operation& op, Pipe from, Pipe to) const {
     const Holder& holder = *std::ranges::find(holders_, Flag{from, to, id}, &Holder::flag);
     notes.push_back(
         {holder.site, fmt::format("id {} is held by this {}", notes.size(), holder.call)});
-    if (holder.region >= 0) notes.back().message += " of " + op.core.layout()[holder.region].name();
+    if (holder.region >= 0)
+      notes.back().message += " of " + op.core.state.layout(holder.space)[holder.region].name();
   }
   notes.push_back(
       {Site{}, "merge buffers that travel together, or release ids that are done with"});

@@ -28,9 +28,10 @@ class EventIds {
   // The flag with the lowest free id. Stops, listing the holders, if there is none.
   Flag find(const Operation& op, Pipe from, Pipe to) const;
   // `region` is the buffer that the flag guards, if any.
-  void reserve(Flag flag, const char* call, Site site, std::int32_t region = -1) {
+  void reserve(Flag flag, const char* call, Site site, std::int32_t region = -1,
+               Space space = Space::ub) {
     in_use_[flag.from][flag.to] |= 1 << flag.id;
-    holders_.push_back({flag, call, site, region});
+    holders_.push_back({flag, call, site, region, space});
   }
   bool is_reserved(Flag flag) const { return (in_use_[flag.from][flag.to] >> flag.id & 1) != 0; }
   // Releases the ids that AllocEventID gave.
@@ -49,6 +50,7 @@ class EventIds {
     const char* call;
     Site site;
     std::int32_t region;
+    Space space;
   };
   PerPipe<PerPipe<std::uint8_t>> in_use_{};  // [from][to]: a bit for each id
   std::vector<Holder> holders_;

@@ -5,17 +5,12 @@
 #include "sim/calls/vector/registers.h"
 #include "sim/calls/vector/table.h"
 #include "sim/isa/convert.h"
-#include "sim/isa/float16.h"
+#include "sim/isa/scale_word.h"
 
 namespace ascsim {
 namespace vector {
 namespace {
 
-// A word holds a float scale in its low bits, of which the device uses 10 of the fraction.
-constexpr std::uint32_t kScaleBits = 0xFFFFE000;
-constexpr int kOffsetShift = 37;
-constexpr int kOffsetBits = 9;
-constexpr int kSignedShift = 46;
 constexpr std::int64_t kDequantTableBytes = 8 * abi::kDequantLanes;
 
 template <class T>
@@ -37,17 +32,10 @@ std::uint64_t require_word(const Operation& op, bool as_half) {
   return word;
 }
 
-// The product is rounded and saturated to 9 bits before the offset is added.
-std::uint8_t quantise(std::int16_t value, std::uint64_t word) {
-  const float product = value * float_from_bits(word & kScaleBits);
-  const auto whole = static_cast<std::int16_t>(
-      convert(bits_of(product), DataType::f32, DataType::i16, {.saturate_integer = true}));
-  const int offset = static_cast<int>(
-      static_cast<std::int64_t>(word << (64 - kOffsetShift - kOffsetBits)) >> (64 - kOffsetBits));
-  const int sum = std::clamp<int>(whole, -256, 255) + offset;
-  const bool is_signed = (word >> kSignedShift & 1) != 0;
-  return static_cast<std::uint8_t>(is_signed ? std::clamp(sum, -128, 127)
-                                             : std::clamp(sum, 0, 255));
+std::uint8_t quantise(std::int16_t value, std::uint64_t bits) {
+  const ScaleWord word{bits};
+  return word.byte_of(static_cast<std::int16_t>(convert(
+      bits_of(value * word.scale()), DataType::f32, DataType::i16, {.saturate_integer = true})));
 }
 
 // Each block of 16 lanes gives half a block.
@@ -118,8 +106,7 @@ Compute computing_dequant(const Operation& op, bool add_relu) {
 
 std::uint64_t abi::dequant_word(float scale, std::int16_t offset, bool is_signed) {
   using namespace vector;
-  const auto offset_bits = static_cast<std::uint64_t>(offset) & ((1U << kOffsetBits) - 1);
-  return bits_of(scale) | offset_bits << kOffsetShift | std::uint64_t{is_signed} << kSignedShift;
+  return ScaleWord::of(scale, offset, is_signed).bits;
 }
 
 void abi::set_dequant_scale(std::uint64_t word, bool is_half, Site site) {
@@ -159,7 +146,7 @@ void abi::cast_dequant(const Call& call, const Extent& extent, const Operand& ds
     }
     const bool wants_sign = dst.ref.type == DataType::i8;
     if (std::ranges::any_of(
-            words, [&](std::uint64_t word) { return (word >> kSignedShift & 1) != wants_sign; })) {
+            words, [&](std::uint64_t word) { return ScaleWord{word}.is_signed() != wants_sign; })) {
       op.warn(FindingKind::invalid_argument,
               "needs SetDeqScale's signMode to be true for int8_t, and false for uint8_t");
     }
