@@ -24,6 +24,7 @@ inline constexpr Key<P> kCubeKeys[] = {
     {"cube_mte2.requests", &P::cube_mte2_requests, count(1, 4096)},
     {"cube_mte2.bytes_per_cycle", &P::cube_mte2_bytes_per_cycle, kBytesPerCycle},
     {"cube_mte2.nd2nz_cycles", &P::cube_mte2_nd2nz_cycles, kCycles},
+    {"cube_mte2.nd2nz_bytes_per_cycle", &P::cube_mte2_nd2nz_bytes_per_cycle, kBytesPerCycle},
     {"cube_mte2.unaligned_bytes_per_cycle", &P::cube_mte2_unaligned_bytes_per_cycle,
      kBytesPerCycle},
     {"mte1.issue_cycles", &P::mte1_issue_cycles, kCycles},

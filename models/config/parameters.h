@@ -77,7 +77,8 @@ struct Parameters {
   Number l1_bytes, l0a_bytes, l0b_bytes, l0c_bytes, bias_table_bytes, scale_buffer_bytes;
 
   Number cube_mte2_issue_cycles, cube_mte2_requests, cube_mte2_bytes_per_cycle;
-  Number cube_mte2_nd2nz_cycles, cube_mte2_unaligned_bytes_per_cycle;
+  Number cube_mte2_nd2nz_cycles, cube_mte2_nd2nz_bytes_per_cycle,
+      cube_mte2_unaligned_bytes_per_cycle;
 
   Number mte1_issue_cycles, mte1_latency_cycles, mte1_latency_3d_cycles, mte1_ub_bytes_per_cycle;
   Number mte1_l0a_bytes_per_cycle, mte1_l0b_bytes_per_cycle, mte1_bias_bytes_per_cycle;

@@ -28,10 +28,9 @@ std::optional<double> OperandLoader::execute(const QueueEntry& entry, Execution&
   if (!copy->to_fractals) return transfer(*copy, rate, execution);
   const bool aligned = copy->gm_address % kBlockBytes == 0 &&
                        (copy->bursts == 1 || copy->gm_stride % kBlockBytes == 0);
-  const double unaligned_rate =
-      std::min(rate, parameters_.cube_mte2_unaligned_bytes_per_cycle.value);
-  return transfer(*copy, aligned ? rate : unaligned_rate, execution,
-                  parameters_.cube_mte2_nd2nz_cycles);
+  const double converting = aligned ? parameters_.cube_mte2_nd2nz_bytes_per_cycle
+                                    : parameters_.cube_mte2_unaligned_bytes_per_cycle;
+  return transfer(*copy, std::min(rate, converting), execution, parameters_.cube_mte2_nd2nz_cycles);
 }
 
 void OperandMover::on_issue(QueueEntry& entry, const lowering::VectorCode& /*code*/) {

@@ -14,6 +14,7 @@ Chip round_chip(const char* name = "A2") {
                                    {"cube_mte2.requests", 64},
                                    {"cube_mte2.bytes_per_cycle", 128},
                                    {"cube_mte2.nd2nz_cycles", 50},
+                                   {"cube_mte2.nd2nz_bytes_per_cycle", 128},
                                    {"cube_mte2.unaligned_bytes_per_cycle", 16},
                                    {"fixpipe.latency_cycles", 20},
                                    {"fixpipe.gm_bytes_per_cycle", 64},

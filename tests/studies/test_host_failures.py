@@ -27,7 +27,7 @@ FAILURES = [
 
 
 def timed(n):
-    return Outcome.timed(n, n, dict.fromkeys(PIPES, 0.0), bottleneck="launch")
+    return Outcome.timed(n, n, dict.fromkeys(PIPES, 0.0), {}, bottleneck="launch")
 
 
 @contextmanager

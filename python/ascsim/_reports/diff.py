@@ -42,7 +42,7 @@ def _chip_rows(old: Report, new: Report) -> list[str]:
 
 def _time_row(name: str, old_us: float, new_us: float) -> str:
     change = f"{100 * (new_us / old_us - 1):+7.1f}%" if old_us else ""
-    return f"  {name:8}{old_us:10.2f}{new_us:10.2f}{change}"
+    return f"  {name}{old_us:10.2f}{new_us:10.2f}{change}"
 
 
 def _line_row(old: LineTime | None, new: LineTime | None) -> tuple[float, str]:
@@ -101,8 +101,14 @@ class ReportDiff:
         old, new = self.old, self.new
         if old.task_us is None or new.task_us is None:
             return [f"The {'old' if old.task_us is None else 'new'} report was not timed."]
-        rows = [f"  {'us':8}{'old':>10}{'new':>10}", _time_row("task", old.task_us, new.task_us)]
-        rows += [_time_row(pipe, us, new.pipe_us.get(pipe, 0)) for pipe, us in old.pipe_us.items()]
+        before, after = (
+            {"task": one.task_us or 0} | {pipe: us for pipe, us, _ in one._busy_pipes()}
+            for one in (old, new)
+        )
+        names = list(before | after)
+        width = max(8, *map(len, names))
+        rows = [f"  {'us':{width}}{'old':>10}{'new':>10}"]
+        rows += [_time_row(n.ljust(width), before.get(n, 0), after.get(n, 0)) for n in names]
         if not old._profile.calls or not new._profile.calls:
             return [*rows, "", "Lines are compared only if both reports have a profile."]
         changes = sorted((_line_row(*pair) for pair in paired_lines(old, new)), reverse=True)

@@ -12,7 +12,7 @@ import cloudpickle
 import numpy as np
 
 from ascsim._chip import Chip
-from ascsim._studies.outcome import FIGURES, UB_COLUMN, Outcome
+from ascsim._studies.outcome import CUBE_FIGURES, FIGURES, UB_COLUMN, Outcome
 from ascsim._studies.space import Point
 from ascsim._support.basics import StrPath
 from ascsim._support.files import writing_to
@@ -49,8 +49,9 @@ def _outcome_in(row: dict[str, object]) -> Outcome:
     error, bottleneck = row["error"], row.get("bottleneck")
     if isinstance(error, str):
         return Outcome(error=error)
-    figures = {name: value for name in FIGURES if isinstance(value := row[name], int | float)}
-    if error is not None or len(figures) < len(FIGURES) or not isinstance(bottleneck, str):
+    names = [*FIGURES, *(name for name in CUBE_FIGURES if name in row)]
+    figures = {name: value for name in names if isinstance(value := row[name], int | float)}
+    if error is not None or len(figures) < len(names) or not isinstance(bottleneck, str):
         raise ValueError
     if not all(0 <= value < math.inf for value in figures.values()):
         raise ValueError

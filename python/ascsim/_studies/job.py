@@ -123,6 +123,7 @@ def _outcome(job: StudyJob, result: object) -> Outcome:
         report.task_us,
         report.cycles,
         report.pipe_us,
+        report.cube_pipe_us,
         bottleneck=report.bottleneck,
         ub_used_bytes=used_bytes(report.ub_buffers),
         report=kept,

@@ -5,13 +5,16 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from ascsim._studies.host_failure import is_host_failure
+from ascsim._support.cube_pipes import CUBE_PIPES, named_cube_times
 from ascsim._support.pipes import PIPES
 
 if TYPE_CHECKING:
     from ascsim._reports.report import Report
 
 FIGURES = ("task_us", *(f"{pipe}_us" for pipe in PIPES), "cycles")
-COLUMNS = (*FIGURES, "bottleneck", "error")
+# A table has these only if one of its points used cube cores.
+CUBE_FIGURES = tuple(f"{pipe}_us" for pipe in CUBE_PIPES.values())
+COLUMNS = (*FIGURES, *CUBE_FIGURES, "bottleneck", "error")
 UB_COLUMN = "ub_used_bytes"  # Only the table of a tuning has it.
 
 _TRANSIENT_KINDS = frozenset({"timeout", "interrupted"})
@@ -28,15 +31,25 @@ class Outcome:
 
     @classmethod
     def timed(
-        cls, task_us: float, cycles: float, pipe_us: dict[str, float], **rest: Any
+        cls,
+        task_us: float,
+        cycles: float,
+        pipe_us: dict[str, float],
+        cube_pipe_us: dict[str, float],
+        **rest: Any,
     ) -> "Outcome":
         pipes = {f"{pipe}_us": pipe_us[pipe] for pipe in PIPES}
+        pipes |= {f"{pipe}_us": us for pipe, us in named_cube_times(cube_pipe_us).items()}
         return cls({"task_us": task_us, **pipes, "cycles": cycles}, **rest)
 
     @classmethod
     def failed(cls, error: str, kinds: Iterable[str]) -> "Outcome":
         """For a launch whose errors were of these kinds."""
         return cls(error=error, transient=not _TRANSIENT_KINDS.isdisjoint(kinds))
+
+    @property
+    def used_cube(self) -> bool:
+        return CUBE_FIGURES[0] in self.figures
 
     @property
     def is_result(self) -> bool:

@@ -16,6 +16,7 @@ from ascsim._reports.report_file import open_report_file
 from ascsim._studies.host_failure import shortage_in
 from ascsim._studies.outcome import Outcome
 from ascsim._studies.ranges import Values
+from ascsim._support.cube_pipes import CUBE_PIPES
 from ascsim._support.json import Json
 from ascsim._support.pipes import PIPES
 from ascsim._toolchain.executable import executable
@@ -50,6 +51,7 @@ def _outcome(status: int, report: Json | None, stderr: str) -> Outcome:
         total["task_us"].number(),
         total["cycles"].whole(),
         {pipe: total["pipe_us"][pipe].number() for pipe in PIPES},
+        {pipe: total["cube_pipe_us"][pipe].number() for pipe in CUBE_PIPES},
         bottleneck=total["bottleneck"].text(),
     )
 

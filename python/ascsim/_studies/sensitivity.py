@@ -17,6 +17,7 @@ from ascsim._studies.study import Study, StudyKeywords
 _OP_PATTERNS = ("op.*.latency_cycles", "op.*.interval_cycles")
 # These are no amounts, or (gm.efficiency) only repeat another key.
 _LEFT_OUT = ("op.*", "ub.bank*", "core.system_counter_mhz", "gm.efficiency")
+_CUBE_TABLES = ("l0", "l1.", "bias_table.", "scale_buffer.", "cube_", "mte1.", "mac.", "fixpipe.")
 _SWITCH_UNIT = "0 or 1"
 _BYTES_STEP, _SMALL_BYTES_STEP = 1024, 128
 
@@ -60,7 +61,8 @@ def sensitivity(
 
     A row for each key, the greatest `effect` first: that is the larger of the two changes in task
     time, as a fraction. A key with `*` scales all that match together. By default the keys are all
-    that are amounts. The other arguments are those of `sweep`.
+    that are amounts, with the cube's only if `run` uses it. The other arguments
+    are those of `sweep`.
     """
     base = Chip(chip)
     if not (isinstance(factor, Real) and 1 < float(factor) < math.inf):
@@ -74,14 +76,16 @@ def sensitivity(
         return call(chip.replace({k: _scaled(chip, k, scale) for k in members}) if key else chip)
 
     scales = (1 / factor, factor)
-    points = [{"chip": base, "key": key, "scale": scale} for key in groups for scale in scales]
-    job, total = StudyJob(run_scaled), len(points) + 1
+    job, total = StudyJob(run_scaled), len(groups) * len(scales) + 1
     with Study(job, ["chip", "key", "scale"], total, executor, wrapped=[run], **keywords) as study:
         [unchanged] = study.run([{"chip": base, "key": None, "scale": 1}])
         if unchanged.error is not None:
             raise ValueError(f"run fails on the unchanged {base}, with {unchanged.error}")
         if not unchanged.task_us:
             raise ValueError("run launches nothing, so no key can change its time")
+        if keys is None and not unchanged.used_cube:
+            groups = {name: groups[name] for name in groups if not name.startswith(_CUBE_TABLES)}
+        points = [{"chip": base, "key": key, "scale": scale} for key in groups for scale in scales]
         outcomes = study.run(points)
 
     rows = []

@@ -14,7 +14,7 @@ import pandas as pd
 from ascsim._reports.report import Report
 from ascsim._studies.checkpoint import Checkpoint
 from ascsim._studies.job import StudyJob, pack
-from ascsim._studies.outcome import FIGURES, Outcome
+from ascsim._studies.outcome import CUBE_FIGURES, FIGURES, Outcome
 from ascsim._studies.progress import Progress
 from ascsim._studies.space import Point, check_accepts
 from ascsim._studies.workers import ExecutorWorkers, LocalWorkers
@@ -137,8 +137,9 @@ class Study:
 
     def table(self) -> pd.DataFrame:
         columns = {name: column_of([point[name] for point, _ in self.rows]) for name in self._names}
-        for name in FIGURES:
-            figures = [outcome.figures.get(name, np.nan) for _, outcome in self.rows]
+        used_cube = any(outcome.used_cube for _, outcome in self.rows)
+        for name in (*FIGURES, *(CUBE_FIGURES if used_cube else ())):
+            figures = [o.figures.get(name, 0) if o.figures else np.nan for _, o in self.rows]
             columns[name] = pd.Series(figures, dtype=float)
         for name in ("bottleneck", "error"):
             columns[name] = pd.Series([getattr(o, name) for _, o in self.rows], dtype=object)
