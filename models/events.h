@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 
 #include "sim/isa/instruction.h"
@@ -34,6 +35,9 @@ inline constexpr const char* kFirstLaunchCall = "(first launch)";
 // The `call` of the scalar unit's work between API calls.
 inline constexpr const char* kPlainCodeCall = "plain C++";
 
+// The `call` of a vector function's record.
+inline constexpr const char* kVectorFunctionCall = "vector function";
+
 // The `serial`th event, from 0, of a pipe of a core in this launch.
 struct EventId {
   int core = 0;
@@ -61,12 +65,18 @@ struct InstructionEvent {
   double assumed_share = 0;  // of its time, that rests on assumed parameters
 };
 
+struct FunctionBreakdown;  // see models/vector_work.h
+
 class Listener {
  public:
   virtual ~Listener() = default;
 
   // Each pipe's events come in order of serial; different pipes interleave in no fixed way.
   virtual void on_instruction(const InstructionEvent& event) = 0;
+  // The inside of a vector function. It comes before the function's event on the vector pipe, and
+  // each core's come in program order.
+  virtual void on_function(int /*core*/, Site /*site*/,
+                           const std::shared_ptr<const FunctionBreakdown>& /*breakdown*/) {}
 };
 
 }  // namespace ascsim

@@ -10,7 +10,13 @@ ROOT = Path(__file__).parent.parent
 # What each folder may include of the project, beside itself and sim/isa.
 # The longest folder that holds a file decides.
 FINDING = "sim/check/finding.h"
-MODEL_RESULTS = ["models/chip.h", "models/chip_change.h", "models/events.h", "models/timing.h"]
+MODEL_RESULTS = [
+    "models/chip.h",
+    "models/chip_change.h",
+    "models/events.h",
+    "models/timing.h",
+    "models/vector_work.h",
+]
 BELOW_EXEC = ["sim/abi/", "sim/check/", "sim/lowering/", "sim/machine/", "sim/support/"]
 EXEC = [*BELOW_EXEC, *MODEL_RESULTS, "models/workload.h", "sim/report/", "sim/exec/"]
 MAY_INCLUDE = {
@@ -21,6 +27,14 @@ MAY_INCLUDE = {
     "sim/lowering": [],
     "sim/support": ["sim/abi/", FINDING],
     "sim/report": [FINDING, *MODEL_RESULTS],
+    "sim/advice": [
+        *MODEL_RESULTS,
+        "models/simulator.h",
+        "models/workload.h",
+        "sim/lowering/",
+        "sim/report/",
+        "sim/support/",
+    ],
     "sim/machine": ["sim/abi/", "sim/support/", "sim/report/report.h"],
     "sim/watch": [
         "sim/check/findings.h",
@@ -30,7 +44,7 @@ MAY_INCLUDE = {
     ],
     "sim/exec": EXEC,
     "sim/calls": EXEC,
-    "sim/runtime": [*EXEC, "sim/calls/", "sim/watch/", "models/simulator.h"],
+    "sim/runtime": [*EXEC, "sim/advice/", "sim/calls/", "sim/watch/", "models/simulator.h"],
     "sim/host": [*EXEC, "sim/runtime/", "sim/ascendc/"],
     "models": ["sim/lowering/"],
     "ops": [],

@@ -21,6 +21,10 @@ class VectorFunctionEngine : public PipeUnit {
     const Instruction::Work& work = entry.instruction.work;
     if (const auto* function = std::get_if<VectorFunction>(&work)) {
       entry.cost = costs_.of(function->ops);
+      const Site site = entry.instruction.site;
+      for (Listener* listener : core_.launch->listeners) {
+        listener->on_function(core_.index, site, costs_.breakdown_of(*function, site, entry.cost));
+      }
     } else if (const auto* op = std::get_if<VectorOp>(&work)) {
       entry.cost = code.loop.empty() ? streamed_cost(*op, parameters_, banks_)
                                      : cost_of_last_call(code.loop);

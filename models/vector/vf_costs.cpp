@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "models/vector/vf_breakdown.h"
 #include "models/vector/vf_schedule.h"
 #include "models/vector/width.h"
 
@@ -10,6 +11,7 @@ namespace ascsim::models {
 namespace {
 
 constexpr std::size_t kMostCosts = 1 << 18;
+constexpr std::size_t kMostBreakdowns = 1 << 12;
 constexpr std::uint32_t kLongestLoop = 4096;  // longer ones are scaled from this
 
 // Folds a 128-bit product, as wyhash does.
@@ -46,6 +48,22 @@ VectorCost VfCosts::of(std::span<const RegisterOp> ops) {
     key = mix(key + (op.ends_loop ? 1 : 0), mix(shape, std::bit_cast<std::uint64_t>(op.inputs)));
   }
   return remembered(key, [&] { return schedule(ops); });
+}
+
+const std::shared_ptr<const FunctionBreakdown>& VfCosts::breakdown_of(
+    const VectorFunction& function, Site site, const VectorCost& cost) {
+  const std::span<const RegisterOp> ops = function.ops;
+  std::uint64_t key = mix(reinterpret_cast<std::uintptr_t>(site.file), site.line);
+  key = mix(key + reinterpret_cast<std::uintptr_t>(function.names), ops.size());
+  key = mix(key, std::bit_cast<std::uint64_t>(cost.cycles));
+  // Branches of one function may be equally long, and then differ in their lines.
+  std::uint64_t sites = 0;
+  for (const RegisterOp& op : ops) sites += op.site;
+  if (breakdowns_.size() >= kMostBreakdowns) breakdowns_.clear();
+  std::shared_ptr<const FunctionBreakdown>& known = breakdowns_[mix(key, sites)];
+  if (!known)
+    known = std::make_shared<FunctionBreakdown>(break_down(function, parameters_, banks_));
+  return known;
 }
 
 VectorCost VfCosts::of(lowering::CallLoop loop) {

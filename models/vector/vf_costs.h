@@ -2,10 +2,12 @@
 #pragma once
 
 #include <boost/unordered/unordered_flat_map.hpp>
+#include <memory>
 #include <span>
 
 #include "models/core/moment.h"
 #include "models/vector/bank_layout.h"
+#include "models/vector_work.h"
 #include "sim/lowering/call_fusion.h"
 
 namespace ascsim::models {
@@ -17,6 +19,9 @@ class VfCosts {
 
   VectorCost of(std::span<const RegisterOp> ops);
   VectorCost of(lowering::CallLoop loop);
+  // Runs of one function that have the same length and the same cost share their breakdown.
+  const std::shared_ptr<const FunctionBreakdown>& breakdown_of(const VectorFunction& function,
+                                                               Site site, const VectorCost& cost);
 
  private:
   VectorCost schedule(std::span<const RegisterOp> ops) const;
@@ -26,6 +31,7 @@ class VfCosts {
   const Parameters& parameters_;
   const BankLayout& banks_;
   boost::unordered_flat_map<std::uint64_t, VectorCost> costs_;  // by a hash of all that matters
+  boost::unordered_flat_map<std::uint64_t, std::shared_ptr<const FunctionBreakdown>> breakdowns_;
 };
 
 }  // namespace ascsim::models

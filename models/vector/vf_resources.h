@@ -46,11 +46,14 @@ class VfCalendar {
           continue;
         }
         for (Bookings& slot : slots.first(stay)) ++slot.in_flight[port];
+        last_port_ = port;
         return true;
       }
       return false;
     });
   }
+
+  int last_port() const { return last_port_; }  // that book_arithmetic() took
 
   // A load and a store share a cycle unless they want the same banks. Stores start in any order,
   // so one that is in a load's way changes places with the next, if that helps.
@@ -126,6 +129,7 @@ class VfCalendar {
   }
 
   int most_in_flight_;
+  int last_port_ = 0;
   std::vector<Bookings> slots_;
   Cycle first_ = 0;
   std::array<FailedSearch, kVfUnitCount> searches_{};  // the last of each unit

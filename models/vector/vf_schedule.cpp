@@ -17,8 +17,9 @@ constexpr Cycle kLeastForwardCycles = 2;
 class VfScheduler {
  public:
   VfScheduler(std::span<const RegisterOp> ops, const Parameters& parameters,
-              const BankLayout& banks)
+              const BankLayout& banks, std::span<ScheduledOp> log)
       : ops_(ops),
+        log_(log),
         parameters_(parameters),
         banks_(banks),
         values_(ops.size()),
@@ -80,6 +81,10 @@ class VfScheduler {
 
     Cycle ready = dispatched_;
     for_each_input(i, [&](std::size_t input) { ready = std::max(ready, arrival(input, i, kind)); });
+    if (kind.loads() || kind.stores()) {
+      ready = std::max(ready, kind.stores() ? stores_from_ : loads_from_);
+    }
+    const Cycle conflicts_before = conflict_cycles_;
     Value& value = values_[i];
     value.latency = timing.latency_cycles.whole();
     if (kind.computes()) {
@@ -97,6 +102,7 @@ class VfScheduler {
     const bool fast = kind.computes() && kind.unit != VfUnit::special && timing.ports > 1;
     value.bypass =
         (fast ? parameters_.vf_bypass_cycles : parameters_.vf_slow_bypass_cycles).whole();
+    if (!log_.empty()) write_log(i, ready, conflict_cycles_ - conflicts_before);
     if (queued) window_.give_back(value.start + 1);
     end_ = std::max(end_, value.start + value.latency);
     all_latency_ += value.latency;
@@ -109,37 +115,64 @@ class VfScheduler {
     if (kind.result != VfResult::none) allocate(i, kind.result);
   }
 
+  void write_log(std::size_t i, Cycle ready, Cycle conflict_cycles) {
+    const VfOpClass kind = class_of(ops_[i].opcode);
+    ScheduledOp& entry = log_[i];
+    entry.dispatched = dispatched_;
+    entry.ready = ready;
+    entry.start = values_[i].start;
+    entry.latency = values_[i].latency;
+    entry.interval = interval_;
+    entry.conflict_cycles = static_cast<int>(conflict_cycles);
+    entry.port = calendar_.last_port();
+    for_each_input(i, [&](std::size_t input) {
+      const Cycle start = log_[input].chain_start + forward_cycles(input, i, kind);
+      if (start <= entry.chain_start) return;
+      entry.chain_start = start;
+      entry.chain_input = i - input;
+    });
+  }
+
+  // Unaligned accesses hand their state on without a register.
+  bool needs_no_register(std::size_t input, std::size_t reader) const {
+    return class_of(ops_[input].opcode).result == VfResult::none ||
+           (ops_[input].opcode == Opcode::load_unaligned &&
+            ops_[reader].opcode == ops_[input].opcode);
+  }
+
+  // How long after its start the result of op `input` can reach op `reader`.
+  Cycle forward_cycles(std::size_t input, std::size_t reader, VfOpClass kind) const {
+    if (needs_no_register(input, reader)) return 1;
+    const Value& value = values_[input];
+    const int bypass = kind.stores() ? parameters_.vf_store_bypass_cycles.whole() : value.bypass;
+    return std::max<Cycle>(kLeastForwardCycles, value.latency - bypass);
+  }
+
   // When op `reader` can have the result of op `input`.
   Cycle arrival(std::size_t input, std::size_t reader, VfOpClass kind) {
     const Value& value = values_[input];
-    // Unaligned accesses hand their state on without a register.
-    if (class_of(ops_[input].opcode).result == VfResult::none ||
-        (ops_[input].opcode == Opcode::load_unaligned &&
-         ops_[reader].opcode == ops_[input].opcode)) {
-      return value.start + 1;
+    if (!value.spilled || needs_no_register(input, reader)) {
+      return value.start + forward_cycles(input, reader, kind);
     }
-    if (value.spilled) {
-      const Cycle stored = std::max(dispatched_, value.start + value.latency);
-      const OpTiming& load = parameters_.op(Opcode::load, DataType::f32, DataType::f32);
-      return calendar_.book_contiguous(stored, false, kSpillBanks, 1) + load.latency_cycles.whole();
-    }
-    const int bypass = kind.stores() ? parameters_.vf_store_bypass_cycles.whole() : value.bypass;
-    return value.start + std::max<Cycle>(kLeastForwardCycles, value.latency - bypass);
+    if (!log_.empty()) ++log_[reader].spills;
+    const Cycle stored = std::max(dispatched_, value.start + value.latency);
+    const OpTiming& load = parameters_.op(Opcode::load, DataType::f32, DataType::f32);
+    return calendar_.book_contiguous(stored, false, kSpillBanks, 1) + load.latency_cycles.whole();
   }
 
   // A fractional interval is paid in whole cycles, so that the mean is right.
   int whole_interval(Opcode opcode, const OpTiming& timing) {
     double& owed = owed_[static_cast<int>(opcode)];
     owed += std::max<double>(timing.interval_cycles, 1);
-    const int whole = static_cast<int>(owed);
-    owed -= whole;
-    return whole;
+    interval_ = static_cast<int>(owed);
+    owed -= interval_;
+    return interval_;
   }
 
   Cycle access_memory(std::size_t i, VfOpClass kind, const OpTiming& timing, Cycle ready) {
     const RegisterOp& op = ops_[i];
     const bool write = kind.stores();
-    ready = std::max(ready, write ? stores_from_ : loads_from_);
+    interval_ = 1;
     if (i == paired_load_ && ready <= last_load_) return last_load_;
     // Where stores have UB to themselves, the loads of two iterations share a cycle instead.
     if (op.opcode == Opcode::load && stores_are_wide_ && ready <= last_load_ &&
@@ -230,6 +263,7 @@ class VfScheduler {
     value.last_read = calendar_.book_contiguous(std::max(dispatched_, value.start + value.latency),
                                                 true, kSpillBanks - 1, 1);
     value.spilled = true;
+    if (!log_.empty()) ++log_[victim].spills;
     release(victim);
   }
 
@@ -237,6 +271,7 @@ class VfScheduler {
       ~std::uint64_t{0};  // unlike any access of the kernel
 
   std::span<const RegisterOp> ops_;
+  std::span<ScheduledOp> log_;
   const Parameters& parameters_;
   const BankLayout& banks_;
   std::vector<Value> values_;
@@ -245,6 +280,7 @@ class VfScheduler {
   VfPool window_;
   std::array<RegisterFile, 2> files_;  // vector registers, then mask registers
   std::array<double, kOpcodeCount> owed_{};
+  int interval_ = 0;  // of the latest op
   std::size_t paired_load_ = SIZE_MAX;
   bool stores_are_wide_ = false;  // the latest was
   Cycle dispatched_ = 0, end_ = 0, conflict_cycles_ = 0;
@@ -255,8 +291,8 @@ class VfScheduler {
 }  // namespace
 
 VectorCost schedule_function(std::span<const RegisterOp> ops, const Parameters& parameters,
-                             const BankLayout& banks) {
-  return VfScheduler(ops, parameters, banks).run();
+                             const BankLayout& banks, std::span<ScheduledOp> log) {
+  return VfScheduler(ops, parameters, banks, log).run();
 }
 
 }  // namespace ascsim::models

@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from ascsim._profiles.read import read_profile as read_profile
     from ascsim._profiles.record import ProfileRecord as ProfileRecord
     from ascsim._profiles.write import write_profile as write_profile
+    from ascsim._reports.advice import Advice as Advice
     from ascsim._reports.diff import ReportDiff as ReportDiff
     from ascsim._reports.diff import diff as diff
     from ascsim._reports.load import load_report as load_report
@@ -45,6 +46,8 @@ if TYPE_CHECKING:
     from ascsim._reports.report import Report as Report
     from ascsim._reports.roofline import plot_roofline as plot_roofline
     from ascsim._reports.trace import trace as trace
+    from ascsim._reports.vector_functions import FunctionLine as FunctionLine
+    from ascsim._reports.vector_functions import VectorFunction as VectorFunction
     from ascsim._reports.watch import WatchHistory as WatchHistory
     from ascsim._reports.watch import WatchOperand as WatchOperand
     from ascsim._reports.watch import WatchStep as WatchStep
@@ -60,6 +63,7 @@ if TYPE_CHECKING:
 # Each public name and its module, which is imported on first use so that commands start quickly.
 # A name that is also its module's is that module.
 _HOMES = {
+    "Advice": "_reports.advice",
     "Calibration": "_board.calibrate",
     "Chip": "_chip",
     "ChipValue": "_chip",
@@ -68,6 +72,7 @@ _HOMES = {
     "CoreTiming": "_reports.parts",
     "Dump": "_reports.parts",
     "Finding": "_reports.parts",
+    "FunctionLine": "_reports.vector_functions",
     "KernelError": "_reports.report",
     "Mismatch": "_board.values",
     "Note": "_reports.parts",
@@ -87,6 +92,7 @@ _HOMES = {
     "Tunings": "_studies.tuning",
     "UbBuffer": "_reports.parts",
     "ValueComparison": "_board.values",
+    "VectorFunction": "_reports.vector_functions",
     "WatchHistory": "_reports.watch",
     "WatchOperand": "_reports.watch",
     "WatchStep": "_reports.watch",

@@ -28,6 +28,14 @@ class TraceFile:
     def __init__(self, path: bytes, cores: set[int]) -> None: ...
     def close(self) -> None: ...
 
+class Advisers:
+    """The recorded launches of a report."""
+
+    def __init__(self, stored: list[tuple[bytes, float]], /) -> None: ...
+    def stored(self) -> list[tuple[bytes, float]]: ...
+    def advise(self, task_us: float, /) -> tuple[list[dict[str, Any]], str]:
+        """The fields of each piece of advice, and the explanation's section."""
+
 class LaunchOptions:
     timing: bool
     checks: bool

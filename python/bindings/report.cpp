@@ -23,22 +23,6 @@ pybind11::list to_list(const Items& items, Convert convert) {
   return list;
 }
 
-// As json.loads would give it. Going through text would add a tenth to the time of a short launch.
-pybind11::object json_to_python(const boost::json::value& value) {
-  if (const auto* object = value.if_object()) {
-    dict members;
-    for (const auto& member : *object) members[member.key_c_str()] = json_to_python(member.value());
-    return members;
-  }
-  if (const auto* array = value.if_array()) return to_list(*array, json_to_python);
-  if (const auto* text = value.if_string()) return pybind11::str(text->data(), text->size());
-  if (const auto* number = value.if_double()) return pybind11::float_(*number);
-  if (const auto* number = value.if_int64()) return pybind11::int_(*number);
-  if (const auto* number = value.if_uint64()) return pybind11::int_(*number);
-  if (const auto* flag = value.if_bool()) return pybind11::bool_(*flag);
-  return pybind11::none();
-}
-
 dict dump_fields(const TensorDump& dump) {
   return at_site(dump.site,
                  dict("block"_a = dump.block, "tag"_a = dump.tag, "type"_a = name_of(dump.type),
@@ -59,6 +43,21 @@ dict step_fields(const ValueHistory::Step& step) {
 
 }  // namespace
 
+pybind11::object json_to_python(const boost::json::value& value) {
+  if (const auto* object = value.if_object()) {
+    dict members;
+    for (const auto& member : *object) members[member.key_c_str()] = json_to_python(member.value());
+    return members;
+  }
+  if (const auto* array = value.if_array()) return to_list(*array, json_to_python);
+  if (const auto* text = value.if_string()) return pybind11::str(text->data(), text->size());
+  if (const auto* number = value.if_double()) return pybind11::float_(*number);
+  if (const auto* number = value.if_int64()) return pybind11::int_(*number);
+  if (const auto* number = value.if_uint64()) return pybind11::int_(*number);
+  if (const auto* flag = value.if_bool()) return pybind11::bool_(*flag);
+  return pybind11::none();
+}
+
 pybind11::str to_text(std::string_view bytes) {
   return pybind11::reinterpret_steal<pybind11::str>(
       PyUnicode_DecodeUTF8(bytes.data(), static_cast<Py_ssize_t>(bytes.size()), "replace"));
@@ -70,7 +69,7 @@ dict to_python(const Report& report, const Chip& chip) {
               "details"_a = json_to_python(details_value(report, chip)),
               "spans"_a = pybind11::bytes(packed.spans),
               "span_calls"_a = pybind11::bytes(packed.span_calls), "chip"_a = to_text(report.chip),
-              "dumps"_a = to_list(report.dumps, dump_fields));
+              "advisers"_a = advisers_of(report), "dumps"_a = to_list(report.dumps, dump_fields));
   if (report.watch) {
     fields["watch"] = dict("steps"_a = to_list(report.watch->steps, step_fields),
                            "complete"_a = report.watch->complete);

@@ -1,33 +1,13 @@
 #include "sim/runtime/session.h"
 
-#include <unistd.h>
-
 #include "python/bindings/bindings.h"
+#include "python/bindings/without_gil.h"
 #include "sim/check/policy.h"
 #include "sim/host/host_memory.h"
 #include "sim/runtime/trace_file.h"
 
 namespace ascsim::bindings {
 namespace {
-
-// Python ends a daemon thread that asks for the GIL at exit by unwinding it, which aborts in a
-// destructor such as gil_scoped_release's. Here the thread sleeps instead, as from Python 3.14.
-class WithoutGil {
- public:
-  WithoutGil() = default;
-  WithoutGil(const WithoutGil&) = delete;
-  WithoutGil& operator=(const WithoutGil&) = delete;
-  ~WithoutGil() {
-    try {
-      PyEval_RestoreThread(state_);
-    } catch (...) {
-      while (true) pause();
-    }
-  }
-
- private:
-  PyThreadState* state_ = PyEval_SaveThread();
-};
 
 // It keeps track of the errors of C++ host code, which Python has still to raise.
 class WatchedSession final : public Session {

@@ -84,11 +84,12 @@ void ExecutionStream::pass_time(std::uint32_t cycles, Site site) {
   for (ExecutionListener* listener : listeners_->records) listener->on_idle(core_, record);
 }
 
-void ExecutionStream::issue_function(const char* call, Site site, std::vector<RegisterOp>& ops) {
+void ExecutionStream::issue_function(const char* call, Site site, std::vector<RegisterOp>& ops,
+                                     const RegisterNames* names) {
   constexpr std::size_t kOpsPerRecord = 4;  // by their size in memory
   size_ += ops.size() / kOpsPerRecord;
   *instructions_ += std::ssize(ops);
-  issue({call, site, Pipe::vector, VectorFunction{ops}});
+  issue({call, site, Pipe::vector, VectorFunction{ops, names}});
   for (ExecutionListener* listener : listeners_->records) listener->on_function_end(core_, ops);
   ops.clear();
 }

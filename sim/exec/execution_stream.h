@@ -29,7 +29,8 @@ class ExecutionStream {
   // Gives the scalar unit a wait that only the chip sees.
   void pass_time(std::uint32_t cycles, Site site);
   // Issues a vector function, and leaves `ops` empty.
-  void issue_function(const char* call, Site site, std::vector<RegisterOp>& ops);
+  void issue_function(const char* call, Site site, std::vector<RegisterOp>& ops,
+                      const RegisterNames* names);
   // Makes the scalar unit wait for the first counts[pipe] records of each pipe, unless it has.
   void await(const PerPipe<std::uint64_t>& counts, const char* call, Site site);
   // Makes it wait for the records that use these bytes of local memory.

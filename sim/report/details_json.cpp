@@ -4,6 +4,7 @@
 #include <map>
 #include <tuple>
 
+#include "sim/report/bottleneck.h"
 #include "sim/report/explain.h"
 #include "sim/report/format.h"
 #include "sim/report/json.h"
@@ -75,6 +76,38 @@ json::object profile_value(const Profile& profile, double clock_mhz) {
   return fields;
 }
 
+// The keys are the fields of the classes in python/ascsim/_reports/vector_functions.py.
+json::object function_value(const FunctionProfile& function) {
+  const FunctionBreakdown& sum = function.sum;
+  json::object ports;
+  for (std::size_t port = 0; port < sum.port_cycles.size(); ++port) {
+    ports[kFunctionPortNames[port]] = sum.port_cycles[port];
+  }
+  json::array lines;
+  for (const FunctionLine& line : sum.lines) {
+    std::int64_t on_chain = 0;
+    for (const ChainLink& link : sum.chain) {
+      if (link.site == line.site && std::string_view(link.call) == line.call)
+        on_chain += link.instructions;
+    }
+    lines.push_back({{"file", text_value(line.site.file)},
+                     {"line", line.site.line},
+                     {"call", line.call},
+                     {"instructions", line.instructions},
+                     {"cycles", line.cycles},
+                     {"dependence_cycles", line.dependence_cycles},
+                     {"spills", line.spills},
+                     {"chain_instructions", on_chain}});
+  }
+  return {{"file", text_value(function.site.file)},
+          {"line", function.site.line},
+          {"runs", function.runs},
+          {"cycles", sum.cycles},
+          {"port_cycles", std::move(ports)},
+          {"chain_cycles", sum.chain_cycles},
+          {"lines", std::move(lines)}};
+}
+
 template <class Number>
 void pack(std::string& bytes, Number number) {
   bytes.append(reinterpret_cast<const char*>(&number), sizeof number);
@@ -87,7 +120,13 @@ json::object details_value(const Report& report, const Chip& chip) {
   fields["arch"] = "dav-" + std::to_string(static_cast<int>(chip.arch()));
   fields["stdout"] = text_value(report.printed);
   fields["summary"] = text_value(summary(report));
-  fields["explanation"] = text_value(explain(report, chip));
+  fields["explanation"] = text_value(explain_without_advice(report, chip));
+  fields["spread_kind"] = report.timing ? busiest_resource(report) : "";
+  json::array& functions = fields["vector_functions"].emplace_array();
+  if (report.profile) {
+    std::ranges::transform(report.profile->functions, std::back_inserter(functions),
+                           function_value);
+  }
   fields["limits"] = {{"cores", chip.core_count()},
                       {"cube_cores", chip.cube_core_count()},
                       {"hbm_gb_s", chip.values().at("gm.bandwidth_gb_s").value},
@@ -95,6 +134,19 @@ json::object details_value(const Report& report, const Chip& chip) {
   fields["profile"] =
       report.profile ? profile_value(*report.profile, report.clock_mhz) : json::object();
   return fields;
+}
+
+json::array advice_value(std::span<const Advice> pieces) {
+  json::array values;
+  for (const Advice& piece : pieces) {
+    values.push_back({{"kind", piece.kind},
+                      {"file", text_value(piece.file)},
+                      {"line", piece.line},
+                      {"cause", text_value(piece.cause)},
+                      {"change", text_value(piece.change)},
+                      {"gain_us", piece.gain_us}});
+  }
+  return values;
 }
 
 PackedSpans packed_spans(const Report& report) {

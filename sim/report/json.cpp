@@ -6,6 +6,7 @@
 #include <boost/json/src.hpp>
 
 #include "sim/report/details_json.h"
+#include "sim/report/explain.h"
 #include "sim/report/format.h"
 
 namespace ascsim {
@@ -186,6 +187,13 @@ std::string to_detailed_json(const Chip& chip, std::span<const Report> launches,
   json::object file = file_value(chip.name(), launches, host_findings);
   if (json::object* sum = file["total"].if_object()) {
     for (auto& [key, value] : details_value(total, chip)) (*sum)[key] = value;
+    if (total.profile) {
+      const std::vector<Advice> pieces = advise(total);
+      (*sum)["advice"] = advice_value(pieces);
+      sum->at("explanation")
+          .as_string()
+          .append(text_value(advice_section(pieces, total.task_us())));
+    }
     const PackedSpans packed = packed_spans(total);
     json::object& profile = sum->at("profile").as_object();
     profile["spans"] = base64(packed.spans);

@@ -50,6 +50,8 @@ std::shared_ptr<const Profile> total_profile(std::span<const Report> reports) {
     sum->calls.insert(sum->calls.end(), next.calls.begin(), next.calls.end());
     sum->launch_cycles += next.launch_cycles;
     sum->core_start_cycles += next.core_start_cycles;
+    for (const FunctionProfile& function : next.functions) merge_into(sum->functions, function);
+    add_to(sum->least_vector_cycles, next.least_vector_cycles);
     for (const LaunchProfile& launch : next.launches) {
       sum->launches.emplace_back(launch).start += offset;
     }

@@ -9,6 +9,8 @@
 #include <vector>
 
 #include "models/events.h"
+#include "sim/report/advice.h"
+#include "sim/report/function_profile.h"
 #include "sim/report/report.h"
 #include "sim/report/timeline.h"
 
@@ -33,6 +35,10 @@ struct CallProfile {
       0;  // the sum over its instructions of the share that rests on assumed parameters
 
   double assumed_share() const { return count > 0 ? assumed / static_cast<double>(count) : 0; }
+  double hit_share() const {
+    return bytes > 0 ? static_cast<double>(l2_hit_bytes) / static_cast<double>(bytes) : 0;
+  }
+  double stalled(Stall reason) const { return stalls[static_cast<int>(reason)]; }
   void add(const CallProfile& other);
 };
 
@@ -44,6 +50,7 @@ struct LaunchProfile {
   double task = 0;     // launch included
   double slowest = 0;  // of its cores
   double mean = 0;
+  std::shared_ptr<const Adviser> adviser{};
 };
 
 struct Profile {
@@ -51,6 +58,8 @@ struct Profile {
   // The critical path's time outside any call. With the calls' own, it adds up to the task time.
   double launch_cycles = 0;
   double core_start_cycles = 0;  // until the path's first core was started
+  std::vector<FunctionProfile> functions;
+  UnitCycles least_vector_cycles{};  // over all cores
   std::vector<LaunchProfile> launches;
   std::vector<Track> tracks;  // for each pipe of each core; empty if no timeline was asked for
 

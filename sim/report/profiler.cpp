@@ -28,7 +28,8 @@ std::int64_t gm_bytes_of(const Instruction::Work& work) {
 }  // namespace
 
 Profiler::Profiler(const Chip& chip, const BlockLayout& layout, bool timeline)
-    : table_(kFirstTableSize, kNoAccount),
+    : chip_(chip),
+      table_(kFirstTableSize, kNoAccount),
       path_(pipes_in(layout), layout.cores(),
             static_cast<int>(chip.values().at("core.queue_depth").value),
             chip.values().at("core.flag_cycles").value) {
@@ -92,8 +93,10 @@ void Profiler::on_instruction(const InstructionEvent& event) {
   if (pipe != Pipe::scalar) {
     call.bytes += gm_bytes_of(event.instruction.work);
     call.l2_hit_bytes += event.l2_hit_bytes;
-    if (const auto* op = std::get_if<VectorOp>(&event.instruction.work))
+    if (const auto* op = std::get_if<VectorOp>(&event.instruction.work)) {
       call.repeats += op->repeats;
+      add_least_cycles(profile_.least_vector_cycles, *op, chip_);
+    }
     call.conflict += event.conflict_cycles;
   }
   if (event.busy > 0 && !profile_.tracks.empty()) {
@@ -102,7 +105,7 @@ void Profiler::on_instruction(const InstructionEvent& event) {
   }
 }
 
-std::shared_ptr<const Profile> Profiler::finish(const Report& report) {
+std::shared_ptr<Profile> Profiler::finish(const Report& report) {
   std::vector<double> critical(profile_.calls.size());
   profile_.core_start_cycles = path_.charge(critical);
   for (std::size_t index = 0; index < critical.size(); ++index) {
@@ -117,7 +120,12 @@ std::shared_ptr<const Profile> Profiler::finish(const Report& report) {
                                .slowest = static_cast<double>(report.cycles()),
                                .mean = report.core_us() * report.clock_mhz});
   profile_.merge_calls();
-  return std::make_shared<const Profile>(std::move(profile_));
+  profile_.functions = functions_.finish(profile_.calls);
+  if (!profile_.functions.empty()) profile_.merge_calls();
+  for (const FunctionProfile& function : profile_.functions) {
+    add_to(profile_.least_vector_cycles, function.sum.least_cycles);
+  }
+  return std::make_shared<Profile>(std::move(profile_));
 }
 
 }  // namespace ascsim

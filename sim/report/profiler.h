@@ -17,14 +17,20 @@ class Profiler final : public Listener {
   Profiler(const Chip& chip, const BlockLayout& layout, bool timeline);
 
   void on_instruction(const InstructionEvent& event) override;
+  void on_function(int /*core*/, Site site,
+                   const std::shared_ptr<const FunctionBreakdown>& breakdown) override {
+    functions_.add(site, breakdown);
+  }
   // `report` is that of the launch, which ran to its end.
-  std::shared_ptr<const Profile> finish(const Report& report);
+  std::shared_ptr<Profile> finish(const Report& report);
 
  private:
   std::uint32_t account_of(const Instruction& instruction, Pipe pipe, bool cube);
   // The table's entry for a call, or the empty one where it belongs.
   std::uint32_t& entry_of(Site site, const char* call, Pipe pipe, bool issue, bool cube);
 
+  Chip chip_;
+  FunctionTally functions_;
   std::vector<PerPipe<int>> track_of_;  // by core
   Profile profile_;
   std::vector<std::uint32_t> table_;  // a hash table of indices into profile_.calls

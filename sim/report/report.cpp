@@ -10,9 +10,6 @@
 namespace ascsim {
 namespace {
 
-// HBM is the limit, rather than the pipe that waits for it, once it is this busy.
-constexpr double kHbmBoundShare = 0.8;
-
 template <class Cycles>
 double mean_us(const Report& report, bool cube, Cycles cycles) {
   double sum = 0;
@@ -20,26 +17,6 @@ double mean_us(const Report& report, bool cube, Cycles cycles) {
     if (core.cube == cube) sum += cycles(core);
   }
   return sum == 0 ? 0 : sum / report.cores_used(cube) / report.clock_mhz;
-}
-
-struct BusiestPipe {
-  Pipe pipe = Pipe::scalar;
-  bool cube = false;
-  double us = 0;
-};
-
-// Waiting for the unit flag is busy time to the profiler, but it is no work.
-BusiestPipe busiest_pipe(const Report& report) {
-  BusiestPipe busiest;
-  for (const bool cube : {false, true}) {
-    for (const Pipe pipe : kAllPipes) {
-      const double us = mean_us(report, cube, [&](const CoreTiming& core) {
-        return core.busy[pipe] - core.unit_flag_cycles[pipe];
-      });
-      if (us > busiest.us) busiest = {pipe, cube, us};
-    }
-  }
-  return busiest;
 }
 
 void add_core(CoreTiming& sum, const CoreTiming& next) {
@@ -132,16 +109,6 @@ double Report::cube_pipe_us(Pipe pipe) const {
 double Report::cube_utilization() const {
   const double ran_us = cube_core_us() * cores_used(true);
   return ran_us > 0 && chip_cube_cores > 0 ? ran_us / (task_us() * chip_cube_cores) : 0;
-}
-
-std::string Report::bottleneck() const {
-  const auto [pipe, cube, busy_us] = busiest_pipe(*this);
-  const double running_us = static_cast<double>(cycles()) / clock_mhz - timing.value().cold_us;
-  if (task_us() - running_us > busy_us) return "launch";
-  const bool moves_data = pipe == Pipe::mte2 || pipe == Pipe::mte3 || pipe == Pipe::fixpipe;
-  const double own_us = cube ? cube_core_us() : core_us();
-  if (moves_data && timing.value().hbm_busy_us >= kHbmBoundShare * own_us) return "hbm";
-  return distinct_name(pipe, cube);
 }
 
 const char* distinct_name(Pipe pipe, bool cube) {

@@ -67,6 +67,7 @@ struct Report {
   TimeRange task_us_range{};  // holds four in five of a device's times; it needs `timing`
   std::vector<ChipChange> chip_changes{};
   int chip_cube_cores = 0;
+  double block_start_cycles = 0;  // for which each block sets itself up
 
   bool has_errors() const;
 
@@ -82,7 +83,7 @@ struct Report {
   double cube_pipe_us(Pipe pipe) const;
   // The share of the task for which the chip's cube cores ran, as the profiler defines it.
   double cube_utilization() const;
-  // What takes most of the task's time: a pipe's distinct_name(), "hbm" or "launch".
+  // What takes most of the critical path: a pipe's distinct_name(), "hbm" or "launch".
   std::string bottleneck() const;
 };
 

@@ -1,5 +1,6 @@
 #include "sim/report/time_range.h"
 
+#include "sim/report/bottleneck.h"
 #include "sim/report/profile.h"
 
 namespace ascsim {
@@ -25,7 +26,7 @@ double guessed_share(const Report& report) {
 
 TimeRange expected_range(const Report& report, const Chip& chip) {
   const double factor =
-      1 + chip.spread(report.bottleneck()) + kErrorOfAGuess * guessed_share(report);
+      1 + chip.spread(busiest_resource(report)) + kErrorOfAGuess * guessed_share(report);
   return {report.task_us() / factor, report.task_us() * factor};
 }
 

@@ -9,6 +9,7 @@
 
 #include "sim/isa/core_kind.h"
 #include "sim/report/format.h"
+#include "sim/report/function_text.h"
 
 namespace ascsim {
 namespace {
@@ -141,6 +142,11 @@ void TraceWriter::name_tracks(int core) {
   }
 }
 
+void TraceWriter::on_function(int core, Site /*site*/,
+                              const std::shared_ptr<const FunctionBreakdown>& breakdown) {
+  if (cores_[core].traced) cores_[core].functions.push_back(breakdown);
+}
+
 void TraceWriter::on_instruction(const InstructionEvent& event) {
   CoreTrace& core = cores_[event.id.core];
   count_bytes(event);
@@ -154,8 +160,14 @@ void TraceWriter::on_instruction(const InstructionEvent& event) {
   // Instructions overlap on a pipe, and slices may not: each shows the busy time that it adds.
   const bool issue = event.id.pipe != instruction.pipe;
   const double start = event.busy > 0 ? event.end - event.busy : event.start;
+  std::string details = details_of(event);
+  if (!issue && std::holds_alternative<VectorFunction>(instruction.work) &&
+      !core.functions.empty()) {
+    details += trace_arguments(*core.functions.front());
+    core.functions.pop_front();
+  }
   const Nanoseconds time = write_slice(event, issue ? "issue" : "instruction", instruction.call,
-                                       start, start + event.busy, details_of(event));
+                                       start, start + event.busy, details);
   if (event.signal) write_arrow(event, *event.signal, time);
 
   const bool cross_core = std::holds_alternative<SetCrossCore>(instruction.work);

@@ -30,6 +30,8 @@ class TraceWriter final : public Listener {
   // Launches follow one another on the time axis. Throws if the chip lacks all of the cores.
   void begin_launch(const Chip& chip, const BlockLayout& layout = {});
   void on_instruction(const InstructionEvent& event) override;
+  void on_function(int core, Site site,
+                   const std::shared_ptr<const FunctionBreakdown>& breakdown) override;
   void end_launch(const Report& report);
   void finish();
 
@@ -46,6 +48,7 @@ class TraceWriter final : public Listener {
     PerPipe<Nanoseconds> drawn_to{};
     std::deque<Set> flags;
     std::deque<Set> cross_core_flags;
+    std::deque<std::shared_ptr<const FunctionBreakdown>> functions;  // issued, and not yet drawn
   };
 
   template <class... Arguments>

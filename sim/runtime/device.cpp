@@ -1,13 +1,12 @@
 #include "sim/runtime/device.h"
 
 #include <fmt/core.h>
-#include <pthread.h>
 
 #include <cstring>
-#include <mutex>
 #include <stdexcept>
 
 #include "sim/runtime/kernel_run.h"
+#include "sim/support/launch_lock.h"
 
 namespace ascsim {
 namespace {
@@ -39,21 +38,6 @@ class MemorySnapshot {
   std::vector<Saved> saved_;
 };
 
-bool is_launching() { return Core::current() != nullptr || SignalGuard::is_in_handler(); }
-
-// A fork waits for another thread's launch, so that the child does not inherit half of one.
-std::mutex& one_at_a_time() {
-  static std::mutex mutex;
-  const auto lock = [] {
-    if (!is_launching()) mutex.lock();
-  };
-  const auto unlock = [] {
-    if (!is_launching()) mutex.unlock();
-  };
-  [[maybe_unused]] static const int registered = pthread_atfork(lock, unlock, unlock);
-  return mutex;
-}
-
 void check_launch(const Chip& chip, const Kernel& kernel, std::int64_t blocks,
                   const LaunchOptions& options) {
   if (Core::current() != nullptr) throw std::invalid_argument("a kernel cannot launch a kernel");
@@ -81,7 +65,7 @@ void check_launch(const Chip& chip, const Kernel& kernel, std::int64_t blocks,
 
 Report Device::launch(const Kernel& kernel, std::int64_t blocks, const LaunchOptions& options) {
   check_launch(chip_, kernel, blocks, options);
-  const std::lock_guard lock(one_at_a_time());
+  const LaunchLock lock;
   const SignalGuard signals(options.timeout_s);
   const auto run = [&](const LaunchOptions& chosen) {
     // A kernel declares its type as it runs, and the type says how many cores a block has.

@@ -141,6 +141,8 @@ Report KernelRun::run(Simulator& simulator) {
   const BlockLayout& layout = launch_.layout;
   report.blocks = layout.cube_cores > 0 ? layout.groups : layout.blocks();
   report.chip_cube_cores = launch_.chip.cube_core_count();
+  report.block_start_cycles =
+      launch_.chip.values().at("launch.block_ns").value * report.clock_mhz / 1000;
   report.ub_bytes = launch_.chip.ub_bytes();
 
   const bool finished =
@@ -180,6 +182,7 @@ void KernelRun::begin_member(int core, int block) {
   next.function = {};
   next.begin_block(launch_, *core_kind(core), core, block);
   scheduler_.begin_block(core);
+  if (recorder_) recorder_->begin_block(core, block);
 }
 
 Batch KernelRun::next_batch(int core, std::uint64_t cycle) {
@@ -193,6 +196,7 @@ Batch KernelRun::next_batch(int core, std::uint64_t cycle) {
   }
   if (!launch_.stopped && signals_.triggered()) cores_[core]->stop(signals_.finding(*cores_[core]));
   if (!launch_.stopped) scheduler_.stop_if_all_idle(core);
+  if (recorder_) recorder_->add(core, chip_feed_.batch(core));
   return launch_.stopped ? Batch{{}, Batch::Then::stop} : Batch{chip_feed_.batch(core), then};
 }
 
@@ -202,6 +206,7 @@ bool KernelRun::run_timed(Simulator& simulator) {
   std::optional<Profiler> profiler;
   if (options.profile) {
     listeners.push_back(&profiler.emplace(launch_.chip, launch_.layout, options.timeline));
+    recorder_.emplace(launch_.chip, static_cast<const Workload&>(*this));
   }
   TraceWriter* trace = options.trace ? options.trace->writer() : nullptr;
   if (trace != nullptr) {
@@ -213,7 +218,11 @@ bool KernelRun::run_timed(Simulator& simulator) {
   if (Timing timing = ChipRunner(simulator, *this, launch_.cores, listeners).run();
       timing.finished) {
     report.timing = std::move(timing);
-    if (profiler) report.profile = profiler->finish(report);
+    if (profiler && recorder_) {
+      const std::shared_ptr<Profile> profile = profiler->finish(report);
+      profile->launches.front().adviser = recorder_->finish(report, *profile);
+      report.profile = profile;
+    }
     report.task_us_range = expected_range(report, launch_.chip);
   }
   if (trace != nullptr && !launch_.restart_as) trace->end_launch(report);

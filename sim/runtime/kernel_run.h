@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "models/simulator.h"
+#include "sim/advice/recorder.h"
 #include "sim/exec/core.h"
 #include "sim/runtime/check_feed.h"
 #include "sim/runtime/chip_feed.h"
@@ -65,6 +66,7 @@ class KernelRun : private Workload {
   SyncTracker sync_;
   CheckFeed check_feed_;
   ChipFeed& chip_feed_;
+  std::optional<advice::Recorder> recorder_;
   std::optional<Watch> watch_;
   std::optional<NonFiniteCheck> non_finite_;
   std::optional<UnwrittenOutputCheck> unwritten_;

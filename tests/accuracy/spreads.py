@@ -28,8 +28,8 @@ class Doubt:
 
 def doubt_of(row: Row) -> Doubt:
     report = simulate(row, profile=True)
-    assert report.task_us and report.task_us_range and report.bottleneck
-    kind = report.bottleneck if report.bottleneck in KINDS else "copies"
+    assert report.task_us and report.task_us_range and report._spread_kind
+    kind = report._spread_kind if report._spread_kind in KINDS else "copies"
     width = report.task_us_range[1] / report.task_us - 1
     return Doubt(kind, round(width - ascsim.Chip(row.chip)[f"spread.{kind}"], 4))
 

@@ -18,6 +18,7 @@ FUNCTIONS = {
 }
 MEMBERS = {
     ascsim: {
+        "Advice": "cause change file gain_us kind line",
         "Calibration": "changes chip errors notes simulated",
         "Chip": "aliases arch clock_mhz core_count from_toml name names replace save to_toml "
         "cube_core_count ub_bytes values",
@@ -27,6 +28,8 @@ MEMBERS = {
         "CoreTiming": "blocks busy_cycles conflict_cycles cycles matrix_cycles",
         "Dump": "array block file line tag",
         "Finding": "block count file kind line message notes severity",
+        "FunctionLine": "call chain_instructions cycles dependence_cycles file instructions line "
+        "spills",
         "KernelError": "report",
         "Mismatch": "device position simulated",
         "Note": "file line message",
@@ -37,7 +40,7 @@ MEMBERS = {
         "Program": "chip kernels launch path struct warnings",
         "Report": "approximate_calls arch assumed_share blocks bottleneck chip clock_mhz core_us "
         "cube_core_us cube_cores cube_pipe_us cube_utilization "
-        "chip_changes compiler not_covered "
+        "advice chip_changes compiler not_covered vector_functions "
         "cores cycles dumps errors explain findings hbm_busy_us instructions kernel launches "
         "pipe_us plot_roofline plot_timeline profile stdout task_us task_us_range traffic "
         "ub_buffers ub_bytes save save_html watch",
@@ -52,6 +55,8 @@ MEMBERS = {
         "Tunings": "get items keys table values",
         "UbBuffer": "address bytes count file line name",
         "ValueComparison": "count first_mismatches mismatches name rule worst_ulp",
+        "VectorFunction": "chain_cycles cycles dependence_cycles file line lines port_cycles runs "
+        "spills",
         "WatchHistory": "complete steps",
         "WatchOperand": "buffer dtype indices role values",
         "WatchStep": "block call file line result sources",

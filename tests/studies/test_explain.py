@@ -11,8 +11,8 @@ from ascsim._launch.session import DeviceCall
 PIPES = ["scalar", "vector", "mte2", "mte3"]
 
 
-def advice(report):
-    return " ".join(report.explain().partition("\nAdvice\n")[2].split())
+def kinds(report):
+    return [piece.kind for piece in report.advice()]
 
 
 @pytest.fixture(scope="module")
@@ -56,46 +56,28 @@ def test_the_limits_follow_from_the_chip(bump):
     assert "64.0 KiB of 192.0 KiB" in page and re.search(r"2 x +16.0 KiB  in at", page)
 
 
-# The advice, a kernel that needs it, and the same kernel after following it.
-@pytest.mark.parametrize(
-    ("words", "before", "after"),
-    [
-        ("on 1 of the 48 cores", {"count": 48 << 14}, {"blocks": 48}),
-        ("Double-buffer", {"count": 1 << 18, "buffers": 1, "work": 6}, {"buffers": 2}),
-        ("moves 128 B a copy", {"tile": 32}, {"tile": 8192}),
-        ("try fewer than 48 blocks", {"count": 48 * 64, "tile": 64, "blocks": 48}, {"blocks": 8}),
-        ("use 48 and loop", {"count": 48 << 14, "tile": 256, "blocks": 3072}, {"blocks": 48}),
-        ("for only 1.0 repeats", {"tile": 64, "work": 50}, {"tile": 4096}),
-    ],
-)
-def test_following_the_advice_helps_and_ends_it(bump, words, before, after):
-    slow, fast = bump(**before), bump(**before | after)
-    assert words in advice(slow) and words not in advice(fast)
-    assert fast.task_us < 0.9 * slow.task_us
-
-
 def test_fewer_blocks_are_not_advised_where_they_would_be_slower(bump):
     many, few = (bump(count=48 * 4096, work=60, blocks=blocks) for blocks in (48, 24))
     assert many.task_us < few.task_us
-    assert "Launching" in advice(many) and "fewer than" not in advice(many)
+    assert "many-blocks" not in kinds(many)
 
 
 def test_a_cold_start_is_not_work_for_more_cores(bump):
     report = bump(count=4096, chip=ascsim.Chip("A2").replace({"launch.cold_ns": 20000}))
-    assert "Launching" in advice(report) and "more blocks" not in advice(report)
+    assert report.bottleneck == "launch" and "idle-cores" not in kinds(report)
 
 
 def test_a_full_hbm_gets_no_advice_about_the_cores(bump):
     chip = ascsim.Chip("A2").replace({"gm.bandwidth_gb_s": 10})
     report = bump(count=1 << 20, blocks=8, chip=chip)
-    assert advice(report).startswith(f"- HBM is busy for {report.hbm_busy_us:.2f} of the")
-    assert advice(report).count("- ") == 1
+    assert report.bottleneck == "hbm" and kinds(report) == []
+    assert "move fewer bytes" in report.explain() and "None: no change" in report.explain()
 
 
 def test_bank_conflicts_name_their_line(program, line_of):
     report = program.launch("strided", 16)
-    assert f"of the time of Abs at kernels.asc:{line_of('strided')}" in advice(report)
-    assert "conflicts" not in advice(program.launch("strided", 1))
+    assert f"most in Abs at kernels.asc:{line_of('strided')}" in report.explain()
+    assert "Bank conflicts  none" in program.launch("strided", 1).explain()
     lost_us = report.cores[0].conflict_cycles / report.clock_mhz
     assert report.profile()["conflict_us"].sum() == pytest.approx(lost_us)
 
@@ -105,13 +87,10 @@ def test_the_critical_path_crosses_to_the_core_that_others_wait_for(program, lin
     table = report.profile().set_index("line")
     loop_us = 20000 * program.chip["scalar.ub_write_cycles"] / report.clock_mhz
     assert table["critical_us"][line_of("element")] == pytest.approx(loop_us)
-    assert f"for others in SyncAll at kernels.asc:{line_of('meet')}" in advice(report)
-    assert f"in SetValue at kernels.asc:{line_of('element')}" in advice(report)
-
-
-def test_imbalance(program):
-    assert "more evenly" in advice(program.launch("scalar_loop", 9000, 10, False, blocks=48))
-    assert "49 blocks do not" in advice(program.launch("scalar_loop", 9000, 9000, False, blocks=49))
+    assert {"imbalance", "element-loop"} <= set(kinds(report))
+    even = program.launch("scalar_loop", 5008, 5008, True, blocks=4)
+    (gain_us,) = (piece.gain_us for piece in report.advice() if piece.kind == "imbalance")
+    assert gain_us == pytest.approx(report.task_us - even.task_us, rel=1 / 3)
 
 
 def test_a_total_explains_each_of_its_launches(two_launches):

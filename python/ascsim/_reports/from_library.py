@@ -8,6 +8,7 @@ from typing import Any, get_args, get_origin
 
 import numpy as np
 
+from ascsim._reports.advice import PendingAdvice
 from ascsim._reports.line_profile import Profile
 from ascsim._reports.parts import Dump
 from ascsim._reports.report import Report
@@ -64,6 +65,8 @@ def report_from(values: dict[str, Any], compiled: Files) -> Report:
     values["_profile"] = Profile(**details.pop("profile"), **spans)
     values.update(_arguments(Report, values.pop("json") | details))
     values["dumps"] = [_dump(dump) for dump in values["dumps"]]
+    if advisers := values.pop("advisers"):
+        values["_advice"] = PendingAdvice(advisers, values["task_us"])
     report = Report(**values)
     report._sources.update(source_texts(report._named_files(), compiled))
     return report

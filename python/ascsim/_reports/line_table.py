@@ -3,11 +3,12 @@
 import pandas as pd
 
 from ascsim._reports.line_profile import CALL_FIELDS, Profile
+from ascsim._reports.vector_functions import VectorFunction
 from ascsim._support.cube_pipes import CUBE_PIPES
 from ascsim._support.pipes import PIPES
 
 
-def line_table(profile: Profile, clock_mhz: float) -> pd.DataFrame:
+def line_table(profile: Profile, functions: list[VectorFunction], clock_mhz: float) -> pd.DataFrame:
     raw = pd.DataFrame(profile.calls, columns=list(CALL_FIELDS))
     mean_us = 1 / clock_mhz / raw["pipe"].map(profile.cores_of)
     cube = [pipe for pipe in (*CUBE_PIPES.values(), "cube_mte3") if pipe in set(raw["pipe"])]
@@ -27,6 +28,10 @@ def line_table(profile: Profile, clock_mhz: float) -> pd.DataFrame:
     place = [raw["file"], raw["line"]]
     table = figures.groupby(place).sum()
     table.insert(0, "calls", raw["call"].groupby(place).agg(lambda c: ", ".join(c.unique())))
+    table["dependence_us"], table["spills"] = 0.0, 0
+    for line in (line for function in functions for line in function.lines):
+        stalled_us = line.dependence_cycles / clock_mhz / profile.cores_of("vector")
+        table.loc[(line.file, line.line), ["dependence_us", "spills"]] += [stalled_us, line.spills]
     table = table.reset_index()
 
     # With these, critical_us adds up to the task's time.

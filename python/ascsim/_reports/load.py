@@ -10,6 +10,7 @@ from typing import Any, get_args, get_origin
 import numpy as np
 
 from ascsim._chip import Chip
+from ascsim._reports.advice import Advice, GivenAdvice
 from ascsim._reports.line_profile import CALL_FIELDS, Profile
 from ascsim._reports.parts import ChipLimits, Finding
 from ascsim._reports.report import Report
@@ -129,13 +130,15 @@ def load_report(path: StrPath) -> Report:
     if not launches:
         raise ValueError(f"{path} holds no launch")
     total = content["total"]
-    values = _read_fields(Report, total, ("chip", "findings", "limits", *UNSAVED_FIELDS))
+    values = _read_fields(Report, total, ("chip", "findings", "limits", "advice", *UNSAVED_FIELDS))
     findings = [
         finding
         for holder in (content, *launches)
         for finding in _read(list[Finding], holder["findings"])
     ]
     values |= _chip_fields(chip, total) | {"launches": max(values["launches"], len(launches))}
+    if "advice" in total:
+        values["_advice"] = GivenAdvice(tuple(_read(list[Advice], total["advice"])))
     profile: Profile = values["_profile"]
     if profile.calls or profile.spans:
         total["clock_mhz"].number(1)

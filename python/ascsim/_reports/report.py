@@ -3,12 +3,14 @@
 A field has the name of its key in the report file, which sim/report/json.cpp writes.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
+from ascsim._reports.advice import Advice, GivenAdvice, PendingAdvice
 from ascsim._reports.line_profile import Profile
 from ascsim._reports.parts import ChipLimits, CoreTiming, Dump, Finding, Note, Traffic, UbBuffer
 from ascsim._reports.report_file import write_report_file
+from ascsim._reports.vector_functions import VectorFunction
 from ascsim._reports.watch import WatchHistory
 from ascsim._support.basics import StrPath
 from ascsim._support.cube_pipes import named_cube_times
@@ -58,6 +60,9 @@ class Report:
     _limits: ChipLimits = field(compare=False)
     _profile: Profile = field(compare=False)
     _sources: dict[str, str] = field(default_factory=dict, compare=False)  # by the files' names
+    _advice: GivenAdvice | PendingAdvice = field(default=GivenAdvice(), compare=False)
+    _spread_kind: str = field(default="", compare=False)  # the `spread` key of the range
+    vector_functions: list[VectorFunction] = field(default_factory=list, compare=False)
     chip_changes: dict[str, float] = field(default_factory=dict)  # where it differs from `chip`
     watch: WatchHistory | None = None  # of the element that the launch was asked to watch
 
@@ -84,20 +89,28 @@ class Report:
 
     def explain(self) -> str:
         """Why it took its time, as a page of text: limits, critical path, stalls and advice."""
-        return _Explanation(self._explanation.rstrip("\n"))
+        return _Explanation((self._explanation + self._advice.given.section).rstrip("\n"))
+
+    def advice(self) -> list[Advice]:
+        """What to change, with the largest gain first. It is empty without a profile.
+
+        The first call, or that of explain(), times the launch again for each change that it tries.
+        """
+        return list(self._advice.given.pieces)
 
     def profile(self) -> "pd.DataFrame":
         """A row for each source line. Times are means over the cores used, as in `pipe_us`."""
         from ascsim._reports.line_table import line_table
 
-        return line_table(self._profile.require(), self.clock_mhz)
+        return line_table(self._profile.require(), self.vector_functions, self.clock_mhz)
 
     def save(self, path: StrPath, *, overwrite: bool = False) -> None:
         """Writes the report file, with the profile by line. ascsim.load_report reads it back.
 
         An earlier report file is replaced. Any other file is kept unless `overwrite` is true.
         """
-        write_report_file(self, path, overwrite=overwrite)
+        whole = replace(self, _explanation=self._explanation + self._advice.given.section)
+        write_report_file(whole, path, overwrite=overwrite)
 
     def save_html(self, path: StrPath, *, overwrite: bool = False) -> None:
         """Writes one page with everything in it, which needs no other file and no network.
@@ -169,7 +182,7 @@ class Report:
     def _repr_html_(self) -> str:
         from ascsim._reports.notebook import summary_html
 
-        return summary_html(str(self), self._explanation.rstrip("\n"), self._busy_pipes())
+        return summary_html(str(self), self.explain(), self._busy_pipes())
 
     def __str__(self) -> str:
         return (self._summary + ("" if self.watch is None else f"\n{self.watch}")).rstrip("\n")

@@ -6,6 +6,7 @@ import json
 from pathlib import Path
 from typing import Any
 
+from ascsim._reports.advice import GivenAdvice, PendingAdvice
 from ascsim._support.basics import StrPath
 from ascsim._support.files import write_atomically
 from ascsim._support.json import Json, read_versioned
@@ -14,7 +15,16 @@ REPORT_FORMAT = 1
 # These hold a kernel's data, and not its performance.
 UNSAVED_FIELDS = ("dumps", "watch")
 # Only the total has these.
-_DETAILS = ("summary", "explanation", "limits", "profile", "sources")
+_DETAILS = (
+    "advice",
+    "summary",
+    "explanation",
+    "limits",
+    "profile",
+    "sources",
+    "spread_kind",
+    "vector_functions",
+)
 
 
 def as_json(value: object) -> Any:
@@ -23,6 +33,8 @@ def as_json(value: object) -> Any:
         return list(map(as_json, value))
     if isinstance(value, bytes):
         return base64.b64encode(value).decode()
+    if isinstance(value, GivenAdvice | PendingAdvice):
+        return as_json(value.given.pieces)
     if not dataclasses.is_dataclass(value):
         return value
     members = {

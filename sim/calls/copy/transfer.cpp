@@ -18,14 +18,17 @@ constexpr std::int64_t kPrefetchBytes = 512;
 constexpr const char* kPitchAdvice =
     "Each burst starts on a 32-byte block in UB; if the rows are packed there, use one burst";
 
-Transfer record_of(const BurstShape& shape, const GmOperand& gm, std::uint8_t hint, Space local) {
+Transfer record_of(const BurstShape& shape, const GmOperand& gm, std::uint8_t hint,
+                   const abi::LocalRef& local, Range local_hull) {
   return {.gm_address = gm.address(),
           .gm_stride = shape.gm_stride,
           .burst_bytes = static_cast<std::uint32_t>(shape.bytes),
           .bursts = static_cast<std::uint32_t>(shape.count),
           .hint = static_cast<CacheHint>(hint),
           .continued = shape.continued,
-          .local = local};
+          .local = local.space,
+          .local_address = static_cast<std::uint32_t>(local.address + local_hull.begin),
+          .local_bytes = static_cast<std::uint32_t>(local_hull.size())};
 }
 
 void fill_with(std::byte* to, std::int64_t bytes, std::uint64_t element, int element_bytes) {
@@ -155,7 +158,7 @@ void transfer_in(Operation& op, const abi::LocalRef& to, const abi::GmRef& from,
     fill_with(data - fill.left, fill.left, element, element_bytes);
     fill_with(data + shape.bytes, right_of(burst), element, element_bytes);
   }
-  op.issue(record_of(shape, gm, from.read_hint, to.space));
+  op.issue(record_of(shape, gm, from.read_hint, to, filled.hull()));
 }
 
 void transfer_out(Operation& op, const abi::GmRef& to, const abi::LocalRef& from,
@@ -164,8 +167,9 @@ void transfer_out(Operation& op, const abi::GmRef& to, const abi::LocalRef& from
   const bool atomic = store.is_atomic();
   op.on(Pipe::mte3);
   const bool has_gaps = shape.bytes % kBlockBytes != 0 && shape.local_stride != shape.bytes;
+  const Footprint emptied{0, shape.bytes, {shape.count, shape.local_stride}};
   const std::byte* ub =
-      op.use("src", from, {0, shape.bytes, {shape.count, shape.local_stride}}, AccessMode::read,
+      op.use("src", from, emptied, AccessMode::read,
              {.alignment = shape.local_alignment, .advice = has_gaps ? kPitchAdvice : nullptr});
   const Footprint written{0, shape.bytes, {shape.count, shape.gm_stride}};
   LibraryState& library = op.core.library;
@@ -186,7 +190,7 @@ void transfer_out(Operation& op, const abi::GmRef& to, const abi::LocalRef& from
   for (std::int64_t burst = 0; burst < shape.count; ++burst) {
     store.write(gm, burst * shape.gm_stride, ub + burst * shape.local_stride, shape.bytes);
   }
-  Transfer record = record_of(shape, gm, to.write_hint, from.space);
+  Transfer record = record_of(shape, gm, to.write_hint, from, emptied.hull());
   record.atomic = atomic;
   op.issue(record);
 }

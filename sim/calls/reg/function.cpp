@@ -3,14 +3,14 @@
 
 #include <fmt/core.h>
 
+#include <map>
+
 #include "sim/calls/reg/register_call.h"
 #include "sim/calls/vector/registers.h"
 
 namespace ascsim {
 namespace vf {
 namespace {
-
-constexpr const char* kFunctionCall = "vector function";
 
 void report_unflushed(Core& core, const Function& function) {
   for (const Unflushed& store : function.unflushed) {
@@ -43,6 +43,19 @@ std::optional<Opcode> barrier_between(MemType from, MemType to) {
 
 }  // namespace
 
+const RegisterNames* register_names_for(const std::vector<const char*>& files) {
+  static auto& known = *new std::map<std::vector<const char*>, RegisterNames>;
+  const auto [entry, is_new] = known.try_emplace(files);
+  RegisterNames& names = entry->second;
+  if (!is_new) return &names;
+  names.files.fill("");
+  names.calls.fill("");
+  std::copy_n(files.begin(), std::min(files.size(), names.files.size()), names.files.begin());
+  for (const RegisterCallRow& row : call_rows())
+    names.calls.at(static_cast<int>(row.id)) = row.name;
+  return &names;
+}
+
 std::uint16_t Function::number(const UninitOrigin& origin) {
   auto known = std::ranges::find_if(origins, [&](const UninitOrigin& other) {
     return other.site == origin.site && other.call == origin.call && other.cause == origin.cause;
@@ -70,7 +83,8 @@ void Function::issue(Core& core) {
   accesses.declare_all(core);
   // While the function is open, a later part of it may use any lane.
   accesses.tails.declare(core, open ? std::span<const RegisterOp>() : ops, last);
-  if (core.gates.has(Pipe::vector)) core.stream.issue_function(kFunctionCall, site, ops);
+  if (core.gates.has(Pipe::vector))
+    core.stream.issue_function(kVectorFunctionCall, site, ops, names);
   ops.clear();
   room = 0;
 }
@@ -80,7 +94,7 @@ void Function::issue(Core& core) {
 using vf::Function;
 
 void abi::reg::enter_function(Site site) {
-  perform(vf::kFunctionCall, site, [&](Operation& op) {
+  perform(kVectorFunctionCall, site, [&](Operation& op) {
     Function& function = op.core.function;
     if (function.depth++ == 0) {
       if (op.core.gates.has(Pipe::vector)) op.on(Pipe::vector);
@@ -99,7 +113,7 @@ void abi::reg::leave_function() {
   Function& function = core->function;
   if (--function.depth > 0) return;
   if (function.site.line == 0) function.site = core->last_site();
-  perform(vf::kFunctionCall, function.site, [&](Operation& op) {
+  perform(kVectorFunctionCall, function.site, [&](Operation& op) {
     op.require(Arch::dav_3510, "A vector function, like all of Reg::,");
     function.open = false;
     function.file = nullptr;

@@ -10,6 +10,7 @@
 #include "sim/calls/reg/register_flow.h"
 #include "sim/calls/reg/table.h"
 #include "sim/isa/lane_mode.h"
+#include "sim/isa/register_names.h"
 
 namespace ascsim::vf {
 
@@ -25,6 +26,9 @@ inline Register::Head first_lanes(std::uint64_t id, int stride, int count) {
 }
 // The head of any other register that holds no uninitialised data.
 inline Register::Head written_by(std::uint64_t id) { return {id, 0, 0, 0, 0}; }
+
+// For ops whose files have these numbers.
+const RegisterNames* register_names_for(const std::vector<const char*>& files);
 
 struct Function {
   // A longer function is timed in parts, so that memory stays flat.
@@ -44,8 +48,9 @@ struct Function {
   std::vector<UninitOrigin> origins;
   std::vector<Unflushed> unflushed;
 
-  std::vector<const char*> files;  // numbers them, for RegisterOp::site
-  const char* file = nullptr;      // the last that was asked for, and its number
+  std::vector<const char*> files;        // numbers them, for RegisterOp::site
+  const RegisterNames* names = nullptr;  // for those files
+  const char* file = nullptr;            // the last that was asked for, and its number
   std::uint32_t file_number = 0;
   std::bitset<256> approximated;  // by Call
 
@@ -54,7 +59,7 @@ struct Function {
 
   // For RegisterOp::site. The low bits count the instructions of one call.
   ASCSIM_HOT std::uint32_t key_of(Call call, Site at) const {
-    return file_number << 27 ^ at.line << 11 ^ static_cast<int>(call) << 4;
+    return RegisterNames::key_of(file_number, at.line, static_cast<int>(call));
   }
   // Records an instruction, whose id is then `last`.
   ASCSIM_HOT RegisterOp& start(Opcode opcode, const Form& form, std::uint32_t key) {

@@ -33,7 +33,9 @@ void RegisterCall::change_file() {
   std::vector<const char*>& files = function.files;
   function.file = op.site.file;
   function.file_number = std::ranges::find(files, op.site.file) - files.begin();
-  if (function.file_number == files.size()) files.push_back(op.site.file);
+  if (function.file_number < files.size()) return;
+  files.push_back(op.site.file);
+  function.names = register_names_for(files);
 }
 
 View RegisterCall::read_slowly(Register& from, bool is_mask) {

@@ -1,0 +1,91 @@
+// A pipe waits for a buffer that a later pipe still uses.
+#include <fmt/core.h>
+
+#include "sim/advice/more_buffers.h"
+#include "sim/advice/rules.h"
+#include "sim/report/analysis.h"
+
+namespace ascsim::advice {
+namespace {
+
+double stalled_cycles(const Profile& profile, const BufferWait& wait) {
+  double cycles = 0;
+  for (const CallProfile& call : profile.calls) {
+    if (call.site != wait.site || call.pipe != wait.path.second) continue;
+    cycles += call.stalled(Stall::flag) + call.stalled(Stall::auto_sync);
+  }
+  return cycles;
+}
+
+std::string request_for_cube_buffers(const std::vector<BufferWait>& waits) {
+  std::vector<std::string> memories;
+  for (const BufferWait& wait : waits) {
+    const Pipe filler = wait.path.second;
+    memories.push_back(fmt::format("in {} (waited for at {})",
+                                   filler == Pipe::mte2   ? "L1"
+                                   : filler == Pipe::mte1 ? "L0A or L0B"
+                                                          : "L0C",
+                                   place_of(wait.site)));
+  }
+  return fmt::format("Add one buffer {}, so that the next tile moves while this one is multiplied.",
+                     listed(memories));
+}
+
+double matrix_cycles(const Profile& profile) {
+  double cycles = 0;
+  for (const CallProfile& call : profile.calls) cycles += call.pipe == Pipe::mac ? call.busy : 0;
+  return cycles;
+}
+
+void advise_on_buffers_of(Retimer& retimer, bool cube) {
+  constexpr double kShareToKeep = 0.9;  // of the gain, when a path is left out
+  const auto stalled_us = [&](const BufferWait& wait) {
+    return retimer.mean_us(stalled_cycles(retimer.profile(), wait), cube);
+  };
+  MoreBuffers more = with_more_buffers(retimer, retimer.streams(), cube);
+  if (std::ranges::none_of(more.waits, [&](auto& wait) { return stalled_us(wait) > 0; })) return;
+  double gain_us = retimer.gain_us(more.streams);
+  if (!retimer.matters(gain_us)) return;
+
+  // Ask only for the buffers that count.
+  const double enough_us = kShareToKeep * gain_us;
+  std::set<ReturnPath> paths;
+  std::set<ReturnPath> needless;
+  for (const BufferWait& wait : more.waits) paths.insert(wait.path);
+  for (const ReturnPath& path : paths) {
+    if (needless.size() + 1 == paths.size()) break;
+    needless.insert(path);
+    MoreBuffers fewer = with_more_buffers(retimer, retimer.streams(), cube, needless);
+    if (const double own_us = retimer.gain_us(fewer.streams); own_us >= enough_us) {
+      more = std::move(fewer);
+      gain_us = own_us;
+    } else {
+      needless.erase(path);
+    }
+  }
+
+  std::ranges::stable_sort(more.waits, std::greater{}, stalled_us);
+  const BufferWait& worst = more.waits.front();
+  const std::string cause = fmt::format(
+      "The {} pipe stands idle for {:.2f} us in {} at {}, until the {} pipe frees a buffer.",
+      name_of(worst.path.second), stalled_us(worst), worst.call, place_of(worst.site),
+      name_of(worst.path.first));
+  if (cube) {
+    retimer.offer("cube-starved", worst.site,
+                  fmt::format("The cube waits for data, and multiplies for only {:.2f} us. {}",
+                              retimer.mean_us(matrix_cycles(retimer.profile()), true), cause),
+                  request_for_cube_buffers(more.waits), gain_us);
+  } else {
+    retimer.offer("few-buffers", worst.site, cause, request_for_buffers(retimer, more.waits),
+                  gain_us);
+  }
+}
+
+}  // namespace
+
+void advise_on_buffers(Retimer& retimer) {
+  if (retimer.streams().layout.vector_cores > 0) advise_on_buffers_of(retimer, false);
+  if (retimer.streams().layout.cube_cores > 0) advise_on_buffers_of(retimer, true);
+}
+
+}  // namespace ascsim::advice
