@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import tempfile
 import time
 from collections.abc import Iterable, Iterator, Sequence
@@ -149,6 +150,7 @@ class _Job:
         if not product.program_object:
             # Its own functions come first, even one named like the C library's `select`.
             shared = ["-shared", "-Wl,-Bsymbolic", "-Wl,-z,defs", *installation.link_flags()]
+            shared += ["-fuse-ld=gold"] if shutil.which("ld.gold") else []  # it takes half the time
             self._compiler.run([compiled, *shared, "-o", output])
         facts = {"kernels": [asdict(kernel) for kernel in kernels], "warnings": warnings}
         (draft / "facts.json").write_text(json.dumps(facts | {"overrides": overrides}))

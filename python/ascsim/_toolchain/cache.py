@@ -13,6 +13,7 @@ import tempfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
 
 from .errors import naming_full_disk
@@ -70,9 +71,20 @@ def _locked(path: Path, operation: int, flags: int = os.O_RDONLY) -> Iterator[in
         os.close(descriptor)
 
 
-def _size(folder: Path) -> int:
-    files = (Path(parent, name) for parent, _, names in os.walk(folder) for name in names)
-    return max(sum(file.lstat().st_size for file in files), _LEAST_CHARGE)
+def _bytes_in(folder: str | Path) -> int:
+    with os.scandir(folder) as parts:
+        return sum(
+            _bytes_in(part.path)
+            if part.is_dir(follow_symlinks=False)
+            else part.stat(follow_symlinks=False).st_size
+            for part in parts
+        )
+
+
+@lru_cache(maxsize=1 << 14)
+def _size(entry: Path, changed_ns: int) -> int:
+    """Every build looks at all entries, and few of them have changed since the last one."""
+    return max(_bytes_in(entry) if entry.is_dir() else 0, _LEAST_CHARGE)
 
 
 def _checksum(file: Path) -> int:
@@ -160,9 +172,10 @@ class Cache:
         entries = []
         for entry in self.folder.iterdir():
             with suppress(OSError):
-                entries.append((entry.stat().st_mtime_ns, _size(entry), entry))
+                changed_ns = entry.stat().st_mtime_ns
+                entries.append((changed_ns, _size(entry, changed_ns), entry))
         excess = sum(size for _, size, _ in entries) - self._limit
-        for _, size, entry in sorted(entries):
+        for _, size, entry in sorted(entries) if excess > 0 else []:
             if excess <= 0:
                 return
             with suppress(OSError), _locked(entry, fcntl.LOCK_EX | fcntl.LOCK_NB) as descriptor:

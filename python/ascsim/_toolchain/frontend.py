@@ -9,6 +9,7 @@ from pathlib import Path
 from . import clang, gcc, installation
 from .cache import Cache, digest
 from .host_compiler import HostCompiler
+from .precompiled import ClangPrelude, without_macros
 from .target import Target
 from .tokens import Unit
 
@@ -17,9 +18,6 @@ DEFAULT_FLAGS = ("-std=c++17", "-O1", "-g1")  # -g1 gives findings their lines
 # These configure ascsim's headers or the system's. Other macros are defined after the prelude, so
 # that a name like T or N cannot break it and one precompiled header serves them all.
 EARLY_MACRO = re.compile(r"_|ASCENDC_|ASCSIM_|NDEBUG\b|K_MAX_SHAPE_DIM\b")
-_FORCED_INCLUDE = re.compile(
-    r'^# 1 "[^<].*" 1(?: 3)?\n(?s:.*?)^# \d+ "<built-in>" 2\n', re.MULTILINE
-)
 
 
 def read_text(file: Path) -> str:
@@ -36,7 +34,7 @@ class Frontend:
     flags: tuple[str, ...]  # for every step
     prelude: Path
     macros: Path | None = None  # a header that follows the prelude
-    precompiled: Path | None = None  # clang's form of the prelude, which a unit then leaves out
+    precompiled: ClangPrelude | None = None  # a unit then leaves the prelude out
 
     def preprocess(self, source: Path, flags: Sequence[str], scratch: Path) -> tuple[Unit, str]:
         """The unit, and the preprocessor's warnings."""
@@ -45,19 +43,23 @@ class Frontend:
             [] if self.compiler.is_clang else ["-fpch-preprocess", "-ftrack-macro-expansion=0"]
         )
         includes = ["-include", str(self.prelude)]
+        if self.precompiled:
+            includes = self.precompiled.preprocessor_flags()
         if self.macros:
             includes += ["-include", str(self.macros)]
         warnings = self.compiler.run(
             [*self.flags, *for_gcc, *includes, *flags, "-E", "-x", "c++", source, "-o", output]
         )
-        text = read_text(output)
-        if self.precompiled:
-            text = _FORCED_INCLUDE.sub("", text, count=1)
-        return Unit(text), warnings
+        return Unit(read_text(output)), warnings
 
     def users_files(self, unit: Unit) -> list[str]:
         """The source, then its headers but for the system's and ascsim's own."""
-        ours = (str(self.prelude), str(self.macros), str(installation.include_root()))
+        ours: tuple[str, ...] = (
+            str(self.prelude),
+            str(self.macros),
+            str(installation.include_root()),
+        )
+        ours += (str(self.precompiled.folder),) if self.precompiled else ()
         source, *headers = unit.files()
         return [source, *(header for header in headers if not header.startswith(ours))]
 
@@ -81,17 +83,12 @@ class Frontend:
         """Writes a rewritten unit to a file. Returns the arguments with which clang reads it."""
         rewritten = scratch / "rewritten.ii"
         write_text(rewritten, text)
-        prelude = ["-include-pch", str(self.precompiled)] if self.precompiled else []
-        return [*_without_macros(self.flags), *flags, *prelude, "-x", "c++", str(rewritten)]
+        prelude = ["-include-pch", str(self.precompiled.declarations)] if self.precompiled else []
+        return [*without_macros(self.flags), *flags, *prelude, "-x", "c++", str(rewritten)]
 
     def with_clang(self, text: str, flags: Sequence[str], scratch: Path) -> clang.Compilation:
         reading = self.reading(text, flags, scratch)
         return clang.Compilation(self.compiler, text, reading, self.flags)
-
-
-def _without_macros(flags: Sequence[str]) -> list[str]:
-    """For text that has been through the preprocessor already."""
-    return [flag for flag in flags if not flag.startswith(("-D", "-U"))]
 
 
 def _directive(option: str) -> str:
@@ -129,17 +126,12 @@ def frontend(
         prelude = prelude.with_name("launch.h")
 
     def precompile(folder: Path) -> None:
-        write_text(folder / prelude.name, f"#include <{prelude.relative_to(root)}>\n")
-        header = ["-x", "c++-header", str(folder / prelude.name)]
-        output = ["-o", str(folder / f"{prelude.name}.gch")]
-        if not compiler.is_clang:
-            compiler.run([*common, *header, *output])
-            return
-        # Preprocessed first, it holds no macro that could expand a unit's text a second time.
-        # Read from standard input, it depends on no file.
-        text = compiler.output_of([*common, "-E", *header]).encode(errors="surrogateescape")
-        flags = [*_without_macros(common), "-fpch-instantiate-templates"]
-        compiler.run([*flags, "-x", "c++-header", "-", *output], text)
+        if compiler.is_clang:
+            ClangPrelude(folder).write(compiler, common, prelude, root)
+        else:
+            header = folder / prelude.name
+            write_text(header, f"#include <{prelude.relative_to(root)}>\n")
+            compiler.run([*common, "-x", "c++-header", header, "-o", f"{header}.gch"])
 
     def write_macros(folder: Path) -> None:
         write_text(folder / "macros.h", f'#line 1 "<command-line>"\n{late}')
@@ -148,10 +140,12 @@ def frontend(
     with ExitStack() as stack:
         cache, header, macros_header, precompiled = Cache(), prelude, None, None
         if not host_only:
-            key = digest("prelude", compiler.identity, common, installation.headers_identity())
+            key = digest(
+                "prelude, with its macros", compiler.identity, common, installation.headers_identity()
+            )
             folder = stack.enter_context(cache.result(key, precompile))
             if compiler.is_clang:
-                precompiled = folder / f"{prelude.name}.gch"
+                precompiled = ClangPrelude(folder)
             else:
                 header = folder / prelude.name
         if late:

@@ -53,7 +53,7 @@ def _encoded(text: str) -> bytes:
     return text.encode(errors="surrogateescape")
 
 
-def _unescape(name: str) -> str:
+def unescape(name: str) -> str:
     def replace(match: re.Match[bytes]) -> bytes:
         escape = match[1]
         return bytes([int(escape, 8)]) if escape.isdigit() else escape.replace(b"n", b"\n")
@@ -110,7 +110,7 @@ class Unit:
         """The unit as if the files under `root` had been read from under `/`."""
 
         def shorten(marker: re.Match[str]) -> str:
-            name = _unescape(marker[2])
+            name = unescape(marker[2])
             if not name.startswith(root):
                 return marker[0]
             return f"# {marker[1]} {string_literal(name.removeprefix(root))}{marker[3]}"
@@ -121,10 +121,10 @@ class Unit:
         """The source and the headers that it read, but for the system's."""
         entered = [m[2] for m in self._markers if m is self._markers[0] or m[3].startswith(" 1")]
         names = [name for name in dict.fromkeys(entered) if name not in self._system]
-        return [_unescape(name) for name in names if not name.startswith("<")]
+        return [unescape(name) for name in names if not name.startswith("<")]
 
     def system_files(self) -> list[str]:
-        return sorted(_unescape(name) for name in self._system if not name.startswith("<"))
+        return sorted(unescape(name) for name in self._system if not name.startswith("<"))
 
     def mentions(self, words: Sequence[str]) -> bool:
         """Whether any of them is a token, even in a system header."""
@@ -193,7 +193,7 @@ class Unit:
         count = bisect_right(self._markers, offset, key=lambda marker: marker.start())
         marker = self._markers[count - 1] if count else None
         line = self._text.count("\n", marker.end() + 1 if marker else 0, offset)
-        return (_unescape(marker[2]), int(marker[1]) + line) if marker else ("", line + 1)
+        return (unescape(marker[2]), int(marker[1]) + line) if marker else ("", line + 1)
 
     def place(self, index: int) -> str:
         """As file:line."""
