@@ -28,6 +28,12 @@ def test_the_readmes_example_runs(code_blocks, capsys):
     assert "Critical path" in capsys.readouterr().out
 
 
+def test_the_chinese_quick_start_runs(code_blocks, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "twice.asc").write_text(code_blocks("quick-start.zh.md", "cpp")[0])
+    exec("".join(code_blocks("quick-start.zh.md", "python")), {})
+
+
 def test_the_readmes_finding_is_a_real_one(code_blocks, compile_text):
     program = compile_text(RACE, name="add.asc")
     report = program.launch("add", np.zeros(64, np.float32), blocks=3, raise_on_error=False)
