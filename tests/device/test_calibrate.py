@@ -24,6 +24,10 @@ CHANGES = {
     "mte2.issue_cycles": 1.5,
     "mte3.bytes_per_cycle": 0.7,
     "gm.efficiency": 0.75,
+    "cube_mte2.nd2nz_bytes_per_cycle": 0.7,
+    "mte1.l0b_bytes_per_cycle": 0.6,
+    "mac.latency_cycles": 1.4,
+    "fixpipe.gm_bytes_per_cycle": 1.3,
 }
 
 

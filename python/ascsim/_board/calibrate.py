@@ -48,10 +48,10 @@ class Calibration:
         return "\n".join(
             [
                 *([SIMULATED] * self.simulated + self.notes),
-                f"\n{'Parameter':28} {'before':>9} {'after':>9}",
-                *(f"{key:28} {a:9.4g} {b:9.4g}" for key, (a, b) in self.changes.items()),
-                f"\n{'Mean error of task time':28} {'before':>9} {'after':>9}",
-                *(f"{group:28} {a:8.1f}% {b:8.1f}%" for group, (a, b) in self.errors.items()),
+                f"\n{'Parameter':36} {'before':>9} {'after':>9}",
+                *(f"{key:36} {a:9.4g} {b:9.4g}" for key, (a, b) in self.changes.items()),
+                f"\n{'Mean error of task time':36} {'before':>9} {'after':>9}",
+                *(f"{group:36} {a:8.1f}% {b:8.1f}%" for group, (a, b) in self.errors.items()),
             ]
         )
 

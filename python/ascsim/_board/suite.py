@@ -52,6 +52,16 @@ GROUPS = {
     "read": ["mte2.issue_cycles", "mte2.requests", "mte2.bytes_per_cycle"],
     "write": ["mte3.issue_cycles", "mte3.bytes_per_cycle"],
     "bandwidth": ["gm.efficiency", "gm.unaligned_efficiency"],
+    "to_l1": [
+        "cube_mte2.bytes_per_cycle",
+        "cube_mte2.requests",
+        "cube_mte2.nd2nz_cycles",
+        "cube_mte2.nd2nz_bytes_per_cycle",
+        "cube_mte2.unaligned_bytes_per_cycle",
+    ],
+    "load_data": ["mte1.latency_cycles", "mte1.l0a_bytes_per_cycle", "mte1.l0b_bytes_per_cycle"],
+    "mmad": ["mac.latency_cycles", "mac.k_per_cycle_16bit"],
+    "fixpipe": ["fixpipe.gm_bytes_per_cycle"],
 }
 
 
@@ -103,6 +113,19 @@ def _benchmarks(cores: int) -> Iterator[Benchmark]:
     for blocks, size in ((cores // 4, 16384), (cores // 2, 16384), (cores, 16384), (cores, 2046)):
         copies = _BYTES_PER_CORE // size // 2
         yield one("bandwidth", "read", size, 0, 1000 * copies + 2, blocks=max(blocks, 1))
+    yield from (one("to_l1", "to_l1", 40, rows, 0) for rows in (64, 256))
+    for copies, rows, columns in (
+        (400, 4, 512),
+        (20, 768, 64),
+        (20, 600, 64),
+        (20, 128, 2048),
+        (40, 64, 511),
+    ):
+        yield one("to_l1", "to_l1", copies, rows, columns)
+    for fractals, to_l0b in itertools.product((1, 64), (0, 1)):
+        yield one("load_data", "load_data", 1000 if fractals == 1 else 200, fractals, to_l0b)
+    yield from (one("mmad", "mmad", 400, *shape) for shape in ((16, 1), (128, 1), (128, 0)))
+    yield from (one("fixpipe", "fixpipe", 1024 // n, n) for n in (32, 128))
 
 
 def export_calibration(folder: StrPath, chip: ChipLike = "910B1") -> Path:
