@@ -61,6 +61,8 @@ void ascsim_check_offset(OffsetArithmetic arithmetic, std::int64_t first, std::u
 
 // The host address of a __ubuf__ array. Each array has a `key` of its own.
 void* ascsim_ub_array(const void* key, std::int64_t bytes, const char* file, std::uint32_t line);
+// Comes before each use of a __gm__ array, which is declared at this line.
+void ascsim_gm_array(void* data, std::int64_t bytes, int writable, std::uint32_t line);
 }
 
 }  // namespace ascsim::abi

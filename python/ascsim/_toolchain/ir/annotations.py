@@ -2,13 +2,21 @@
 
 import re
 
-from .syntax import LOCAL, operands_in
+from .syntax import GLOBAL, LOCAL, operands_in
 
 GLOBAL_ANNOTATIONS = re.compile(r"^@llvm\.global\.annotations = .*", re.MULTILINE)
 _LOCAL_ANNOTATION = re.compile(r"^  call void @llvm\.var\.annotation.*\n", re.MULTILINE)
 _MEMBER_ANNOTATION = re.compile(
     rf"^  ({LOCAL}) = call .*@llvm\.ptr\.annotation[\w.]*\((.*)", re.MULTILINE
 )
+
+
+def annotated_globals(top_level: str, mark: str) -> list[tuple[str, int]]:
+    """The name and the line of each variable whose annotation is the string `mark`."""
+    annotations = GLOBAL_ANNOTATIONS.search(top_level)
+    pattern = rf"({GLOBAL})[^@]*({GLOBAL})[^@]*{GLOBAL}[^@]*?, i32 (\d+), \S+ null"
+    found = re.findall(pattern, annotations[0].partition("=")[2] if annotations else "")
+    return [(name, int(line)) for name, text, line in found if text == mark]
 
 
 def without_annotations(text: str) -> str:

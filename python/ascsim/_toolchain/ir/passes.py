@@ -10,6 +10,7 @@ from .callers import track_callers
 from .control_flow import ControlFlow
 from .counters import count_segment
 from .device_code import device_functions, in_vector_functions, scalar_functions
+from .gm_arrays import declare_gm_arrays, may_have_gm_arrays
 from .inlining import fix_inlining
 from .module import Function, Module, Statement
 from .offsets import check_offsets
@@ -21,7 +22,7 @@ from .ub_arrays import has_ub_arrays, place_dynamic_arrays, place_ub_arrays
 
 PlacesOf = Callable[[Module], Places]
 
-_SEQUENCE_FOLDERS = re.compile("/sim/ascendc/(library/(engine|formulas|sequences)|triton)/")
+_SEQUENCE_FOLDERS = re.compile("/sim/ascendc/(library/(engine|formulas|sequences)|matmul|triton)/")
 
 
 def prepare(text: str, places_of: PlacesOf) -> str:
@@ -30,6 +31,10 @@ def prepare(text: str, places_of: PlacesOf) -> str:
         module = Module(text)
         place_ub_arrays(module, places_of(module))
         place_dynamic_arrays(module, places_of(module))
+        text = module.text()
+    if may_have_gm_arrays(text):
+        module = Module(text)
+        declare_gm_arrays(module)
         text = module.text()
     module = Module(without_annotations(text))
     places = places_of(module)
@@ -40,7 +45,7 @@ def prepare(text: str, places_of: PlacesOf) -> str:
 
 
 def _plans_a_sequence(function: Function, places: Places) -> bool:
-    """The insides of a high-level call or a Triton routine touch only their own stack, and are long."""
+    """The insides of ascsim's libraries touch only their own stack, and are long."""
     frame = places.of_function(function)
     return frame is not None and _SEQUENCE_FOLDERS.search(frame.place.file) is not None
 

@@ -2,7 +2,7 @@
 
 import re
 
-from .annotations import GLOBAL_ANNOTATIONS
+from .annotations import annotated_globals
 from .device_code import device_functions
 from .module import Function, Module, Statement
 from .places import Places, SourceLine, site_arguments
@@ -88,19 +88,15 @@ def _drop_lifetime_markers(function: Function, variable: Statement) -> None:
 
 def _global_arrays(module: Module, mark: str) -> dict[str, tuple[str, int]]:
     """The type of each, and the line of its declaration."""
-    annotations = GLOBAL_ANNOTATIONS.search(module.top_level)
     arrays = {}
-    pattern = rf"({GLOBAL})[^@]*({GLOBAL})[^@]*{GLOBAL}[^@]*?, i32 (\d+), \S+ null"
-    for name, text, line in re.findall(
-        pattern, annotations[0].partition("=")[2] if annotations else ""
-    ):
+    for name, line in annotated_globals(module.top_level, mark):
         definition = re.search(
             rf"^{re.escape(name)} = [\w ]*global (\[.*\]) zeroinitializer",
             module.top_level,
             re.MULTILINE,
         )
-        if text == mark and definition and not re.search(r"(\*|\bptr)\]+$", definition[1]):
-            arrays[name] = definition[1], int(line)
+        if definition and not re.search(r"(\*|\bptr)\]+$", definition[1]):
+            arrays[name] = definition[1], line
     return arrays
 
 

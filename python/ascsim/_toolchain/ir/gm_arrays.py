@@ -1,0 +1,35 @@
+"""Makes the arrays that are declared __gm__ part of GM. The rewriter has annotated them."""
+
+import re
+
+from .annotations import annotated_globals
+from .module import Module
+from .syntax import GLOBAL, Operand
+
+_MARK = re.compile(rf'^({GLOBAL}) = .* c"ascsim\.gm\\00"', re.MULTILINE)
+
+
+def may_have_gm_arrays(text: str) -> bool:
+    return "ascsim.gm" in text and "@llvm.global.annotations" in text
+
+
+def declare_gm_arrays(module: Module) -> None:
+    """Each function that names such an array first tells the runtime of it."""
+    mark = _MARK.search(module.top_level)
+    for name, line in annotated_globals(module.top_level, mark[1]) if mark else ():
+        pattern = rf"^{re.escape(name)} = [\w ]*?(global|constant) ([\[<].*)"
+        definition = re.search(pattern, module.top_level, re.MULTILINE)
+        if definition is None:
+            continue
+        kind, pointer = Operand(definition[2]).type, module.pointer()
+        if re.search(r"(\*|\bptr)\]+$", kind):  # the pointers that it holds point into GM
+            continue
+        module.add(f"declare void @ascsim_gm_array({pointer}, i64, i32, i32) nounwind")
+        call = (
+            f"  call void @ascsim_gm_array({pointer} bitcast ({module.pointer(kind)} {name} to "
+            f"{pointer}), i64 {module.size_of(kind)}, i32 {int(definition[1] == 'global')}, "
+            f"i32 {line})"
+        )
+        for function in module.functions.values():
+            if name in function.references():
+                function.blocks[0].statements[0].before.append(call)
