@@ -60,6 +60,11 @@ class Chip {
   std::int64_t l0c_bytes() const;
   std::int64_t bias_table_bytes() const;
   std::int64_t scale_buffer_bytes() const;
+  // The scalar unit's time in the Matmul library, beyond its basic calls.
+  struct MatmulCycles {
+    int call, message, step, constant_step, load;
+  };
+  MatmulCycles matmul_cycles() const;
   double clock_mhz() const;
   double system_counter_mhz() const;  // of GetSystemCycle
   bool saturates_float16() const;     // at the start of a kernel

@@ -196,6 +196,13 @@ std::int64_t Chip::l0b_bytes() const { return parameters().l0b_bytes.whole(); }
 std::int64_t Chip::l0c_bytes() const { return parameters().l0c_bytes.whole(); }
 std::int64_t Chip::bias_table_bytes() const { return parameters().bias_table_bytes.whole(); }
 std::int64_t Chip::scale_buffer_bytes() const { return parameters().scale_buffer_bytes.whole(); }
+Chip::MatmulCycles Chip::matmul_cycles() const {
+  const auto cycles = [](double value) { return static_cast<int>(value); };
+  const auto& own = parameters();
+  return {cycles(own.matmul_call_cycles), cycles(own.matmul_message_cycles),
+          cycles(own.matmul_step_cycles), cycles(own.matmul_constant_step_cycles),
+          cycles(own.matmul_load_cycles)};
+}
 double Chip::clock_mhz() const { return parameters().clock_mhz; }
 double Chip::system_counter_mhz() const { return parameters().system_counter_mhz; }
 bool Chip::saturates_float16() const { return parameters().saturates_float16.whole() != 0; }

@@ -47,6 +47,11 @@ inline constexpr Key<P> kCubeKeys[] = {
     {"fixpipe.scale_bytes_per_cycle", &P::fixpipe_scale_bytes_per_cycle, kBytesPerCycle},
     {"fixpipe.gm_bytes_per_cycle", &P::fixpipe_gm_bytes_per_cycle, kBytesPerCycle},
     {"fixpipe.requests", &P::fixpipe_requests, count(1, 4096)},
+    {"matmul.call_cycles", &P::matmul_call_cycles, kCycles},
+    {"matmul.message_cycles", &P::matmul_message_cycles, kCycles},
+    {"matmul.step_cycles", &P::matmul_step_cycles, kCycles},
+    {"matmul.constant_step_cycles", &P::matmul_constant_step_cycles, kCycles},
+    {"matmul.load_cycles", &P::matmul_load_cycles, kCycles},
     {"spread.cube", &P::spread_cube, kSpread},
 };
 

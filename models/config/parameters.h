@@ -62,6 +62,8 @@ struct Parameters {
   Number l2_ways, l2_fills_lines, l2_core_gb_s, l2_short_read_ns, l2_line_write_ns;
 
   Number gm_bandwidth_gb_s, gm_efficiency, gm_unaligned_efficiency, gm_write_cost, gm_latency_ns;
+  Number matmul_call_cycles, matmul_message_cycles, matmul_step_cycles;
+  Number matmul_constant_step_cycles, matmul_load_cycles;
   Number gm_load_latency_ns, gm_scalar_latency_ns, gm_shared_line_ns;
 
   Number spread_launch, spread_scalar, spread_vector, spread_copies, spread_hbm, spread_cube;

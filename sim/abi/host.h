@@ -36,6 +36,13 @@ struct Platform {
   int core_count;
   std::int64_t ub_bytes;
   std::int64_t l2_bytes;
+  int cube_core_count;
+  std::int64_t l1_bytes;
+  std::int64_t l0a_bytes;
+  std::int64_t l0b_bytes;
+  std::int64_t l0c_bytes;
+  std::int64_t bias_table_bytes;
+  std::int64_t scale_buffer_bytes;
 };
 
 Platform platform();

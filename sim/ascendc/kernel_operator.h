@@ -32,6 +32,7 @@
 #include "sim/ascendc/intrinsics/cube.h"
 #include "sim/ascendc/intrinsics/vector.h"
 #include "sim/ascendc/library/library.h"
+#include "sim/ascendc/matmul/registration.h"
 #include "sim/ascendc/not_modelled.h"
 #include "sim/ascendc/old_spellings.h"
 #include "sim/ascendc/optional_names.h"

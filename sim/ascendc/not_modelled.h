@@ -5,7 +5,6 @@
 #include "sim/abi/system.h"
 #include "sim/ascendc/base/local_tensor.h"
 #include "sim/ascendc/base/refusal.h"
-#include "sim/ascendc/cube/matmul.h"
 #include "sim/ascendc/not_modelled_calls.h"
 
 namespace ascsim {

@@ -148,14 +148,15 @@ inline void PipeOrder::run(const Instruction& instruction, const IssuePoint* hel
 
 void PipeOrder::set_cross_core(const Instruction& instruction, SetCrossCore flag) {
   const FlagRoute route = route_of(flag, block_, cross_core_.layout());
-  const bool directed = route.is_directed();
+  const bool is_kernels = flag.id < MatmulCounters::kDoorbell;
+  const bool directed = is_kernels && route.is_directed();
   if (directed && directed_ != nullptr) directed_->set(block_, route, instruction, *hazards_);
   cross_core_.set(block_, flag, [&](FlagRound& round) {
     if (hazards_ == nullptr) return;
     round.clock.join(hazards_->clock_when_done(instruction.pipe).sent_from(core_));
     if (directed) round.directed_from = route.senders;
   });
-  if (findings_ == nullptr || directed) return;
+  if (findings_ == nullptr || directed || !is_kernels) return;
   cross_core_sets_[flag.id] = instruction.site;
   if (cross_core_.unmatched_sets(block_, flag.id) <= kCrossCoreCounterLimit) return;
   const auto describe = [&](Finding& finding) {
@@ -198,6 +199,12 @@ std::vector<Note> PipeOrder::blocked_pipes() const {
   }
   if (cross_core_wait_ && waits_for_others()) {
     const auto wait = std::get<WaitCrossCore>(cross_core_wait_->work);
+    if (wait.id >= MatmulCounters::kDoorbell) {
+      add(*cross_core_wait_, wait.id >= MatmulCounters::kFirstReply
+                                 ? "its cube core's reply"
+                                 : "its vector cores to send a message or to end");
+      return notes;
+    }
     const bool is_mode_4 = wait.id >= kFirstPartnerCounter;
     Instruction shown = *cross_core_wait_;
     shown.pipe = wait.holds;

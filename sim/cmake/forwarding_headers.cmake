@@ -19,11 +19,7 @@ ascsim_forward_headers(${kernel_api}
   adv_api/kernel_api.h
   impl/dav_c220/kernel_operator_reg_others_impl.h
   kernel_api.h
-  lib/matmul/matmul.h
-  lib/matmul/matmul_intf.h
   lib/matmul_intf.h
-  lib/matrix/matmul/matmul.h
-  lib/matrix/matmul/tiling.h
   utils/debug/asc_assert.h
   utils/debug/asc_dump.h
   utils/debug/asc_printf.h
@@ -60,6 +56,8 @@ ascsim_forward_high_level(index arithprogression)
 ascsim_forward_high_level(math
   acos acosh asin asinh atan atanh axpy ceil clamp cos cosh cumsum digamma erf erfc exp floor fmod
   frac hypot lgamma log power round sign sin sinh tan tanh trunc xor)
+ascsim_forward_high_level(matmul constant_tiling matmul matmul_client matmul_config matmul_intf tiling)
+ascsim_forward_high_level(matrix/matmul matmul tiling)
 ascsim_forward_high_level(normalization
   batchnorm deepnorm groupnorm layernorm layernormgrad normalize rmsnorm welfordfinalize)
 ascsim_forward_high_level(pad broadcast pad)

@@ -14,6 +14,11 @@ ascsim_forward_headers(sim/ascendc/register/op_def.h
 ascsim_forward_headers(sim/ascendc/platform/platform_infos_def.h
   experiment/platform/platform/platform_infos_def.h platform/platform_info.h)
 ascsim_forward_headers(sim/ascendc/tiling/platform/platform_ascendc.h platform/platform_ascendc.h)
+foreach(folder tiling/matrix tiling/matmul lib/matmul adv_api/matmul)
+  foreach(name bmm_tiling matmul_tiling matmul_tiling_base matmul_tilingdata)
+    ascsim_forward_headers(sim/ascendc/matmul/host/tiling.h ${folder}/${name}.h)
+  endforeach()
+endforeach()
 ascsim_forward_headers(sim/ascendc/log/log.h error/ops_error.h log/ops_log.h)
 # Projects that include this one define their own logging macros.
 ascsim_forward_headers(sim/ascendc/acl/acl.h toolchain/slog.h)

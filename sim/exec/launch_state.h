@@ -1,6 +1,7 @@
 // What all cores of one launch share.
 #pragma once
 
+#include <memory>
 #include <optional>
 
 #include "models/chip.h"
@@ -15,6 +16,8 @@
 #include "sim/support/code_sites.h"
 
 namespace ascsim {
+
+class MatmulService;
 
 struct LaunchState {
   // Makes these buffers the report's UB budget if they need more than any so far. Called before
@@ -37,8 +40,9 @@ struct LaunchState {
   Report report{};
   Findings findings{options.policy};
   ExecutionListeners listeners{};
-  SyncTracker* sync = nullptr;     // set before the first block begins
-  Scheduler* scheduler = nullptr;  // likewise
+  SyncTracker* sync = nullptr;              // set before the first block begins
+  Scheduler* scheduler = nullptr;           // likewise
+  std::shared_ptr<MatmulService> matmul{};  // sim/calls defines it
   CodeSites code_sites{};
   std::int64_t budget_bytes = 0;  // how far report.ub_buffers reach
   std::size_t dumped_bytes = 0;

@@ -33,8 +33,17 @@ void* abi::torch_stream() {
 
 abi::Platform abi::platform() {
   const Chip& chip = Session::current().device().chip();
-  return {chip.arch(), chip.core_count(), chip.ub_bytes(),
-          static_cast<std::int64_t>(chip.values().at("l2.bytes").value)};
+  return {chip.arch(),
+          chip.core_count(),
+          chip.ub_bytes(),
+          static_cast<std::int64_t>(chip.values().at("l2.bytes").value),
+          chip.cube_core_count(),
+          chip.l1_bytes(),
+          chip.l0a_bytes(),
+          chip.l0b_bytes(),
+          chip.l0c_bytes(),
+          chip.bias_table_bytes(),
+          chip.scale_buffer_bytes()};
 }
 
 }  // namespace ascsim

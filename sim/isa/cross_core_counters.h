@@ -39,6 +39,12 @@ constexpr FlagRoute route_of(SetCrossCore flag, int block, const BlockLayout& la
     return is_cube_block(block) ? FlagRoute{cube, vectors, flag.id}
                                 : FlagRoute{vectors, cube, flag.id};
   }
+  if (flag.id >= MatmulCounters::kFirstReply) {
+    const int client =
+        vectors.first + (flag.id - MatmulCounters::kFirstReply) / MatmulCounters::kObjects;
+    return {cube, {client, client + 1}, flag.id};
+  }
+  if (flag.id >= MatmulCounters::kDoorbell) return {{block, block + 1}, cube, flag.id};
   if (!is_cube_block(block)) {
     return {{block, block + 1}, cube, flag.id + (block - vectors.first) * kCrossCoreFlagIds};
   }

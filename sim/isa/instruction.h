@@ -155,7 +155,20 @@ enum class CoreGroup : std::uint8_t {
 // A cube block adds 16 to the id of a mode 4 flag to mean its second vector block. The counters of
 // mode 4 are apart from those of the other modes, and have the numbers from this one on.
 inline constexpr std::uint8_t kFirstPartnerCounter = 16;
-inline constexpr int kCrossCoreCounters = 48;
+
+// The counters that stand for the messages of the Matmul library. Their group is one_partner, and
+// they have no upper limit.
+struct MatmulCounters {
+  static constexpr int kDoorbell = 48;      // either vector block raises it for each message
+  static constexpr int kFirstMessage = 49;  // one for each vector block
+  static constexpr int kFirstReply = 51;
+  static constexpr int kObjects = 4;
+
+  static constexpr int reply(int member, int object) {
+    return kFirstReply + member * kObjects + object;
+  }
+};
+inline constexpr int kCrossCoreCounters = MatmulCounters::reply(2, 0);
 
 // Fires as a SetFlag does. When every sender has fired, each receiver's counter goes up.
 struct SetCrossCore {

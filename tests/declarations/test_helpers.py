@@ -100,11 +100,6 @@ STOPS = {
     ),
     "retired": ("RpSort16(y, x, 1)", "unsupported"),
     "cube": ("Mmad(y, x, x, {16, 16, 16, false, 0, false, false, false})", "not-modelled"),
-    "matmul": (
-        "using Type = MatmulType<TPosition::GM, CubeFormat::ND, float>;"
-        "Matmul<Type, Type, Type> mm; TCubeTiling tiling; while (mm.Iterate<true>()) {}",
-        "not-modelled",
-    ),
     "small_float": ("y.SetValue(0, Cast(fp8_e5m2_t{}))", "unsupported"),
 }
 DEBUGGING = {"debug": 'Duplicate(y, 1.5f, 9); y.Print(9); x.ToFile("x.bin")'}

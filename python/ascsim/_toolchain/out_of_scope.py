@@ -29,9 +29,9 @@ _FEATURES = (
     ),
     Feature("convolution", r"(lib|adv_api|tiling)/conv", r"Conv3[dD]\w*|ConvType"),
     Feature(
-        "Matmul, or any of the cube",
-        r"(lib|adv_api|tiling)/(matrix|matmul)/",
-        r"matmul_tiling|CubeResGroupHandle|CreateCubeResGroup|KfcWorkspace",
+        "the insides and extensions of the Matmul API",
+        r"(lib|adv_api|impl)/(matrix|matmul)/",
+        r"CubeResGroupHandle|CreateCubeResGroup|KfcWorkspace|MatmulTypeWithScale|SparseMatmulType",
     ),
     Feature("AI CPU kernels", r"aicpu_api\.h", r"__aicpu__"),
     Feature(

@@ -1,6 +1,7 @@
 // The older way for a tiling function to ask about the chip. The answers follow the simulated chip.
 #pragma once
 
+#include <map>
 #include <string>
 
 #include "sim/ascendc/tiling/platform/platform_ascendc.h"
@@ -31,10 +32,14 @@ class PlatFormInfos {
       value = std::to_string(platform_.GetCoreNumAic());
     } else if (key == "vector_core_cnt") {
       value = std::to_string(chip.core_count);
-    } else if (key == "ub_size" || key == "l2_size") {
-      value = std::to_string(key == "ub_size" ? chip.ub_bytes : chip.l2_bytes);
     } else {
-      return false;
+      const std::map<std::string, std::int64_t> sizes = {
+          {"ub_size", chip.ub_bytes},        {"l2_size", chip.l2_bytes},
+          {"l1_size", chip.l1_bytes},        {"l0_a_size", chip.l0a_bytes},
+          {"l0_b_size", chip.l0b_bytes},     {"l0_c_size", chip.l0c_bytes},
+          {"bt_size", chip.bias_table_bytes}};
+      if (sizes.count(key) == 0) return false;
+      value = std::to_string(sizes.at(key));
     }
     return true;
   }

@@ -16,6 +16,7 @@
 #include "sim/ascendc/library/host/selection_sizes.h"
 #include "sim/ascendc/library/host/shape_tiling.h"
 #include "sim/ascendc/library/host/softmax_tiling.h"
+#include "sim/ascendc/matmul/host/tiling.h"
 #include "sim/ascendc/tiling/platform/platform_ascendc.h"
 #include "sim/isa/arch.h"
 

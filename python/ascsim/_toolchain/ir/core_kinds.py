@@ -16,7 +16,8 @@ _RUNTIME_CALL = re.compile(r"@_ZN6ascsim3abi\d+([a-z_]+)")
 _VECTOR_WORK = re.compile(
     "reg|elementwise|apply_function|begin_library_call|broadcast|cast_dequant|compare|copy_lanes"
     "|create_index|extract|gather|interleave|merge_sort|move_by_offsets|reduce|rms_norm|select"
-    "|softmax|sort|sum_rows|transpose|sync_all|set_cross_core_flag|wait_cross_core_flag|matmul"
+    "|softmax|sort|sum_rows|transpose|sync_all|set_cross_core_flag|wait_cross_core_flag"
+    "|become_matmul_client"
 )
 _LINKAGE = r"(?:(?:linkonce|weak)(?:_odr)? )?(?:dso_local )?(?:hidden |protected )?"
 _EXPORTED_FUNCTION = re.compile(rf"^define (?!internal|private|available){_LINKAGE}")

@@ -20,7 +20,7 @@ class PlatFormInfos;
 namespace platform_ascendc {
 
 // A chip file does not give the size of HBM, so asking for that does not compile.
-enum class CoreMemType { L0_A, L0_B, L0_C, L1, L2, UB };
+enum class CoreMemType { L0_A, L0_B, L0_C, L1, L2, UB, FB, BT };
 
 enum class ReservedSize { RESERVED_SIZE_8K, RESERVED_SIZE_16K, RESERVED_SIZE_32K };
 
@@ -41,7 +41,7 @@ class PlatformAscendC {
 
   std::uint32_t GetCoreNum() const { return ascsim::abi::platform().core_count; }
   std::uint32_t GetCoreNumAiv() const { return GetCoreNum(); }
-  std::uint32_t GetCoreNumAic() const { return GetCoreNum() / 2; }
+  std::uint32_t GetCoreNumAic() const { return ascsim::abi::platform().cube_core_count; }
   std::uint32_t GetCoreNumVector() const { return 0; }  // Only the 310P has such cores.
 
   // The blocks of a kernel that uses both kinds of core, where a block is one cube core with its
@@ -59,12 +59,12 @@ class PlatformAscendC {
 
   void ReserveLocalMemory(ReservedSize size) { reserved_ = 8192 << static_cast<int>(size); }
 
-  // The cube's memories have their documented sizes, which no chip file changes.
   void GetCoreMemSize(const CoreMemType& type, std::uint64_t& bytes) const {
     const ascsim::abi::Platform chip = ascsim::abi::platform();
-    const std::int64_t l0c_bytes = has_registers() ? 256 << 10 : 128 << 10;
-    const std::int64_t sizes[] = {64 << 10,  64 << 10,      l0c_bytes,
-                                  512 << 10, chip.l2_bytes, chip.ub_bytes - reserved_};
+    const std::int64_t sizes[] = {chip.l0a_bytes,          chip.l0b_bytes,
+                                  chip.l0c_bytes,          chip.l1_bytes,
+                                  chip.l2_bytes,           chip.ub_bytes - reserved_,
+                                  chip.scale_buffer_bytes, chip.bias_table_bytes};
     bytes = sizes[static_cast<int>(type)];
   }
 
