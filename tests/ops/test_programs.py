@@ -9,7 +9,7 @@ import pytest
 
 @pytest.mark.slow
 @pytest.mark.parametrize("arch", ["dav-2201", "dav-3510"])
-@pytest.mark.parametrize("op", ["index_select", "exp_sub", "sort"])
+@pytest.mark.parametrize("op", ["index_select", "exp_sub", "matmul", "sort"])
 def test_a_copy_of_the_folder_builds_and_verifies_itself(
     repository, cli, run_command, tmp_path, op, arch
 ):

@@ -14,7 +14,7 @@ FUNCTIONS = {
     ascsim: "diff load_report "
     "calibrate compare compile export export_calibration load_op ops plot_heatmap "
     "plot_roofline plot_sweep read_profile sensitivity sweep trace tune workspace write_profile",
-    ops: "exp_sub index_select softmax sort sort_stages topk",
+    ops: "exp_sub index_select matmul softmax sort sort_stages topk",
 }
 MEMBERS = {
     ascsim: {

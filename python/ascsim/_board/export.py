@@ -15,7 +15,7 @@ from ascsim._launch.program import Program
 from ascsim._operators.operator import Operator
 from ascsim._support.basics import StrPath
 
-OPS = ("index_select", "sort", "topk", "exp_sub", "softmax")
+OPS = ("index_select", "sort", "topk", "exp_sub", "softmax", "matmul")
 _LAUNCH_KEYWORDS = ("blocks", "chip", "tiling_key")
 _REPEATS = 10
 
