@@ -13,8 +13,14 @@ _CORE_NUMBERS = {
     "hivm.hir.get_sub_block_num": "get_subblockdim()",
     "hivm.hir.get_sys_cnt": "AscendC::GetSystemCycle()",
 }
-# The mask's mode is the routines' own affair, and the others only guide the compiler.
-_WITHOUT_EFFECT = ("hivm.hir.set_mask_norm", "annotation.mark", "llvm.intr.assume")
+# The routines set the mask's mode, and the launch the address of the flags between cores. The
+# others only guide the compiler.
+_WITHOUT_EFFECT = (
+    *("hivm.hir.set_mask_norm", "hivm.hir.set_ffts_base_addr"),
+    *("annotation.mark", "llvm.intr.assume"),
+)
+# The modes of CrossCoreSetFlag. The default is between a cube core and its vector cores.
+_SCOPES = {"INTER_BLOCK_SYNCHRONIZATION": 0, "INTER_SUBBLOCK_SYNCHRONIZATION": 1}
 
 
 def _argument(writer: KernelWriter, value: IrValue) -> str:
@@ -23,7 +29,7 @@ def _argument(writer: KernelWriter, value: IrValue) -> str:
     writer.listing.headers.add(VIEW_HEADER)
     view = writer.view(value)
     axes = [f"{{{', '.join(numbers)}}}" for numbers in (view.sizes, view.strides) if numbers]
-    kind = "Gm" if value.type.space == "gm" else "Ub"
+    kind = {"gm": "Gm", "ub": "Ub"}.get(value.type.space, "Fractals")
     return f"triton::{kind}({', '.join([view.base, view.offset, *axes])})"
 
 
@@ -46,6 +52,21 @@ def _flag(writer: KernelWriter, operation: IrOperation) -> None:
     event = given.get("static_event_id") or writer.scalar(operation.operands[0])
     call = operation.name.rpartition(".")[2]
     writer.listing.add(f"{call}({given['set_pipe']}, {given['wait_pipe']}, {event});")
+
+
+def _cross_core_id(writer: KernelWriter, operation: IrOperation) -> str:
+    known = operation.attributes.get("static_flag_id")
+    return writer.scalar(operation.operands[0]) if known is None else str(known)
+
+
+def _set_cross_core_flag(writer: KernelWriter, operation: IrOperation) -> None:
+    given = operation.attributes
+    template = f"{_SCOPES.get(given.get('tsync_instr_mode', ''), 2)}, {given['tpipe']}"
+    writer.listing.add(f"AscendC::CrossCoreSetFlag<{template}>({_cross_core_id(writer, operation)});")
+
+
+def _wait_cross_core_flag(writer: KernelWriter, operation: IrOperation) -> None:
+    writer.listing.add(f"AscendC::CrossCoreWaitFlag({_cross_core_id(writer, operation)});")
 
 
 def _barrier(writer: KernelWriter, operation: IrOperation) -> None:
@@ -73,6 +94,8 @@ HANDLERS: dict[str, Handler] = {
     "hivm.hir.set_flag": _flag,
     "hivm.hir.wait_flag": _flag,
     "hivm.hir.pipe_barrier": _barrier,
+    "hivm.hir.sync_block_set": _set_cross_core_flag,
+    "hivm.hir.sync_block_wait": _wait_cross_core_flag,
     "llvm.mlir.addressof": _text,
     "llvm.getelementptr": _start_of_text,
     **dict.fromkeys(_CORE_NUMBERS, _core_number),

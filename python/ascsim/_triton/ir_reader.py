@@ -15,6 +15,12 @@ from ascsim._triton.ir import DYNAMIC, IrOperation, IrRegion, IrType, IrValue, M
 
 # The compiler's own files and marks, and the functions of Triton's language.
 _NOT_THE_USERS = re.compile(r"\.mlir$|^internal$|^<unknown>$|-packages/triton/")
+_ESCAPED = re.compile(r"\\\\|((?:\\[89A-F][0-9A-F])+)")
+
+
+def _unescaped(found: re.Match[str]) -> str:
+    """xDSL takes a string with escaped UTF-8 for bytes, which a file's name may not be."""
+    return bytes.fromhex(found[1].replace("\\", "")).decode(errors="replace") if found[1] else found[0]
 
 
 def read_ir(text: str) -> IrOperation:
@@ -23,7 +29,7 @@ def read_ir(text: str) -> IrOperation:
     context.load_dialect(builtin.Builtin)
     try:
         return _IrReader().operation(
-            Parser(context, text).parse_module(allow_implicit_module=False)
+            Parser(context, _ESCAPED.sub(_unescaped, text)).parse_module(allow_implicit_module=False)
         )
     except (ParseError, VerifyException) as error:
         reason = str(error).strip().splitlines()[-1].strip()

@@ -16,7 +16,7 @@ def string_literal(text: str | bytes) -> str:
     return '"' + "".join(chr(byte) if byte in plain else f"\\{byte:03o}" for byte in data) + '"'
 
 
-class Listing:
+class CppListing:
     def __init__(self, place: PythonLine) -> None:
         self.place = place  # of the statements that are added next
         self.headers: set[str] = set()

@@ -1,18 +1,20 @@
 """Translates the last IR of the vendor's compiler to one kernel in Ascend C."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import nullcontext
 
 from ascsim._toolchain.errors import CompileError
 from ascsim._triton import control_flow_ops, device_ops, scalar_ops, view_ops
-from ascsim._triton.ir import IrOperation, MemRef, PythonLine
+from ascsim._triton.ir import IrOperation, IrValue, MemRef, PythonLine
 from ascsim._triton.ir_reader import read_ir
-from ascsim._triton.listing import Listing
+from ascsim._triton.listing import CppListing
 from ascsim._triton.translation import GRID, LOCKS, WORKSPACE, Translation
 from ascsim._triton.writer import Handler, KernelWriter, View
 
 _COMMON = scalar_ops.HANDLERS | control_flow_ops.HANDLERS | view_ops.HANDLERS | device_ops.HANDLERS
 HANDLERS: dict[str, Mapping[str, Handler]] = {"dav-2201": _COMMON}  # by architecture
+_ADDED_ARGUMENTS = {"sync_block_lock": LOCKS, "workspace": WORKSPACE}
 
 
 def _host_constant(functions: Sequence[IrOperation], kind: str) -> int:
@@ -31,32 +33,44 @@ def _identifier(name: str) -> str:
     return re.sub(r"[^\w]|[^ -~]", lambda found: f"u{ord(found[0]):x}", name) + "_"
 
 
-def _parameters(
-    writer: KernelWriter, entry: IrOperation, names: Sequence[str]
-) -> dict[str, tuple[str, str]]:
-    """Binds the function's arguments. Returns the C++ type and name of each that is passed."""
+def _named_arguments(entry: IrOperation, names: Sequence[str]) -> Iterator[tuple[str, IrValue]]:
+    """Of the arguments that the compiler has added, only those that are used."""
     own_names = iter([*names, *GRID])
     used = {operand for operation in entry.walk() for operand in operation.operands}
     arguments = entry.regions[0].arguments
     marks = entry.attributes.get("arg_attrs") or [{}] * len(arguments)
-    parameters = {}
     for argument, marked in zip(arguments, marks, strict=True):
-        role = marked.get("hacc.arg_type")
-        name = (
-            {"sync_block_lock": LOCKS, "workspace": WORKSPACE}.get(role)
-            if role
-            else next(own_names)
-        )
-        if name is None or (role and argument not in used):
-            continue
+        if (role := marked.get("hacc.arg_type")) is None:
+            yield next(own_names), argument
+        elif role in _ADDED_ARGUMENTS and argument in used:
+            yield _ADDED_ARGUMENTS[role], argument
+
+
+def _bind_parameters(
+    writer: KernelWriter, entries: Sequence[IrOperation], names: Sequence[str]
+) -> dict[str, str]:
+    """Returns the C++ declaration of each, by name."""
+    declarations = {}
+    for name, argument in (one for entry in entries for one in _named_arguments(entry, names)):
         variable = name.replace(" ", "_") if " " in name else _identifier(name)
         if isinstance(argument.type, MemRef):
-            parameters[name] = "GM_ADDR", variable
+            declarations[name] = f"GM_ADDR {variable}"
             writer.values[argument] = View(variable, "0", ("0",), ("1",))
         else:
-            parameters[name] = writer.cpp_type(argument.type), variable
+            declarations[name] = f"{writer.cpp_type(argument.type)} {variable}"
             writer.values[argument] = variable
-    return parameters
+    return declarations
+
+
+def _core_kind(entry: IrOperation) -> str:
+    return "AIC" if entry.attributes.get("hivm.func_core_type") == "AIC" else "AIV"
+
+
+def _qualifier(entries: Sequence[IrOperation], task_type: int) -> str:
+    """The last digit of the task's type counts the vector cores that go with a cube core."""
+    if len(entries) > 1:
+        return f"__mix__(1, {task_type % 10})"
+    return "__cube__" if _core_kind(entries[0]) == "AIC" else "__vector__"
 
 
 def translate(text: str, arch: str, names: Sequence[str]) -> Translation:
@@ -66,26 +80,26 @@ def translate(text: str, arch: str, names: Sequence[str]) -> Translation:
     """
     module = read_ir(text)
     functions = [one for one in module.regions[0].operations if one.name == "func.func"]
+    # A kernel that uses both kinds of core has a function for each.
     entries = [one for one in functions if "hacc.entry" in one.attributes]
     if not entries:
         raise CompileError("error: the vendor's IR holds no kernel")
-    entry = entries[0]
-    listing = Listing(entry.place or PythonLine("kernel", 1))
+    listing = CppListing(entries[0].place or PythonLine("kernel", 1))
     writer = KernelWriter(listing, HANDLERS[arch], module)
-    for operation in module.walk():
-        if operation.attributes.get("callee", "").startswith("mma_tile"):
-            listing.place = operation.place or listing.place
-            writer.refuse("tl.dot, which needs the cube")
-    parameters = _parameters(writer, entry, names)
-    name = "triton_" + _identifier(entry.attributes["sym_name"])[:-1]
-    signature = ", ".join(" ".join(parameter) for parameter in parameters.values())
+    parameters = _bind_parameters(writer, entries, names)
+    name = re.sub("(_mix_ai[cv])?_$", "", f"triton_{_identifier(entries[0].attributes['sym_name'])}")
+    qualifier = _qualifier(entries, _host_constant(functions, "task_type"))
     listing.headers |= {"sim/abi/equal_writes.h", "sim/ascendc/triton/arith.h"}
     listing.add("namespace triton = ascsim::triton;")
     listing.add("namespace arith = triton::arith;")
-    with listing.block(f"__global__ __vector__ void {name}({signature})"):
+    with listing.block(f"__global__ {qualifier} void {name}({', '.join(parameters.values())})"):
         listing.add("ascsim::abi::allow_equal_writes();")
-        writer.write(entry.regions[0])
-    cores = re.search(r'"VECTOR_CORE_COUNT", (\d+)', str(module.attributes))
+        for entry in entries:
+            on_its_cores = listing.block(f"if ASCEND_IS_{_core_kind(entry)}")
+            with on_its_cores if len(entries) > 1 else nullcontext():
+                writer.write(entry.regions[0])
+    kind = "VECTOR" if qualifier == "__vector__" else "CUBE"
+    cores = re.search(rf'"{kind}_CORE_COUNT", (\d+)', str(module.attributes))
     return Translation(
         function=name,
         source=listing.for_compiler(),

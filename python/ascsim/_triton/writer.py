@@ -6,7 +6,7 @@ from typing import NamedTuple, NoReturn
 
 from ascsim._toolchain.errors import CompileError
 from ascsim._triton.ir import IrOperation, IrRegion, IrType, IrValue, MemRef
-from ascsim._triton.listing import Listing
+from ascsim._triton.listing import CppListing
 
 CPP_TYPES = {
     **{f"i{bits}": f"int{bits}_t" for bits in (8, 16, 32, 64)},
@@ -40,7 +40,7 @@ Handler = Callable[["KernelWriter", IrOperation], None]
 
 
 class KernelWriter:
-    def __init__(self, listing: Listing, handlers: Mapping[str, Handler], module: IrOperation):
+    def __init__(self, listing: CppListing, handlers: Mapping[str, Handler], module: IrOperation):
         self.listing, self._handlers = listing, handlers
         # The module's functions and constants, by name.
         self.symbols = {one.attributes.get("sym_name"): one for one in module.regions[0].operations}

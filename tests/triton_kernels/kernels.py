@@ -1,0 +1,69 @@
+"""Triton kernels for the tests. A comment such as `# at: load` names a line for line_of()."""
+
+from pathlib import Path
+
+import triton
+import triton.language as tl
+from triton.language.extra.cann import extension, libdevice
+
+
+def line_of(mark):
+    lines = Path(__file__).read_text().splitlines()
+    return next(number for number, line in enumerate(lines, 1) if line.endswith(f"# at: {mark}"))
+
+
+@triton.jit
+def scaled(values, factor):
+    return values * factor  # at: multiply
+
+
+@triton.jit(do_not_specialize=["count", "step"])
+def scale(source, target, bias, factor, count, step, BLOCK: tl.constexpr):  # at: scale
+    """With a `step` below BLOCK, its programs overlap. Each adds `bias` times its own number."""
+    at = tl.program_id(0) * step + tl.arange(0, BLOCK)
+    values = scaled(tl.load(source + at, at < count), factor)  # at: load
+    if bias is not None:
+        values += bias * tl.program_id(0)
+    tl.store(target + at, values, at < count)  # at: store
+
+
+@triton.jit
+def constant_tile(source, target):
+    at = tl.arange(0, 16)[:, None] * 128 + tl.arange(0, 64)[None, :]
+    tl.store(target + at, tl.load(source + at) + 1.0)
+
+
+@triton.jit
+def follow_addresses(table, target, shift):
+    """Each program copies 8 numbers from the address that the table gives it, and reports."""
+    program = tl.program_id(0) * tl.num_programs(1) + tl.program_id(1)
+    source = tl.load(table + program).to(tl.pointer_type(tl.int32))
+    values = tl.load(source + tl.arange(0, 8)) + (shift >> 32).to(tl.int32)
+    tl.store(target + program * 8 + tl.arange(0, 8), values)
+    tl.device_print("program", program)
+
+
+@triton.jit
+def window(table, indices, target, rows, columns, first):
+    """Takes 16 columns of 8 rows, and swaps the two halves of the result."""
+    at = tl.arange(0, 8)
+    tile = libdevice.index_select_simd(
+        table, 0, tl.load(indices + at), [rows, columns], [-1, first], [-1, 16]
+    )
+    upper = extension.extract_slice(tile, (0, 0), (4, 16), (1, 1))
+    lower = extension.extract_slice(tile, (4, 0), (4, 16), (1, 1))
+    swapped = extension.insert_slice(tl.zeros((8, 16), tl.float32), upper, (4, 0), (4, 16), (1, 1))
+    swapped = extension.insert_slice(swapped, lower, (0, 0), (4, 16), (1, 1))
+    corner = extension.get_element(tile, (1, 2))
+    tl.store(target + at[:, None] * 16 + tl.arange(0, 16)[None, :], swapped + corner)
+
+
+@triton.jit
+def statistics(source, ordered, running, totals, counter, tickets):
+    at = tl.program_id(0) * 64 + tl.arange(0, 64)
+    values = tl.load(source + at)
+    tl.store(ordered + at, tl.sort(values))
+    tl.store(running + at, tl.cumsum(values, 0))
+    tl.atomic_add(totals + tl.arange(0, 64), values)
+    tl.atomic_max(totals + 64 + tl.arange(0, 64), values)
+    tl.store(tickets + tl.program_id(0), tl.atomic_add(counter, 1))
