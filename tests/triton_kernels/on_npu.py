@@ -56,7 +56,9 @@ def test_seeds():
     generator = torch.Generator(device="npu").manual_seed(3)
     assert isinstance(generator, torch.Generator)
     torch.npu.manual_seed_all(3)
-    assert torch.equal(torch.rand(4, device="npu"), torch.rand(4, device="npu", generator=generator))
+    assert torch.equal(
+        torch.rand(4, device="npu"), torch.rand(4, device="npu", generator=generator)
+    )
 
 
 def test_the_device_is_the_chip():

@@ -74,11 +74,13 @@ def test_profiles_traces_and_diffs_name_python_lines(kernels, tmp_path):
     with ascsim.trace(tmp_path / "trace.json"):
         report = scale(kernels)[0].report
     table = report.profile()
-    assert {Path(file).name for file in table.file.dropna()} == {"kernels.py"}
+    assert {Path(file).name for file in table.file if file} == {"kernels.py"}
     assert set(map(kernels.line_of, ["load", "multiply", "store"])) <= set(table.line)
     place = f"kernels.py:{kernels.line_of('load')}"
     assert place in report.explain()
-    assert place in json.dumps(json.loads((tmp_path / "trace.json").read_text()))
+    events = json.loads((tmp_path / "trace.json").read_text())["traceEvents"]
+    load = next(one["args"] for one in events if one["name"] == "DataCopyPad")
+    assert (load["file"], load["line"]) == (kernels.__file__, kernels.line_of("load"))
     assert place in str(ascsim.diff(report, scale(kernels, count=64)[0].report))
 
 
@@ -152,8 +154,8 @@ def test_a_sweep_runs_kernels_in_its_workers(kernels):
         ((-1,), X, ValueError, "a size of the grid"),
         ((1.5,), X, TypeError, "a size of the grid"),
         ((65536,), X, RuntimeError, "TRITON_ALL_BLOCKS_PARALLEL"),
-        ((1,), X.astype(">f4"), ValueError, "byte order"),
-        ((1,), [1.0], TypeError, "list"),
+        ((1,), X.astype(">f4"), TypeError, "no pointer to >f4"),
+        ((1,), X.view(np.uint8)[1:9].view(np.float32), ValueError, "not aligned"),
     ],
 )
 def test_bad_arguments(kernels, grid, source, error, message):

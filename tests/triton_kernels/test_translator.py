@@ -61,7 +61,9 @@ def arithmetic_loop():
     body = operation("first", "muli", ["i", "rows"], "index")
     for name in "ab":
         body += load(f"{name}i64", name, "i64", "i")
-        body += "".join(operation(name + k, "trunci", [f"{name}i64"], "i64", k) for k in [*BITS][:3])
+        body += "".join(
+            operation(name + k, "trunci", [f"{name}i64"], "i64", k) for k in [*BITS][:3]
+        )
     body += load("xf", "x", "f32", "i") + load("yf", "y", "f32", "i")
     results = [(name, ["a" + kind, "b" + kind], kind) for name, kind in INTEGER_CASES]
     results += [(f"cmpf {number}", ["xf", "yf"], "f32") for number in range(16)]

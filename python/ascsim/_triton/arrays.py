@@ -2,10 +2,12 @@
 
 import sys
 from collections.abc import Mapping
+from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+from triton.runtime.jit import type_canonicalisation_dict
 
 from ascsim._launch.host_memory import BorrowedBytes, live_allocations
 from ascsim._support.dtypes import address_of
@@ -29,16 +31,21 @@ class ArrayAsTensor(np.ndarray[Any, Any]):
         self[...] = source
 
 
+@cache
+def _is_known_to_triton(dtype: np.dtype[Any]) -> bool:
+    return str(dtype) in type_canonicalisation_dict
+
+
 def for_triton(value: object) -> object:
     """Triton takes anything with a dtype for a pointer, so NumPy's scalars become Python's."""
     if isinstance(value, np.ndarray):
+        if not _is_known_to_triton(value.dtype):
+            raise TypeError(f"Triton has no pointer to {value.dtype}; convert it with astype()")
         return value.view(ArrayAsTensor)
     return value.item() if isinstance(value, np.generic) else value
 
 
 def _array_storage(array: NDArray[Any], what: str) -> NDArray[Any]:
-    if not array.dtype.isnative:
-        raise ValueError(f"{what} has the wrong byte order; convert it with astype()")
     if not array.flags.aligned:
         raise ValueError(f"{what} is not aligned to the size of its elements; pass a copy")
     owner = array

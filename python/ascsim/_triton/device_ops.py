@@ -13,12 +13,8 @@ _CORE_NUMBERS = {
     "hivm.hir.get_sub_block_num": "get_subblockdim()",
     "hivm.hir.get_sys_cnt": "AscendC::GetSystemCycle()",
 }
-# The routines set the mask's mode, and the launch the address of the flags between cores. The
-# others only guide the compiler.
-_WITHOUT_EFFECT = (
-    *("hivm.hir.set_mask_norm", "hivm.hir.set_ffts_base_addr"),
-    *("annotation.mark", "llvm.intr.assume"),
-)
+# Flags between cores need no address here, and the other two only guide the compiler.
+_WITHOUT_EFFECT = ("hivm.hir.set_ffts_base_addr", "annotation.mark", "llvm.intr.assume")
 # The modes of CrossCoreSetFlag. The default is between a cube core and its vector cores.
 _SCOPES = {"INTER_BLOCK_SYNCHRONIZATION": 0, "INTER_SUBBLOCK_SYNCHRONIZATION": 1}
 
@@ -40,7 +36,7 @@ def _call(writer: KernelWriter, operation: IrOperation) -> None:
         writer.refuse(f"the vendor's routine {name}, which this line compiles to")
     writer.listing.headers.add(routine.header)
     arguments = ", ".join(_argument(writer, one) for one in operation.operands)
-    call = f"{routine.function.replace('ascsim::', '')}({arguments})"
+    call = f"{routine.function.replace('ascsim::triton::', 'triton::')}({arguments})"
     if operation.results:
         writer.define(operation.results[0], call)
     else:
@@ -62,7 +58,9 @@ def _cross_core_id(writer: KernelWriter, operation: IrOperation) -> str:
 def _set_cross_core_flag(writer: KernelWriter, operation: IrOperation) -> None:
     given = operation.attributes
     template = f"{_SCOPES.get(given.get('tsync_instr_mode', ''), 2)}, {given['tpipe']}"
-    writer.listing.add(f"AscendC::CrossCoreSetFlag<{template}>({_cross_core_id(writer, operation)});")
+    writer.listing.add(
+        f"AscendC::CrossCoreSetFlag<{template}>({_cross_core_id(writer, operation)});"
+    )
 
 
 def _wait_cross_core_flag(writer: KernelWriter, operation: IrOperation) -> None:
@@ -71,6 +69,10 @@ def _wait_cross_core_flag(writer: KernelWriter, operation: IrOperation) -> None:
 
 def _barrier(writer: KernelWriter, operation: IrOperation) -> None:
     writer.listing.add(f"pipe_barrier({operation.attributes['pipe']});")
+
+
+def _reset_modes(writer: KernelWriter, operation: IrOperation) -> None:
+    writer.listing.add("AscendC::InitSocState();")
 
 
 def _core_number(writer: KernelWriter, operation: IrOperation) -> None:
@@ -96,6 +98,7 @@ HANDLERS: dict[str, Handler] = {
     "hivm.hir.pipe_barrier": _barrier,
     "hivm.hir.sync_block_set": _set_cross_core_flag,
     "hivm.hir.sync_block_wait": _wait_cross_core_flag,
+    "hivm.hir.set_mask_norm": _reset_modes,
     "llvm.mlir.addressof": _text,
     "llvm.getelementptr": _start_of_text,
     **dict.fromkeys(_CORE_NUMBERS, _core_number),

@@ -20,7 +20,9 @@ _ESCAPED = re.compile(r"\\\\|((?:\\[89A-F][0-9A-F])+)")
 
 def _unescaped(found: re.Match[str]) -> str:
     """xDSL takes a string with escaped UTF-8 for bytes, which a file's name may not be."""
-    return bytes.fromhex(found[1].replace("\\", "")).decode(errors="replace") if found[1] else found[0]
+    return (
+        bytes.fromhex(found[1].replace("\\", "")).decode(errors="replace") if found[1] else found[0]
+    )
 
 
 def read_ir(text: str) -> IrOperation:
@@ -29,7 +31,9 @@ def read_ir(text: str) -> IrOperation:
     context.load_dialect(builtin.Builtin)
     try:
         return _IrReader().operation(
-            Parser(context, _ESCAPED.sub(_unescaped, text)).parse_module(allow_implicit_module=False)
+            Parser(context, _ESCAPED.sub(_unescaped, text)).parse_module(
+                allow_implicit_module=False
+            )
         )
     except (ParseError, VerifyException) as error:
         reason = str(error).strip().splitlines()[-1].strip()

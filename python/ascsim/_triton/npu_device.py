@@ -57,7 +57,7 @@ class Event:
         if self._session is None or end._session is not self._session:
             raise RuntimeError("both events must be recorded inside one ascsim.Session")
         reports = map(self._session.report, range(self._launches, end._launches))
-        return float(sum(report.get("task_us") or 0 for report in reports)) / 1e3
+        return float(sum(report["json"].get("task_us") or 0 for report in reports)) / 1e3
 
 
 def _properties(device: object = None) -> SimpleNamespace:
@@ -110,7 +110,12 @@ def _device_module() -> ModuleType:
     )
 
 
-class _HostGenerator(torch.Generator):
+class _AnyGenerator(type):
+    def __instancecheck__(cls, value: object) -> bool:
+        return isinstance(value, torch._C.Generator)
+
+
+class _HostGenerator(metaclass=_AnyGenerator):
     def __new__(cls, device: Any = "cpu") -> Any:
         return torch._C.Generator("cpu" if names_npu(device) else device)
 

@@ -87,7 +87,9 @@ def translate(text: str, arch: str, names: Sequence[str]) -> Translation:
     listing = CppListing(entries[0].place or PythonLine("kernel", 1))
     writer = KernelWriter(listing, HANDLERS[arch], module)
     parameters = _bind_parameters(writer, entries, names)
-    name = re.sub("(_mix_ai[cv])?_$", "", f"triton_{_identifier(entries[0].attributes['sym_name'])}")
+    name = re.sub(
+        "(_mix_ai[cv])?_$", "", f"triton_{_identifier(entries[0].attributes['sym_name'])}"
+    )
     qualifier = _qualifier(entries, _host_constant(functions, "task_type"))
     listing.headers |= {"sim/abi/equal_writes.h", "sim/ascendc/triton/arith.h"}
     listing.add("namespace triton = ascsim::triton;")

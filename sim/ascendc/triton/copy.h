@@ -66,4 +66,11 @@ ASCSIM_ROUTINE void copy(const Ub& src, const Ub& dst, ASCSIM_SITE) {
   copy_tile(tile<T>(dst), tile<T>(src), site);
 }
 
+// With one axis, the compiler also passes a way to pad, and a value.
+template <class T, class Value>
+void copy(const Ub& src, const Ub& dst, int64_t pad_mode, Value /*padding*/, ASCSIM_SITE) {
+  if (pad_mode != 0) abi::not_modelled("a padded copy within UB", site);
+  copy<T>(src, dst, site);
+}
+
 }  // namespace ascsim::triton

@@ -36,7 +36,8 @@ inline void transpose_squares(const AscendC::LocalTensor<int8_t>& to, const Frac
       const int64_t row = across * pitch_of(from) + slice.first + down * kSide;
       AscendC::LoadDataWithTranspose(
           to[(down * depth_stride + across * width_stride) * kFractalBytes],
-          in_l1<int8_t>(from)[row * kSide], AscendC::LoadData2dTransposeParams(0, 1, 1, 1, gap), site);
+          in_l1<int8_t>(from)[row * kSide], AscendC::LoadData2dTransposeParams(0, 1, 1, 1, gap),
+          site);
     }
   }
 }

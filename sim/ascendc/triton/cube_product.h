@@ -115,26 +115,38 @@ class TileProduct {
 
 // `starts` says that the sums start from zero, or from the bias, and not from what L0C holds.
 template <class T, class Sum, bool... modes>
-ASCSIM_ROUTINE void multiply_tiles(const Fractals& left, const Fractals& right, bool starts, int64_t m, int64_t k,
-                    int64_t n, const Fractals& sums, int64_t left_loaded, int64_t right_loaded,
-                    int64_t left_consumed, int64_t right_consumed, int64_t iteration,
-                    int64_t first_half, int64_t second_half, int64_t unit_flag, ASCSIM_SITE) {
+ASCSIM_ROUTINE void multiply_tiles(const Fractals& left, const Fractals& right, bool starts,
+                                   int64_t m, int64_t k, int64_t n, const Fractals& sums,
+                                   int64_t left_loaded, int64_t right_loaded, int64_t left_consumed,
+                                   int64_t right_consumed, int64_t iteration, int64_t first_half,
+                                   int64_t second_half, int64_t unit_flag, ASCSIM_SITE) {
   refuse_unit_flag(unit_flag, site);
-  const ProductFlags flags{{left_loaded, right_loaded}, {left_consumed, right_consumed}, iteration, {first_half, second_half}};
-  TileProduct<T, Sum, modes...>(left, right, sums, flags, site).run(starts, m, k, n, [] { return false; });
+  const ProductFlags flags{{left_loaded, right_loaded},
+                           {left_consumed, right_consumed},
+                           iteration,
+                           {first_half, second_half}};
+  TileProduct<T, Sum, modes...>(left, right, sums, flags, site).run(starts, m, k, n, [] {
+    return false;
+  });
 }
 
 template <class Bias, class T, class Sum, bool... modes>
-ASCSIM_ROUTINE void multiply_tiles_with_bias(const Fractals& left, const Fractals& right, bool starts, int64_t m,
-                              int64_t k, int64_t n, const Fractals& bias, const Fractals& sums,
-                              int64_t left_loaded, int64_t right_loaded, int64_t left_consumed,
-                              int64_t right_consumed, int64_t iteration, int64_t first_half,
-                              int64_t second_half, int64_t unit_flag, ASCSIM_SITE) {
+ASCSIM_ROUTINE void multiply_tiles_with_bias(const Fractals& left, const Fractals& right,
+                                             bool starts, int64_t m, int64_t k, int64_t n,
+                                             const Fractals& bias, const Fractals& sums,
+                                             int64_t left_loaded, int64_t right_loaded,
+                                             int64_t left_consumed, int64_t right_consumed,
+                                             int64_t iteration, int64_t first_half,
+                                             int64_t second_half, int64_t unit_flag, ASCSIM_SITE) {
   refuse_unit_flag(unit_flag, site);
-  const ProductFlags flags{{left_loaded, right_loaded}, {left_consumed, right_consumed}, iteration, {first_half, second_half}};
+  const ProductFlags flags{{left_loaded, right_loaded},
+                           {left_consumed, right_consumed},
+                           iteration,
+                           {first_half, second_half}};
   TileProduct<T, Sum, modes...>(left, right, sums, flags, site).run(starts, m, k, n, [&] {
     const AscendC::DataCopyParams row(1, parts_of(bytes_of<Bias>(columns_of(sums)), 64), 0, 0);
-    AscendC::DataCopy(tensor_at<Sum>(AscendC::TPosition::C2, Space::bias, 0), in_l1<Bias>(bias), row, site);
+    AscendC::DataCopy(tensor_at<Sum>(AscendC::TPosition::C2, Space::bias, 0), in_l1<Bias>(bias),
+                      row, site);
     return true;
   });
 }

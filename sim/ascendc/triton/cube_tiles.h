@@ -86,8 +86,9 @@ inline void refuse_unit_flag(int64_t mode, Site site) {
 
 // The types say how the sums are converted.
 template <class Sum, class T>
-ASCSIM_ROUTINE void store_sums(const Fractals& from, const Gm& to, int64_t /*conversion*/, int64_t relu,
-                bool /*splits_channels*/, int64_t unit_flag, ASCSIM_SITE) {
+ASCSIM_ROUTINE void store_sums(const Fractals& from, const Gm& to, int64_t /*conversion*/,
+                               int64_t relu, bool /*splits_channels*/, int64_t unit_flag,
+                               ASCSIM_SITE) {
   refuse_unit_flag(unit_flag, site);
   if (!has_elements(to, site)) return;
   constexpr QuantMode_t kMode = std::is_same_v<T, Sum>    ? NoQuant
