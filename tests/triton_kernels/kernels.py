@@ -59,6 +59,41 @@ def window(table, indices, target, rows, columns, first):
 
 
 @triton.jit
+def tile(matrix, row, column, rows, columns, ROWS: tl.constexpr, COLUMNS: tl.constexpr):
+    down, across = row + tl.arange(0, ROWS)[:, None], column + tl.arange(0, COLUMNS)[None, :]
+    return tl.load(matrix + down * columns + across, (down < rows) & (across < columns), 0)
+
+
+@triton.jit(do_not_specialize=["m", "n", "k"])
+def product(a, b, out, m, n, k, FORM: tl.constexpr, SIDE: tl.constexpr, DEPTH: tl.constexpr):
+    """Bits 1 and 2 of FORM say that a and b are stored transposed. Bit 4 adds vector work."""
+    row, column = tl.program_id(0) * SIDE, tl.program_id(1) * SIDE
+    down, across = row + tl.arange(0, SIDE)[:, None], column + tl.arange(0, SIDE)[None, :]
+    sums = tl.zeros((SIDE, SIDE), tl.int32 if a.dtype.element_ty == tl.int8 else tl.float32)
+    for first in range(0, k, DEPTH):
+        if FORM & 1:
+            left = tl.trans(tile(a, first, row, k, m, DEPTH, SIDE))
+        else:
+            left = tile(a, row, first, m, k, SIDE, DEPTH)
+        if FORM & 2:
+            right = tl.trans(tile(b, column, first, n, k, SIDE, DEPTH))
+        else:
+            right = tile(b, first, column, k, n, DEPTH, SIDE)
+        sums += tl.dot(left, right)  # at: dot
+    if FORM & 4:
+        sums = sums * sums
+    tl.store(out + down * n + across, sums.to(out.dtype.element_ty), (down < m) & (across < n))
+
+
+@triton.jit
+def biased_product(a, b, bias, out):
+    at = tl.arange(0, 64)
+    square = at[:, None] * 64 + at[None, :]
+    sums = tl.dot(tl.load(a + square), tl.load(b + square)) + tl.load(bias + at)[None, :]
+    tl.store(out + square, sums)
+
+
+@triton.jit
 def statistics(source, ordered, running, totals, counter, tickets):
     at = tl.program_id(0) * 64 + tl.arange(0, 64)
     values = tl.load(source + at)

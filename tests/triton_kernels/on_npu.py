@@ -4,7 +4,7 @@ import pytest
 import torch
 import torch_npu
 import triton
-from kernels import scale
+from kernels import follow_addresses, scale
 
 
 def halve(x, y, step=1024):
@@ -35,6 +35,13 @@ def test_results_stay_on_the_device_of_their_inputs():
     assert all(one.is_npu and one.device.type == "npu" for one in results)
     on_host = [x.cpu(), x.to("cpu"), torch.zeros(6).copy_(x), torch.ones_like(x, device="cpu")]
     assert not any(one.is_npu or one.device.type == "npu" for one in on_host)
+
+
+def test_a_tensor_may_be_shifted_in_place():
+    x = torch.arange(8, device="npu").view(2, 4)
+    x[:, 1:].copy_(x[:, :-1])
+    x[0, 1:] = x[0, :-1]
+    assert x.tolist() == [[0, 0, 0, 1], [4, 4, 5, 6]]
 
 
 def test_the_default_device():
@@ -76,6 +83,14 @@ def test_events_measure_the_launches_between_them():
         launch = scale[(2,)](x, x, 0.0, 0.5, 2048, 1024, BLOCK=1024)
     end.record()
     assert start.elapsed_time(end) == pytest.approx(launch.report.task_us / 1e3)
+
+
+def test_addresses_of_tensors():
+    rows = [torch.full((8,), number, dtype=torch.int32).npu() for number in range(2)]
+    table = torch.tensor([row.data_ptr() for row in rows], device="npu")
+    out = torch.empty(2, 8, dtype=torch.int32, device="npu")
+    follow_addresses[(2, 1)](table, out, 5 << 32)
+    assert torch.equal(out, torch.stack(rows) + 5)
 
 
 def test_the_vendors_operators_are_absent():

@@ -31,7 +31,8 @@ def test_types(text, expected):
 
 
 def test_attributes_become_plain_values():
-    body = f""""x.y"() <{{callee = @f, pipe = #hivm.pipe<PIPE_V>, sizes = array<i64: 3, {DYNAMIC}>}}>
+    body = f""""x.y"() <{{callee = @f, pipe = #hivm.pipe<PIPE_V>,
+        sizes = array<i64: 3, {DYNAMIC}>}}>
         {{mark, low = 0xFF800000 : f32, n = -1 : i8, list = [{{text = "a\\22b"}}]}} : () -> ()"""
     assert operations(body).operations[0].attributes == {
         "callee": "f",

@@ -23,14 +23,23 @@ def toward_zero(a, b):
 ORDERS = [operator.lt, operator.le, operator.gt, operator.ge]
 # Each is a function of the operands' signed values, or of their unsigned ones.
 ON_SIGNED = {
-    **{"addi": operator.add, "subi": operator.sub, "muli": operator.mul, "xori": operator.xor},
-    **{"minsi": min, "maxsi": max, "divsi": toward_zero, "floordivsi": operator.floordiv},
+    "addi": operator.add,
+    "subi": operator.sub,
+    "muli": operator.mul,
+    "xori": operator.xor,
+    "minsi": min,
+    "maxsi": max,
+    "divsi": toward_zero,
+    "floordivsi": operator.floordiv,
     "remsi": lambda a, b: a - b * toward_zero(a, b),
     "ceildivsi": lambda a, b: -(-a // b),
     **{f"cmpi {n}": test for n, test in enumerate([operator.eq, operator.ne, *ORDERS])},
 }
 ON_UNSIGNED = {
-    **{"minui": min, "maxui": max, "divui": operator.floordiv, "remui": operator.mod},
+    "minui": min,
+    "maxui": max,
+    "divui": operator.floordiv,
+    "remui": operator.mod,
     **{f"cmpi {n}": test for n, test in enumerate(ORDERS, 6)},
 }
 INTEGER_CASES = [(name, kind) for name in ON_SIGNED | ON_UNSIGNED for kind in BITS]
@@ -43,7 +52,8 @@ def operation(result, name, operands, kind, result_kind=None):
     name, _, predicate = name.partition(" ")
     properties = f"<{{predicate = {predicate} : i64}}>" if predicate else ""
     types = f"({', '.join([kind] * len(operands))}) -> {result_kind or kind}"
-    return f'%{result} = "arith.{name}"({", ".join("%" + o for o in operands)}) {properties} : {types}\n'
+    used = ", ".join(f"%{operand}" for operand in operands)
+    return f'%{result} = "arith.{name}"({used}) {properties} : {types}\n'
 
 
 def saved(row, name, kind):
@@ -73,7 +83,8 @@ def arithmetic_loop():
     body += operation("whole", "fptosi", ["xf"], "f32", "i32") + saved(ROWS - 2, "whole", "i32")
     body += operation("most", "maximumf", ["xf", "yf"], "f32")
     body += operation("bits", "bitcast", ["most"], "f32", "i32") + saved(ROWS - 1, "bits", "i32")
-    return f""""scf.for"(%zero, %cases, %one) ({{ ^bb0(%i: index): {body} "scf.yield"() : () -> () }})
+    return f""""scf.for"(%zero, %cases, %one) ({{ ^bb0(%i: index): {body}
+        "scf.yield"() : () -> () }})
         : (index, index, index) -> ()\n"""
 
 

@@ -47,7 +47,8 @@ def _owner(value: Any) -> tuple[object, int, int]:
         return value, address_of(value), value.nbytes if value.flags.forc else 0
     try:
         storage = value.untyped_storage()
-        return storage, storage.data_ptr(), storage.nbytes() if value.device.type == "cpu" else 0
+        size = storage.nbytes() if storage.device.type == "cpu" else 0
+        return storage, storage.data_ptr(), size
     except (RuntimeError, NotImplementedError):  # Some kinds of tensor have no storage.
         return value, 0, 0
 

@@ -34,7 +34,8 @@ def view_as_array(value: object) -> NDArray[Any] | None:
     torch = sys.modules.get("torch")  # whoever has a tensor has imported it
     if torch is None or not isinstance(value, torch.Tensor):
         return None
-    if value.device.type != "cpu":
+    # A tensor on ascsim's stand-in for the "npu" device is on the CPU as well.
+    if value.device.type != "cpu" and not getattr(value, "is_cpu", False):
         raise ValueError(f"a tensor must be on the CPU, not on {value.device}")
     tensor = value.detach()
     if tensor.dtype == torch.bfloat16:

@@ -14,6 +14,7 @@ from torch.utils._device import DeviceContext, _device_constructors
 
 _MARK = "_ascsim_on_npu"
 _NPU = "npu"
+_ASSIGNMENTS = (torch.Tensor.copy_, torch.Tensor.__setitem__)
 
 
 def names_npu(device: object) -> bool:
@@ -35,6 +36,12 @@ def _storages(values: object) -> Iterator[torch.UntypedStorage]:
 def is_on_npu(values: object) -> bool:
     with torch._C.DisableTorchFunction():
         return any(hasattr(storage, _MARK) for storage in _storages(values))
+
+
+def _overlap_on_npu(target: object, source: object) -> bool:
+    """A device reads the whole source first, while the CPU's result would be undefined."""
+    is_tensor = isinstance(source, torch.Tensor)
+    return is_tensor and is_on_npu(source) and [*_storages(target)] == [*_storages(source)]
 
 
 def _destination(function: Callable[..., Any], args: Sequence[Any], device: object) -> bool | None:
@@ -72,6 +79,8 @@ class NpuAsCpu(TorchFunctionMode):
             kwargs["device"] = "cpu"
         elif to_npu and not isinstance(args[1], torch.Tensor):
             args = [args[0], "cpu", *args[2:]]
+        elif function in _ASSIGNMENTS and _overlap_on_npu(args[0], args[-1]):
+            args = [*args[:-1], args[-1].clone()]
         kwargs.pop("pin_memory", None)
         result = args[0] if function is torch.Tensor.pin_memory else function(*args, **kwargs)
         if not isinstance(result, torch.Tensor | list | tuple):

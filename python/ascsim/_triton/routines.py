@@ -22,6 +22,8 @@ _RANK = "[123]d"
 _ALIGNMENT = "(?:align|unalign|unknown_align)"
 _FOLD = "(?:enablevc_)?reduce_(sum|prod|max|min|andi|ori|xori)"
 _SEARCH = "reduce_(max|min)_with_index_(left|right)(?:_with_specified_index)?"
+_FACTORS = f"int8_t|bfloat16_t|{_FLOATS}"
+_PRODUCT = f"({_FACTORS})_to_(float|int32_t)(|_ta)(|_tb)(|_hf32)"
 
 # The vendor's name; the header; the function; and its template arguments, by the name's groups.
 _TABLE = [
@@ -101,6 +103,23 @@ _TABLE = [
     ("(?:init|finish)_debug", "print", "prepare_printing", ""),
     ("sync_block_(lock|unlock)", "lock", "{0}_in_order", ""),
     ("free_lock_var", "lock", "pass_lock_on", ""),
+    (f"nd2nz(|_forbias)_({_FACTORS}|int32_t)", "cube_tiles", "load_fractals", "{1}, {0}"),
+    (f"load_gm_to_cbuf_1d_({_FACTORS}|int32_t)", "cube_tiles", "load_row", "{0}"),
+    (f"set_l1_2d_({_FACTORS})", "cube_tiles", "fill_l1", "{0}"),
+    (f"mma_tile_{_PRODUCT}", "cube_product", "multiply_tiles", "{0}, {1}, {2}, {3}, {4}"),
+    (
+        f"mma_tile_with_(half|float|int32_t)_bias_{_PRODUCT}",
+        "cube_product",
+        "multiply_tiles_with_bias",
+        "{0}, {1}, {2}, {3}, {4}, {5}",
+    ),
+    (
+        f"fixpipe_nz2nd_(float)_to_(bfloat16_t|{_FLOATS})_4d_to_2d",
+        "cube_tiles",
+        "store_sums",
+        "{0}, {1}",
+    ),
+    ("fixpipe_nz2nd_(int32_t)_to_(int32_t)_4d_to_2d", "cube_tiles", "store_sums", "{0}, {1}"),
 ]
 
 _OPERATIONS = "add sub mul div max min shl shr abs relu exp ln sqrt rsqrt rec"
@@ -113,6 +132,8 @@ _SPELLINGS = {
     "prod": f"{_NAMESPACE}::Op::mul",
     "left": "false",
     "right": "true",
+    "": "false",  # a suffix that is absent
+    **dict.fromkeys(("_forbias", "_ta", "_tb", "_hf32"), "true"),
 }
 
 

@@ -15,7 +15,6 @@ inline constexpr int64_t kFractalBytes = 512;
 template <class T>
 inline constexpr int64_t kFractalColumns = 32 / sizeof(T);
 
-constexpr int64_t parts_of(int64_t count, int64_t part) { return (count + part - 1) / part; }
 constexpr int64_t padded(int64_t count, int64_t part) { return parts_of(count, part) * part; }
 
 inline int64_t rows_of(const Fractals& tile) { return tile.axes[1].size * tile.axes[2].size; }
@@ -69,6 +68,17 @@ ASCSIM_ROUTINE void load_fractals(const Gm& from, const Fractals& to, ASCSIM_SIT
     AscendC::DataCopy(in_l1<T>(to)[row * kFractalColumns<T>], global_tensor<T>(from)[row * stride],
                       shape, site);
   }
+}
+
+// A bias of one axis, in whole blocks.
+template <class T>
+ASCSIM_ROUTINE void load_row(const Gm& from, const Fractals& to, int64_t /*pad_mode*/,
+                             ASCSIM_SITE) {
+  const auto [count, stride] = from.axes[0];
+  if (stride != 1) abi::not_modelled("tl.dot with a bias that is not contiguous in GM", site);
+  if (count == 0) return;
+  const AscendC::DataCopyParams row(1, parts_of(count, kFractalColumns<T>), 0, 0);
+  AscendC::DataCopy(in_l1<T>(to), global_tensor<T>(from), row, site);
 }
 
 template <class T>

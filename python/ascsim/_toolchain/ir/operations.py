@@ -68,7 +68,9 @@ def division_of(statement: Statement) -> tuple[str, ...] | None:
 def _converts_constant(statement: Statement) -> bool:
     if not CONVERSION.match(statement.callee):
         return False
-    return not statement.operands[0].is_local or any(map(_converts_constant, statement.inputs))
+    # The optimiser drops an argument that is the same constant in every call.
+    is_variable = any(operand.is_local for operand in statement.operands)
+    return not is_variable or any(map(_converts_constant, statement.inputs))
 
 
 def chain_of(statement: Statement) -> Chain:
