@@ -8,6 +8,9 @@
 
 namespace ascsim::abi::cube {
 
+// As abi::refuse_unmodelled, for a call that only a cube core could run.
+void refuse_unmodelled(const char* what, Site site);
+
 // The tensor that an intrinsic's pointer stands for. Such a pointer is an offset in its memory.
 LocalRef tensor_at(const char* call, Space space, const volatile void* pointer, Site site);
 

@@ -2,6 +2,7 @@
 // error that names it.
 #pragma once
 
+#include "sim/abi/cube_loads.h"
 #include "sim/abi/system.h"
 #include "sim/ascendc/base/local_tensor.h"
 #include "sim/ascendc/base/refusal.h"
@@ -28,8 +29,9 @@ namespace AscendC {
 ASCSIM_RETIRED_CALLS(ASCSIM_RETIRED)
 #undef ASCSIM_RETIRED
 
-#define ASCSIM_REFUSE_FEATURE(Name, feature) \
-  ASCSIM_REFUSE(Name, ASCSIM_NOT_MODELLED(feature " (" #Name ")"))
+#define ASCSIM_REFUSE_FEATURE(Name, feature)                                                \
+  ASCSIM_REFUSE(Name, ASCSIM_LIST_BLOCKER("ascsim does not model " feature " (" #Name ")"); \
+                ascsim::abi::cube::refuse_unmodelled(feature " (" #Name ")", site))
 ASCSIM_UNMODELLED_CALLS(ASCSIM_REFUSE_FEATURE)
 #undef ASCSIM_REFUSE_FEATURE
 

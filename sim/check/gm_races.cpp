@@ -40,6 +40,11 @@ void GmRaces::access(const Access& access, const AccessTime& when) {
   logged.small = is_small(access);
   logged.block = when.block;
   logged.origin = origins_.id_of(access);
+  if (access.mode != AccessMode::read) {
+    deferred_.before_write(access, log_);
+  } else if (deferred_.take(access, logged)) {
+    return;
+  }
 
   CachedLines::FetchedLine* line = cached ? &core.cache.fetch(address, when) : nullptr;
   if (logged.dirty) {

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "sim/check/data_cache.h"
+#include "sim/check/deferred_reads.h"
 #include "sim/check/gm_log.h"
 #include "sim/check/poll_rule.h"
 #include "sim/check/seen_writes.h"
@@ -94,6 +95,7 @@ class GmRaces {
   RaceReport& report_;
   PollRule polls_;
   GmLog log_;
+  DeferredReads deferred_;
   std::vector<CoreView> cores_;
   SmallRead scalar_read_;
   std::unordered_map<std::int64_t, AtomicWord> atomic_words_;  // by address

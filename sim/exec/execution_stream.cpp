@@ -37,6 +37,7 @@ void ExecutionStream::end_block() {
 void ExecutionStream::synchronize(const Access& access, Range hull, bool timed) {
   const bool write = access.mode != AccessMode::read;
   const bool in_gm = access.space == Space::gm;
+  if (!in_gm && access.space != Space::ub) return;  // the scalar unit cannot reach it
   if (access.pipe != Pipe::scalar) {
     const std::uint64_t record = issued_[access.pipe] + 1;
     return in_gm ? auto_sync_.note_gm(access.pipe, write, access.gm_buffer, hull, record)

@@ -85,6 +85,19 @@ def against_numpy(numpy, simulate):
     )
 
 
+def matrix_product(chip, side=4096):
+    a, b = (RANDOM.standard_normal((side, side), np.float32) for _ in "ab")
+    halves = a.astype(np.float16), b.astype(np.float16), np.zeros_like(a, np.float16)
+    program = ascsim.compile(Path(__file__).with_name("matmul.asc"), chip=chip)
+
+    def simulate(**options):
+        program.launch("product", *halves, side, blocks=24 if chip == "A2" else 32, **options)
+
+    base, *others = best_seconds(lambda: a @ b, simulate, lambda: simulate(values=False), rounds=2)
+    full, without_values = others / base
+    return f"{full:.2f} times NumPy's {1e3 * base:.0f} ms; with values=False, {without_values:.2f}"
+
+
 def rate(_, simulate):
     count = simulate().report.instructions
     full, pinned = count / best_seconds(simulate, on_one_cpu(simulate)) / 1e6
@@ -129,6 +142,8 @@ ROWS = {
     "exp_sub of 2^25 floats on A2": lambda: against_numpy(*exp_sub(1 << 25, "A2")),
     "exp_sub of 2^25 floats on the 950": lambda: against_numpy(*exp_sub(1 << 25, "950")),
     "Top 1,024 of 512 x 4,096": lambda: against_numpy(*top_k()),
+    "Matmul of 4,096 cubed halves on A2": lambda: matrix_product("A2"),
+    "Matmul of 4,096 cubed halves on the 950": lambda: matrix_product("950"),
     "Instructions: gather of a million 64-byte rows": lambda: rate(*gather(1_000_000, 64)),
     "Instructions: bitonic sort of 64 x 4,096 on A2": lambda: rate(*bitonic_sort()),
     "Instructions: the same on the 950": lambda: rate(*bitonic_sort("950")),

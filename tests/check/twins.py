@@ -28,7 +28,8 @@ class Twins:
         settings = re.fullmatch(r" // (\w+=.*)", self.lines[0])
         call = ast.parse(f"f({settings[1] if settings else ''})").body[0].value
         self.keywords = {word.arg: ast.literal_eval(word.value) for word in call.keywords}
-        self.target = self.keywords.pop("chip", "A2"), self.keywords.pop("auto_sync", True)
+        chip, auto_sync = self.keywords.pop("chip", "A2"), self.keywords.pop("auto_sync", True)
+        self.target = chip, auto_sync, "Mmad" in self.diff  # which makes the whole kernel mixed
 
     def body(self, fixed):
         return [line[1:] for line in self.lines if not line.startswith("-" if fixed else "+")]

@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <fstream>
 #include <set>
+#include <span>
 #include <sstream>
 #include <utility>
 
@@ -148,10 +149,9 @@ string register_calls() {
   return text;
 }
 
-string other_calls() {
-  string text = table("Copies, queues, sync and utilities",
-                      {"Call", "Types", "Time on A2 and A3", "Time on the 950"});
-  for (const OtherCalls& calls : kOtherCalls) {
+string other_calls(const string& title, std::span<const OtherCalls> rows) {
+  string text = table(title, {"Call", "Types", "Time on A2 and A3", "Time on the 950"});
+  for (const OtherCalls& calls : rows) {
     const auto time = [&](Arch arch, On lacking) -> string {
       if (calls.on == lacking) return "";
       return string(calls.time).find('.') != string::npos ? evidence(arch, calls.time) : calls.time;
@@ -163,9 +163,9 @@ string other_calls() {
 }
 
 string unmodelled_calls() {
-#define ASCSIM_NAME(name) #name " "
-  return table("Calls that stop with `not-modelled`", {"Family", "Calls"}) +
-         line({"Cube", as_code(ASCSIM_UNMODELLED_CUBE_CALLS(ASCSIM_NAME))});
+#define ASCSIM_NAME(name, feature) +line({as_code(#name), feature})
+  return table("Calls that stop with `not-modelled`", {"Call", "Feature"})
+      ASCSIM_UNMODELLED_CALLS(ASCSIM_NAME);
 #undef ASCSIM_NAME
 }
 
@@ -174,7 +174,9 @@ TEST(ApiCoverage, ThePageIsCurrent) {
   const string page = read(path);
   ASSERT_NE(page.find(kMark), string::npos);
   const string current = page.substr(0, page.find(kMark)) + kMark + vector_calls(false) + casts() +
-                         vector_calls(true) + register_calls() + other_calls() + unmodelled_calls();
+                         vector_calls(true) + register_calls() +
+                         other_calls("Copies, queues, sync and utilities", kOtherCalls) +
+                         other_calls("The cube", kCubeCalls) + unmodelled_calls();
   if (std::getenv("ASCSIM_UPDATE_DOCS") != nullptr) std::ofstream(path) << current;
   EXPECT_TRUE(read(path) == current) << "run: ASCSIM_UPDATE_DOCS=1 build/tests/test_coverage";
 }
@@ -214,6 +216,7 @@ TEST(ApiCoverage, TheHeadersHaveEveryListedCall) {
   declared.merge(identifiers_in(read(kRoot / "sim/isa/opcode_table.h")));
   string names;
   for (const OtherCalls& calls : kOtherCalls) add(names, calls.names, " ");
+  for (const OtherCalls& calls : kCubeCalls) add(names, calls.names, " ");
   for (const auto& row : vector::call_rows())
     add(names, string(row.name) + " " + row.other_names, " ");
   std::istringstream words(names);

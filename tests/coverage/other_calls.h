@@ -47,6 +47,24 @@ inline constexpr OtherCalls kOtherCalls[] = {
     {"GetBlockIdx GetBlockNum GetVecLen GetUserWorkspace ListTensorDesc printf DumpTensor "
      "ascendc_assert Trap", On::both, "", "free"},
 };
+
+inline constexpr OtherCalls kCubeCalls[] = {
+    {"Nd2NzParams", On::both, "4 to 32 bits", "cube_mte2.bytes_per_cycle"},
+    {"Dn2NzParams DataCopyL1ToUB", On::dav_3510, "8 to 32 bits", "assumed"},
+    {"Fill InitConstValue", On::both, "16 and 32 bits", "assumed"},
+    {"LoadData LoadDataWithTranspose", On::both, "4 to 32 bits", "mte1.l0a_bytes_per_cycle"},
+    {"LoadData2DParamsV2 LoadDataWithStride", On::dav_3510, "4 to 32 bits",
+     "mte1.l0a_bytes_per_cycle"},
+    {"Mmad", On::both, "int8, half, bfloat16, float; int4 on A2 and A3; fp8 on the 950",
+     "mac.k_per_cycle_16bit"},
+    {"Fixpipe DataCopyCO12DstParams", On::both, "from int32 and float",
+     "fixpipe.gm_bytes_per_cycle"},
+    {"SetFmatrix SetLoadDataPaddingValue SetLoadDataRepeat SetHF32Mode SetHF32TransMode "
+     "SetMMRowMajor SetMMColumnMajor SetMMLayoutTransform SetFixPipeConfig SetFixpipeNz2ndFlag "
+     "SetFixpipePreQuantFlag", On::both, "", "scalar.call_cycles"},
+    {"SetLoadDataBoundary", On::dav_2201, "", "scalar.call_cycles"},
+    {"SetLoadDataRepeatWithStride", On::dav_3510, "", "scalar.call_cycles"},
+};
 // clang-format on
 
 }  // namespace ascsim::coverage

@@ -46,7 +46,8 @@ def conversion(mode, factor, result, chips=CHIPS):
     text = snippet(
         f"""{"DataCopy(C1(uint64_t), W(uint64_t), r.n);" if by_column else ""} sums<{factor}>(r);
             auto params = rows(r, {mode}); params.reluEn = r.p[1];
-            Fixpipe(Z({result}), CO1(SumOf<{factor}>), {"C1(uint64_t)," if by_column else ""} params)""",
+            Fixpipe(Z({result}), CO1(SumOf<{factor}>),
+                {"C1(uint64_t)," if by_column else ""} params)""",
         chips,
     )
     return [pytest.param(chip, mode, factor, result, text, id=f"{chip}-{mode}") for chip in chips]
@@ -117,7 +118,8 @@ LAYOUTS = [
     ),
     *layout(
         f"""Fixpipe<int8_t, float, CFG_NZ>(Z(int8_t), CO1(float),
-                                           {{r.n, r.m, 32, 32, false, QF322B8_PRE, {SIGNED_ONE}}})""",
+                                           {{r.n, r.m, 32, 32, false, QF322B8_PRE,
+                                               {SIGNED_ONE}}})""",
         in_columns(np.int8(np.clip(SUMS, -128, 127)), 32, 32 * 32),
     ),
     *layout(
@@ -126,7 +128,8 @@ LAYOUTS = [
     ),
     *layout(
         """SetFixpipeNz2ndFlag(3, __NPU_ARCH__ == 2201 ? 2 : 32, 500);
-           DataCopy(Z(half), CO1(float), DataCopyCO12DstParams(16, r.m, 16, 32, F322F16, 1, false, true))""",
+           DataCopy(Z(half), CO1(float), DataCopyCO12DstParams(16, r.m, 16, 32, F322F16, 1, false,
+               true))""",
         in_columns(np.float16(np.maximum(SUMS, 0)), 16, 500),
     ),
     *layout(
@@ -173,8 +176,10 @@ FROM_REGISTERS = snippet(
     """DataCopy(C1(uint64_t), W(uint64_t), r.n); sums<int8_t>(r);
        DataCopy(FB, C1(uint64_t), {1, __NPU_ARCH__ == 2201 ? 3 : 6, 0, 0}); PipeBarrier<PIPE_FIX>();
        SetFixPipeConfig(FB); SetFixpipePreQuantFlag(r.p[0]); SetFixpipeNz2ndFlag(1, 0, 0);
-       DataCopy(Z(half), CO1(int), DataCopyCO12DstParams(r.n, r.m, r.n, 32, VDEQF16, 0, false, true));
-       DataCopy(Z(half)[r.m * r.n], CO1(int), DataCopyCO12DstParams(r.n, r.m, r.n, 32, DEQF16, 0, false, true))"""
+       DataCopy(Z(half), CO1(int), DataCopyCO12DstParams(r.n, r.m, r.n, 32, VDEQF16, 0, false,
+           true));
+       DataCopy(Z(half)[r.m * r.n], CO1(int), DataCopyCO12DstParams(r.n, r.m, r.n, 32, DEQF16, 0,
+           false, true))"""
 )
 
 
@@ -187,6 +192,14 @@ def test_datacopy_takes_its_scales_from_registers(run, chip):
     np.testing.assert_array_equal(z[1], scaled(SUMS, scales[5:6], 0, np.float16))
 
 
+DUMPED = snippet("sums<half>(r); DumpTensor(CO1(float), 7, 16)", [A2])
+
+
+def test_a_dump_shows_l0c(run):
+    (dump,) = run(A2, DUMPED, SIDES, *factors()).report.dumps
+    np.testing.assert_array_equal(dump.array, SUMS[0, :16])
+
+
 ATOMIC = snippet("sums<half>(r); SetAtomicAdd<float>(); copy_out<half>(r); SetAtomicNone()")
 
 
@@ -197,8 +210,10 @@ def test_an_atomic_fixpipe_adds_to_gm(run, chip):
 
 
 CHAINED = snippet(
-    """sums<half>(r); Fixpipe<half, float, CFG_NZ>(A1(half), CO1(float), {r.n, r.m, 32, 32, false, F322F16});
-       r.k = r.n; to_l1(B1(half), r.w, r.n, r.n, r.n); SYNC; load_a<half>(r); load_b<half>(r); finish<half>(r)"""
+    """sums<half>(r); Fixpipe<half, float, CFG_NZ>(A1(half), CO1(float), {r.n, r.m, 32, 32, false,
+           F322F16});
+       r.k = r.n; to_l1(B1(half), r.w, r.n, r.n, r.n); SYNC; load_a<half>(r); load_b<half>(r);
+       finish<half>(r)"""
 )
 
 

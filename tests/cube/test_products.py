@@ -46,7 +46,8 @@ LOADS = {
         B_TURNED
         + A_AS_IS
         + """for (int i = 0; i < parts(r.k); ++i)
-             LoadData(B2($T)[i * parts(r.n) * 256], B1($T), {i, parts(r.n), height / 16, 0, 0, true, 0});
+             LoadData(B2($T)[i * parts(r.n) * 256], B1($T), {i, parts(r.n), height / 16, 0, 0, true,
+                 0});
            finish<$T>(r)""",
         "y",
     ),
@@ -56,7 +57,8 @@ LOADS = {
         "to_l1(A1($T), r.x, r.m, r.k, padded(r.m));"
         + B_AS_IS
         + """for (int i = 0; i < parts(r.k); ++i)
-             LoadData(A2($T)[i * 256], A1($T), {i * parts(r.m), parts(r.m), 1, 0, parts(r.k) - 1, false, 0});
+             LoadData(A2($T)[i * 256], A1($T), {i * parts(r.m), parts(r.m), 1, 0, parts(r.k) - 1,
+                 false, 0});
            finish<$T>(r)""",
         "",
     ),
@@ -79,7 +81,8 @@ LOADS = {
         + B_AS_IS
         + """int depth = parts(r.k, 32);
            for (int i = 0; i < parts(r.m, 32); ++i)
-             LoadDataWithTranspose(A2($T)[i * depth * 1024], A1($T), {i * depth, depth, 1, 0, depth - 1});
+             LoadDataWithTranspose(A2($T)[i * depth * 1024], A1($T), {i * depth, depth, 1, 0,
+                 depth - 1});
            finish<$T>(r)""",
         "x",
     ),
@@ -88,10 +91,12 @@ LOADS = {
         "float",
         """int columns = parts(r.n);
            for (int i = 0; i < parts(r.k); ++i)
-             to_l1(B1($T)[i * columns * 256], r.y + i * 64 * r.n, std::min(16, r.k - 16 * i), r.n, 16);"""
+             to_l1(B1($T)[i * columns * 256], r.y + i * 64 * r.n, std::min(16, r.k - 16 * i), r.n,
+                 16);"""
         + A_AS_IS
         + """for (int i = 0; i < parts(r.k); ++i)
-             LoadDataWithTranspose(B2($T)[i * columns * 256], B1($T), {i * columns, columns, 1, 0, columns - 1});
+             LoadDataWithTranspose(B2($T)[i * columns * 256], B1($T), {i * columns, columns, 1, 0,
+                 columns - 1});
            finish<$T>(r)""",
         "y",
     ),
@@ -103,7 +108,8 @@ LOADS = {
         + """int columns = parts(r.n, 32);
            for (int i = 0; i < columns; ++i)
              LoadDataWithTranspose(B2($T)[1024 * i], B1($T),
-                 LoadData2dTransposeParamsV2(i * height / 16, parts(r.k, 32), 2, 2 * columns - 1, 0, 0, 0));"""
+                 LoadData2dTransposeParamsV2(i * height / 16, parts(r.k, 32), 2, 2 * columns - 1, 0,
+                     0, 0));"""
         + WIDE_FINISH,
         "y",
     ),
@@ -113,7 +119,8 @@ LOADS = {
         B_TURNED
         + A_AS_IS
         + """int width = padded(padded(r.n, C0<$T>));
-           LoadData(B2($T), B1($T), LoadData2DParamsV2(0, 0, parts(padded(r.k, C0<$T>)), width / C0<$T>,
+           LoadData(B2($T), B1($T), LoadData2DParamsV2(0, 0, parts(padded(r.k, C0<$T>)),
+               width / C0<$T>,
                                                        height / 16, width / 16, true, 0));"""
         + WIDE_FINISH,
         "y",
@@ -131,7 +138,8 @@ LOADS = {
         "half float int8_t",
         "to_l1(A1($T), r.x, r.m, r.k, r.m);"
         + B_AS_IS
-        + """SetLoadDataRepeat({0, 1, 0, parts(r.m)}); auto params = window<$T>(r.m, r.k, padded(r.m), r.k);
+        + """SetLoadDataRepeat({0, 1, 0, parts(r.m)});
+             auto params = window<$T>(r.m, r.k, padded(r.m), r.k);
            params.padList[3] = 255; LoadData(A2($T), A1($T), params); finish<$T>(r)""",
         "",
     ),
@@ -139,9 +147,11 @@ LOADS = {
         CHIPS,
         "half",
         """copy_in<$T>(r); SYNC; load_b<$T>(r); auto params = window<$T>(padded(r.m), r.k, 16, r.k);
-           SetLoadDataRepeat({1, parts(r.m), 0, parts(r.m)}); LoadData(A2($T), A1($T), params); SYNC;
+           SetLoadDataRepeat({1, parts(r.m), 0, parts(r.m)}); LoadData(A2($T), A1($T), params);
+           SYNC;
            params.mExtension = padded(r.m), params.kExtension = 16;
-           if (r.m > 30) SetLoadDataRepeat({1, parts(r.k), 1, parts(r.m)}), LoadData(A2($T), A1($T), params);
+           if (r.m > 30) SetLoadDataRepeat({1, parts(r.k), 1, parts(r.m)}), LoadData(A2($T), A1($T),
+               params);
            finish<$T>(r)""",
         "",
     ),
@@ -175,7 +185,8 @@ LOADS = {
         + B_AS_IS
         + """SetLoadDataRepeatWithStride({0, 1, 0, parts(padded(r.m, 32))});
            LoadDataWithStride(A2($T), A1($T), window<$T>(height, r.m, height, r.m, true)); SYNC;
-           auto params = shape(r); params.m = padded(r.m, 32); Mmad(CO1(int), A2($T), B2($T), params);
+           auto params = shape(r); params.m = padded(r.m, 32);
+           Mmad(CO1(int), A2($T), B2($T), params);
            SYNC; auto out = rows(r); out.srcStride = params.m; Fixpipe(Z(int), CO1(int), out)""",
         "x",
     ),
@@ -185,7 +196,8 @@ LOADS = {
         """copy_in<$T>(r); SYNC; load_b<$T>(r); const uint8_t pads[4] = {};
            SetFmatrix(1, padded(r.m), pads, FmatrixMode::FMATRIX_LEFT); SetLoadDataBoundary(0);
            LoadData3DParamsV2Pro params; params.channelSize = padded(r.k);
-           params.extConfig = padded(r.m) << 16 | r.k; LoadData(A2($T), A1($T), params); finish<$T>(r)""",
+           params.extConfig = padded(r.m) << 16 | r.k; LoadData(A2($T), A1($T), params);
+           finish<$T>(r)""",
         "",
     ),
 }
@@ -318,10 +330,28 @@ def with_bias(ctype, bias_type, mmad):
 
 
 BIASES = [
-    ("half", np.float16, with_bias("half", "half", "Mmad(CO1(float), A2(half), B2(half), BT(float), shape(r, 0, false))")),
-    ("half", np.float32, with_bias("half", "float", "Mmad(CO1(float), A2(half), B2(half), {r.m, r.n, r.k, 0, true, false})")),
-    ("int8_t", np.int32, with_bias("int8_t", "int", "Mmad(CO1(int), A2(int8_t), B2(int8_t), BT(int), shape(r, 0, false))")),
-]  # fmt: skip
+    (
+        "half",
+        np.float16,
+        with_bias(
+            "half", "half", "Mmad(CO1(float), A2(half), B2(half), BT(float), shape(r, 0, false))"
+        ),
+    ),
+    (
+        "half",
+        np.float32,
+        with_bias(
+            "half", "float", "Mmad(CO1(float), A2(half), B2(half), {r.m, r.n, r.k, 0, true, false})"
+        ),
+    ),
+    (
+        "int8_t",
+        np.int32,
+        with_bias(
+            "int8_t", "int", "Mmad(CO1(int), A2(int8_t), B2(int8_t), BT(int), shape(r, 0, false))"
+        ),
+    ),
+]
 
 
 @pytest.mark.parametrize("chip", CHIPS)
@@ -348,7 +378,8 @@ ACCUMULATES = snippet(
     """sums<half>(r); multiply<half>(r, 0, false); PipeBarrier<PIPE_M>(); SetMMRowMajor();
        SetMMColumnMajor(); SetMMLayoutTransform(false);
        Mmad(CO1(float), A2(half), B2(half), {r.m, r.n, r.k, true, 0, false, false, false});
-       Mmad(CO1(float), A2(half), B2(half), {r.m, r.n, 0, 0, false, true}); SYNC; copy_out<half>(r)"""
+       Mmad(CO1(float), A2(half), B2(half), {r.m, r.n, 0, 0, false, true}); SYNC;
+       copy_out<half>(r)"""
 )
 
 
@@ -412,12 +443,38 @@ INTRINSICS = snippet(
        copy_gm_to_cbuf_multi_nd2nz_b16(b1, (__gm__ half*)r.y, 0, 1, 48, 32, 0, 32, 48, 1, 0);
        copy_gm_to_cbuf(c1, (__gm__ half*)r.w, 0, 1, 2, 0, 0, 0); SYNC;
        load_cbuf_to_ca(a2, a1, 0, 3, 1, 0, 0, false, inc);
-       for (int i = 0; i < 2; ++i) load_cbuf_to_cb_transpose(b2 + 256 * i, b1, 3 * i, 3, 1, 1, inc, 0);
+       for (int i = 0; i < 2; ++i) load_cbuf_to_cb_transpose(b2 + 256 * i, b1, 3 * i, 3, 1, 1, inc,
+           0);
        copy_cbuf_to_bt(128, c1, true, 1, 1, 0, 0); SYNC;
        mad((__cc__ float*)(c | 128ULL << 32), a2, b2, 16, 48, 32, 3, false, true, false);
-       copy_matrix_cc_to_gm((__gm__ half*)r.z, (__cc__ float*)c, 0, 32, 16, 32, 16, 3, F322F16, 0, false, true)""",
+       copy_matrix_cc_to_gm((__gm__ half*)r.z, (__cc__ float*)c, 0, 32, 16, 32, 16, 3, F322F16, 0,
+           false, true)""",
     [A2],
 )
+
+
+MORE_INTRINSICS = snippet(
+    """auto* l1 = (__cbuf__ half*)C1(half).GetPhyAddr(); auto* sums = (__cc__ int*)0;
+       copy_gm_to_cbuf(l1, (__gm__ half*)r.w, 0, 1, 4, 0, 0, 0);
+       copy_gm_to_cbuf_multi_nd2nz_b8((__cbuf__ int8_t*)0, r.x, 0, 1, 16, 32, 0, 32, 16, 1, 0);
+       copy_gm_to_cbuf_multi_nd2nz_b32s((__cbuf__ int*)512, r.y, 0, 1, 16, 8, 0, 8, 16, 1, 0); SYNC;
+       load_cbuf_to_ca((__ca__ int8_t*)0, (__cbuf__ int8_t*)0, 0, 1, 1, 0, false);
+       load_cbuf_to_cb((__cb__ int8_t*)0, (__cbuf__ int8_t*)0, 1, 1, 1, 0, 0, false, inc);
+       copy_cbuf_to_fbuf((__fbuf__ uint64_t*)256, l1, 1, 1, 0, 0); SYNC;
+       mad(sums, (__ca__ int8_t*)0, (__cb__ int8_t*)0, 16, 32, 16, 0, false, false, true); SYNC;
+       set_fpc(2 << 8); set_quant_pre(0x3F000000);
+       copy_matrix_cc_to_cbuf(l1, sums, 0, 16, 16, 16, 16, 0, VDEQF16, 0, false, false);
+       copy_matrix_cc_to_cbuf(l1 + 256, sums, 0, 16, 16, 16, 16, 0, DEQF16, 1, false, false); SYNC;
+       copy_cbuf_to_gm((__gm__ half*)r.z, l1, 0, 1, 32, 0, 0)""",
+    [A2],
+)
+
+
+def test_the_intrinsics_quantise_through_l1(run):
+    x, y = small_integers("int8_t", 16, 32), small_integers("int8_t", 16, 32, seed=1)
+    scales, z = np.float32(2.0 ** np.arange(-8, 8) / 8), np.zeros((2, 16, 16), np.float16)
+    run(A2, MORE_INTRINSICS, (16, 16, 32), x, y, scales.view(np.uint32).astype(np.uint64), z)
+    np.testing.assert_array_equal(z, [product(x, y) * scales, np.maximum(product(x, y), 0) / 2])
 
 
 def test_the_compilers_intrinsics_take_offsets_as_pointers(run):

@@ -11,10 +11,10 @@ using namespace AscendC;
 __aicore__ inline void NeverCalled(LocalTensor<float> t) {
   FixpipeParamsV220 params;
   params.nSize = 16;
-  Fixpipe<float, float, CFG_NZ>(t, t, params);
+  LoadImageToLocal(t, params);
 }
 template <class T>
-__aicore__ inline void Load(LocalTensor<T> t) { LoadData(t, t, {0, 1, 1, 0, 0, false, 0}); }
+__aicore__ inline void Load(LocalTensor<T> t) { LoadDataWithSparse(t, t, {0, 1, 1, 0}); }
 """
 FINE = """\
 #include "helpers.h"
@@ -31,7 +31,7 @@ __global__ __aicore__ void stopped(int n) {
   if (n) RpSort16(t, t, 1);
   CrossCoreSetFlag<2, PIPE_MTE3>(1);
 #ifdef __DAV_C220_CUBE__
-  Mmad(t, t, t, {});
+  MmadMx(t, t, t, {});
 #endif
   __VEC_SCOPE__ {}
   SyncAll<false>();
@@ -44,29 +44,25 @@ BROKEN = """\
 #include "catlass/gemm/block.hpp"
 #include "../mine.h"
 __global__ __aicore__ void broken(AscendC::LocalTensor<float> t) {
-  AscendC::Mmad(t, t, t, {});
+  AscendC::MmadMx(t, t, t, {});
   asc_add(1);
   misspelt(1);
   AscendC::Adds(t, t.ReinterpretCast<half>(), t, 1);
-  // AscendC::Fixpipe(t, t, {});
+  // AscendC::MmadMx(t, t, {});
 }
 """
 TEMPLATE = """\
 #include "kernel_operator.h"
 template <class T>
 __global__ __aicore__ void generic(AscendC::LocalTensor<T> t) {
-  AscendC::Mmad(t, t, t, {});
+  AscendC::MmadMx(t, t, t, {});
 }
 """
 STOPS = [
-    ("helpers.h:9", "model LoadData"),
-    ("stopped.asc:5", "model buffers outside UB"),
+    ("helpers.h:9", "model sparsity (LoadDataWithSparse)"),
     ("stopped.asc:8", "RpSort16 exists only"),
-    ("stopped.asc:9", "model flags between vector and cube"),
-    ("stopped.asc:11", "model Mmad"),
+    ("stopped.asc:11", "model block scaling"),
     ("stopped.asc:13", "only on the 950"),
-    ("stopped.asc:14", "model SyncAll<false>"),
-    ("stopped.asc:16", "only cube cores"),
 ]
 
 
@@ -119,7 +115,7 @@ def test_each_kernel_file_gets_a_verdict(listing):
 
 def test_all_calls_that_can_be_reached_are_listed_and_no_others(listing):
     assert_lists(section(listing, "a/stopped.asc"), STOPS)
-    assert_lists(section(listing, "b/generic.cpp"), [("generic.cpp:4", "model Mmad")])
+    assert_lists(section(listing, "b/generic.cpp"), [("generic.cpp:4", "model MmadMx")])
 
 
 def test_all_errors_are_listed_at_once_and_what_is_out_of_scope_is_named(listing):
@@ -127,7 +123,7 @@ def test_all_errors_are_listed_at_once_and_what_is_out_of_scope_is_named(listing
         ("broken.cpp:2", "does not model SIMT"),
         ("broken.cpp:3", "does not model the CATLASS"),
         ("broken.cpp:4", "mine.h"),
-        ("broken.cpp:6", "does not model Mmad"),
+        ("broken.cpp:6", "does not model MmadMx"),
         ("broken.cpp:7", "does not model the C API"),
         ("broken.cpp:8", "misspelt"),
         ("broken.cpp:9", "differ in type"),

@@ -95,11 +95,11 @@ CASES = {
 STOPS = {
     "cube_memory": (
         "LocalTensor<float> l1; l1.InitBuffer(0, 8); l1.address_.logicPos = (uint8_t)TPosition::A1;"
-        "DataCopy(l1, in, 8)",
-        "invalid-argument",
+        "l1.SetValue(0, 1)",
+        "unsupported",
     ),
     "retired": ("RpSort16(y, x, 1)", "unsupported"),
-    "cube": ("Mmad(y, x, x, {16, 16, 16, false, 0, false, false, false})", "not-modelled"),
+    "sparse": ("MmadWithSparse(y, x, x, {16, 16, 16, 0, false, true})", "not-modelled"),
     "small_float": ("y.SetValue(0, Cast(fp8_e5m2_t{}))", "unsupported"),
 }
 DEBUGGING = {"debug": 'Duplicate(y, 1.5f, 9); y.Print(9); x.ToFile("x.bin")'}

@@ -32,7 +32,7 @@ FAULTS = {
         ("Sort(C(F), A(F), 32)", A2, "SortConfig"),
     ],
     "not-modelled": [
-        ("Mmad<F, half, half>(C(F), A(half), B(half), 0)", A2, "Mmad"),
+        ("MmadMx<F, half, half>(C(F), A(half), B(half), 0)", A2, "MmadMx"),
         ("Cast(C(hifloat8_t), A(F), RoundMode::CAST_ROUND, 8)", A5, "element type"),
     ],
     "field-overflow": [

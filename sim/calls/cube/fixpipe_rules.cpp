@@ -185,7 +185,7 @@ std::vector<ScaleWord> fetch_scales(Operation& op, const SumBlock& block, DataTy
     op.issue(LocalTransfer{Space::l1, Space::scale, {}, static_cast<std::uint32_t>(bytes)});
     op.issue(Barrier{});
   }
-  check_scale(op, words.front(), result);
+  if (op.core.launch().options.values) check_scale(op, words.front(), result);
   return words;
 }
 

@@ -6,7 +6,7 @@ namespace ascsim::cube {
 namespace {
 
 // The part of one source fractal that lands in one destination fractal.
-struct Tile {
+struct FractalTile {
   std::int64_t to;
   std::int64_t from;
   std::int64_t rows;
@@ -25,9 +25,9 @@ void for_each_tile(const FractalMove& move, Visit&& visit) {
   };
   for (std::int64_t column = 0; column < move.blocks * width; column += tile_columns) {
     for (std::int64_t row = 0; row < move.rows; row += tile_rows) {
-      Tile tile{move.transposes ? offset_of(move.to, column, row) : offset_of(move.to, row, column),
-                offset_of(move.from, row, column), std::min(tile_rows, move.rows - row),
-                tile_columns};
+      FractalTile tile{
+          move.transposes ? offset_of(move.to, column, row) : offset_of(move.to, row, column),
+          offset_of(move.from, row, column), std::min(tile_rows, move.rows - row), tile_columns};
       for (std::int64_t repeat = 0; repeat < move.repeats; ++repeat) {
         visit(tile);
         tile.to += move.destination_step;
@@ -48,7 +48,7 @@ Footprint footprint_of(const FractalGrid& grid, std::int64_t rows, std::int64_t 
 }
 
 // Of two 4-bit elements in a byte, the first decides whether the byte counts as written.
-void describe_transposition(Flow& flow, const Tile& tile, int bits, const Core& core) {
+void describe_transposition(Flow& flow, const FractalTile& tile, int bits, const Core& core) {
   const std::int64_t size = std::max(bits / 8, 1);
   const std::int64_t step = bits == 4 ? 2 : 1;
   const auto source = [&](std::int64_t row, std::int64_t column) {
@@ -94,7 +94,7 @@ std::int64_t move_fractals(Operation& op, const abi::LocalRef& to, const abi::Lo
               footprint_of(move.from, move.rows, move.blocks, {move.repeats, move.source_step}));
   std::byte* const destination = op.write("dst", to, result, kFractalBytes);
   op.flow([&](Flow& flow) {
-    for_each_tile(move, [&](Tile tile) {
+    for_each_tile(move, [&](FractalTile tile) {
       tile.to += address_of(to);
       tile.from += address_of(from);
       const std::int64_t bytes = (tile.rows - 1) * kBlockBytes + tile.columns * bits / 8;
@@ -111,7 +111,7 @@ std::int64_t move_fractals(Operation& op, const abi::LocalRef& to, const abi::Lo
         fill_elements(destination + range.begin, range.size(), move.padding, size_of(to.type));
       });
     }
-    for_each_tile(move, [&](const Tile& tile) {
+    for_each_tile(move, [&](const FractalTile& tile) {
       if (move.transposes) {
         transpose(destination + tile.to, kBlockBytes, source + tile.from, kBlockBytes, tile.rows,
                   tile.columns, bits);

@@ -33,12 +33,14 @@ class NzMatrix {
   void write(Operation& op, const abi::LocalRef& to, std::int64_t origin, const std::byte* lines,
              std::int64_t pitch) const {
     check_overlap(op);
-    std::byte* const l1 = op.write("dst", to,
-                                   merged({0,
-                                           kBlockBytes,
-                                           {shape_.rows, offset_of(1, 0)},
-                                           {blocks_, offset_of(0, kBlockBytes)}}));
+    const Footprint blocks = merged(
+        {0, kBlockBytes, {shape_.rows, offset_of(1, 0)}, {blocks_, offset_of(0, kBlockBytes)}});
+    std::byte* const l1 = op.write("dst", to, blocks);
     op.flow([&](Flow& flow) { describe(flow, address_of(to), origin); });
+    if (!op.core.launch().options.values) {
+      return blocks.for_each_range(
+          [&](Range range) { std::memset(l1 + range.begin, kUninitByte, range.size()); });
+    }
     if (!shape_.by_columns) return scatter(l1, lines, pitch);
     std::vector<std::byte> rows(shape_.rows * row_bytes_);
     if (size_ > 4) refuse_argument(op, "Dn2NzParams takes types of 8 to 32 bits");

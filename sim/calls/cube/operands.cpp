@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "sim/abi/cube_loads.h"
+#include "sim/abi/system.h"
 #include "sim/isa/shuffle.h"
 
 namespace ascsim {
@@ -69,6 +70,8 @@ void fill_elements(std::byte* to, std::int64_t bytes, std::uint64_t element, int
 }
 
 }  // namespace cube
+
+void abi::cube::refuse_unmodelled(const char* what, Site site) { not_modelled(what, site); }
 
 abi::LocalRef abi::cube::tensor_at(const char* call, Space space, const volatile void* pointer,
                                    Site site) {

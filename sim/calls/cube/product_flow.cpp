@@ -65,11 +65,13 @@ class ProductFlow {
     }
   }
 
-  void describe_uninit() {
+  void describe_uninit(bool has_values) {
     std::int64_t bytes = row_bytes_;
     if (is_signed_integer(left_.factor.type)) {
-      bytes = std::min(bytes_before_zeros(flow_, left_, bytes),
-                       bytes_before_zeros(flow_, right_, bytes));
+      // Without values, any column but the first may be padded with zeros.
+      bytes = !has_values ? 1
+                          : std::min(bytes_before_zeros(flow_, left_, bytes),
+                                     bytes_before_zeros(flow_, right_, bytes));
     }
     for_each_unwritten_run(left_, bytes, [&](std::int64_t first, std::int64_t end, Range source) {
       for (std::int64_t column = 0; column < right_.rows; column += kFractalRows) {
@@ -138,7 +140,7 @@ void describe_product(Flow& flow, const Core& core, const MatrixProduct& product
                       const ProductAddresses& at) {
   ProductFlow described(flow, product, at);
   described.describe_start();
-  described.describe_uninit();
+  described.describe_uninit(core.launch().options.values);
   if (core.stream.wants_data_flow()) described.describe_dependences(core);
 }
 

@@ -182,7 +182,7 @@ void trap(Site site) {
 // neither hides a race nor changes an estimate.
 void dump(const LocalRef& tensor, const Dump& dump, Site site) {
   perform("DumpTensor", site, [&](Operation& op) {
-    op.in_range("the size in bytes", dump.bytes, 0, op.core.ub().size());
+    op.in_range("the size in bytes", dump.bytes, 0, kLocalWindowBytes);
     const std::byte* data = peek(op, "the tensor", tensor, dump.bytes);
     keep_dump(op, dump, tensor.type, std::string(reinterpret_cast<const char*>(data), dump.bytes));
   });
