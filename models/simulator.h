@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <span>
+#include <vector>
 
 #include "models/chip.h"
 #include "models/events.h"
@@ -15,6 +16,7 @@ namespace ascsim {
 namespace models {
 class MemoryTarget;
 }
+class Waves;
 
 // Makes a model of GM (see models/memory.h). It is called in each run, when SystemC is ready.
 using MemoryFactory = std::function<std::unique_ptr<models::MemoryTarget>()>;
@@ -23,13 +25,29 @@ using MemoryFactory = std::function<std::unique_ptr<models::MemoryTarget>()>;
 // SystemC's state is process-wide: only one run may be under way in a process.
 class Simulator {
  public:
+  // One of several launches that share the chip.
+  struct Overlapping {
+    Workload* workload = nullptr;      // its cores are of the chip's own kinds
+    std::vector<std::size_t> after{};  // the earlier launches that must end before it starts
+    double start_us = 0;               // when it gets its first core
+    double end_us = 0;
+  };
+
   explicit Simulator(Chip chip, MemoryFactory make_gm = {});
+  // The copy has the same contents in L2, and records no waves.
+  Simulator(const Simulator& other);
+  Simulator& operator=(const Simulator&) = delete;
   ~Simulator();
 
   // Times the first run as the first launch of a process. After that run it has no effect.
   void start_process();
 
   Timing run(Workload& workload, std::span<Listener* const> listeners = {});
+  // Runs the launches in one simulation, and fills in their times.
+  void run_together(std::span<Overlapping> launches);
+
+  // Later runs change these waves, with times that count from the start of each. Null ends that.
+  void record(Waves* waves);
 
  private:
   struct State;

@@ -44,8 +44,18 @@ MAY_INCLUDE = {
     ],
     "sim/exec": EXEC,
     "sim/calls": EXEC,
-    "sim/runtime": [*EXEC, "sim/advice/", "sim/calls/", "sim/watch/", "models/simulator.h"],
+    "sim/streams": [FINDING, "sim/check/access.h", "sim/machine/", "sim/support/"],
+    "sim/runtime": [
+        *EXEC,
+        "sim/advice/",
+        "sim/calls/",
+        "sim/streams/",
+        "sim/watch/",
+        "models/simulator.h",
+        "models/vcd_writer.h",
+    ],
     "sim/host": [*EXEC, "sim/runtime/", "sim/ascendc/"],
+    "sim/platform": [*EXEC, "sim/runtime/", "sim/host/device_selector.h", "models/"],
     "models": ["sim/lowering/"],
     "ops": [],
 }
@@ -67,7 +77,7 @@ def forbidden_includes(source, text):
                 (f"{folder}/", "sim/isa/", *MAY_INCLUDE[folder])
             )
         elif name.startswith(("systemc", "tlm")):
-            allowed = folder == "models"
+            allowed = folder in ("models", "sim/platform")
         else:
             allowed = folder not in KERNEL_FACING or not name.startswith(("boost/", "fmt/", "toml"))
         if not allowed:

@@ -30,22 +30,28 @@ MemoryReply BusInterfaceUnit::send(const MemoryRequest& request, double cycle) {
   traffic.hbm_read_bytes += access.gm_read_bytes;
   traffic.hbm_written_bytes += access.gm_written_bytes;
 
+  if (core_.probe) core_.probe->send(request, access, cycle);
+
   MemoryReply reply{.latency = {}, .hit_bytes = access.hit_bytes};
   if (done) {
     reply.latency = core_.clock.cycles_in(*done - delay);
-  } else if (request.posted) {
-    l2.on_response([](Ticks /*delay*/) {});
+    if (core_.probe) core_.probe->receive(request.bytes, cycle + *reply.latency);
   } else {
-    reply.ticket = await_response(core_.clock.now() + delay);
+    reply.ticket = await_response(request, core_.clock.now() + delay);
   }
   return reply;
 }
 
-std::uint64_t BusInterfaceUnit::await_response(Ticks sent) {
-  ++awaited_;
-  l2.on_response([this, sent, ticket = tickets_](Ticks delay) {
-    if (ticket < first_ticket_) return;
-    const Ticks done = std::max<Ticks>(simcontext()->time_stamp().value() + delay, sent);
+std::uint64_t BusInterfaceUnit::await_response(const MemoryRequest& request, Ticks sent) {
+  awaited_ += request.posted ? 0 : 1;
+  l2.on_response([this, request, sent, ticket = tickets_](Ticks delay) {
+    const Ticks now = simcontext()->time_stamp().value();
+    const Ticks done = std::max(now + delay, sent);
+    if (core_.probe) {
+      core_.probe->receive(request.bytes, core_.clock.cycles_in(done));
+      core_.probe->on_clock(core_.clock.cycles_in(now));
+    }
+    if (request.posted || ticket < first_ticket_) return;
     latencies_[ticket] = core_.clock.cycles_in(done - sent);
     --awaited_;
     answered_.notify(sc_core::SC_ZERO_TIME);

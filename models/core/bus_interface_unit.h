@@ -28,7 +28,7 @@ class BusInterfaceUnit final : public sc_core::sc_module, public MemoryInterface
   void announce(std::int64_t address) override { l2.announce(address); }
 
  private:
-  std::uint64_t await_response(Ticks sent);
+  std::uint64_t await_response(const MemoryRequest& request, Ticks sent);
 
   CoreContext& core_;
   sc_core::sc_event& answered_;

@@ -1,9 +1,12 @@
 // What every unit of a core may read: which core this is, what it runs, and its clock.
 #pragma once
 
+#include <memory>
+
 #include "models/config/parameters.h"
 #include "models/core/chip_launch.h"
 #include "models/core/core_clock.h"
+#include "models/core/core_probe.h"
 
 namespace ascsim::models {
 
@@ -14,7 +17,8 @@ struct CoreContext {
   ChipLaunch* launch = nullptr;  // null while the core is free
   int index = 0;                 // among the cores of that launch
   int block = 0;
-  CoreTiming timing{};  // in that launch
+  CoreTiming timing{};                 // in that launch
+  std::unique_ptr<CoreProbe> probe{};  // null unless waves are recorded
 };
 
 // What one instruction did on one pipe.

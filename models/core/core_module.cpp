@@ -40,6 +40,7 @@ void CoreModule::join(ChipLaunch& launch, int index) {
 void CoreModule::begin_block(int block, Moment start) {
   context_.block = block;
   context_.launch->workload.begin_block(context_.index, block);
+  if (context_.probe) context_.probe->begin_block(block, start.time);
   flags_.begin_block();
   if (buffers_) buffers_->l0c.begin_block();
   for (const auto& pipe : pipes_) pipe->begin_block(start);
@@ -81,6 +82,7 @@ void CoreModule::activate() {
     launch.stopped = true;
   }
   active_ = false;
+  if (context_.probe) context_.probe->on_clock(context_.clock.cycles_in(context_.clock.now()));
   if (launch.stopped || !can_go_on()) dispatcher->halt(position_);
 }
 
@@ -102,6 +104,7 @@ bool CoreModule::end_block() {
   context_.timing.cycles += end->time - begin_;
   ++context_.timing.blocks;
   running_ = false;
+  if (context_.probe) context_.probe->end_block(end->time);
   dispatcher->end_block(position_, *end);
   return true;
 }

@@ -27,6 +27,12 @@ class CoreModule : public sc_core::sc_module, public CoreInterface {
 
   tlm::tlm_initiator_socket<>& l2_socket() { return bus_.l2.socket; }
 
+  const CoreKind& core_kind() const { return context_.kind; }
+  void record(Waves& waves, const Waves::CoreSignals* signals) {
+    context_.probe =
+        std::make_unique<CoreProbe>(waves, signals, context_.kind, context_.parameters.clock_mhz);
+  }
+
   void join(ChipLaunch& launch, int index) override;
   void begin_block(int block, Moment start) override;
   CoreTiming leave() override;

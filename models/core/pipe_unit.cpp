@@ -48,6 +48,7 @@ void PipeUnit::push(const Instruction& instruction, const lowering::VectorCode& 
   }
   if (++tail_ == queue_.size()) tail_ = 0;
   ++issued_;
+  if (core_.probe) core_.probe->enqueue(pipe_, issued.time);
 }
 
 void PipeUnit::when_complete(std::uint64_t count, std::optional<Moment>& result) {
@@ -70,9 +71,11 @@ bool PipeUnit::advance() {
     QueueEntry& entry = queue_[head_];
     const double was_free = free_.time;
     Execution execution{{free_}};
+    if (core_.probe) core_.probe->reach(entry.instruction, std::max(was_free, entry.issued.time));
     const std::optional<Effect> effect = start(entry, execution);
     if (!effect) break;
     entry.left = free_;
+    if (core_.probe) core_.probe->start(entry.instruction, execution.start.moment.time, free_.time);
     if (++head_ == queue_.size()) head_ = 0;
     ++started_;
     if (execution.awaits_memory || !in_flight_.empty()) {
@@ -151,6 +154,7 @@ void PipeUnit::complete(const Instruction& instruction, Execution& execution, Ef
     done_ = later({execution.end, id}, done_);
   }
   record(core_, instruction, id, execution, idle_from);
+  if (core_.probe) core_.probe->complete(instruction, execution.end);
 
   history_[++completed_ & (history_.size() - 1)] = done_;
   if (requests_.empty()) return;

@@ -58,6 +58,7 @@ void ScalarUnit::advance() {
     if (const auto* work = std::get_if<ScalarWork>(&next->work)) {
       run_plain_code(*work);
     } else if (!(next->pipe == Pipe::scalar ? execute(*next) : issue(*next))) {
+      if (core_.probe) core_.probe->block_scalar(*next, now_.time);
       break;
     }
     feed_->pop();
@@ -69,7 +70,9 @@ void ScalarUnit::run_plain_code(const ScalarWork& work) {
   pipeline_->run(work, [&](Site site, double cycles, double assumed_cycles) {
     const EventId id{core_.index, Pipe::scalar, serial_++};
     const Execution execution{{now_}, now_.time + cycles, cycles, assumed_cycles / cycles};
-    record(core_, {kPlainCodeCall, site, Pipe::scalar, work}, id, execution, now_.time);
+    const Instruction code{kPlainCodeCall, site, Pipe::scalar, work};
+    record(core_, code, id, execution, now_.time);
+    if (core_.probe) core_.probe->run_scalar(code, now_.time, now_.time, execution.end);
     now_ = {execution.end, id};
   });
 }
@@ -95,6 +98,8 @@ Moment ScalarUnit::retire(const Instruction& instruction, Execution& execution, 
   execution.end = execution.start.moment.time + cycles;
   execution.assumed_share = cycles.assumed ? 1 : 0;
   record(core_, instruction, id, execution, now_.time);
+  if (core_.probe)
+    core_.probe->run_scalar(instruction, now_.time, execution.start.moment.time, execution.end);
   return now_ = {execution.end, id};
 }
 

@@ -18,8 +18,8 @@ BlockDispatcher::BlockDispatcher(const sc_core::sc_module_name& name, const Para
   sensitive << changed_;
 }
 
-void BlockDispatcher::submit(ChipLaunch& launch, const BlockLayout& layout) {
-  jobs_.push_back({launch, layout});
+void BlockDispatcher::submit(ChipLaunch& launch) {
+  jobs_.push_back({launch, layout_on(parameters_, launch.workload)});
   if (simcontext()->elaboration_done()) changed_.notify(sc_core::SC_ZERO_TIME);
 }
 

@@ -8,16 +8,21 @@
 
 #include "models/core/core_clock.h"
 #include "models/core/core_interfaces.h"
+#include "models/system/chip_cores.h"
 #include "models/system/chip_state.h"
 #include "sim/isa/block_layout.h"
 
 namespace ascsim::models {
 
-// A core of the chip. The cores that run the blocks of one group must lie in one cluster.
-struct CoreSpec {
-  const CoreKind* kind = nullptr;
-  int cluster = 0;
-};
+inline BlockLayout layout_on(const Parameters& parameters, const Workload& workload) {
+  return workload.layout().on_chip(parameters.core_count.whole(), parameters.cube_core_count());
+}
+
+// Nobody has published how this part of a task's time divides between its start and its end. It is
+// taken to pass after the last block, and to leave the cores free for other launches.
+inline Ticks overhead_of_launch(const Parameters& parameters) {
+  return static_cast<Ticks>(parameters.launch_overhead_ns * ticks_per_ns());
+}
 
 // A launch has a number of slots, each of which runs one group of blocks at a time. Free cores fill
 // the slots of the oldest launch first, and stay there until that launch has no more groups. So two
@@ -29,7 +34,7 @@ class BlockDispatcher : public sc_core::sc_module, public DispatchInterface {
   BlockDispatcher(const sc_core::sc_module_name& name, const Parameters& parameters,
                   std::span<const CoreSpec> specs, ChipState& state);
 
-  void submit(ChipLaunch& launch, const BlockLayout& layout);
+  void submit(ChipLaunch& launch);
   // Stops every launch that has begun.
   void fail_running(const std::exception_ptr& failure);
 

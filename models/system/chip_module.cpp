@@ -1,5 +1,6 @@
 #include "models/system/chip_module.h"
 
+#include <array>
 #include <string>
 
 namespace ascsim::models {
@@ -19,6 +20,14 @@ ChipModule::ChipModule(const sc_core::sc_module_name& name, const Parameters& pa
     core.l2_socket().bind(l2_.cores);
     core.dispatcher.bind(dispatcher_);
     dispatcher_.cores.bind(core);
+  }
+}
+
+void ChipModule::record(Waves& waves) {
+  std::array<int, 2> counts{};
+  for (const auto& core : cores_) {
+    const bool cube = core->core_kind().is_cube();
+    core->record(waves, waves.core(cube, counts[cube ? 1 : 0]++));
   }
 }
 

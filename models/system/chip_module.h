@@ -21,6 +21,8 @@ class ChipModule : public sc_core::sc_module {
   tlm::tlm_initiator_socket<>& gm_socket() { return l2_.gm.socket; }
   L2Cache& l2() { return l2_; }
   BlockDispatcher& dispatcher() { return dispatcher_; }
+  // `waves` must outlive the chip.
+  void record(Waves& waves);
 
  private:
   L2Cache l2_;

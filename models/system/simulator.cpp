@@ -1,10 +1,12 @@
 #include "models/simulator.h"
 
+#include <deque>
 #include <stdexcept>
 
 #include "models/memory/hbm.h"
 #include "models/system/chip_module.h"
 #include "models/system/simulation_scope.h"
+#include "models/system/timed_calls.h"
 
 // SystemC's shared library refers to this, although only its own main() would call it.
 extern "C" __attribute__((weak)) int sc_main(int /*argc*/, char* /*argv*/[]) { return 1; }
@@ -23,42 +25,97 @@ std::vector<models::CoreSpec> cores_for(const Workload& workload, const BlockLay
   return cores;
 }
 
+void throw_unless_ended(const models::ChipLaunch& launch) {
+  if (launch.failure) std::rethrow_exception(launch.failure);
+  if (launch.on_end) throw std::runtime_error("the simulation stopped before the launch had ended");
+}
+
 }  // namespace
 
 struct Simulator::State {
+  std::unique_ptr<models::MemoryTarget> new_gm() const {
+    return make_gm ? make_gm() : std::make_unique<models::Hbm>("gm", chip.parameters());
+  }
+
   Chip chip;
   MemoryFactory make_gm;
   models::ChipState lasting{chip.parameters()};
   CoreKind vector_kind = vector_core(chip.ub_bytes());
+  Waves* waves = nullptr;
 };
 
 Simulator::Simulator(Chip chip, MemoryFactory make_gm)
     : state_(new State{std::move(chip), std::move(make_gm)}) {}
 
+Simulator::Simulator(const Simulator& other)
+    : Simulator(other.state_->chip, other.state_->make_gm) {
+  const models::ChipState& source = other.state_->lasting;
+  state_->lasting.cold = source.cold;
+  state_->lasting.process_starts = source.process_starts;
+  state_->lasting.l2_tags = source.l2_tags;
+}
+
 Simulator::~Simulator() = default;
 
 void Simulator::start_process() { state_->lasting.process_starts = true; }
 
+void Simulator::record(Waves* waves) { state_->waves = waves; }
+
 Timing Simulator::run(Workload& workload, std::span<Listener* const> listeners) {
   if (workload.block_count() < 1) throw std::invalid_argument("a launch needs at least one block");
   const models::Parameters& parameters = state_->chip.parameters();
-  const BlockLayout layout =
-      workload.layout().on_chip(parameters.core_count.whole(), parameters.cube_core_count());
+  const BlockLayout layout = models::layout_on(parameters, workload);
 
   const models::SimulationScope scope;
-  const std::unique_ptr<models::MemoryTarget> gm =
-      state_->make_gm ? state_->make_gm() : std::make_unique<models::Hbm>("gm", parameters);
+  const std::unique_ptr<models::MemoryTarget> gm = state_->new_gm();
   models::ChipModule chip("chip", parameters, state_->lasting,
                           cores_for(workload, layout, state_->vector_kind));
   chip.gm_socket().bind(gm->socket);
+  if (state_->waves != nullptr) chip.record(*state_->waves);
   // The model of GM may have processes that never end.
   models::ChipLaunch launch{workload, listeners, sc_core::sc_pause};
-  chip.dispatcher().submit(launch, layout);
+  chip.dispatcher().submit(launch);
   sc_core::sc_start();
-  if (launch.failure) std::rethrow_exception(launch.failure);
-  if (launch.on_end) throw std::runtime_error("the simulation stopped before the launch had ended");
+  throw_unless_ended(launch);
   launch.timing.hbm_busy_us = gm->busy_time().to_seconds() * 1e6;
   return std::move(launch.timing);
+}
+
+void Simulator::run_together(std::span<Overlapping> launches) {
+  if (launches.empty()) return;
+  const models::Parameters& parameters = state_->chip.parameters();
+  const models::ChipCores cores(state_->chip);
+  const models::SimulationScope scope;
+  const std::unique_ptr<models::MemoryTarget> gm = state_->new_gm();
+  models::ChipModule chip("chip", parameters, state_->lasting, cores.specs());
+  chip.gm_socket().bind(gm->socket);
+  models::TimedCalls calls("calls");
+
+  std::deque<models::ChipLaunch> runs;
+  std::vector<std::size_t> awaited;
+  std::vector<std::vector<std::size_t>> followers(launches.size());
+  std::size_t ended = 0;
+  const auto release_followers = [&](std::size_t index) {
+    for (const std::size_t follower : followers[index]) {
+      if (--awaited[follower] == 0) chip.dispatcher().submit(runs[follower]);
+    }
+    if (++ended == launches.size()) sc_core::sc_pause();
+  };
+  for (std::size_t index = 0; index < launches.size(); ++index) {
+    const auto on_end = [&, index] {
+      calls.after(models::overhead_of_launch(parameters), [&, index] { release_followers(index); });
+    };
+    runs.push_back({*launches[index].workload, {}, on_end});
+    awaited.push_back(launches[index].after.size());
+    for (const std::size_t earlier : launches[index].after) followers.at(earlier).push_back(index);
+    if (awaited.back() == 0) chip.dispatcher().submit(runs.back());
+  }
+  sc_core::sc_start();
+  for (std::size_t index = 0; index < launches.size(); ++index) {
+    throw_unless_ended(runs[index]);
+    launches[index].start_us = runs[index].origin / parameters.clock_mhz;
+    launches[index].end_us = launches[index].start_us + runs[index].timing.task_us;
+  }
 }
 
 }  // namespace ascsim

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from ascsim._launch.arguments import workspace as workspace
     from ascsim._launch.program import Program as Program
     from ascsim._launch.program import compile as compile
+    from ascsim._launch.shared_device import ScheduledLaunch as ScheduledLaunch
     from ascsim._launch.shared_device import Session as Session
     from ascsim._launch.structs import Struct as Struct
     from ascsim._launch.structs import StructType as StructType
@@ -46,6 +47,7 @@ if TYPE_CHECKING:
     from ascsim._reports.report import Report as Report
     from ascsim._reports.roofline import plot_roofline as plot_roofline
     from ascsim._reports.trace import trace as trace
+    from ascsim._reports.trace import waves as waves
     from ascsim._reports.vector_functions import FunctionLine as FunctionLine
     from ascsim._reports.vector_functions import VectorFunction as VectorFunction
     from ascsim._reports.watch import WatchHistory as WatchHistory
@@ -82,6 +84,7 @@ _HOMES = {
     "Program": "_launch.program",
     "Report": "_reports.report",
     "ReportDiff": "_reports.diff",
+    "ScheduledLaunch": "_launch.shared_device",
     "Session": "_launch.shared_device",
     "Struct": "_launch.structs",
     "StructType": "_launch.structs",
@@ -114,6 +117,7 @@ _HOMES = {
     "sweep": "_studies.sweep",
     "trace": "_reports.trace",
     "tune": "_studies.tune",
+    "waves": "_reports.trace",
     "workspace": "_launch.arguments",
     "write_profile": "_profiles.write",
 }

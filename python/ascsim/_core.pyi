@@ -28,6 +28,12 @@ class TraceFile:
     def __init__(self, path: bytes, cores: set[int]) -> None: ...
     def close(self) -> None: ...
 
+class WaveFile:
+    """Raises RuntimeError for a file that cannot be written."""
+
+    def __init__(self, path: bytes, cores: set[int]) -> None: ...
+    def close(self) -> None: ...
+
 class Advisers:
     """The recorded launches of a report."""
 
@@ -46,6 +52,7 @@ class LaunchOptions:
     tiling_key: int
     profile: bool
     trace: TraceFile | None
+    waves: WaveFile | None
     def set_watch(self, data: int, size: int) -> None: ...
     def set_policy(self, ignore: list[str], fatal: list[str], enable: list[str]) -> None: ...
 
@@ -73,7 +80,10 @@ class Session:
         """The fields of the Report of one launch, or else of the total so far."""
 
     def launch_count(self) -> int: ...
-    def set_trace(self, trace: TraceFile | None) -> None: ...
+    def set_files(self, trace: TraceFile | None, waves: WaveFile | None) -> None: ...
+    def schedule(self) -> list[tuple[str, int, float, float]]:
+        """The kernel, the stream, the start and the end of each launch."""
+
     def set_raising(self, on: bool) -> None:
         """Whether a fault on PyTorch's stream throws an exception."""
 

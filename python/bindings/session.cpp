@@ -5,6 +5,7 @@
 #include "sim/check/policy.h"
 #include "sim/host/host_memory.h"
 #include "sim/runtime/trace_file.h"
+#include "sim/runtime/wave_file.h"
 
 namespace ascsim::bindings {
 namespace {
@@ -105,6 +106,7 @@ void bind_session(pybind11::module_& module) {
       .def_readwrite("tiling_key", &LaunchOptions::tiling_key)
       .def_readwrite("profile", &LaunchOptions::profile)
       .def_readwrite("trace", &LaunchOptions::trace)
+      .def_readwrite("waves", &LaunchOptions::waves)
       .def("set_watch",
            [](LaunchOptions& options, std::uintptr_t data, std::size_t bytes) {
              options.watch = {reinterpret_cast<const std::byte*>(data), bytes};
@@ -124,9 +126,20 @@ void bind_session(pybind11::module_& module) {
       .def("launch", &PythonSession::launch)
       .def("report", &PythonSession::report)
       .def("launch_count", [](PythonSession& self) { return self.open().reports().size(); })
-      .def("set_trace",
-           [](PythonSession& self, const std::shared_ptr<TraceFile>& trace) {
+      .def("set_files",
+           [](PythonSession& self, const std::shared_ptr<TraceFile>& trace,
+              const std::shared_ptr<WaveFile>& waves) {
              self.open().options().trace = trace;
+             self.open().options().waves = waves;
+           })
+      .def("schedule",
+           [](PythonSession& self) {
+             pybind11::list rows;
+             for (const ScheduledLaunch& launch : self.open().schedule()) {
+               rows.append(pybind11::make_tuple(to_text(launch.kernel), launch.stream,
+                                                launch.start_us, launch.end_us));
+             }
+             return rows;
            })
       .def("set_raising", [](PythonSession& self, bool on) { self.open().raises_errors = on; })
       .def("leave",

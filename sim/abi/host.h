@@ -1,6 +1,7 @@
 // What host code compiled with a kernel asks of the runtime. It reaches the current Session.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 
 #include "sim/isa/arch.h"
@@ -20,10 +21,12 @@ struct HostLaunch {
   void* stream = nullptr;
   const void* const* pointers = nullptr;  // one for each argument; null for one that is no pointer
   int argument_count = 0;
+  std::size_t context_bytes = 0;  // the context is copied bit for bit
 };
 
-// Returns when the kernel has finished. Its faults go into the session's reports. On PyTorch's
-// stream they also throw std::runtime_error, which PyTorch raises in Python.
+// Returns when the kernel has finished, except in a SystemC platform. Its faults go into the
+// session's reports. On PyTorch's stream they also throw std::runtime_error, which PyTorch raises
+// in Python.
 void launch(const HostLaunch& launch);
 
 void* torch_stream();

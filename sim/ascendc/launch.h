@@ -90,6 +90,7 @@ struct PendingLaunch {
       DeviceCopy<decltype(body)>(context).get()();
     };
     launch.context = &body;
+    launch.context_bytes = sizeof(body);
     abi::launch(launch);
   }
 };

@@ -42,7 +42,9 @@
   X(timeout, "timeout", error)                     \
   X(interrupted, "interrupted", error)             \
   X(offset_overflow, "offset-overflow", warning)   \
-  X(unit_flag, "unit-flag", error)
+  X(unit_flag, "unit-flag", error)                 \
+  X(stream_race, "stream-race", warning)           \
+  X(missing_sync, "missing-sync", warning)
 
 namespace ascsim {
 

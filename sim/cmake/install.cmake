@@ -10,7 +10,12 @@ install(DIRECTORY ops models/chips DESTINATION share/ascsim)
 
 install(EXPORT ascsimTargets NAMESPACE ascsim:: DESTINATION lib/cmake/ascsim)
 write_basic_package_version_file(ascsimConfigVersion.cmake COMPATIBILITY SameMinorVersion)
-install(FILES sim/cmake/ascsimConfig.cmake sim/cmake/toolkit.cmake
+string(REGEX REPLACE "([0-9]+)\\.([0-9]+)\\.([0-9]+)" "\\1 * 10000 + \\2 * 100 + \\3" formula
+  "${ASCSIM_SYSTEMC_VERSION}")
+math(EXPR ASCSIM_SYSTEMC_VERSION_NUMBER "${formula}")
+configure_file(sim/cmake/ascsimConfig.cmake.in ascsimConfig.cmake @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/ascsimConfig.cmake sim/cmake/find_systemc.cmake
+  sim/cmake/toolkit.cmake
   ${PROJECT_BINARY_DIR}/ascsimConfigVersion.cmake DESTINATION lib/cmake/ascsim)
 install(DIRECTORY sim/cmake/ASC DESTINATION lib/cmake)
 install(FILES sim/cmake/ascendc.cmake DESTINATION tools/tikcpp/ascendc_kernel_cmake)

@@ -1,7 +1,8 @@
 # Installs the headers that kernels and C++ users include, with those that they include in turn.
 file(GLOB_RECURSE pending RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS
   ${PROJECT_SOURCE_DIR}/sim/ascendc/*.h ${PROJECT_SOURCE_DIR}/sim/abi/*.h)
-list(APPEND pending models/memory.h sim/report/explain.h sim/report/format.h sim/runtime/session.h)
+list(APPEND pending models/memory.h sim/report/explain.h sim/report/format.h sim/runtime/session.h
+  sim/runtime/wave_file.h sim/platform/npu.h)
 
 set(installed)
 while(pending)

@@ -15,7 +15,9 @@
 namespace ascsim {
 
 class ExecutionListener;
+class GmUse;
 class TraceFile;
+class WaveFile;
 
 struct Kernel {
   std::string name;
@@ -53,6 +55,8 @@ struct LaunchOptions {
   // If this is the first launch on the device, it also pays for the start of a process.
   bool starts_process = false;
   bool values = true;  // if false, Mmad computes nothing, and its results read as never written
+  std::shared_ptr<WaveFile> waves{};
+  GmUse* gm_use = nullptr;  // for ascsim's own streams: it is told of each access to GM
 };
 
 }  // namespace ascsim

@@ -1,10 +1,12 @@
-// The acl calls for devices, contexts, streams and events.
+// The acl calls for devices and contexts.
 #include <fmt/core.h>
 
 #include "sim/abi/host.h"
 #include "sim/host/acl_call.h"
+#include "sim/host/device_selector.h"
 #include "sim/support/code_sites.h"
 
+using ascsim::DeviceSelector;
 using ascsim::not_null;
 using ascsim::Session;
 
@@ -12,14 +14,8 @@ namespace {
 
 thread_local std::string recent_acl_error;
 
-// Streams and contexts have no state, so one address serves as the handle of all.
+// Contexts have no state, so one address serves as the handle of all.
 char stateless_handle;
-
-struct AclEvent {
-  double time_us = 0;
-};
-
-AclEvent& event_of(aclrtEvent event) { return not_null(static_cast<AclEvent*>(event)); }
 
 aclError check_device(std::int64_t device) {
   return device >= 0 ? ACL_SUCCESS : ACL_ERROR_RT_INVALID_DEVICEID;
@@ -40,7 +36,11 @@ aclError ascsim::acl_call(const char* name, const void* caller,
   Session& session = Session::current();
   const std::lock_guard lock(session.mutex());
   try {
-    return call(session);
+    try {
+      return call(session);
+    } catch (const CannotWait& error) {
+      throw AclMisuse{error.what()};
+    }
   } catch (const AclMisuse& misuse) {
     recent_acl_error = fmt::format("{}: {}", name, misuse.message);
     CodeSites sites;
@@ -61,11 +61,23 @@ aclError aclInit(const char* /*config_path*/) { return ACL_SUCCESS; }
 aclError aclFinalize() { return ACL_SUCCESS; }
 const char* aclGetRecentErrMsg() { return recent_acl_error.c_str(); }
 
-// Every device number names the one device, since programs often fix that of their own machine.
-aclError aclrtSetDevice(int32_t device) { return check_device(device); }
+// Outside a platform, every device number names the one device, since programs often fix that of
+// their own machine.
+aclError aclrtSetDevice(int32_t device) {
+  DeviceSelector* const platform = DeviceSelector::active();
+  if (platform == nullptr) return check_device(device);
+  return platform->select(device) ? ACL_SUCCESS : ACL_ERROR_RT_INVALID_DEVICEID;
+}
 aclError aclrtResetDevice(int32_t device) { return check_device(device); }
-aclError aclrtGetDevice(int32_t* device) { return ASCSIM_ACL_CALL(storing(device, 0)); }
-aclError aclrtGetDeviceCount(uint32_t* count) { return ASCSIM_ACL_CALL(storing(count, 1U)); }
+aclError aclrtGetDevice(int32_t* device) {
+  const DeviceSelector* const platform = DeviceSelector::active();
+  return ASCSIM_ACL_CALL(storing(device, platform != nullptr ? platform->selected() : 0));
+}
+aclError aclrtGetDeviceCount(uint32_t* count) {
+  const DeviceSelector* const platform = DeviceSelector::active();
+  return ASCSIM_ACL_CALL(
+      storing<uint32_t>(count, platform != nullptr ? platform->device_count() : 1));
+}
 aclError aclrtGetRunMode(aclrtRunMode* mode) { return ASCSIM_ACL_CALL(storing(mode, ACL_HOST)); }
 
 aclError aclrtGetDeviceInfo(uint32_t /*device*/, aclrtDevAttr attribute, int64_t* value) {
@@ -101,50 +113,3 @@ aclError aclrtGetCurrentContext(aclrtContext* context) {
 }
 aclError aclrtDestroyContext(aclrtContext /*context*/) { return ACL_SUCCESS; }
 aclError aclrtSetCurrentContext(aclrtContext /*context*/) { return ACL_SUCCESS; }
-
-aclError aclrtCreateStream(aclrtStream* stream) {
-  return ASCSIM_ACL_CALL(storing<void*>(stream, &stateless_handle));
-}
-aclError aclrtDestroyStream(aclrtStream /*stream*/) { return ACL_SUCCESS; }
-
-aclError aclrtSynchronizeDevice() {
-  return ASCSIM_ACL_CALL([](Session& session) {
-    if (session.synchronize()) return ACL_SUCCESS;
-    recent_acl_error = "a kernel stopped at a fault; its report says where";
-    return ACL_ERROR_RT_VECTOR_CORE_EXCEPTION;
-  });
-}
-aclError aclrtSynchronizeStream(aclrtStream /*stream*/) { return aclrtSynchronizeDevice(); }
-aclError aclrtSynchronizeStreamWithTimeout(aclrtStream /*stream*/, int32_t /*timeout_ms*/) {
-  return aclrtSynchronizeDevice();
-}
-
-aclError aclrtCreateEvent(aclrtEvent* event) {
-  return ASCSIM_ACL_CALL([&](Session& /*session*/) {
-    aclrtEvent& result = not_null(event);
-    result = new AclEvent;
-    return ACL_SUCCESS;
-  });
-}
-
-aclError aclrtDestroyEvent(aclrtEvent event) {
-  delete static_cast<AclEvent*>(event);
-  return ACL_SUCCESS;
-}
-
-aclError aclrtRecordEvent(aclrtEvent event, aclrtStream /*stream*/) {
-  return ASCSIM_ACL_CALL([&](Session& session) {
-    event_of(event).time_us = session.elapsed_us();
-    return ACL_SUCCESS;
-  });
-}
-
-aclError aclrtSynchronizeEvent(aclrtEvent /*event*/) { return aclrtSynchronizeDevice(); }
-aclError aclrtStreamWaitEvent(aclrtStream /*stream*/, aclrtEvent /*event*/) { return ACL_SUCCESS; }
-
-aclError aclrtEventElapsedTime(float* ms, aclrtEvent start, aclrtEvent end) {
-  return ASCSIM_ACL_CALL([&](Session& /*session*/) {
-    not_null(ms) = static_cast<float>((event_of(end).time_us - event_of(start).time_us) / 1000);
-    return ACL_SUCCESS;
-  });
-}

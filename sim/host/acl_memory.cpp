@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <cstring>
 #include <new>
+#include <optional>
 #include <stdexcept>
 #include <vector>
 
@@ -17,6 +18,39 @@ namespace {
 struct MemorySpan {
   GmBuffer* buffer = nullptr;  // null in host memory
   Range offsets{};
+
+  Range addresses() const {
+    return buffer != nullptr ? shifted(offsets, buffer->address) : Range{};
+  }
+};
+
+// An acl call that uses GM. It is a task of a stream, or else the host does it at once.
+struct MemoryCall {
+  const char* name;
+  const void* caller;
+  std::optional<aclrtStream> stream{};
+
+  // Calls work() in the task's turn, and warns if nothing orders it after a task that it must
+  // follow.
+  template <class Work>
+  void perform(Session& session, Range read, Range written, Work work) const {
+    Streams& streams = session.streams();
+    if (stream) streams.queue().wait_for(streams.order().end_of(*stream));
+    streams.queue().share_with_host(read);
+    streams.queue().share_with_host(written);
+    work();
+    check_order(session, read, written);
+    streams.queue().share_with_host(written);
+  }
+
+  void check_order(Session& session, Range read, Range written) const {
+    StreamOrder& order = session.streams().order();
+    TaskUse use{stream ? order.add_task(*stream) : order.add_host_task(), name, Site(), caller};
+    if (!session.options().checks) return;
+    use.use.add(AccessMode::read, read);
+    use.use.add(AccessMode::write, written);
+    if (auto race = session.streams().add_use(std::move(use))) session.add_host_finding(*race);
+  }
 };
 
 MemorySpan locate_span(Session& session, const char* role, const void* pointer, std::size_t bytes) {
@@ -70,7 +104,7 @@ void carry_written_bytes(const MemorySpan& to, const MemorySpan& from) {
   for (const Range hole : holes) to.buffer->unwritten.insert(hole);
 }
 
-auto copying(void* dst, std::size_t dst_max, const void* src, std::size_t bytes,
+auto copying(MemoryCall call, void* dst, std::size_t dst_max, const void* src, std::size_t bytes,
              aclrtMemcpyKind kind) {
   return [=](Session& session) {
     if (bytes == 0) return ACL_SUCCESS;
@@ -81,8 +115,10 @@ auto copying(void* dst, std::size_t dst_max, const void* src, std::size_t bytes,
       check_side(to, dst, "destination", both || kind == ACL_MEMCPY_HOST_TO_DEVICE);
       check_side(from, src, "source", both || kind == ACL_MEMCPY_DEVICE_TO_HOST);
     }
-    std::memmove(dst, src, bytes);
-    carry_written_bytes(to, from);
+    call.perform(session, from.addresses(), to.addresses(), [&] {
+      std::memmove(dst, src, bytes);
+      carry_written_bytes(to, from);
+    });
     if (kind == ACL_MEMCPY_HOST_TO_HOST) {
       throw AclMisuse{"a device does not make this copy from host to host; use aclrtMemcpy",
                       FindingKind::unsupported, Severity::warning,
@@ -92,11 +128,14 @@ auto copying(void* dst, std::size_t dst_max, const void* src, std::size_t bytes,
   };
 }
 
-auto filling(void* dst, std::size_t dst_max, int value, std::size_t bytes) {
+auto filling(MemoryCall call, void* dst, std::size_t dst_max, int value, std::size_t bytes) {
   return [=](Session& session) {
     if (bytes == 0) return ACL_SUCCESS;
-    carry_written_bytes(locate_destination(session, dst, dst_max, bytes), {});
-    std::memset(dst, value, bytes);
+    const MemorySpan to = locate_destination(session, dst, dst_max, bytes);
+    call.perform(session, {}, to.addresses(), [&] {
+      carry_written_bytes(to, {});
+      std::memset(dst, value, bytes);
+    });
     return ACL_SUCCESS;
   };
 }
@@ -128,7 +167,14 @@ aclError aclrtMalloc(void** pointer, size_t bytes, aclrtMemMallocPolicy /*policy
 
 aclError aclrtFree(void* pointer) {
   if (pointer == nullptr) return ACL_ERROR_INVALID_PARAM;  // harmless in clean-up code
+  const ascsim::MemoryCall call{__func__, __builtin_return_address(0)};
   return ASCSIM_ACL_CALL([&](ascsim::Session& session) {
+    const ascsim::GmBuffer* const buffer = session.device().memory().find(pointer);
+    if (buffer != nullptr && buffer->data == pointer && !buffer->freed) {
+      ascsim::Streams& streams = session.streams();
+      streams.queue().wait_for(streams.order().end_of_all());
+      call.check_order(session, {}, ascsim::bytes_from(buffer->address, buffer->bytes));
+    }
     try {
       session.device().memory().free(pointer);
       return ACL_SUCCESS;
@@ -159,19 +205,23 @@ aclError aclrtFreeHost(void* pointer) {
 
 aclError aclrtMemcpy(void* dst, size_t dst_max, const void* src, size_t bytes,
                      aclrtMemcpyKind /*kind*/) {
-  return ASCSIM_ACL_CALL(ascsim::copying(dst, dst_max, src, bytes, ACL_MEMCPY_DEFAULT));
+  const ascsim::MemoryCall call{__func__, __builtin_return_address(0)};
+  return ASCSIM_ACL_CALL(ascsim::copying(call, dst, dst_max, src, bytes, ACL_MEMCPY_DEFAULT));
 }
 
 aclError aclrtMemcpyAsync(void* dst, size_t dst_max, const void* src, size_t bytes,
-                          aclrtMemcpyKind kind, aclrtStream /*stream*/) {
-  return ASCSIM_ACL_CALL(ascsim::copying(dst, dst_max, src, bytes, kind));
+                          aclrtMemcpyKind kind, aclrtStream stream) {
+  const ascsim::MemoryCall call{__func__, __builtin_return_address(0), stream};
+  return ASCSIM_ACL_CALL(ascsim::copying(call, dst, dst_max, src, bytes, kind));
 }
 
 aclError aclrtMemset(void* dst, size_t dst_max, int32_t value, size_t bytes) {
-  return ASCSIM_ACL_CALL(ascsim::filling(dst, dst_max, value, bytes));
+  const ascsim::MemoryCall call{__func__, __builtin_return_address(0)};
+  return ASCSIM_ACL_CALL(ascsim::filling(call, dst, dst_max, value, bytes));
 }
 
 aclError aclrtMemsetAsync(void* dst, size_t dst_max, int32_t value, size_t bytes,
-                          aclrtStream /*stream*/) {
-  return ASCSIM_ACL_CALL(ascsim::filling(dst, dst_max, value, bytes));
+                          aclrtStream stream) {
+  const ascsim::MemoryCall call{__func__, __builtin_return_address(0), stream};
+  return ASCSIM_ACL_CALL(ascsim::filling(call, dst, dst_max, value, bytes));
 }

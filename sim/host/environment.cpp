@@ -98,6 +98,7 @@ Environment read_environment(const std::string& default_chip) {
   LaunchOptions options{.echo = true};
   std::string json_path;
   std::string trace_path;
+  std::string waves_path;
   std::set<int> trace_cores;
   bool explain = false;
   bool saves_profile = false;
@@ -118,6 +119,8 @@ Environment read_environment(const std::string& default_chip) {
   read_kinds("ASCSIM_ENABLE", options.policy, enable_kinds);
   read_variable("ASCSIM_TRACE", trace_path,
                 [](const std::string& path) { return output_path(path, OutputKind::trace); });
+  read_variable("ASCSIM_WAVES", waves_path,
+                [](const std::string& path) { return output_path(path, OutputKind::waves); });
   read_variable("ASCSIM_TRACE_CORES", trace_cores, parse_cores);
   read_variable("ASCSIM_EXPLAIN", explain, parse_switch);
   read_variable("ASCSIM_PROFILE", saves_profile, parse_switch);
@@ -128,12 +131,18 @@ Environment read_environment(const std::string& default_chip) {
   if (!trace_path.empty() && trace_path == json_path) {
     throw std::invalid_argument("the trace and the report need different files");
   }
+  if (!waves_path.empty() && !options.timing)
+    throw std::invalid_argument("waves need timing, which is off");
+  if (!waves_path.empty() && (waves_path == json_path || waves_path == trace_path)) {
+    throw std::invalid_argument("the waves need a file of their own");
+  }
   options.profile = explain || saves_profile;
   options.timeline = saves_profile;
   return {chip ? *chip : Chip(default_chip),
           std::move(options),
           std::move(json_path),
           std::move(trace_path),
+          std::move(waves_path),
           std::move(trace_cores),
           explain,
           saves_profile};

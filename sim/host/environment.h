@@ -11,8 +11,9 @@ namespace ascsim {
 struct Environment {
   Chip chip;
   LaunchOptions options;
-  std::string json_path;      // absolute, or empty for none
-  std::string trace_path;     // likewise
+  std::string json_path;   // absolute, or empty for none
+  std::string trace_path;  // likewise
+  std::string waves_path;
   std::set<int> trace_cores;  // empty for all
   bool explain = false;
   bool saves_profile = false;  // in the report file

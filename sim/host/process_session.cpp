@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
@@ -15,6 +16,7 @@
 #include "sim/report/running_details.h"
 #include "sim/runtime/deferred_handlers.h"
 #include "sim/runtime/trace_file.h"
+#include "sim/runtime/wave_file.h"
 #include "sim/support/output_file.h"
 
 namespace ascsim {
@@ -36,6 +38,7 @@ class ProcessSession final : public Session {
       : Session(environment.chip, environment.options),
         json_path_(environment.json_path),
         trace_(environment.options.trace),
+        waves_(environment.options.waves),
         explains_(environment.explain) {
     if (environment.saves_profile) details_.emplace();
     leave_thread();
@@ -49,9 +52,11 @@ class ProcessSession final : public Session {
       all.findings.clear();  // each has been printed
       tell_user(summary(all));
     }
+    attempt([&] { tell_of_overlap(); });
     if (explains_) tell_user("\n" + explain(total(), device().chip()));
     const bool traced = !trace_ || attempt([&] { trace_->close(); });
-    if (!try_to_save() || !traced) return kUsageStatus;
+    const bool has_waves = !waves_ || attempt([&] { waves_->close(); });
+    if (!try_to_save() || !traced || !has_waves) return kUsageStatus;
     const bool failed =
         std::ranges::count(host_findings(), Severity::error, &Finding::severity) > 0 ||
         std::ranges::any_of(reports(), &Report::has_errors);
@@ -76,6 +81,16 @@ class ProcessSession final : public Session {
         std::ranges::count(report.findings, FindingKind::interrupted, &Finding::kind) > 0) {
       std::raise(SIGINT);  // now for the program's own handler
     }
+  }
+
+  void tell_of_overlap() {
+    double alone_us = 0;
+    for (const Report& report : reports()) alone_us += report.timing ? report.task_us() : 0;
+    if (std::abs(elapsed_us() - alone_us) <= 1e-6 * alone_us) return;
+    tell_user(
+        fmt::format("ascsim: the streams overlap, and take {:.2f} us together; one after another, "
+                    "the launches take {:.2f} us",
+                    elapsed_us(), alone_us));
   }
 
   void on_host_finding(const Finding& finding) override { tell_user(to_string(finding)); }
@@ -105,6 +120,7 @@ class ProcessSession final : public Session {
 
   std::string json_path_;
   std::shared_ptr<TraceFile> trace_;
+  std::shared_ptr<WaveFile> waves_;
   bool explains_;
   std::optional<RunningDetails> details_;
 };
@@ -129,6 +145,11 @@ ProcessSession* start_process_session() {
       environment.options.trace =
           std::make_shared<TraceFile>(environment.trace_path, environment.trace_cores);
       environment.options.trace->writer()->begin_launch(environment.chip);  // checks the cores
+    }
+    if (!environment.waves_path.empty()) {
+      environment.options.waves =
+          std::make_shared<WaveFile>(environment.waves_path, environment.trace_cores);
+      environment.options.waves->writer_for(environment.chip);  // checks the cores
     }
     return new ProcessSession(environment);
   } catch (const std::exception& error) {
@@ -163,7 +184,8 @@ void abi::declare_target(Arch arch, const char* chip) {
   if (!declared_target.arch) {
     declared_target = {chip, arch};
     // The files are written even if nothing is launched.
-    if (std::getenv("ASCSIM_JSON") != nullptr || std::getenv("ASCSIM_TRACE") != nullptr) {
+    if (std::getenv("ASCSIM_JSON") != nullptr || std::getenv("ASCSIM_TRACE") != nullptr ||
+        std::getenv("ASCSIM_WAVES") != nullptr) {
       process_session();
     }
   }

@@ -55,13 +55,47 @@ std::int64_t GlobalMemory::reserve(std::uint64_t key, std::int64_t bytes) {
 
 GmBuffer& GlobalMemory::allocate(std::int64_t bytes, std::string name) {
   check_room(bytes, name);
+  return add(with_storage(bytes, std::move(name)));
+}
+
+GmBuffer& GlobalMemory::allocate_at(std::int64_t address, std::int64_t bytes, std::string name) {
+  check_room(bytes, name);
+  std::unique_ptr<GmBuffer> buffer = with_storage(bytes, std::move(name));
+  buffer->address = address;
+  forget_freed(bytes_from(address, extent_of(*buffer)));
+  if (!is_vacant(address, extent_of(*buffer))) {
+    throw std::invalid_argument(fmt::format("{} overlaps another buffer", buffer->name));
+  }
+  return insert(std::move(buffer));
+}
+
+std::unique_ptr<GmBuffer> GlobalMemory::with_storage(std::int64_t bytes, std::string name) {
   auto buffer = std::make_unique<GmBuffer>();
   buffer->name = std::move(name);
   buffer->bytes = bytes;
   buffer->storage = Mapping(buffer->padded_bytes(), kAllocationGuardBytes);
   buffer->data = buffer->storage.data();
   buffer->unwritten.insert({0, bytes});
-  return add(std::move(buffer));
+  return buffer;
+}
+
+std::int64_t GlobalMemory::lowest_vacancy(const GmBuffer& buffer) const {
+  std::int64_t address = window_.begin;
+  for (const auto& other : buffers_) {
+    if (other->address >= address + extent_of(buffer)) break;
+    if (!other->freed) address = std::max(address, other->address + extent_of(*other));
+  }
+  if (address + extent_of(buffer) <= window_.end) return address;
+  throw std::invalid_argument(fmt::format("{} needs {} bytes, and GM has no such gap in its {}",
+                                          buffer.name, buffer.bytes, window_.size()));
+}
+
+void GlobalMemory::forget_freed(Range addresses) {
+  std::erase_if(freed_, [&](const GmBuffer* freed) {
+    const bool in_the_way = addresses.overlaps(bytes_from(freed->address, extent_of(*freed)));
+    if (in_the_way) forget(*freed);
+    return in_the_way;
+  });
 }
 
 bool GlobalMemory::is_vacant(std::int64_t address, std::int64_t bytes) const {
@@ -71,6 +105,11 @@ bool GlobalMemory::is_vacant(std::int64_t address, std::int64_t bytes) const {
 }
 
 GmBuffer& GlobalMemory::add(std::unique_ptr<GmBuffer> buffer, std::int64_t near) {
+  if (!window_.empty()) {
+    buffer->address = lowest_vacancy(*buffer);
+    forget_freed(bytes_from(buffer->address, extent_of(*buffer)));
+    return insert(std::move(buffer));
+  }
   buffer->address = next_address_;
   // Neighbouring parts of one array would share their padding, so one of them moves a little.
   for (const std::int64_t steps : {0, 1, -1}) {
@@ -80,6 +119,10 @@ GmBuffer& GlobalMemory::add(std::unique_ptr<GmBuffer> buffer, std::int64_t near)
       break;
     }
   }
+  return insert(std::move(buffer));
+}
+
+GmBuffer& GlobalMemory::insert(std::unique_ptr<GmBuffer> buffer) {
   next_address_ = std::max(next_address_, buffer->address + extent_of(*buffer));
   live_bytes_ += buffer->bytes;
   by_host_address_[buffer->data] = buffer.get();

@@ -50,6 +50,10 @@ class GlobalMemory {
   std::int64_t reserve(std::uint64_t key, std::int64_t bytes);
   // A new buffer that holds zeros but counts as never written.
   GmBuffer& allocate(std::int64_t bytes, std::string name);
+  // Likewise, at an aligned simulated address that no live buffer holds.
+  GmBuffer& allocate_at(std::int64_t address, std::int64_t bytes, std::string name);
+  // From now on, buffers get the lowest vacant addresses in this aligned range.
+  void confine(Range addresses) { window_ = addresses; }
   // `data` is the start of a live buffer. The latest freed allocations stay known, so that a use
   // of one can be named.
   void free(const void* data);
@@ -68,6 +72,10 @@ class GlobalMemory {
  private:
   void check_room(std::int64_t bytes, const std::string& name) const;
   bool is_vacant(std::int64_t address, std::int64_t bytes) const;
+  static std::unique_ptr<GmBuffer> with_storage(std::int64_t bytes, std::string name);
+  std::int64_t lowest_vacancy(const GmBuffer& buffer) const;
+  void forget_freed(Range addresses);
+  GmBuffer& insert(std::unique_ptr<GmBuffer> buffer);
   GmBuffer& add(std::unique_ptr<GmBuffer> buffer, std::int64_t near = 0);
   void forget(const GmBuffer& buffer);
 
@@ -76,6 +84,7 @@ class GlobalMemory {
   std::deque<GmBuffer*> freed_;
   std::map<std::uint64_t, std::int64_t> reserved_;
   std::int64_t next_address_ = kFirstGmAddress;
+  Range window_{};  // empty if there is none
   std::int64_t live_bytes_ = 0;
 };
 

@@ -3,13 +3,14 @@
 
 #include "sim/check/sync_tracker.h"
 #include "sim/exec/execution_listener.h"
+#include "sim/streams/gm_use.h"
 
 namespace ascsim {
 
 // It stops the launch as soon as a core can never go on.
 class CheckFeed final : public ExecutionListener {
  public:
-  explicit CheckFeed(SyncTracker& sync) : sync_(sync) {}
+  CheckFeed(SyncTracker& sync, GmUse* gm_use) : sync_(sync), gm_use_(gm_use) {}
 
   void on_block_begin(const CoreState& core) override {
     sync_.begin_block(core.index, core.block, *core.kind);
@@ -23,6 +24,7 @@ class CheckFeed final : public ExecutionListener {
   }
   void on_access(const CoreState& core, const Access& access) override {
     sync_.access(core.index, access);
+    if (access.space == Space::gm && gm_use_ != nullptr) gm_use_->add(access);
   }
   void on_memory_barrier(const CoreState& core, Opcode barrier) override {
     sync_.memory_barrier(core.index, barrier);
@@ -33,6 +35,7 @@ class CheckFeed final : public ExecutionListener {
 
  private:
   SyncTracker& sync_;
+  GmUse* gm_use_;
 };
 
 }  // namespace ascsim

@@ -5,7 +5,10 @@
 #include <cstring>
 #include <stdexcept>
 
+#include "sim/runtime/chip_runner.h"
 #include "sim/runtime/kernel_run.h"
+#include "sim/runtime/recorded_workload.h"
+#include "sim/runtime/wave_file.h"
 #include "sim/support/launch_lock.h"
 
 namespace ascsim {
@@ -64,18 +67,48 @@ void check_launch(const Chip& chip, const Kernel& kernel, std::int64_t blocks,
 }  // namespace
 
 Report Device::launch(const Kernel& kernel, std::int64_t blocks, const LaunchOptions& options) {
+  return launch(kernel, blocks, options, nullptr);
+}
+
+Report Device::launch_on(const ChipTimer& timer, const Kernel& kernel, std::int64_t blocks,
+                         const LaunchOptions& options, const SignalGuard& signals) {
+  check_launch(chip_, kernel, blocks, options);
+  VcdWriter* const waves =
+      options.waves && options.timing ? &options.waves->writer_for(chip_) : nullptr;
+  simulator_->record(waves);
+  // A kernel declares its type as it runs, and the type says how many cores a block has.
+  for (CoreRequest cores;;) {
+    KernelRun attempt(chip_, vector_core(chip_.ub_bytes()), memory_, kernel,
+                      static_cast<int>(blocks), options, signals, cores);
+    Report report = attempt.run(timer);
+    if (!attempt.restart_as()) {
+      if (waves != nullptr) waves->end_launch(report.timing ? report.task_us() : 0);
+      return report;
+    }
+    if (waves != nullptr) waves->drop_launch();
+    cores = *attempt.restart_as();
+  }
+}
+
+void Device::run_together(const Simulator& chip, std::span<Simulator::Overlapping> launches) {
+  const LaunchLock lock;
+  Simulator(chip).run_together(launches);
+}
+
+Report Device::launch(const Kernel& kernel, std::int64_t blocks, const LaunchOptions& options,
+                      RecordedWorkload* recording) {
   check_launch(chip_, kernel, blocks, options);
   const LaunchLock lock;
   const SignalGuard signals(options.timeout_s);
+  const auto timer = [&](Workload& kernels, int cores, std::span<Listener* const> listeners) {
+    if (recording == nullptr) return ChipRunner(*simulator_, kernels, cores, listeners).run();
+    recording->record(kernels);
+    Timing timing = ChipRunner(*simulator_, *recording, cores, listeners).run();
+    recording->stop_recording();
+    return timing;
+  };
   const auto run = [&](const LaunchOptions& chosen) {
-    // A kernel declares its type as it runs, and the type says how many cores a block has.
-    for (CoreRequest cores;;) {
-      KernelRun attempt(chip_, vector_core(chip_.ub_bytes()), memory_, kernel,
-                        static_cast<int>(blocks), chosen, signals, cores);
-      Report report = attempt.run(*simulator_);
-      if (!attempt.restart_as()) return report;
-      cores = *attempt.restart_as();
-    }
+    return launch_on(timer, kernel, blocks, chosen, signals);
   };
   if (options.clear_l2) simulator_.emplace(chip_, make_gm_);
   if (options.starts_process) simulator_->start_process();
@@ -84,6 +117,7 @@ Report Device::launch(const Kernel& kernel, std::int64_t blocks, const LaunchOpt
     LaunchOptions rehearsal = options;
     rehearsal.echo = rehearsal.profile = false;
     rehearsal.trace.reset();
+    rehearsal.waves.reset();
     rehearsal.listeners.clear();
     if (Report report = run(rehearsal); !report.timing) {
       if (options.echo) std::fwrite(report.printed.data(), 1, report.printed.size(), stdout);

@@ -16,6 +16,12 @@
 
 namespace ascsim {
 
+class RecordedWorkload;
+class SignalGuard;
+
+// Runs a launch's workload, which uses so many cores, on some model of the chip.
+using ChipTimer = std::function<Timing(Workload&, int cores, std::span<Listener* const>)>;
+
 // Launches from all threads and devices of a process run one at a time.
 class Device {
  public:
@@ -30,6 +36,20 @@ class Device {
   // Runs the kernel to its end, or to a fault that stops it. A kernel's faults are findings in the
   // report; only bad arguments throw (std::invalid_argument).
   Report launch(const Kernel& kernel, std::int64_t blocks, const LaunchOptions& options = {});
+
+  // ---- For ascsim's own queues, and free to change.
+
+  // Also fills `recording`, unless that is null.
+  Report launch(const Kernel& kernel, std::int64_t blocks, const LaunchOptions& options,
+                RecordedWorkload* recording);
+  // Launches on another model of the chip. The kernel may run only while `signals` lives.
+  Report launch_on(const ChipTimer& timer, const Kernel& kernel, std::int64_t blocks,
+                   const LaunchOptions& options, const SignalGuard& signals);
+  std::unique_ptr<Simulator> copy_of_chip() const {
+    return std::make_unique<Simulator>(simulator_.value());
+  }
+  // Leaves `chip` as it is.
+  static void run_together(const Simulator& chip, std::span<Simulator::Overlapping> launches);
 
  private:
   Chip chip_;

@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <deque>
-
 #include "sim/calls/cube/unit_flags.h"
 #include "sim/calls/library_state.h"
 #include "sim/calls/reg/function.h"
@@ -16,31 +14,6 @@
 
 namespace ascsim {
 namespace {
-
-struct PooledCore {
-  LibraryState library;
-  vf::Function function;
-  Core core{library, function};
-};
-
-struct CorePool {
-  std::deque<PooledCore> cores;
-  ChipFeed chip_feed;
-};
-
-CorePool& core_pool() {
-  static CorePool& pool = *new CorePool;  // a program's static destructors may launch too
-  return pool;
-}
-
-std::vector<Core*> pooled_cores(int count) {
-  CorePool& pool = core_pool();
-  while (std::ssize(pool.cores) < count) pool.cores.emplace_back();
-  pool.chip_feed.reserve_cores(count);
-  std::vector<Core*> cores(count);
-  for (int i = 0; i < count; ++i) cores[i] = &pool.cores[i].core;
-  return cores;
-}
 
 void warn_of_idle_tiling_key(LaunchState& launch) {
   if (!launch.asked_tiling_key || launch.wrote_gm || !launch.options.checks) return;
@@ -84,13 +57,13 @@ KernelRun::KernelRun(const Chip& chip, CoreKind kind, GlobalMemory& memory, cons
                           cores.type.vector_cores}
                   .on_chip(chip.core_count(), chip.cube_core_count())},
       signals_(signals),
-      cores_(pooled_cores(launch_.cores)),
+      cores_(pool_.take_cores(launch_.cores)),
       groups_(launch_.layout.slots, -1),
       scheduler_(launch_, cores_),
       checker_(make_checker()),
       sync_(launch_.layout, checker_ ? &*checker_ : nullptr),
-      check_feed_(sync_),
-      chip_feed_(core_pool().chip_feed) {
+      check_feed_(sync_, options.gm_use),
+      chip_feed_(pool_.chip_feed()) {
   launch_.serves_cube = cores.serves_cube;
   launch_.sync = &sync_;
   launch_.scheduler = &scheduler_;
@@ -133,6 +106,12 @@ std::optional<Checker> KernelRun::make_checker() {
 }
 
 Report KernelRun::run(Simulator& simulator) {
+  return run([&](Workload& kernels, int cores, std::span<Listener* const> listeners) {
+    return ChipRunner(simulator, kernels, cores, listeners).run();
+  });
+}
+
+Report KernelRun::run(const ChipTimer& timer) {
   Report& report = launch_.report;
   report.kernel = launch_.kernel.name;
   report.chip = launch_.chip.name();
@@ -145,8 +124,7 @@ Report KernelRun::run(Simulator& simulator) {
       launch_.chip.values().at("launch.block_ns").value * report.clock_mhz / 1000;
   report.ub_bytes = launch_.chip.ub_bytes();
 
-  const bool finished =
-      launch_.options.timing ? run_timed(simulator) : scheduler_.run_in_turns(*this);
+  const bool finished = launch_.options.timing ? run_timed(timer) : scheduler_.run_in_turns(*this);
   if (!finished && !launch_.stopped) launch_.findings.add_stop(sync_.deadlock());
   report.stopped = !finished;
   if (finished) launch_.foreign_calls.report(layout, launch_.findings);
@@ -200,7 +178,7 @@ Batch KernelRun::next_batch(int core, std::uint64_t cycle) {
   return launch_.stopped ? Batch{{}, Batch::Then::stop} : Batch{chip_feed_.batch(core), then};
 }
 
-bool KernelRun::run_timed(Simulator& simulator) {
+bool KernelRun::run_timed(const ChipTimer& timer) {
   const LaunchOptions& options = launch_.options;
   std::vector<Listener*> listeners = options.listeners;
   std::optional<Profiler> profiler;
@@ -215,8 +193,7 @@ bool KernelRun::run_timed(Simulator& simulator) {
   }
 
   Report& report = launch_.report;
-  if (Timing timing = ChipRunner(simulator, *this, launch_.cores, listeners).run();
-      timing.finished) {
+  if (Timing timing = timer(*this, launch_.cores, listeners); timing.finished) {
     report.timing = std::move(timing);
     if (profiler && recorder_) {
       const std::shared_ptr<Profile> profile = profiler->finish(report);

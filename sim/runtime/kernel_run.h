@@ -9,7 +9,8 @@
 #include "sim/advice/recorder.h"
 #include "sim/exec/core.h"
 #include "sim/runtime/check_feed.h"
-#include "sim/runtime/chip_feed.h"
+#include "sim/runtime/core_pool.h"
+#include "sim/runtime/device.h"
 #include "sim/runtime/signal_guard.h"
 #include "sim/watch/non_finite.h"
 #include "sim/watch/unwritten_output.h"
@@ -23,7 +24,7 @@ struct CoreRequest {
   bool serves_cube = false;  // without this, a mixed kernel runs on its vector cores alone
 };
 
-// Only one may exist at a time.
+// Several may exist, but only one may run its kernel at a time.
 class KernelRun : private Workload {
  public:
   // `kind` is that of the vector cores.
@@ -33,6 +34,7 @@ class KernelRun : private Workload {
 
   // `simulator` is not used with timing off.
   Report run(Simulator& simulator);
+  Report run(const ChipTimer& timer);
   // After run(), the cores on which the kernel must be run instead.
   std::optional<CoreRequest> restart_as() const {
     if (!launch_.restart_as) return std::nullopt;
@@ -53,12 +55,13 @@ class KernelRun : private Workload {
   void begin_member(int core, int block);
   std::optional<Checker> make_checker();
   // Returns whether every block ended.
-  bool run_timed(Simulator& simulator);
+  bool run_timed(const ChipTimer& timer);
 
   CoreKind kind_;
   CoreKind cube_kind_;
   LaunchState launch_;
   const SignalGuard& signals_;
+  CorePoolLease pool_;
   std::vector<Core*> cores_;
   std::vector<int> groups_;  // the last that each slot has begun
   Scheduler scheduler_;

@@ -194,7 +194,7 @@ void set_deferred_handlers(DeferredHandlers handlers) { deferred_handlers = hand
 
 bool has_deferred_handlers() { return deferred_handlers != nullptr; }
 
-SignalGuard::SignalGuard(std::optional<double> timeout_s) : timeout_s_(timeout_s) {
+SignalGuard::SignalGuard(std::optional<double> timeout_s, double used_s) : timeout_s_(timeout_s) {
   static const Mapping& signal_stack = *[] {
     void* frame = nullptr;
     backtrace(&frame, 1);  // its first call loads a library
@@ -215,7 +215,9 @@ SignalGuard::SignalGuard(std::optional<double> timeout_s) : timeout_s_(timeout_s
   guarded.defers = guarded.on_main_thread && has_deferred_handlers();
   guarded.handlers_due = guarded.paused = false;
   guarded.deadline_ns =
-      timeout_s ? now_ns() + static_cast<std::int64_t>(std::min(*timeout_s, 1e9) * 1e9) : 0;
+      timeout_s
+          ? now_ns() + static_cast<std::int64_t>(std::clamp(*timeout_s - used_s, 0.0, 1e9) * 1e9)
+          : 0;
   const stack_t stack{.ss_sp = signal_stack.data(), .ss_flags = 0, .ss_size = signal_stack.size()};
   sigaltstack(&stack, &guarded.previous_stack);
   for (const int signal : kCrashSignals) handle(signal, on_crash);

@@ -12,7 +12,8 @@ namespace ascsim {
 // timeout or Ctrl-C. Only one may exist at a time.
 class SignalGuard {
  public:
-  explicit SignalGuard(std::optional<double> timeout_s);
+  // `used_s` of the timeout have passed already.
+  explicit SignalGuard(std::optional<double> timeout_s, double used_s = 0);
   SignalGuard(const SignalGuard&) = delete;
   SignalGuard& operator=(const SignalGuard&) = delete;
   ~SignalGuard();

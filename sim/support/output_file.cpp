@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <array>
 #include <cctype>
 #include <cerrno>
 #include <cstring>
@@ -30,13 +31,16 @@ std::string output_path(const std::string& path, OutputKind kind) {
       if (!std::filesystem::equivalent(path, stream, error)) continue;
       throw std::invalid_argument(fmt::format("{} already takes the program's output", path));
     }
-    const bool is_report = kind == OutputKind::report;
     std::string start(256, '\0');
     start.resize(std::ifstream(path).read(start.data(), std::ssize(start)).gcount());
-    if (!start.empty() && !starts_as_ours(start, is_report ? "chip" : "displayTimeUnit")) {
+    const bool is_report = kind == OutputKind::report;
+    const bool is_ours = kind == OutputKind::waves
+                             ? start.starts_with("$version ascsim")
+                             : starts_as_ours(start, is_report ? "chip" : "displayTimeUnit");
+    if (!start.empty() && !is_ours) {
       throw std::invalid_argument(fmt::format(
-          "{} exists and was not written by ascsim as a {}; remove it, or name another file", path,
-          is_report ? "report" : "trace"));
+          "{} exists and was not written by ascsim as {}; remove it, or name another file", path,
+          std::array{"a report", "a trace", "waves"}[static_cast<int>(kind)]));
     }
   }
   const auto resolved = std::filesystem::weakly_canonical(std::filesystem::absolute(path), error);

@@ -8,7 +8,7 @@
 
 namespace ascsim {
 
-enum class OutputKind : std::uint8_t { report, trace };
+enum class OutputKind : std::uint8_t { report, trace, waves };
 
 // With links followed. It stays right if the program changes its directory. Throws
 // std::invalid_argument for a file that is likely to be named by mistake: one that holds anything

@@ -49,7 +49,8 @@ def test_the_page_has_every_kind_with_its_severity(suite, repository):
     header = (repository / "sim" / "check" / "finding.h").read_text()
     kinds = dict(re.findall(r'X\(\w+, "([\w-]+)", (\w+)\)', header))
     assert dict(re.findall(r"^### `([\w-]+)` \((\w+)\)", PAGE, re.M)) == kinds
-    assert {twins.kinds for twins in documented_twins()} == kinds.keys() - {"interrupted"}
+    of_the_host = {"interrupted", "missing-sync", "stream-race"}
+    assert {twins.kinds for twins in documented_twins()} == kinds.keys() - of_the_host
 
 
 def test_kinds_can_be_silenced_or_made_fatal(suite):

@@ -4,7 +4,9 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
+#include <random>
 
+#include "models/system/timed_calls.h"
 #include "sim/abi/scalar.h"
 #include "sim/runtime/device.h"
 #include "tests/models/script.h"
@@ -190,6 +192,84 @@ TEST(Gm, CanBeReplacedByAnotherModel) {
   EXPECT_NEAR(ns_of(run_on(simulator, {load(4096, 8192)})), 1000 + 100 + 64, 0.1);
   EXPECT_EQ(addresses, (std::vector<std::uint64_t>{4096, 8192}));
   EXPECT_THROW(run_on(simulator, {load(kMiB, 32)}), std::runtime_error);
+}
+
+// It takes 300 ns, and has a refresh timer that never stops.
+class TickingMemory : public models::MemoryTarget {
+ public:
+  TickingMemory(const sc_core::sc_module_name& name, bool answers_later)
+      : MemoryTarget(name), answers_later_(answers_later) {
+    refresh();
+  }
+
+  void b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& delay) override {
+    delay += sc_core::sc_time(300, sc_core::SC_NS);
+    payload.set_response_status(tlm::TLM_OK_RESPONSE);
+  }
+
+  tlm::tlm_sync_enum nb_transport_fw(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
+                                     sc_core::sc_time& delay) override {
+    b_transport(payload, delay);
+    if (!answers_later_) return tlm::TLM_COMPLETED;
+    calls_.after(delay.value(), [this, &payload] {
+      tlm::tlm_phase response = tlm::BEGIN_RESP;
+      sc_core::sc_time none;
+      socket->nb_transport_bw(payload, response, none);
+    });
+    phase = tlm::END_REQ;
+    return tlm::TLM_UPDATED;
+  }
+
+ private:
+  void refresh() {
+    calls_.after(100'000, [this] { refresh(); });
+  }
+
+  bool answers_later_;
+  models::TimedCalls calls_{"calls"};
+};
+
+Timing run_ticking(const Chip& chip, const Program& program, bool answers_later) {
+  Simulator simulator(chip, [=] { return std::make_unique<TickingMemory>("own", answers_later); });
+  return run_on(simulator, program);
+}
+
+TEST(Gm, ARunEndsAlthoughItsMemoryTicksOn) {
+  EXPECT_NEAR(ns_of(run_ticking(plain_chip(), {load(0, 8192)}, false)), 300 + 100 + 64, 0.1);
+  EXPECT_FALSE(
+      run_ticking(plain_chip(), {load(0, 32), wait(Pipe::mte2, Pipe::vector)}, true).finished);
+}
+
+// One pipe uses memory at a time, so its requests reach L2 in the same order either way.
+TEST(Gm, AnsweringLaterChangesNoTime) {
+  for (unsigned seed = 0; seed < 30; ++seed) {
+    std::mt19937 random(seed);
+    const Pipe pipe = seed % 3 == 0 ? Pipe::mte3 : Pipe::mte2;
+    Program program;
+    for (int i = 0; i < 60; ++i) {
+      const auto bytes = static_cast<std::uint32_t>(random() % (i % 2 == 0 ? 20'000 : 300));
+      const Transfer copy{.gm_address = static_cast<std::int64_t>(random() % 400'000),
+                          .gm_stride = bytes + 700,
+                          .burst_bytes = bytes,
+                          .bursts = static_cast<std::uint32_t>(random() % 4),
+                          .hint = random() % 3 == 0 ? CacheHint::bypass : CacheHint::normal};
+      const Program after[] = {{},
+                               {},
+                               {set(pipe, Pipe::vector), wait(pipe, Pipe::vector), add(50)},
+                               {add(99), set(Pipe::vector, pipe), wait(Pipe::vector, pipe)},
+                               {on(pipe, Barrier{})},
+                               {on(Pipe::scalar, Await{pipe, random() % 60})}};
+      program.push_back(on(pipe, copy));
+      std::ranges::copy(after[random() % std::size(after)], std::back_inserter(program));
+    }
+    const double requests = 1 + random() % 40;
+    const Chip chip =
+        plain_chip().replace({{"mte2.requests", requests}, {"mte3.requests", requests}});
+    const Timing at_once = run_ticking(chip, program, false);
+    const Timing later = run_ticking(chip, program, true);
+    EXPECT_NEAR(ns_of(later), ns_of(at_once), 0.5) << seed;
+    EXPECT_NEAR(later.cores[0].busy[pipe], at_once.cores[0].busy[pipe], 0.5) << seed;
+  }
 }
 
 TEST(Gm, AnotherModelServesAKernel) {

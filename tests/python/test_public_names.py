@@ -11,7 +11,7 @@ import pytest
 from ascsim import ops
 
 FUNCTIONS = {
-    ascsim: "diff load_report "
+    ascsim: "diff load_report waves "
     "calibrate compare compile export export_calibration load_op ops plot_heatmap "
     "plot_roofline plot_sweep read_profile sensitivity sweep trace tune workspace write_profile",
     ops: "exp_sub index_select matmul softmax sort sort_stages topk",
@@ -45,7 +45,8 @@ MEMBERS = {
         "pipe_us plot_roofline plot_timeline profile stdout task_us task_us_range traffic "
         "ub_buffers ub_bytes save save_html watch",
         "ReportDiff": "fixed_findings new new_findings old regressions task_ratio",
-        "Session": "chip report reports",
+        "ScheduledLaunch": "end_us kernel start_us stream",
+        "Session": "chip report reports schedule",
         "Struct": "",
         "StructType": "offsets size",
         "Tiling": "blocks get items key keys values workspace_bytes",

@@ -48,6 +48,9 @@ def run(
     trace: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write a trace for Perfetto.")
     ] = None,
+    waves: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a VCD file for a waveform viewer.")
+    ] = None,
     trace_cores: Annotated[
         str | None, typer.Option(metavar="CORES", help="Trace only these, such as 0,4-7.")
     ] = None,
@@ -79,7 +82,7 @@ def run(
         describe_source(source, device, parse_defines(defines), include_dirs, auto_sync)
         for source in sources
     ]
-    files = {"--json": json, "--trace": trace, "--html": html}
+    files = {"--json": json, "--trace": trace, "--waves": waves, "--html": html}
     for (first, one), (second, other) in combinations(files.items(), 2):
         if one and other and one.resolve() == other.resolve():
             raise ValueError(f"{first} and {second} need different files")
@@ -89,8 +92,8 @@ def run(
     outputs.check()
     if timeout is not None and not timeout > 0:
         raise ValueError(f"--timeout must be a positive number of seconds, not {timeout:g}")
-    if trace_cores and not trace:
-        raise ValueError("--trace-cores needs --trace")
+    if trace_cores and not (trace or waves):
+        raise ValueError("--trace-cores needs --trace or --waves")
     if msprof and timing is False:
         raise ValueError("--msprof needs timing")
     environment = program_environment(
@@ -99,6 +102,7 @@ def run(
         profile=outputs.needs_profile or None,
         explain=explain or None,
         trace=trace,
+        waves=waves,
         trace_cores=trace_cores or None,
         timing=True if msprof else timing,
         checks=checks,

@@ -20,7 +20,7 @@ from ascsim._launch.options import DEFAULTS, KernelKeywords, native_options
 from ascsim._reports.from_library import report_from
 from ascsim._reports.open_session import open_session
 from ascsim._reports.report import KernelError, Report
-from ascsim._reports.trace import open_trace
+from ascsim._reports.trace import open_files
 from ascsim._reports.watch import history_from, watched_element
 from ascsim._support.dtypes import address_of
 from ascsim._toolchain.sources import Files
@@ -60,7 +60,7 @@ class DeviceCall:
         self._sources = whole.sources if whole else {}
         self._options = DEFAULTS | cast(KernelKeywords, whole.options if whole else {}) | options
         native = native_options(self._options)
-        native.trace = open_trace.get()
+        native.trace, native.waves = open_files.get()
         self._arrays: list[NDArray[Any]] = []  # kept alive while they are GM
         self._native = _core.Session(whole.native if whole else chip._native, native)
 

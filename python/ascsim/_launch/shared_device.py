@@ -1,6 +1,7 @@
 """`ascsim.Session`"""
 
 from contextlib import ExitStack
+from dataclasses import dataclass
 from typing import Self, Unpack, cast
 
 from ascsim import _core
@@ -17,7 +18,19 @@ from ascsim._launch.options import (
 from ascsim._reports.from_library import report_from
 from ascsim._reports.open_session import OpenSession, inside, open_session
 from ascsim._reports.report import KernelError, Report
-from ascsim._reports.trace import open_trace
+from ascsim._reports.trace import open_files
+
+
+@dataclass(frozen=True, kw_only=True)
+class ScheduledLaunch:
+    """When a launch ran in its Session. Launches on different streams may overlap."""
+
+    __module__ = "ascsim"
+
+    kernel: str
+    stream: int  # 0 is the default stream; the others are numbered as they are first used
+    start_us: float
+    end_us: float
 
 
 class Session:
@@ -44,7 +57,7 @@ class Session:
         if self._native is not None:
             raise ValueError("a Session serves one `with` block; make a new one")
         install_finder()
-        self._native_options.trace = open_trace.get()
+        self._native_options.trace, self._native_options.waves = open_files.get()
         self._native = _core.Session(self._chip._native, self._native_options)
         self._native.set_raising(bool(self._options["raise_on_error"]))
         opened = OpenSession(self._chip, self._given, self._native, self._sources)
@@ -54,7 +67,7 @@ class Session:
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
         self._block.close()
         if outer := open_session():
-            outer.native.set_trace(open_trace.get())
+            outer.native.set_files(*open_files.get())
         unraised, thrown = self._started().leave()
         was_thrown = isinstance(error, RuntimeError) and thrown and thrown in str(error)
         if was_thrown or (unraised and error is None):
@@ -83,6 +96,14 @@ class Session:
     def report(self) -> Report:
         """The total of the launches so far."""
         return self._report_of(None)
+
+    @property
+    def schedule(self) -> list[ScheduledLaunch]:
+        """When each launch so far ran. Only a loaded C++ library can use several streams."""
+        return [
+            ScheduledLaunch(kernel=kernel, stream=stream, start_us=start_us, end_us=end_us)
+            for kernel, stream, start_us, end_us in self._started().schedule()
+        ]
 
     def _started(self) -> _core.Session:
         if self._native is None:

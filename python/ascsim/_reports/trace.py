@@ -1,17 +1,29 @@
-"""Traces launches for Perfetto."""
+"""Traces launches for Perfetto, and for waveform viewers."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
+from typing import NamedTuple, TypeVar
 
 from ascsim import _core
 from ascsim._reports.open_session import open_session
 from ascsim._support.basics import StrPath, core_numbers
 from ascsim._support.files import check_replaceable
 
-open_trace: ContextVar[_core.TraceFile | None] = ContextVar("open_trace", default=None)
+_File = TypeVar("_File")
+
+
+class OpenFiles(NamedTuple):
+    """What this thread's launches are written to."""
+
+    trace: _core.TraceFile | None = None
+    waves: _core.WaveFile | None = None
+
+
+NO_FILES = OpenFiles()
+open_files: ContextVar[OpenFiles] = ContextVar("open_files", default=NO_FILES)
 
 
 @contextmanager
@@ -25,7 +37,34 @@ def _as_os_error() -> Iterator[None]:
 def _tell_session() -> None:
     """A loaded C++ library launches on the open Session, without passing through Python."""
     if session := open_session():
-        session.native.set_trace(open_trace.get())
+        session.native.set_files(*open_files.get())
+
+
+def _open(
+    kind: Callable[[bytes, set[int]], _File],
+    path: StrPath,
+    cores: Iterable[int] | None,
+    overwrite: bool,
+) -> _File:
+    wanted = set() if cores is None else set(core_numbers(cores, 2**16))
+    if cores is not None and not wanted:
+        raise ValueError("cores is empty; None traces them all")
+    check_replaceable(path, overwrite=overwrite)
+    with _as_os_error():
+        return kind(os.fsencode(Path(path).resolve()), wanted)
+
+
+@contextmanager
+def _writing(file: _core.TraceFile | _core.WaveFile, files: OpenFiles) -> Iterator[None]:
+    token = open_files.set(files)
+    _tell_session()
+    try:
+        yield
+    finally:
+        open_files.reset(token)
+        _tell_session()
+        with _as_os_error():
+            file.close()
 
 
 @contextmanager
@@ -36,18 +75,20 @@ def trace(
 
     `cores` limits it to those. The file appears when the block ends, even if a kernel has failed.
     """
-    wanted = set() if cores is None else set(core_numbers(cores, 2**16))
-    if cores is not None and not wanted:
-        raise ValueError("cores is empty; None traces them all")
-    check_replaceable(path, overwrite=overwrite)
-    with _as_os_error():
-        file = _core.TraceFile(os.fsencode(Path(path).resolve()), wanted)
-    token = open_trace.set(file)
-    _tell_session()
-    try:
+    file = _open(_core.TraceFile, path, cores, overwrite)
+    with _writing(file, open_files.get()._replace(trace=file)):
         yield
-    finally:
-        open_trace.reset(token)
-        _tell_session()
-        with _as_os_error():
-            file.close()
+
+
+@contextmanager
+def waves(
+    path: StrPath, cores: Iterable[int] | None = None, *, overwrite: bool = False
+) -> Iterator[None]:
+    """Writes the launches and ops of a `with` block to a VCD file, for a waveform viewer.
+
+    `cores` limits it to those vector cores and the cube cores beside them. The file appears when
+    the block ends, even if a kernel has failed.
+    """
+    file = _open(_core.WaveFile, path, cores, overwrite)
+    with _writing(file, open_files.get()._replace(waves=file)):
+        yield

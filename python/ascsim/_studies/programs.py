@@ -85,7 +85,13 @@ class ProgramSweep:
             report = Path(folder) / "report.json"
             # Each point must be timed, and all would write the same trace.
             environment = program_environment(
-                point["chip"], json=report, timing=True, trace="", explain=False, profile=False
+                point["chip"],
+                json=report,
+                timing=True,
+                trace="",
+                waves="",
+                explain=False,
+                profile=False,
             )
             try:
                 done = subprocess.run(

@@ -8,7 +8,7 @@ from typing import cast
 from ascsim._launch.options import LaunchKeywords
 from ascsim._launch.shared_device import Session
 from ascsim._reports.open_session import open_session
-from ascsim._reports.trace import open_trace
+from ascsim._reports.trace import NO_FILES, open_files
 from ascsim._triton.driver import current_chip
 
 
@@ -16,14 +16,14 @@ def predicted_us(function: Callable[[], object]) -> float:
     """Of its launches, on a device of their own. The open Session and trace do not see them."""
     outer = open_session()
     options = {**(outer.options if outer else {}), "timing": True, "profile": False}
-    tracing = open_trace.set(None)
+    tracing = open_files.set(NO_FILES)
     try:
         with Session(current_chip(), **cast(LaunchKeywords, options)) as session:
             function()
     finally:
-        open_trace.reset(tracing)
+        open_files.reset(tracing)
         if outer:
-            outer.native.set_trace(open_trace.get())
+            outer.native.set_files(*open_files.get())
     if not session.reports:
         warnings.warn(
             "the benchmarked function launched no kernel, so its time is NaN; PyTorch's own "

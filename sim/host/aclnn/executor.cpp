@@ -197,6 +197,8 @@ void aclOpExecutor::launch(ascsim::Session& session, void* workspace, void* stre
   arguments.push_back(placer.place_workspace(workspace, tiling));
   arguments.push_back(placer.copy_in(tiling.data, "tiling"));
   launcher(tiling.blocks, stream, arguments.data());
+  // The arguments that were placed above go when this call returns.
+  session.streams().queue().wait_for(session.streams().order().end_of(stream));
   placer.copy_back();
   read_shapes(computed, shapes);
 }
