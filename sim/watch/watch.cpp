@@ -1,5 +1,7 @@
 #include "sim/watch/watch.h"
 
+#include "sim/isa/block_layout.h"
+
 #include <stdexcept>
 #include <utility>
 
@@ -43,7 +45,7 @@ watch::StepRef Watch::begin_step(const CoreState& core, const char* call, Site s
   auto step = std::make_shared<watch::WatchedStep>();
   step->call = call;
   step->site = site;
-  step->block = core.block;
+  step->block = index_in_kind(core.block);
   step->serial = ++steps_;
   step->operands = cores_[core.index].operands;
   step->forgotten = memory_in_use_ > 2 * kWatchBudget;  // which cuts a chain of updates in UB

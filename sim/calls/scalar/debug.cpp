@@ -126,7 +126,7 @@ void keep_dump(const Operation& op, const Dump& dump, DataType type, std::string
   }
   if (op.core.launch().options.echo) {
     std::string text = fmt::format("DumpTensor: desc={}, block={}, type={}\n[", dump.tag,
-                                   op.core.block(), name_of(type));
+                                   index_in_kind(op.core.block()), name_of(type));
     for (std::size_t at = 0; at + size <= bytes.size(); at += size) {
       text += (at > 0 ? ", " : "") + format_element(type, &bytes[at]);
     }
@@ -146,7 +146,7 @@ void keep_dump(const Operation& op, const Dump& dump, DataType type, std::string
     bytes.resize(shaped_bytes);
   }
   launch.report.dumps.push_back(
-      {op.site, op.core.block(), dump.tag, type, shape, std::move(bytes)});
+      {op.site, index_in_kind(op.core.block()), dump.tag, type, shape, std::move(bytes)});
 }
 
 }  // namespace
