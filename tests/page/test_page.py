@@ -8,6 +8,7 @@ from xml.etree.ElementTree import TreeBuilder
 import ascsim
 import numpy as np
 import pytest
+from ascsim._reports.advice import GivenAdvice
 from page.kernel import FILE_NAME, KERNEL, MARKUP, line_of
 
 
@@ -78,6 +79,37 @@ def test_the_page_has_the_reports_figures(launch, page_of):
     hottest = page.find(".//section[@id='source']//table/tbody/tr")
     assert hottest.findtext("td/a") == f"{FILE_NAME}:{line_of('compute')}"
     assert "takes 32 KiB of 192 KiB" in text(page, "ub")
+
+
+def test_advice_stands_at_its_line(launch, page_of):
+    piece = ascsim.Advice(
+        kind="k", file=launch().ub_buffers[0].file, line=1, cause="Why.", change=MARKUP, gain_us=1
+    )
+    page = page_of(dataclasses.replace(launch(), _advice=GivenAdvice((piece,))))
+    assert "1.00 µs" in text(page, "advice") and f"Why.{MARKUP}" in text(page, "advice")
+    row, remark = page.findall(".//table[@class='listing']/tbody/tr")[:2]
+    assert page.find(".//*[@id='advice']//a").get("href") == f"#{row.get('id')}"
+    assert "".join(remark.itertext()).endswith(MARKUP)
+
+
+def test_a_vector_functions_figures_are_those_of_one_run(page_of):
+    report = ascsim.ops.softmax(np.ones((4, 640), np.float32), "950", blocks=4).report
+    rows = page_of(report).findall(".//*[@id='functions']//tbody/tr")
+    instructions = {row[5].text: row[2].text for row in rows}
+    assert instructions["Reg::Mul"] == "10"  # A row is ten registers of 64 floats
+
+
+@pytest.mark.slow
+def test_a_mixed_kernel_shows_both_kinds_of_core(repository, page_of):
+    program = ascsim.compile(repository / "tests/cube/pipelines.asc", chip="950")
+    x, z = np.ones((3, 32, 32), np.float16), np.zeros(1024, np.float32)
+    report = program.launch("round_trip", *x, z, 0, 0)
+    page = page_of(report)
+    cores = json.loads(page.find(".//canvas").get("data-timeline"))["cores"]
+    assert [core["name"] for core in cores] == ["cube core 0", "core 0", "core 1"]
+    assert {"mte1", "mac", "fixpipe"} <= {track["pipe"] for track in cores[0]["tracks"]}
+    assert f"%{report.cube_pipe_us['fixpipe']:.2f} µs" in text(page, "summary")
+    assert f"{report.profile().mac_us.max():.2f}mac" in text(page, "source")
 
 
 def test_a_users_text_stays_text(launch, page_of):

@@ -5,7 +5,9 @@ import hashlib
 from pathlib import Path
 from xml.etree.ElementTree import Element, tostring
 
+from ascsim._reports.page.advice import advice_section
 from ascsim._reports.page.findings import findings_section
+from ascsim._reports.page.functions import functions_section
 from ascsim._reports.page.markup import note, section, shortened, tag
 from ascsim._reports.page.places import SourceIndex
 from ascsim._reports.page.roofline import roofline_section
@@ -28,11 +30,12 @@ def _asset(name: str) -> str:
 
 def _sections(report: ShownReport) -> list[Element]:
     places = SourceIndex(report)
-    before_source = [
-        findings_section(report.findings, places),
-        timeline_section(report._profile, report.task_us, places),
-    ]
+    before_source: list[Element | None] = [findings_section(report.findings, places)]
+    if report.task_us and report._profile.calls:
+        before_source.append(advice_section(report.advice(), report.task_us, places))
+    before_source.append(timeline_section(report._profile, report.task_us, places))
     after_source = [
+        functions_section(report.vector_functions, places),
         roofline_section(report),
         ub_section(report.ub_buffers, report.ub_bytes, places),
     ]

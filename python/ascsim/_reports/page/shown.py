@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
+from ascsim._reports.advice import Advice
 from ascsim._reports.line_profile import Profile
 from ascsim._reports.parts import Finding, Traffic, UbBuffer
+from ascsim._reports.vector_functions import VectorFunction
 
 if TYPE_CHECKING:
     from ascsim._plots.roofline import RooflinePoint
@@ -38,8 +40,11 @@ class ShownReport(Protocol):
     bottleneck: str | None
     traffic: Traffic | None
     assumed_share: float | None
+    vector_functions: list[VectorFunction]
     _profile: Profile
     _sources: dict[str, str]
+
+    def advice(self) -> list[Advice]: ...
 
     def explain(self) -> str: ...
 

@@ -68,6 +68,11 @@ def timeline_section(
         tag("select", id="timeline-cores", aria_label="Cores"),
         (tag("button", text, id=f"timeline-{name}") for name, text in buttons.items()),
         tag("button", "Whole run", id="timeline-reset"),
+        (
+            tag("span.legend", tag("span.swatch", style=f"background:{colour}"), pipe)
+            for pipe, colour in PIPE_COLOURS.items()
+            if any(pipe in pipes for _, _, pipes in profile.core_kinds())
+        ),
         tag("output", id="timeline-range"),
     )
     data = json.dumps(_data(profile, task_us, places), separators=(",", ":"))
