@@ -1,6 +1,8 @@
 #include "sim/report/details_json.h"
 
 #include <algorithm>
+#include <array>
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <map>
 #include <tuple>
 
@@ -108,9 +110,9 @@ json::object function_value(const FunctionProfile& function) {
           {"lines", std::move(lines)}};
 }
 
-template <class Number>
-void pack(std::string& bytes, Number number) {
-  bytes.append(reinterpret_cast<const char*>(&number), sizeof number);
+template <class Numbers>
+void pack(std::string& bytes, Numbers numbers) {
+  bytes.append(reinterpret_cast<const char*>(&numbers), sizeof numbers);
 }
 
 }  // namespace
@@ -161,13 +163,18 @@ PackedSpans packed_spans(const Report& report) {
   }
   for (const Track* track : ordered_tracks(*report.profile)) {
     const bool cube = track->owner().kind == "cube";
+    // By the address of the file's name, which spares comparing the names for each span.
+    boost::unordered_flat_map<std::pair<const char*, std::uint32_t>, std::int32_t> known;
     for (const BusySpan& span : track->spans()) {
-      for (const double cycles : {span.start, span.end - span.start, span.busy}) {
-        pack(packed.spans, static_cast<float>(cycles / report.clock_mhz));
-      }
+      const auto us = [&](double cycles) { return static_cast<float>(cycles / report.clock_mhz); };
+      pack(packed.spans, std::array{us(span.start), us(span.end - span.start), us(span.busy)});
       if (!track->is_detailed()) continue;
-      const auto row = rows.find({span.site.line, track->owner().pipe, cube, span.site.file});
-      pack(packed.span_calls, row == rows.end() ? std::int32_t{-1} : row->second);
+      const auto [entry, is_new] = known.try_emplace({span.site.file, span.site.line}, -1);
+      if (is_new) {
+        const auto row = rows.find({span.site.line, track->owner().pipe, cube, span.site.file});
+        if (row != rows.end()) entry->second = row->second;
+      }
+      pack(packed.span_calls, entry->second);
     }
   }
   return packed;

@@ -125,7 +125,7 @@ def _outcome(job: StudyJob, result: object) -> Outcome:
         report.pipe_us,
         report.cube_pipe_us,
         bottleneck=report.bottleneck,
-        ub_used_bytes=used_bytes(report.ub_buffers),
+        ub_used_bytes=used_bytes(report.ub_buffers) or None,
         report=kept,
     )
 

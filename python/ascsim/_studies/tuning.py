@@ -1,5 +1,6 @@
 """The results of `tune`."""
 
+import math
 from collections.abc import Hashable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -64,7 +65,7 @@ class Tunings(Mapping[Hashable, Tuning]):
                 **best.params,
                 "task_us": best.report.task_us,
                 "bottleneck": best.report.bottleneck,
-                UB_COLUMN: used_bytes(best.report.ub_buffers),
+                UB_COLUMN: used_bytes(best.report.ub_buffers) or math.nan,
             }
             for shape, best in self.items()
         ]
