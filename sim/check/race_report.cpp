@@ -29,6 +29,7 @@ std::string fix_within_block(const Race& race) {
   const Pipe to = race.later.pipe;
   std::string fix = fmt::format("add {} between the two", sync_between(from, to));
   if (from == to && from == Pipe::vector) return fix + ", since automatic sync is off";
+  if (from == to && from == Pipe::mac) return fix + ": an Mmad this small can be overtaken";
   if (from == to) return fix + ": copies on one pipe may finish in any order";
   if (from == Pipe::scalar) return fix;
   return fmt::format("{}; PipeBarrier<PIPE_{}> does not hold back the {} pipe", fix,

@@ -33,15 +33,15 @@ __global__ __vector__ void twice(__gm__ float* data) {
 """
 
 
-def seconds(job):
-    start = time.perf_counter()
+def seconds(job, clock=time.perf_counter):
+    start = clock()
     job()
-    return time.perf_counter() - start
+    return clock() - start
 
 
-def best_seconds(*jobs, rounds=5):
+def best_seconds(*jobs, rounds=5, clock=time.perf_counter):
     """The least time of each. They take turns, so that all meet the same machine."""
-    return np.min([[seconds(job) for job in jobs] for _ in range(rounds + 1)], axis=0)
+    return np.min([[seconds(job, clock) for job in jobs] for _ in range(rounds + 1)], axis=0)
 
 
 def gather(rows, row_bytes):
@@ -93,9 +93,13 @@ def matrix_product(chip, side=4096):
     def simulate(**options):
         program.launch("product", *halves, side, blocks=24 if chip == "A2" else 32, **options)
 
-    base, *others = best_seconds(lambda: a @ b, simulate, lambda: simulate(values=False), rounds=2)
-    full, without_values = others / base
-    return f"{full:.2f} times NumPy's {1e3 * base:.0f} ms; with values=False, {without_values:.2f}"
+    def compare(clock):
+        jobs = lambda: a @ b, simulate, lambda: simulate(values=False)
+        base, *others = best_seconds(*jobs, rounds=1, clock=clock)
+        full, quick = others / base
+        return f"{full:.2f} times NumPy's {1e3 * base:.0f} ms, and {quick:.2f} with values=False"
+
+    return f"{compare(time.perf_counter)}; in processor time, {compare(time.process_time)}"
 
 
 def rate(_, simulate):

@@ -19,7 +19,9 @@ NUMPY = {
 
 FRAME = """
 #include "steps.h"
+#ifdef __DAV_CUBE__  // so that the build for vector cores takes no time
 FUNCTIONS
+#endif
 __global__ __cube__ void rig(GM_ADDR x, GM_ADDR y, GM_ADDR w, GM_ADDR z, int m, int n, int k,
                              __gm__ int64_t* p, int which) {
   TPipe pipe;
@@ -32,7 +34,9 @@ __global__ __cube__ void rig(GM_ADDR x, GM_ADDR y, GM_ADDR w, GM_ADDR z, int m, 
   pipe.InitBuffer(r.co1, 64 << 10);
   pipe.InitBuffer(r.bt, 1024);
   pipe.InitBuffer(r.fb, 2048);
+#ifdef __DAV_CUBE__
   switch (which) { CASES }
+#endif
 }
 """
 

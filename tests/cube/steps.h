@@ -77,7 +77,7 @@ __aicore__ inline void load_a(Rig& r) {
     LoadData(A2(T)[i * columns * 16 * C0<T>], A1(T), {i, columns, rows, 0, 0, false, 0});
   }
 #else
-  LoadData(A2(T), A1(T), LoadData2DParamsV2(0, 0, rows, columns, rows, rows, false, 0));
+  LoadData(A2(T), A1(T), {0, 0, rows, columns, rows, rows, false, 0});
 #endif
 }
 

@@ -16,6 +16,7 @@ from cube.rig import (
 
 snippet = Snippets()
 SHAPES = [(16, 16, 64), (30, 40, 70), (2, 2, 2), (82, 66, 98)]
+SHAPES += (2 * np.random.default_rng(3).integers(1, 42, (6, 3))).tolist()
 
 
 def cases(chips, ctypes, text, *more):

@@ -68,6 +68,14 @@ struct Nz2NdParams {
 };
 
 struct Nz2DnParams {
+  constexpr Nz2DnParams() = default;
+  constexpr Nz2DnParams(int64_t matrices, int64_t sourceStride, int64_t destinationStride,
+                        int64_t rowStride)
+      : dnNum(matrices),
+        srcNzMatrixStride(sourceStride),
+        dstDnMatrixStride(destinationStride),
+        srcNzC0Stride(rowStride) {}
+
   uint16_t dnNum = 1;
   uint16_t srcNzMatrixStride = 0;
   uint32_t dstDnMatrixStride = 0;

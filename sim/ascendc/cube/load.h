@@ -77,9 +77,11 @@ void LoadDataWithStride(const LocalTensor<T>& dst, const LocalTensor<T>& src,
   ascsim::load_image("LoadDataWithStride", dst.ref(), src.ref(), params, ASCSIM_VALUE_OF(config),
                      site);
 }
-template <class T>
-void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src,
-              const LoadData3DParamsV2Pro& params, ASCSIM_SITE) {
+// `Params` is deduced, so that a braced list of eight values always means a LoadData2DParamsV2.
+template <class T, class Params,
+          std::enable_if_t<std::is_same_v<Params, LoadData3DParamsV2Pro>, int> = 0>
+void LoadData(const LocalTensor<T>& dst, const LocalTensor<T>& src, const Params& params,
+              ASCSIM_SITE) {
   const auto extent = [&](int field) { return uint16_t(params.extConfig >> 16 * field); };
   const auto filter = [&](int field) { return uint8_t(params.filterConfig >> 8 * field); };
   const uint8_t pads[4] = {};

@@ -149,7 +149,18 @@ struct LoadData3DParamsV2 {
 };
 
 struct LoadData3DParamsV2Pro {
-  constexpr LoadData3DParamsV2Pro() {}  // NOLINT(modernize-use-equals-default): no aggregate
+  constexpr LoadData3DParamsV2Pro() = default;
+  constexpr LoadData3DParamsV2Pro(int64_t channels, bool transposes, bool smallK, bool longFilterW,
+                                  bool longFilterH, bool usesRightMap, uint64_t extents,
+                                  uint64_t filter)
+      : channelSize(channels),
+        enTranspose(transposes),
+        enSmallK(smallK),
+        filterSizeW(longFilterW),
+        filterSizeH(longFilterH),
+        fMatrixCtrl(usesRightMap),
+        extConfig(extents),
+        filterConfig(filter) {}
 
   uint16_t channelSize = 0;
   bool enTranspose = false;
@@ -176,6 +187,16 @@ using LoadDataRepeatParamWithStride = LoadDataRepeatParam;
 
 // For block scaling, which is not modelled.
 struct LoadData2DMxParams {
+  constexpr LoadData2DMxParams() = default;
+  constexpr LoadData2DMxParams(int64_t xStart, int64_t yStart, int64_t xCount, int64_t yCount,
+                               int64_t sourceStride, int64_t destinationStride)
+      : xStartPosition(xStart),
+        yStartPosition(yStart),
+        xStep(xCount),
+        yStep(yCount),
+        srcStride(sourceStride),
+        dstStride(destinationStride) {}
+
   uint16_t xStartPosition = 0;
   uint16_t yStartPosition = 0;
   uint8_t xStep = 0;

@@ -6,6 +6,7 @@
 
 #include "sim/abi/copies.h"
 #include "sim/calls/copy/transfer.h"
+#include "sim/calls/cube/operands.h"
 #include "sim/calls/type_check.h"
 #include "sim/calls/type_sets.h"
 
@@ -58,6 +59,8 @@ SlicePieces pieces_of(const Operation& op, const Slice& slice, std::int64_t piec
 void copy_axes(const LocalRef& to, const GmRef& from, const CopyAxis* axes, int rank,
                bool pad_nearest, std::uint64_t pad_value, Site site) {
   perform("DataCopy", site, [&](Operation& op) {
+    require_own_memory(op, Space::ub);
+    ascsim::cube::require_space(op, "dst", to, {Space::ub});
     op.require(Arch::dav_3510, "DataCopy with NdDmaParams");
     op.approximate("DataCopy (NDDMA)");
     const int size = size_of(to.type);
@@ -124,6 +127,8 @@ void copy_axes(const LocalRef& to, const GmRef& from, const CopyAxis* axes, int 
 void copy_slices(const LocalRef& ub, const GmRef& gm, bool to_ub, const Slice* to,
                  const Slice* from, std::int64_t rank, Site site) {
   perform("DataCopy", site, [&](Operation& op) {
+    require_own_memory(op, Space::ub);
+    ascsim::cube::require_space(op, to_ub ? "dst" : "src", ub, {Space::ub});
     op.approximate("DataCopy (slices)");
     op.in_range("dimValue", rank, 1, kMaxSliceRank);
     const int size = size_of(ub.type);

@@ -98,6 +98,7 @@ void copy_from_fractal(const GmRef& to, const LocalRef& from, const NzToNd& shap
   perform("DataCopy", site, [&](Operation& op) {
     require_own_memory(op, from.space);
     ascsim::cube::require_space(op, "src", from, {Space::ub, Space::l1});
+    if (from.space == Space::l1) op.require(Arch::dav_2201, "the path from L1 to GM");
     op.approximate("DataCopy (NZ to ND)");
     op.in_range("ndNum", shape.ndNum, 0, 4095);
     op.in_range("nValue", shape.nValue, 1, 8192);

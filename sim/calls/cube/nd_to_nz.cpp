@@ -29,12 +29,16 @@ class NzMatrix {
                              : Footprint{0, row_bytes_, {shape_.rows, stride}};
   }
 
+  Footprint destination() const {
+    return merged(
+        {0, kBlockBytes, {shape_.rows, offset_of(1, 0)}, {blocks_, offset_of(0, kBlockBytes)}});
+  }
+
   // `origin` is the address of the source, and `lines` holds it with this pitch.
   void write(Operation& op, const abi::LocalRef& to, std::int64_t origin, const std::byte* lines,
              std::int64_t pitch) const {
     check_overlap(op);
-    const Footprint blocks = merged(
-        {0, kBlockBytes, {shape_.rows, offset_of(1, 0)}, {blocks_, offset_of(0, kBlockBytes)}});
+    const Footprint blocks = destination();
     std::byte* const l1 = op.write("dst", to, blocks);
     op.flow([&](Flow& flow) { describe(flow, address_of(to), origin); });
     if (!op.core.launch().options.values) {
@@ -132,7 +136,9 @@ void copy_matrix_to_l1(Operation& op, const abi::LocalRef& to, const abi::GmRef&
                     .hint = static_cast<CacheHint>(from.read_hint),
                     .continued = continued,
                     .to_fractals = true,
-                    .local = Space::l1});
+                    .local = Space::l1,
+                    .local_address = static_cast<std::uint32_t>(to.address),
+                    .local_bytes = static_cast<std::uint32_t>(matrix.destination().hull().size())});
 }
 
 void copy_matrix_to_l1(Operation& op, const abi::LocalRef& to, const abi::LocalRef& from,
