@@ -1,6 +1,7 @@
 #include "sim/platform/bus_initiator.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <utility>
 
@@ -32,12 +33,17 @@ BusInitiator::Transaction::Transaction(tlm::tlm_mm_interface& pool) : tlm_generi
   set_extension(&access);
 }
 
-BusInitiator::BusInitiator(const sc_core::sc_module_name& name, Transport transport)
-    : sc_module(name), transport_(transport) {
+BusInitiator::BusInitiator(const sc_core::sc_module_name& name, const NpuOptions& options)
+    : sc_module(name), transport_(options.transport), longest_(options.max_transaction_bytes) {
   socket.bind(*this);
   SC_METHOD(begin_requests);
   sensitive << may_begin_;
   dont_initialize();
+}
+
+std::size_t BusInitiator::first_length(std::uint64_t address, std::size_t bytes) const {
+  const std::uint64_t alignment = std::uint64_t{1} << std::countr_zero(address | longest_);
+  return std::min<std::size_t>(alignment, std::bit_floor(bytes));
 }
 
 BusInitiator::Transaction& BusInitiator::prepare(bool write, std::uint64_t address,
@@ -144,14 +150,17 @@ void BusInitiator::transport_blocking() {
   }
 }
 
+// An interconnect routes a debug transaction by its first address, so each has the shape of an
+// ordinary one.
 bool BusInitiator::access_directly(bool write, std::uint64_t address, std::span<std::byte> bytes) {
-  constexpr std::size_t kLongestDebugAccess = 1 << 20;
-  while (!bytes.empty()) {
-    std::size_t moved = access_by_dmi(write, address, bytes);
+  tlm::tlm_generic_payload payload;
+  for (bool tries_dmi = true; !bytes.empty();) {
+    std::size_t moved = tries_dmi ? access_by_dmi(write, address, bytes) : 0;
     if (moved == 0) {
-      tlm::tlm_generic_payload payload;
-      describe(payload, write, address, bytes.first(std::min(bytes.size(), kLongestDebugAccess)));
-      moved = std::min<std::size_t>(socket->transport_dbg(payload), bytes.size());
+      tries_dmi = false;
+      const std::size_t length = first_length(address, bytes.size());
+      describe(payload, write, address, bytes.first(length));
+      moved = std::min<std::size_t>(socket->transport_dbg(payload), length);
     }
     if (moved == 0) return false;
     address += moved;

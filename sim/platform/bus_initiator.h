@@ -30,7 +30,10 @@ class BusInitiator : public sc_core::sc_module,
 
   tlm::tlm_initiator_socket<> socket{"socket"};
 
-  BusInitiator(const sc_core::sc_module_name& name, Transport transport);
+  BusInitiator(const sc_core::sc_module_name& name, const NpuOptions& options);
+
+  // The length of the first transaction into which these bytes are cut.
+  std::size_t first_length(std::uint64_t address, std::size_t bytes) const;
 
   // Fill in the bytes of a write and on_response, and then call send().
   Transaction& prepare(bool write, std::uint64_t address, std::size_t bytes);
@@ -58,6 +61,7 @@ class BusInitiator : public sc_core::sc_module,
   void free(tlm::tlm_generic_payload* payload) override;
 
   Transport transport_;
+  std::uint64_t longest_;  // transaction, in bytes
   std::vector<std::unique_ptr<Transaction>> pool_;
   std::vector<Transaction*> unused_;
   std::deque<Transaction*> waiting_;

@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 
 namespace ascsim::platform {
 namespace {
@@ -11,12 +10,6 @@ namespace {
 using models::Ticks;
 
 Ticks ticks_now() { return sc_core::sc_time_stamp().value(); }
-
-// The longest aligned transaction at the start of `bytes`.
-std::int64_t piece_of(Range bytes, std::int64_t most) {
-  const auto fits = static_cast<std::int64_t>(std::bit_floor<std::uint64_t>(bytes.size()));
-  return std::min({most, fits, bytes.begin & -bytes.begin});
-}
 
 // Calls visit(address, offset, count) for each part of a transaction that can lie in one buffer.
 template <class Visit>
@@ -30,10 +23,7 @@ void for_each_part(Range bytes, Visit visit) {
 
 GmBridge::GmBridge(const sc_core::sc_module_name& name, GlobalMemory& memory,
                    const NpuOptions& options)
-    : sc_module(name),
-      mirror_(memory),
-      bus_("bus", options.transport),
-      max_transaction_bytes_(options.max_transaction_bytes) {
+    : sc_module(name), mirror_(memory), bus_("bus", options) {
   l2.bind(*this);
 }
 
@@ -64,9 +54,16 @@ tlm::tlm_sync_enum GmBridge::nb_transport_fw(tlm::tlm_generic_payload& payload,
 
 void GmBridge::transfer(Purpose purpose, Range bytes, const models::AccessExtension& access,
                         std::function<void(Ticks)> on_done) {
-  const auto split = std::make_shared<Split>(Split{0, 0, std::move(on_done)});
-  for (; !bytes.empty(); bytes.begin += piece_of(bytes, max_transaction_bytes_)) {
-    const Range piece = bytes_from(bytes.begin, piece_of(bytes, max_transaction_bytes_));
+  const auto split = std::make_shared<Split>(Split{1, 0, std::move(on_done)});
+  while (!bytes.empty()) {
+    const auto length =
+        static_cast<std::int64_t>(bus_.first_length(bytes.begin - kFirstGmAddress, bytes.size()));
+    Range piece = bytes_from(bytes.begin, length);
+    // L2 may still have dirty lines of a buffer that is gone. The memory must not get those.
+    const bool skips = purpose == Purpose::write && !mirror_.holds(piece);
+    if (skips) piece.end = std::min(piece.end, piece.begin + kGmAlignment);
+    bytes.begin = piece.end;
+    if (skips && !mirror_.holds(piece)) continue;
     auto& transaction =
         bus_.prepare(purpose == Purpose::write, piece.begin - kFirstGmAddress, piece.size());
     transaction.access = access;
@@ -91,6 +88,7 @@ void GmBridge::transfer(Purpose purpose, Range bytes, const models::AccessExtens
     ++split->unanswered;
     bus_.send(transaction);
   }
+  count_response(*split, 0);
 }
 
 void GmBridge::count_response(Split& split, Ticks delay) {

@@ -32,7 +32,7 @@ class GmBridge : public sc_core::sc_module, private tlm::tlm_fw_transport_if<> {
  private:
   // The transactions into which one range is cut.
   struct Split {
-    int unanswered = 0;
+    int unanswered = 0;      // and one more until all have been sent
     models::Ticks done = 0;  // the time of the latest response
     std::function<void(models::Ticks delay)> on_done;
   };
@@ -56,7 +56,6 @@ class GmBridge : public sc_core::sc_module, private tlm::tlm_fw_transport_if<> {
   GmMirror mirror_;
   BusInitiator bus_;
   models::TimedCalls calls_{"requests"};
-  std::int64_t max_transaction_bytes_;
   std::uint64_t writes_ = 0;
   std::set<std::uint64_t> open_writes_;  // of L2, by number
   sc_core::sc_event answered_;

@@ -59,15 +59,21 @@ std::vector<GmMirror::Run> GmMirror::runs_in(Range bytes) {
   return runs;
 }
 
-bool GmMirror::read(std::int64_t address, std::span<std::byte> bytes) {
+bool GmMirror::holds(Range bytes) const {
+  for (std::int64_t at = bytes.begin; at < bytes.end; at += kGmAlignment) {
+    if (live_buffer_at(at) == nullptr) return false;
+  }
+  return true;
+}
+
+void GmMirror::read(std::int64_t address, std::span<std::byte> bytes) {
   const GmBuffer* const buffer = live_buffer_at(address);
-  if (buffer == nullptr) return false;
+  if (buffer == nullptr) return;
   const std::int64_t offset = address - buffer->address;
   std::memcpy(bytes.data(), seen_bytes(*buffer) + offset, bytes.size());
   if (const std::int64_t count = own_bytes(*buffer, offset, std::ssize(bytes))) {
     std::memcpy(bytes.data(), buffer->data + offset, count);
   }
-  return true;
 }
 
 void GmMirror::note_written(std::int64_t address, std::span<const std::byte> bytes) {
@@ -83,9 +89,10 @@ void GmMirror::take(std::int64_t address, std::span<const std::byte> bytes) {
   std::byte* const seen = seen_bytes(*buffer);
   for (std::int64_t at = 0; at < std::ssize(bytes); at += kSectorBytes) {
     const std::int64_t offset = address - buffer->address + at;
-    if (has_changed(*buffer, seen, offset)) continue;
-    std::memcpy(seen + offset, &bytes[at], kSectorBytes);
-    std::memcpy(buffer->data + offset, &bytes[at], own_bytes(*buffer, offset, kSectorBytes));
+    if (has_changed(*buffer, seen, offset - offset % kSectorBytes)) continue;
+    const std::int64_t count = std::min(kSectorBytes, std::ssize(bytes));
+    std::memcpy(seen + offset, &bytes[at], count);
+    std::memcpy(buffer->data + offset, &bytes[at], own_bytes(*buffer, offset, count));
   }
 }
 

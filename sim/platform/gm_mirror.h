@@ -13,7 +13,7 @@ namespace ascsim::platform {
 
 // For each buffer, padding included, it keeps the bytes that the memory held when last seen. A
 // sector in which the NPU's copy differs from these has changed, and must be written back.
-// Addresses are those of sim/isa/address_map.h, and ranges hold whole sectors.
+// Addresses are those of sim/isa/address_map.h.
 class GmMirror {
  public:
   struct Run {
@@ -26,13 +26,17 @@ class GmMirror {
   // The sectors of live buffers that `bytes` touches, in runs that each lie in one buffer.
   std::vector<Run> runs_in(Range bytes);
 
+  // Whether all these bytes lie in live buffers or their padding.
+  bool holds(Range bytes) const;
+
   // ---- These take bytes of one buffer. They do nothing if it is gone.
 
-  // Gives the bytes to write back, or returns false.
-  bool read(std::int64_t address, std::span<std::byte> bytes);
+  // Gives the bytes to write back.
+  void read(std::int64_t address, std::span<std::byte> bytes);
   // The memory has taken these bytes.
   void note_written(std::int64_t address, std::span<const std::byte> bytes);
   // The memory holds these bytes. The NPU's copy takes those of each sector that has not changed.
+  // They are whole sectors, or lie in one.
   void take(std::int64_t address, std::span<const std::byte> bytes);
 
  private:

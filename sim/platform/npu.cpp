@@ -32,10 +32,9 @@ Range gm_range(const char* what, std::uint64_t bus_address, std::uint64_t bytes)
 
 NpuOptions checked(NpuOptions options) {
   const int most = options.max_transaction_bytes;
-  if (most < models::kSectorBytes || most > models::kSegmentBytes ||
-      !std::has_single_bit<unsigned>(most)) {
+  if (most < kBlockBytes || most > models::kSegmentBytes || !std::has_single_bit<unsigned>(most)) {
     throw std::invalid_argument(fmt::format(
-        "max_transaction_bytes is {}, and must be a power of two from 128 to 8192", most));
+        "max_transaction_bytes is {}, and must be a power of two from 32 to 8192", most));
   }
   const LaunchOptions& launch = options.launch;
   if (!launch.timing || launch.warm_l2 || launch.clear_l2 || launch.trace || launch.waves) {

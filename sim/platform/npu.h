@@ -29,7 +29,7 @@ struct NpuOptions {
   // The bus addresses that aclrtMalloc gives out. Both are multiples of 512.
   std::uint64_t memory_base = 0;
   std::uint64_t memory_bytes = std::uint64_t{1} << 30;
-  // A power of two from 128 to 8192. Each transaction's length is a power of two, and its address
+  // A power of two from 32 to 8192. Each transaction's length is a power of two, and its address
   // is a multiple of its length.
   int max_transaction_bytes = 512;
   // For every launch. Timing must be on, and the options for L2, a trace and waves must be off.

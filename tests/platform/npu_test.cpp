@@ -3,6 +3,10 @@
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
+#include <unistd.h>
+
+#include <fstream>
+#include <sstream>
 
 #include "models/system/simulation_scope.h"
 #include "sim/platform/spawn.h"
@@ -92,6 +96,76 @@ TEST(Npu, EveryKindOfTargetEndsUpWithTheResults) {
       }
     }
   }
+}
+
+TEST(Npu, KeepsToTheLongestTransactionThatItIsGiven) {
+  for (const unsigned longest : {32, 8192}) {
+    for (const BackDoor back_door : {BackDoor::none, BackDoor::debug}) {
+      Platform on(Answers::any_shortcut, back_door,
+                  {.max_transaction_bytes = static_cast<int>(longest)});
+      on.memory.put(512, counting(8192, 0));
+      simulate({[&] {
+        add_one(nullptr, 1, on.npu.map(512, 4 * 8192), on.npu.map(65536, 4 * 8192), 8192);
+        aclrtSynchronizeDevice();
+      }});
+      EXPECT_EQ(on.memory.words_at(65536, 8192), counting(8192, 1));
+      EXPECT_EQ(on.memory.longest_access, longest);
+    }
+  }
+}
+
+TEST(Npu, WritesNothingToABufferThatIsGone) {
+  Platform on;
+  simulate({[&] {
+    void* const x = upload(counting(65536, 0));
+    void* const y = on.npu.map(1 << 20, 4 * 65536);
+    add_one(nullptr, 1, x, y, 65536);
+    sc_core::wait(2, sc_core::SC_US);
+    on.memory.fails = true;  // so the launch ends with dirty lines in L2
+    EXPECT_NE(aclrtSynchronizeDevice(), ACL_SUCCESS);
+    sc_core::wait(2, sc_core::SC_US);
+    on.memory.fails = false;
+    aclrtFree(y);
+    on.memory.put(1 << 20, Words(65536, 7));
+    spin(nullptr, 1, 10);
+    EXPECT_EQ(aclrtSynchronizeDevice(), ACL_SUCCESS);
+  }});
+  EXPECT_EQ(on.memory.words_at(1 << 20, 65536), Words(65536, 7));
+}
+
+TEST(Npu, ItsWavesFollowThePlatformsClock) {
+  const std::string path = testing::TempDir() + "npu" + std::to_string(getpid());
+  Platform on;
+  sc_core::sc_trace_file* const file = sc_core::sc_create_vcd_trace_file(path.c_str());
+  file->set_time_unit(1, sc_core::SC_PS);
+  on.npu.trace_cores(file, {0});
+  simulate({[&] {
+    void* const x = upload(counting(32768, 0));
+    sc_core::wait(3, sc_core::SC_US);
+    add_one(nullptr, 2, x, x, 32768);
+    aclrtSynchronizeDevice();
+  }});
+  sc_core::sc_close_vcd_trace_file(file);
+
+  std::ifstream stream(path + ".vcd");
+  const std::string text(std::istreambuf_iterator<char>(stream), {});
+  std::remove((path + ".vcd").c_str());
+  const std::size_t scope = text.find("module mte2", text.find("module vector0"));
+  const std::string code = text.substr(text.find("  state", scope) - 5, 5);
+  std::vector<double> edges_ns;  // of MTE2's state 1, which is busy
+  std::istringstream lines(text.substr(text.find("$dumpvars")));
+  double now_ns = 0;
+  for (std::string line; std::getline(lines, line);) {
+    if (line.starts_with('#')) now_ns = std::stod(line.substr(1)) / 1000;
+    if (line.ends_with(code) && (std::stoi(line.substr(1)) == 1) != (edges_ns.size() % 2 == 1)) {
+      edges_ns.push_back(now_ns);
+    }
+  }
+  ASSERT_FALSE(edges_ns.empty());
+  EXPECT_NEAR(edges_ns.front(), 3000, 500);
+  double busy_ns = 0;
+  for (std::size_t i = 0; i + 1 < edges_ns.size(); i += 2) busy_ns += edges_ns[i + 1] - edges_ns[i];
+  EXPECT_NEAR(busy_ns, on.reports()[0].timing->cores[0].busy[Pipe::mte2], 0.1);
 }
 
 TEST(Npu, TheCheckerOfTheseTestsNoticesBrokenRules) {

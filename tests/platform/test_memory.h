@@ -29,7 +29,9 @@ class TestMemory : public sc_core::sc_module, private tlm::tlm_fw_transport_if<>
   tlm::tlm_target_socket<32, tlm::tlm_base_protocol_types, 0> socket{"socket"};
   std::vector<unsigned char> bytes = std::vector<unsigned char>(4 << 20, 0xA5);
   sc_core::sc_time latency{200, sc_core::SC_NS};
+  bool fails = false;
   std::int64_t written_by_transactions = 0;
+  std::size_t longest_access = 0;
 
   TestMemory(const sc_core::sc_module_name& name, Answers answers, BackDoor back_door)
       : sc_module(name), answers_(answers), back_door_(back_door) {
@@ -50,7 +52,8 @@ class TestMemory : public sc_core::sc_module, private tlm::tlm_fw_transport_if<>
 
   bool move_bytes(Payload& payload) {
     const std::size_t length = payload.get_data_length();
-    if (payload.get_address() + length > bytes.size()) return false;
+    longest_access = std::max(longest_access, length);
+    if (fails || payload.get_address() + length > bytes.size()) return false;
     unsigned char* const own = &bytes[payload.get_address()];
     unsigned char* const theirs = payload.get_data_ptr();
     std::memcpy(payload.is_write() ? own : theirs, payload.is_write() ? theirs : own, length);
