@@ -2,9 +2,14 @@
 #pragma once
 
 #include <deque>
+#include <iostream>  // Host code expects it to come along.
 
 #include "sim/ascendc/register/op_impl_registry.h"
 #include "sim/ascendc/register/op_param_def.h"
+
+namespace ge {
+using std::string;  // NOLINT(misc-unused-using-decls): host code that opens ge relies on it
+}
 
 namespace ascsim::operators {
 

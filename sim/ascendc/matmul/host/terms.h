@@ -24,6 +24,11 @@ using ge::DataType;
 using ge::DT_FLOAT;
 #define DT_BFLOAT16 DT_BF16
 #else
+// Host code takes its size.
+struct half {
+  std::uint16_t bits;
+};
+
 // clang-format off
 enum class DataType : std::int32_t {
   DT_FLOAT = 0, DT_FLOAT16 = 1, DT_INT8 = 2, DT_INT32 = 3, DT_UINT8 = 4, DT_INT16 = 6,
