@@ -78,3 +78,15 @@ def test_a_header_that_only_the_cube_build_reads(tmp_path):
     program = ascsim.compile(source, defines={"QUALIFIER": "__aicore__"})
     assert "the code for cube cores does not build" in program.warnings
     assert not program.launch("kernel", x).findings
+
+
+def test_a_kernel_whose_only_cube_calls_are_in_such_a_header(tmp_path):
+    (tmp_path / "for_cube.h").write_text(
+        "__aicore__ inline void work() { AscendC::SetHF32Mode(true); }"
+    )
+    (tmp_path / "kernel.asc").write_text(
+        '#include "kernel_operator.h"\n#ifdef __DAV_C220_CUBE__\n#include "for_cube.h"\n'
+        "__global__ __aicore__ void kernel() { work(); }\n"
+        "#else\n__global__ __aicore__ void kernel() {}\n#endif\n"
+    )
+    assert ascsim.compile(tmp_path / "kernel.asc").launch("kernel").cube_cores == 1

@@ -25,7 +25,8 @@ OpenFrontend = Callable[[Sequence[str]], AbstractContextManager[Frontend]]
 _CUBE_TYPE = r"\b(__cube__|__mix__\s*\(\s*[^0\s]|(KERNEL_TYPE|ASCENDC_TPL)_(MIX_)?AIC)"
 _CUBE_CALL = (
     r"\b(Mmad|mad\s*\(|Fixpipe|LoadData|Matmul\s*<|MatmulImpl|REGIST_MATMUL_OBJ"
-    r"|(T|Que)Position::(A|B|C|CO)[12]\b|__c(a|b|c|buf)__)"
+    r"|(T|Que)Position::(A|B|C|CO)[12]\b|__c(a|b|c|buf)__"
+    r"|__DAV_\w*CUBE__)"  # which may guard a header that the vector cores' build never reads
 )
 _PROLOGUE = " if (::ascsim_enter_kernel(0, 0)) return ::ascsim_kernel_on_cube();"
 _VECTOR_ONLY = (
