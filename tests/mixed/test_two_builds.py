@@ -89,4 +89,6 @@ def test_a_kernel_whose_only_cube_calls_are_in_such_a_header(tmp_path):
         "__global__ __aicore__ void kernel() { work(); }\n"
         "#else\n__global__ __aicore__ void kernel() {}\n#endif\n"
     )
-    assert ascsim.compile(tmp_path / "kernel.asc").launch("kernel").cube_cores == 1
+    program = ascsim.compile(tmp_path / "kernel.asc")
+    assert not program.warnings
+    assert program.launch("kernel").cube_cores == 1

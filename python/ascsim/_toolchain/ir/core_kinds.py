@@ -138,7 +138,7 @@ def join(vector_code: str, cube_code: str | None, tag: str) -> tuple[str, str | 
         if cores is None:
             _stay(kernel)
         else:
-            twins[name] = f"@cube_build_{len(twins)}_{tag}"
+            twins[name] = f"@ascsim_cube_build_{len(twins)}_{tag}"
             _dispatch(vector, kernel, twins[name], cores)
     if not twins:
         return vector.text(), None
