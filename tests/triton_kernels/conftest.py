@@ -6,7 +6,7 @@ import pytest
 from ascsim._launch.worker_setup import worker_setups
 
 if sys.version_info >= (3, 12):  # The vendor's compiler has no wheels there.
-    collect_ignore_glob = ["test_launch.py", "test_programs.py", "test_vendor_*.py", "test_cube.py"]
+    collect_ignore = ["test_cube.py", "test_launch.py", "test_manual.py", "test_programs.py"]
 
 
 @pytest.fixture(scope="module")

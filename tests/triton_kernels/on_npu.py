@@ -19,6 +19,11 @@ def test_a_kernel_runs_on_views_of_tensors():
     torch.testing.assert_close(y.cpu(), x[1].cpu() / 2)
 
 
+def test_an_empty_tensor_may_be_passed():
+    empty = torch.empty(0, device="npu")
+    assert scale[(1,)](empty, empty, 0.0, 0.5, 0, 1024, BLOCK=1024).report.findings == []
+
+
 def test_a_tensor_is_copied_only_when_it_moves():
     host = torch.ones(2048)
     device = host.npu()

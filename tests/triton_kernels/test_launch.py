@@ -26,6 +26,8 @@ def test_a_launch_gives_values_and_a_report(kernels):
     report = launch.report
     assert (report.kernel, report.chip, report.blocks, report.findings) == ("scale", "910B1", 5, [])
     assert report.traffic.read_bytes == report.traffic.written_bytes == X.nbytes
+    (tile,) = report.ub_buffers  # The compiler computes in place.
+    assert (tile.bytes, tile.line) == (4096, kernels.line_of("load"))
 
 
 def test_launches_go_to_the_open_session(kernels):
@@ -43,6 +45,15 @@ def test_a_pointer_reaches_the_whole_of_its_array(kernels):
     y = np.zeros(COUNT + 16, np.float32)
     scale(kernels, X[::7], y[16:17])
     np.testing.assert_array_equal(y, np.r_[np.zeros(16), X / 2])
+
+
+def test_a_read_only_view_is_not_written(kernels):
+    y = np.zeros(COUNT, np.float32)
+    view = y[:]
+    view.flags.writeable = False
+    with pytest.raises(ascsim.KernelError, match="read-only"):
+        scale(kernels, X, view)
+    assert not y.any() and y.flags.writeable
 
 
 def test_an_empty_grid_runs_nothing(kernels):

@@ -47,5 +47,5 @@ def test_bad_usage(cli, words, message):
 def test_tests_for_the_npu_device(run_command):
     words = "-c", "/dev/null", "--noconftest", "-p", "no:cacheprovider", "--ascsim-chip", "A2"
     done = run_command(sys.executable, "-m", "pytest", *words, HERE / "on_npu.py", env=ENVIRONMENT)
-    assert done.returncode == 0 and " 11 passed" in done.stdout, done.stdout + done.stderr
+    assert done.returncode == 0 and " 12 passed" in done.stdout, done.stdout + done.stderr
     assert "with the same values" in done.stdout

@@ -58,6 +58,8 @@ def _array_storage(array: NDArray[Any], what: str) -> NDArray[Any]:
         start = address_of(owner) + sum(reach for reach in reaches if reach < 0)
         size = sum(map(abs, reaches)) + owner.itemsize
         whole = np.asarray(BorrowedBytes(owner, start, size))
+    if not array.flags.writeable:
+        whole.flags.writeable = False
     return whole
 
 

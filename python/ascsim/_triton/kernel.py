@@ -47,7 +47,7 @@ class SimulatedKernel:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        """What the vendor's compiler said of its own decisions."""
+        """What the vendor's compiler said of its own decisions, for the current chip."""
         return self._build().notes
 
     def _init_handles(self) -> None:
@@ -94,7 +94,9 @@ class TritonLaunch:
 
     def __init__(self, kernel: SimulatedKernel) -> None:
         self._kernel = kernel
-        self.report: Report | None = vars(_latest).pop("report", None)  # None for an empty grid
+        self.report: Report | None = _latest.report  # None for an empty grid
+        # These stay those of the launch's chip when its Session has ended.
+        self.asm, self.notes = kernel.asm, kernel.notes
 
     def __getattr__(self, name: str) -> Any:
         if name == "_kernel":
@@ -112,10 +114,9 @@ def launcher_for(function: Any, grid: object) -> Callable[..., TritonLaunch | No
     """In place of KernelInterface.__getitem__, of a @triton.jit function and of its wrappers."""
 
     def launcher(*args: object, **kwargs: object) -> TritonLaunch | None:
+        _latest.report = None
         named = {name: for_triton(value) for name, value in kwargs.items()}
         kernel = function.run(*map(for_triton, args), grid=grid, warmup=False, **named)
-        if isinstance(kernel, tuple):  # as Triton-Ascend's libentry returns
-            kernel = kernel[0]
         return TritonLaunch(kernel) if isinstance(kernel, SimulatedKernel) else kernel
 
     return launcher

@@ -10,6 +10,7 @@ from ascsim._triton.ir import IrOperation, IrValue, MemRef, PythonLine
 from ascsim._triton.ir_reader import read_ir
 from ascsim._triton.listing import CppListing
 from ascsim._triton.translation import GRID, LOCKS, WORKSPACE, Translation
+from ascsim._triton.ub_map import declare_ub_buffers
 from ascsim._triton.writer import Handler, KernelWriter, View
 
 _COMMON = scalar_ops.HANDLERS | control_flow_ops.HANDLERS | view_ops.HANDLERS | device_ops.HANDLERS
@@ -99,6 +100,7 @@ def translate(text: str, arch: str, names: Sequence[str]) -> Translation:
         for entry in entries:
             on_its_cores = listing.block(f"if ASCEND_IS_{_core_kind(entry)}")
             with on_its_cores if len(entries) > 1 else nullcontext():
+                declare_ub_buffers(listing, entry)
                 writer.write(entry.regions[0])
     kind = "VECTOR" if qualifier == "__vector__" else "CUBE"
     cores = re.search(rf'"{kind}_CORE_COUNT", (\d+)', str(module.attributes))

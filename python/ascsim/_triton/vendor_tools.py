@@ -51,7 +51,7 @@ class VendorTools:
                 command,
                 cwd=self.folder,
                 # With no PATH, it stops before the device's back end even where CANN is installed.
-                env={"PATH": os.devnull, "TMPDIR": str(self.folder)},
+                env=os.environ | {"PATH": os.devnull},
                 stdin=subprocess.DEVNULL,
                 capture_output=True,
                 text=True,
