@@ -76,7 +76,7 @@ def _attribute(given: Attribute) -> Any:
         case builtin.StringAttr() | builtin.BytesAttr():
             return given.data
         case builtin.SymbolRefAttr():
-            return given.string_value()
+            return given.root_reference.data
         case builtin.UnregisteredAttr() if not isinstance(given, TypeAttribute):
             return given.value.data
         case builtin.DenseArrayBase() | builtin.DenseIntOrFPElementsAttr():

@@ -25,7 +25,7 @@ def _scalar_bytes(ctype: CType, value: Any) -> bytes:
     if ctype.kind in (Kind.FLOATING, Kind.BFLOAT16):
         with np.errstate(over="ignore"):
             return np.array(value, ctype.dtype).tobytes()
-    return (int(value) % 256**ctype.size).to_bytes(ctype.size, "little")
+    return (int(value) % (1 << 8 * ctype.size)).to_bytes(ctype.size, "little")
 
 
 def grid_sizes(grid: Sequence[object]) -> list[int]:

@@ -11,6 +11,7 @@ from typing import Any
 
 import torch
 
+from ascsim import _core
 from ascsim._reports.open_session import open_session
 from ascsim._triton.driver import core_counts, current_chip, vendor_name
 from ascsim._triton.npu_tensors import NpuAsCpu, is_on_npu, names_npu
@@ -43,7 +44,8 @@ class Event:
     synchronize = wait = _do_nothing
 
     def __init__(self, *args: object, **kwargs: object) -> None:
-        self._session, self._launches = None, 0
+        self._session: _core.Session | None = None
+        self._launches = 0
 
     def record(self, stream: object = None) -> None:
         if session := open_session():

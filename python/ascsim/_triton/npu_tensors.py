@@ -18,9 +18,7 @@ _ASSIGNMENTS = (torch.Tensor.copy_, torch.Tensor.__setitem__)
 
 
 def names_npu(device: object) -> bool:
-    if isinstance(device, torch.device):
-        return device.type == _NPU
-    return isinstance(device, str) and device.partition(":")[0] == _NPU
+    return isinstance(device, str | torch.device) and str(device).partition(":")[0] == _NPU
 
 
 def _storages(values: object) -> Iterator[torch.UntypedStorage]:
@@ -57,7 +55,7 @@ def _destination(function: Callable[..., Any], args: Sequence[Any], device: obje
     return None
 
 
-class NpuAsCpu(TorchFunctionMode):
+class NpuAsCpu(TorchFunctionMode):  # type: ignore[misc]
     """Runs each call of PyTorch on the CPU, and marks the results that belong on the NPU."""
 
     def __torch_function__(

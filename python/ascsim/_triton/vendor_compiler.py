@@ -93,7 +93,7 @@ def _lower_for_2201(given: CompilerInput, tools: VendorTools) -> tuple[str, str]
     saved = tools.folder / "module.hivm.opt.mlir"
     if not saved.exists():
         raise tools.failure(ended)
-    simplify = [compiler_program("bishengir-opt"), saved, *SIMPLIFYING, *PRINTING]
+    simplify: list[str | Path] = [compiler_program("bishengir-opt"), saved, *SIMPLIFYING, *PRINTING]
     return tools.output_of(simplify), ended.stderr + ended.stdout
 
 
