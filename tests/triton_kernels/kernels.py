@@ -34,6 +34,16 @@ def constant_tile(source, target):
 
 
 @triton.jit
+def scattered_masks(source, indices, target, count):
+    """No mask here merely cuts off the end of an axis."""
+    at = tl.program_id(0) * 64 + tl.arange(0, 4)[:, None] * 16 + tl.arange(0, 16)[None, :]
+    before = tl.load(source + at - 3, (at >= 3) & (at < count), 7)  # at: shifted
+    index = tl.load(indices + at)
+    chosen = tl.load(source + index, index >= 0, 0)  # at: gathered
+    tl.store(target + at, before + chosen, (at < count) & (at % 2 == 0))  # at: even
+
+
+@triton.jit
 def follow_addresses(table, target, shift):
     """Each program copies 8 numbers from the address that the table gives it, and reports."""
     program = tl.program_id(0) * tl.num_programs(1) + tl.program_id(1)

@@ -14,6 +14,7 @@ from ascsim._toolchain.cache import Cache, digest
 from ascsim._triton.driver import vendor_name
 from ascsim._triton.front_end import compiler_input, compiler_output
 from ascsim._triton.translation import Translation
+from ascsim._triton.vendor_compiler import CompilerOutput
 
 
 @cache
@@ -21,13 +22,15 @@ def _translator_identity() -> str:
     return digest([file.read_bytes() for file in sorted(Path(__file__).parent.rglob("*.py"))])
 
 
-def _translation(last_ir: str, arch: str, names: list[str]) -> Translation:
+def _translation(output: CompilerOutput, arch: str, names: list[str]) -> Translation:
+    inputs = output.last_ir, arch, names, output.dropped_masks
+
     def build(draft: Path) -> None:
         from ascsim._triton.translator import translate  # A cached kernel needs no parser.
 
-        (draft / "translation.json").write_text(json.dumps(asdict(translate(last_ir, arch, names))))
+        (draft / "translation.json").write_text(json.dumps(asdict(translate(*inputs))))
 
-    with Cache().result(digest(_translator_identity(), last_ir, arch, names), build) as folder:
+    with Cache().result(digest(_translator_identity(), inputs), build) as folder:
         return Translation(**json.loads((folder / "translation.json").read_text()))
 
 
@@ -37,7 +40,7 @@ class KernelBuild:
         given = compiler_input(source, options, chip.arch, vendor_name(chip), looped)
         output = compiler_output(given, source)
         names = [name for name in source.signature if name not in source.constants]
-        self.translation = _translation(output.last_ir, chip.arch, names)
+        self.translation = _translation(output, chip.arch, names)
         self.notes = output.notes
         self.stages = {
             "ttir": given.ttir,

@@ -32,6 +32,8 @@ def _argument(writer: KernelWriter, value: IrValue) -> str:
 def _call(writer: KernelWriter, operation: IrOperation) -> None:
     name = operation.attributes["callee"]
     routine = find_routine(name)
+    if writer.listing.place in writer.unmasked_lines:
+        routine = find_routine(f"{name}_unmasked") or routine
     if routine is None or len(operation.results) > 1:
         writer.refuse(f"the vendor's routine {name}, which this line compiles to")
     writer.listing.headers.add(routine.header)

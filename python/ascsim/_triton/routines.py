@@ -29,6 +29,8 @@ _PRODUCT = f"({_FACTORS})_to_(float|int32_t)(|_ta)(|_tb)(|_hf32)"
 _TABLE = [
     (f"load_gm_to_ubuf_{_RANK}_({_NUMBERS})", "transfer", "load", "{0}"),
     (f"store_ubuf_to_gm_{_RANK}_({_NUMBERS})", "transfer", "store", "{0}"),
+    (f"(load)_gm_to_ubuf_{_RANK}_({_NUMBERS})_unmasked", "unmasked", "{0}_unmasked", "{1}"),
+    (f"(store)_ubuf_to_gm_{_RANK}_({_NUMBERS})_unmasked", "unmasked", "{0}_unmasked", "{1}"),
     (f"copy_ubuf_to_ubuf_{_RANK}_({_ALL})", "copy", "copy", "{0}"),
     (f"v(add|mul|max|min)(?:s_vs)?_{_RANK}_({_ARITHMETIC})", "elementwise", "binary", "{0}, {1}"),
     (f"v(sub)(?:_vs|_sv)?_{_RANK}_({_ARITHMETIC})", "elementwise", "binary", "{0}, {1}"),

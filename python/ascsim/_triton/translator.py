@@ -74,9 +74,10 @@ def _qualifier(entries: Sequence[IrOperation], task_type: int) -> str:
     return "__cube__" if _core_kind(entries[0]) == "AIC" else "__vector__"
 
 
-def translate(text: str, arch: str, names: Sequence[str]) -> Translation:
+def translate(text: str, arch: str, names: Sequence[str], dropped_masks: str = "") -> Translation:
     """`names` are those of the kernel's arguments that did not become constants.
 
+    `dropped_masks` is IR with an operation at each line whose mask the compiler has dropped.
     Raises CompileError, with the Python line, for what ascsim lacks.
     """
     module = read_ir(text)
@@ -87,6 +88,8 @@ def translate(text: str, arch: str, names: Sequence[str]) -> Translation:
         raise CompileError("error: the vendor's IR holds no kernel")
     listing = CppListing(entries[0].place or PythonLine("kernel", 1))
     writer = KernelWriter(listing, HANDLERS[arch], module)
+    if dropped_masks:
+        writer.unmasked_lines = {one.place for one in read_ir(dropped_masks).walk()}
     parameters = _bind_parameters(writer, entries, names)
     name = re.sub(
         "(_mix_ai[cv])?_$", "", f"triton_{_identifier(entries[0].attributes['sym_name'])}"

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ascsim._toolchain.cache import Cache, digest
+from ascsim._triton.dropped_masks import dropped_masks
 from ascsim._triton.installation import VERSIONS, adapter_program, compiler_program
 from ascsim._triton.vendor_tools import VendorTools, notes_in
 
@@ -35,6 +36,7 @@ _FLAGS = {
 PRINTING = ("--mlir-print-op-generic", "--mlir-print-debuginfo", "--mlir-print-local-scope")
 # These leave no subview, reshape or affine operation.
 SIMPLIFYING = ("--lower-affine", "--expand-strided-metadata", "--lower-affine", "--cse")
+_FILES = ("linalg.mlir", "last.mlir", "masks.mlir", "notes")  # in the cache
 
 
 @dataclass(frozen=True)
@@ -50,11 +52,12 @@ class CompilerInput:
 class CompilerOutput:
     linalg: str
     last_ir: str
+    dropped_masks: str  # IR with an operation at each place
     notes: tuple[str, ...]
 
 
-def to_linalg(given: CompilerInput, tools: VendorTools) -> str:
-    """The passes are those of Triton-Ascend's own driver, which has no time limit."""
+def _to_linalg(given: CompilerInput, tools: VendorTools) -> tuple[str, str]:
+    """With the dropped masks. The passes are those of Triton-Ascend's driver, which has no limit."""
 
     def settings(*names: str) -> str:
         return " ".join(f"{name.replace('_', '-')}={given.options[name]}" for name in names)
@@ -62,16 +65,18 @@ def to_linalg(given: CompilerInput, tools: VendorTools) -> str:
     target = settings("compile_on_910_95", "force_simt_template")
     analyses = settings("enable_nd2nz_on_vector", "enable_select_analysis", "compile_on_910_95")
     (tools.folder / "kernel.ttir.mlir").write_text(given.ttir)
-    return tools.output_of(
+    masks = f"--discrete-mask-access-conversion={target}"
+    linalg = tools.output_of(
         [
             *(adapter_program(), "kernel.ttir.mlir", "--mlir-print-debuginfo"),
             *(["--triton-linearize"] if given.options["enable_linearize"] else []),
-            *(f"--discrete-mask-access-conversion={target}", "--triton-to-annotation"),
+            *(masks, "--triton-to-annotation"),
             *(f"--triton-to-unstructure={target}", "--triton-to-hivm", "--triton-to-hfusion"),
             *("--triton-to-llvm", "--bubble-up-operation"),
             f"--triton-to-linalg=global-kernel=false named-ops=true {analyses}",
         ]
     )
+    return linalg, dropped_masks(tools, masks)
 
 
 def compiler_flags(given: CompilerInput) -> list[str]:
@@ -109,17 +114,15 @@ def lower(given: CompilerInput, kernel_place: str) -> CompilerOutput:
     def build(draft: Path) -> None:
         with tempfile.TemporaryDirectory(prefix="ascsim-triton-") as folder:
             tools = VendorTools(Path(folder), kernel_place)
-            linalg = to_linalg(given, tools)
+            linalg, unmasked = _to_linalg(given, tools)
             # The compiler decides by itself which kinds of core the kernel needs.
             (tools.folder / "kernel.mlir").write_text(re.sub(r', mix_mode = "\w*"', "", linalg))
             last_ir, log = _LOWERINGS[given.arch](given, tools)
-        (draft / "linalg.mlir").write_text(linalg)
-        (draft / "last.mlir").write_text(last_ir)
-        (draft / "notes").write_text("\n".join(notes_in(log)))
+        results = linalg, last_ir, unmasked, "\n".join(notes_in(log))
+        for name, text in zip(_FILES, results, strict=True):
+            (draft / name).write_text(text)
 
     recipe = [*compiler_flags(given), *SIMPLIFYING, *PRINTING]
-    with Cache().result(digest("triton", VERSIONS, given, recipe), build) as folder:
-        linalg, last_ir, notes = (
-            (folder / name).read_text() for name in ("linalg.mlir", "last.mlir", "notes")
-        )
-    return CompilerOutput(linalg, last_ir, tuple(notes.splitlines()))
+    with Cache().result(digest("triton", _FILES, VERSIONS, given, recipe), build) as folder:
+        linalg, last_ir, unmasked, notes = ((folder / name).read_text() for name in _FILES)
+    return CompilerOutput(linalg, last_ir, unmasked, tuple(notes.splitlines()))

@@ -117,9 +117,12 @@ def _provenance(writer: KernelWriter) -> str:
 
 def _load(writer: KernelWriter, operation: IrOperation) -> None:
     (source, *indices), (result,) = operation.operands, operation.results
-    element = _element(writer, source, indices)
+    element, read = _element(writer, source, indices), "read"
+    if _memref(source).space == "gm" and writer.listing.place in writer.unmasked_lines:
+        writer.listing.headers.add("sim/ascendc/triton/unmasked.h")
+        read = "read_unmasked"
     writer.define(
-        result, f"triton::read<{writer.cpp_type(result.type)}>({element}{_provenance(writer)})"
+        result, f"triton::{read}<{writer.cpp_type(result.type)}>({element}{_provenance(writer)})"
     )
 
 

@@ -5,7 +5,7 @@ from itertools import count
 from typing import NamedTuple, NoReturn
 
 from ascsim._toolchain.errors import CompileError
-from ascsim._triton.ir import IrOperation, IrRegion, IrType, IrValue, MemRef
+from ascsim._triton.ir import IrOperation, IrRegion, IrType, IrValue, MemRef, PythonLine
 from ascsim._triton.listing import CppListing
 
 CPP_TYPES = {
@@ -47,6 +47,7 @@ class KernelWriter:
         self.values: dict[IrValue, str | View] = {}
         self.reads_addresses = False  # whether the kernel makes a pointer into GM from a number
         self.provenance: str | None = None  # the variable of the enclosing loop over elements
+        self.unmasked_lines: set[PythonLine | None] = set()  # see dropped_masks.py
         self._numbers = count()
 
     def refuse(self, what: str) -> NoReturn:
