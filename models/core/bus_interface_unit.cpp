@@ -42,7 +42,8 @@ MemoryReply BusInterfaceUnit::send(const MemoryRequest& request, double cycle) {
   return reply;
 }
 
-std::uint64_t BusInterfaceUnit::await_response(const MemoryRequest& request, Ticks sent) {
+[[gnu::noinline]] std::uint64_t BusInterfaceUnit::await_response(const MemoryRequest& request,
+                                                                 Ticks sent) {
   awaited_ += request.posted ? 0 : 1;
   l2.on_response([this, request, sent, ticket = tickets_](Ticks delay) {
     const Ticks now = simcontext()->time_stamp().value();

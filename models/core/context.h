@@ -33,13 +33,10 @@ struct Execution {
   bool awaits_memory = false;  // so `end` is only a lower bound
 };
 
-// Adds an execution to the totals and tells the listeners. Its pipe was idle from `idle_from`.
-inline void record(CoreContext& core, const Instruction& instruction, EventId id,
-                   const Execution& execution, double idle_from) {
-  ChipLaunch& launch = *core.launch;
-  core.timing.busy[id.pipe] += execution.busy;
-  launch.assumed_cycles += execution.busy * execution.assumed_share;
-  if (launch.listeners.empty()) return;
+[[gnu::noinline]] inline void tell_listeners(const CoreContext& core,
+                                             const Instruction& instruction, EventId id,
+                                             const Execution& execution, double idle_from) {
+  const ChipLaunch& launch = *core.launch;
   const double start = execution.start.moment.time;
   const InstructionEvent event{
       .instruction = instruction,
@@ -56,6 +53,14 @@ inline void record(CoreContext& core, const Instruction& instruction, EventId id
       .l2_hit_bytes = execution.l2_hit_bytes,
       .assumed_share = execution.assumed_share};
   for (Listener* listener : launch.listeners) listener->on_instruction(event);
+}
+
+// Adds an execution to the totals and tells the listeners. Its pipe was idle from `idle_from`.
+inline void record(CoreContext& core, const Instruction& instruction, EventId id,
+                   const Execution& execution, double idle_from) {
+  core.timing.busy[id.pipe] += execution.busy;
+  core.launch->assumed_cycles += execution.busy * execution.assumed_share;
+  if (!core.launch->listeners.empty()) tell_listeners(core, instruction, id, execution, idle_from);
 }
 
 }  // namespace ascsim::models

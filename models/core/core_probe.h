@@ -22,19 +22,22 @@ class CoreProbe {
   void end_block(double end);
 
   // ---- A queued pipe.
-  void enqueue(Pipe pipe, double issued);
+  [[gnu::cold, gnu::noinline]] void enqueue(Pipe pipe, double issued);
   // The instruction is the next of its pipe, from `cycle` on. This may be repeated until it starts.
-  void reach(const Instruction& instruction, double cycle);
-  void start(const Instruction& instruction, double start, double left_queue);
-  void complete(const Instruction& instruction, double end);
+  [[gnu::cold, gnu::noinline]] void reach(const Instruction& instruction, double cycle);
+  [[gnu::cold, gnu::noinline]] void start(const Instruction& instruction, double start,
+                                          double left_queue);
+  [[gnu::cold, gnu::noinline]] void complete(const Instruction& instruction, double end);
 
   // ---- The scalar unit. It stands at this instruction from `cycle` on, and cannot go on yet.
-  void block_scalar(const Instruction& instruction, double cycle);
-  void run_scalar(const Instruction& instruction, double reached, double start, double end);
+  [[gnu::cold, gnu::noinline]] void block_scalar(const Instruction& instruction, double cycle);
+  [[gnu::cold, gnu::noinline]] void run_scalar(const Instruction& instruction, double reached,
+                                               double start, double end);
 
   // ---- Memory.
-  void send(const MemoryRequest& request, const AccessExtension& result, double cycle);
-  void receive(std::int64_t bytes, double cycle);
+  [[gnu::cold, gnu::noinline]] void send(const MemoryRequest& request,
+                                         const AccessExtension& result, double cycle);
+  [[gnu::cold, gnu::noinline]] void receive(std::int64_t bytes, double cycle);
 
  private:
   struct PipeTrack {

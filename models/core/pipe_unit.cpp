@@ -63,8 +63,8 @@ void PipeUnit::when_complete(std::uint64_t count, std::optional<Moment>& result)
   }
 }
 
-bool PipeUnit::advance() {
-  if (completed_ == issued_) return false;
+// Its steps run for every instruction, so they are compiled as one function.
+[[gnu::flatten]] bool PipeUnit::run_queue() {
   const std::uint64_t before = started_ + completed_;
   if (!in_flight_.empty()) complete_in_flight();
   while (started_ != issued_) {
@@ -130,7 +130,7 @@ std::optional<PipeUnit::Effect> PipeUnit::start(const QueueEntry& entry, Executi
   return Effect::holds;
 }
 
-void PipeUnit::complete_in_flight() {
+[[gnu::noinline]] void PipeUnit::complete_in_flight() {
   for (; !in_flight_.empty(); in_flight_.pop_front()) {
     auto& [instruction, execution, effect, was_free] = in_flight_.front();
     if (execution.awaits_memory && !find_end(execution)) return;

@@ -23,7 +23,7 @@ class PipeUnit : public sc_core::sc_module, public PipeInterface {
   // Forgets the last block's instructions; the pipe stands idle from `start`.
   void begin_block(Moment start);
   // Goes as far as it can; false if that is nowhere.
-  bool advance();
+  bool advance() { return completed_ != issued_ && run_queue(); }
 
   Pipe pipe() const final { return pipe_; }
   const Moment* room() const final {
@@ -81,6 +81,7 @@ class PipeUnit : public sc_core::sc_module, public PipeInterface {
     std::optional<Moment>* result;
   };
 
+  bool run_queue();
   std::optional<Effect> start(const QueueEntry& entry, Execution& execution);
   void complete(const Instruction& instruction, Execution& execution, Effect effect,
                 double was_free);

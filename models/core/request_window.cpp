@@ -47,7 +47,7 @@ std::optional<double> RequestWindow::take_end() {
   return end;
 }
 
-bool RequestWindow::settle_until(std::uint64_t lines) {
+[[gnu::noinline]] bool RequestWindow::settle_until(std::uint64_t lines) {
   for (; !unsettled_.empty(); unsettled_.pop_front()) {
     const Transaction& oldest = unsettled_.front();
     const std::optional<double> latency =

@@ -53,7 +53,7 @@ void ScalarUnit::wait_to_start(const char* reason, Number ns) {
   now_ = {execution.end, id};
 }
 
-void ScalarUnit::advance() {
+[[gnu::flatten]] void ScalarUnit::advance() {
   while (const Instruction* next = feed_->peek(now_.time)) {
     if (const auto* work = std::get_if<ScalarWork>(&next->work)) {
       run_plain_code(*work);

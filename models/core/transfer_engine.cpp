@@ -34,8 +34,10 @@ std::optional<double> TransferEngine::execute(const QueueEntry& entry, Execution
                          : PipeUnit::execute(entry, execution);
 }
 
-std::optional<double> TransferEngine::transfer(const Transfer& copy, double bytes_per_cycle,
-                                               Execution& execution, double added_latency) {
+[[gnu::flatten]] std::optional<double> TransferEngine::transfer(const Transfer& copy,
+                                                                double bytes_per_cycle,
+                                                                Execution& execution,
+                                                                double added_latency) {
   const double start = execution.start.moment.time;
   const CopyPath path{1 / bytes_per_cycle, link_cycles_per_byte_, added_latency,
                       std::max(0.0, hit_cycles_ + added_latency)};

@@ -23,6 +23,11 @@ ChipModule::ChipModule(const sc_core::sc_module_name& name, const Parameters& pa
   }
 }
 
+// SystemC searches its list of ports from the end, so this order is the quick one.
+ChipModule::~ChipModule() {
+  while (!cores_.empty()) cores_.pop_back();
+}
+
 void ChipModule::record(Waves& waves) {
   std::array<int, 2> counts{};
   for (const auto& core : cores_) {

@@ -16,6 +16,7 @@ class ChipModule : public sc_core::sc_module {
   // `parameters`, `state` and the kinds of the cores must outlive it.
   ChipModule(const sc_core::sc_module_name& name, const Parameters& parameters, ChipState& state,
              std::span<const CoreSpec> cores);
+  ~ChipModule() override;
 
   // The transactions are those of a MemoryPort.
   tlm::tlm_initiator_socket<>& gm_socket() { return l2_.gm.socket; }
