@@ -3,7 +3,9 @@
 import numpy as np
 import pytest
 
-BOTH_CHIPS = pytest.fixture(scope="module", params=["910B1", "950"])
+BOTH_CHIPS = pytest.fixture(
+    scope="module", params=["910B1", pytest.param("950", marks=pytest.mark.slow)]
+)
 
 
 def tiling(program, shape, base, *, single=None, steps=(1, 1, 1, 1), buffers=2, **fields):

@@ -54,8 +54,9 @@ class Matmul : public ascsim::matmul_api::Batches {
     refuse_what_is_not_modelled(site);
     set_tiling(tiling, "Matmul's Init", site);
     if (!ascsim::matmul_api::kOnCubeCore) return;
-    ascsim::matmul_api::reserve_for(describe("Matmul's Init", site),
-                                    tiling_.isBias != 0 ? sizeof(BiasT) : 0);
+    // A constant tiling only allows a bias, so that takes its memory when it comes.
+    const bool has_bias = tiling_.isBias != 0 && kind_.constants.isBias < 0;
+    ascsim::matmul_api::reserve_for(describe("Matmul's Init", site), has_bias ? sizeof(BiasT) : 0);
     is_begun_ = true;
     site_of_init_ = site;
   }
