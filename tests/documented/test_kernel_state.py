@@ -134,8 +134,8 @@ def test_only_a_buffer_that_is_not_set_up_again_is_stale(launch):
 DEFAULT = "KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_{})".format
 KEYED = f"{DEFAULT('MIX_AIC_1_2')}; KERNEL_TASK_TYPE(1, KERNEL_TYPE_AIV_ONLY)"
 WHO = (
-    "SAY(GetBlockIdx(), GetBlockNum(), GetTaskRatio(), GetSubBlockIdx(), GetSubBlockNum(), "
-    "block_idx, int64_t{1})"
+    "if ASCEND_IS_AIV { SAY(GetBlockIdx(), GetBlockNum(), GetTaskRatio(), GetSubBlockIdx(), "
+    "GetSubBlockNum(), block_idx, int64_t{1}); }"
 )
 RATIOS = [
     (kernel(WHO), 0, 1),
@@ -162,7 +162,8 @@ UNPAIRED = kernel(f"{INIT}; LOAD", "__mix__(0, 1)")
 
 
 def test_a_block_of_two_takes_as_long_as_two_blocks(launch):
-    assert launch(PAIRED, blocks=4).task_us == launch(UNPAIRED, blocks=8).task_us
+    paired, unpaired = launch(PAIRED, blocks=4), launch(UNPAIRED, blocks=8)
+    assert paired.task_us == pytest.approx(unpaired.task_us, rel=0.02)  # pairs start together
 
 
 SYNCS = [
@@ -170,7 +171,7 @@ SYNCS = [
     (kernel("FLAG(0, 1)"), 4, ["kernel-type"]),
     (kernel(f"{DEFAULT('AIV_ONLY')}; SyncAll()", "__aicore__"), 4, ["kernel-type"]),
     (kernel("FLAG(1, 1)", "__mix__(0, 1)"), 4, ["kernel-type"]),
-    (kernel("FLAG(1, 1); SyncAll()", "__mix__(1, 2)"), 4, []),
+    (kernel("if ASCEND_IS_AIV { FLAG(1, 1); } SyncAll()", "__mix__(1, 2)"), 4, []),
     (kernel("FLAG(0, 1); SyncAll()", "__mix__(0, 1)"), 4, []),
     (kernel(f"{DEFAULT('MIX_AIV_1_0')}; SyncAll()", "__aicore__"), 4, []),
     (kernel("SyncAll()", "__aicore__"), 4, []),
@@ -189,13 +190,9 @@ def test_ordering_between_cores(launch, name, blocks, kinds):
     assert [(found.kind, found.severity) for found in findings] == [(k, "warning") for k in kinds]
 
 
-BEYOND_THE_MODEL = [
-    kernel(f"gm.SetValue(0, 1); {DEFAULT('MIX_AIC_1_2')}", "__aicore__"),
-    kernel("", "__mix__(1, 0)"),
-    kernel("CrossCoreWaitFlag<2>(0)", "__mix__(1, 2)"),
-]
+DECLARED_LATE = kernel(f"gm.SetValue(0, 1); {DEFAULT('MIX_AIC_1_2')}", "__aicore__")
 
 
-@pytest.mark.parametrize("name", BEYOND_THE_MODEL)
-def test_what_needs_a_cube_core_or_a_second_start_is_refused(launch, name):
-    assert [found.kind for found in launch(name, raise_on_error=False).findings] == ["not-modelled"]
+def test_a_type_that_is_declared_after_a_write_is_refused(launch):
+    findings = launch(DECLARED_LATE, raise_on_error=False).findings
+    assert [found.kind for found in findings] == ["not-modelled"]

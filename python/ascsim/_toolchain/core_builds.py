@@ -25,9 +25,9 @@ OpenFrontend = Callable[[Sequence[str]], AbstractContextManager[Frontend]]
 _CUBE_TYPE = r"\b(__cube__|__mix__\s*\(\s*[^0\s]|(KERNEL_TYPE|ASCENDC_TPL)_(MIX_)?AIC)"
 _CUBE_CALL = (
     r"\b(Mmad|mad\s*\(|Fixpipe|LoadData|Matmul\s*<|MatmulImpl|REGIST_MATMUL_OBJ"
-    r"|(T|Que)Position::(A|B|C|CO)[12]\b|__c(a|b|c|buf)__"
-    r"|__DAV_\w*CUBE__)"  # which may guard a header that the vector cores' build never reads
+    r"|(T|Que)Position::(A|B|C|CO)[12]\b|__c(a|b|c|buf)__)"
 )
+_CUBE_MACRO = r"\b__DAV_\w*CUBE__"  # it may guard a header that the other build never reads
 _PROLOGUE = " if (::ascsim_enter_kernel(0, 0)) return ::ascsim_kernel_on_cube();"
 _VECTOR_ONLY = (
     "{path}: warning: the code for cube cores does not build, so the kernels run on vector cores "
@@ -55,8 +55,9 @@ class CoreBuilds:
         files = [*self.front.users_files(self.unit), *filter(None, [str(self.front.macros or "")])]
         text = "".join(map(code_in, read_files(files).values()))
         self._declares_cube = re.search(_CUBE_TYPE, text) is not None
+        self._calls_cube = re.search(_CUBE_CALL, text) is not None
         has_kernels = KERNEL_MARK in self.unit.words and self.front.compiler.is_clang
-        if has_kernels and (self._declares_cube or re.search(_CUBE_CALL, text)):
+        if has_kernels and (self._declares_cube or self._calls_cube or re.search(_CUBE_MACRO, text)):
             self._folders[1].mkdir(exist_ok=True)
             front = stack.enter_context(open_frontend(["-DASCSIM_CUBE_CORE=1"]))
             try:
@@ -139,7 +140,7 @@ class CoreBuilds:
 
     def _excuse(self, error: CompileError, vector_code: str) -> str:
         """A vector kernel may share a header with cube kernels, and a device never builds those."""
-        if self._declares_cube or not core_kinds.needs_no_cube(vector_code):
+        if self._declares_cube or (self._calls_cube and not core_kinds.needs_no_cube(vector_code)):
             raise CompileError(f"{error}\n{self._source}: note: in the build for cube cores")
         first = next((line for line in str(error).splitlines() if "error: " in line), "")
         return _VECTOR_ONLY.format(path=self._source, error=first.replace("error: ", ""))
