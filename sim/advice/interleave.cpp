@@ -24,37 +24,42 @@ bool accumulates(Opcode opcode) {
 class Interleaver {
  public:
   Interleaver(std::span<const RegisterOp> ops, Interleaving how)
-      : old_(ops.begin(), ops.end()), how_(how), places_(ops.size()) {
+      : old_(ops.begin(), ops.end()), how_(how), next_(ops.size()), places_(ops.size()) {
     std::iota(places_.begin(), places_.end(), 0);
   }
 
   InterleavedOps run() {
-    // The distance to the next op of the same call is the length of an iteration.
-    std::vector<std::size_t> lengths(old_.size());
-    std::unordered_map<std::uint32_t, std::size_t> next;
+    std::unordered_map<std::uint32_t, std::size_t> latest;
     for (std::size_t at = old_.size(); at-- > 0;) {
-      std::size_t& later = next.try_emplace(old_[at].site, at).first->second;
-      lengths[at] = std::exchange(later, at) - at;
+      next_[at] = std::exchange(latest.try_emplace(old_[at].site, at).first->second, at);
     }
     std::unordered_set<std::uint32_t> refused;
     for (std::size_t at = 0; at < old_.size();) {
-      const std::size_t length = lengths[at];
-      if (!refused.contains(old_[at].site) && repeats(at, length)) {
-        if (are_independent(at, length)) {
-          weave(at, length);
-          at += length * how_.ways;
-          continue;
-        }
-        refused.insert(old_[at].site);
+      const std::size_t length = refused.contains(old_[at].site) ? 0 : iteration_length(at);
+      if (length > 0 && are_independent(at, length)) {
+        weave(at, length);
+        at += length * how_.ways;
+        continue;
       }
+      if (length > 0) refused.insert(old_[at].site);
       ++at;
     }
     return {renumbered(), splits_accumulator_};
   }
 
  private:
+  // Of the loop that begins with this op, or 0. An iteration may make the same call a few times.
+  std::size_t iteration_length(std::size_t first) const {
+    constexpr std::size_t kMostCalls = 4;
+    std::size_t end = next_[first];
+    for (std::size_t calls = 1; calls <= kMostCalls; ++calls, end = next_[end]) {
+      if (end - first > calls && repeats(first, end - first)) return end - first;
+    }
+    return 0;
+  }
+
   bool repeats(std::size_t first, std::size_t length) const {
-    if (length == 0 || first + length * how_.ways > old_.size()) return false;
+    if (first + length * how_.ways > old_.size()) return false;
     for (std::size_t at = first + length * how_.ways; at-- > first + length;) {
       if (old_[at].site != old_[at - length].site) return false;
     }
@@ -112,6 +117,7 @@ class Interleaver {
 
   std::vector<RegisterOp> old_;
   Interleaving how_;
+  std::vector<std::size_t> next_;    // each op's next one of the same call, or else itself
   std::vector<std::size_t> places_;  // of each old op among the new ones
   bool splits_accumulator_ = false;
 };

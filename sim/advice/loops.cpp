@@ -10,7 +10,10 @@ namespace ascsim::advice {
 namespace {
 
 std::uint32_t times(double count, double factor) {
-  return static_cast<std::uint32_t>(std::ceil(count * factor - 1e-6));
+  constexpr double kRounding = 1e-6;
+  return count == 0
+             ? 0
+             : static_cast<std::uint32_t>(std::max(1.0, std::ceil(count * factor - kRounding)));
 }
 
 void scale_copy(Transfer& copy, double factor) {

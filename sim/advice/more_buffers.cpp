@@ -97,7 +97,8 @@ void note_wait(std::vector<BufferWait>& waits, BufferWait wait) {
 void add_buffers(const Retimer& retimer, BlockStream& block, const std::set<ReturnPath>& unchanged,
                  std::vector<BufferWait>& waits) {
   // One line serves several queues if it is in a function that each of them calls.
-  using QueueKey = std::tuple<ReturnPath, std::uint32_t, const char*, const UbBuffer*>;
+  using QueueKey =
+      std::tuple<ReturnPath, std::uint32_t, std::uint32_t, const char*, const UbBuffer*>;
   std::map<QueueKey, std::uint64_t> earlier_counts;
   for (const Return& one : returns_in(block)) {
     Instruction& record = block.records[one.wait];
@@ -112,12 +113,25 @@ void add_buffers(const Retimer& retimer, BlockStream& block, const std::set<Retu
       const UbBuffer* buffer = retimer.buffer_at(copy->local_address);
       if (buffer != nullptr && copy->local == Space::ub) wait.buffers.push_back(buffer);
     }
-    const QueueKey key{wait.path, record.site.line, record.site.file,
+    const QueueKey key{wait.path, record.site.line, record.site.caller, record.site.file,
                        wait.buffers.empty() ? nullptr : wait.buffers.front()};
     std::uint64_t& earlier = earlier_counts[key];
     if (earlier > 0) note_wait(waits, std::move(wait));
     await.count = std::exchange(earlier, one.count);
   }
+}
+
+// A kernel may divide one buffer into two or three tiles by hand.
+std::int64_t bytes_of_one_more(const Retimer& retimer, const UbBuffer& buffer) {
+  constexpr std::size_t kMostTiles = 3;
+  std::set<std::uint32_t> tiles;
+  for (const Instruction& shape : retimer.recording().shapes) {
+    const auto* copy = std::get_if<Transfer>(&shape.work);
+    if (copy == nullptr || copy->local != Space::ub) continue;
+    if (retimer.buffer_at(copy->local_address) == &buffer) tiles.insert(copy->local_address);
+  }
+  const bool is_divided = buffer.count == 1 && tiles.size() > 1 && tiles.size() <= kMostTiles;
+  return is_divided ? buffer.bytes / std::ssize(tiles) : buffer.bytes;
 }
 
 }  // namespace
@@ -129,6 +143,18 @@ MoreBuffers with_more_buffers(const Retimer& retimer, const LaunchStreams& strea
     if (block.kind->is_cube() == cube) add_buffers(retimer, block, unchanged, more.waits);
   }
   return more;
+}
+
+double gain_beyond_buffers_us(const Retimer& retimer, const LaunchStreams& both, bool cube) {
+  const double gain_us = retimer.gain_us(both);
+  if (!retimer.matters(gain_us)) return 0;
+  const double alone_us =
+      retimer.gain_us(with_more_buffers(retimer, retimer.streams(), cube).streams);
+  return gain_us > kFactorForMoreEffort * alone_us ? gain_us : 0;
+}
+
+bool holds_one_tile(const Retimer& retimer, const UbBuffer& buffer) {
+  return buffer.count == 1 && bytes_of_one_more(retimer, buffer) == buffer.bytes;
 }
 
 std::string request_for_buffers(const Retimer& retimer, const std::vector<BufferWait>& waits) {
@@ -144,8 +170,8 @@ std::string request_for_buffers(const Retimer& retimer, const std::vector<Buffer
   bool single = true;
   for (const UbBuffer* buffer : buffers) {
     names.push_back(fmt::format("'{}' ({})", buffer->name, place_of(buffer->site)));
-    needed += buffer->bytes;
-    single = single && buffer->count == 1;
+    needed += bytes_of_one_more(retimer, *buffer);
+    single = single && holds_one_tile(retimer, *buffer);
   }
   const std::int64_t free = retimer.free_ub_bytes();
   return fmt::format(

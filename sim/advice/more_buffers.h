@@ -31,6 +31,12 @@ struct MoreBuffers {
 MoreBuffers with_more_buffers(const Retimer& retimer, const LaunchStreams& streams, bool cube,
                               const std::set<ReturnPath>& unchanged = {});
 
+// What a change gains together with more buffers; 0 if the buffers alone gain about as much.
+double gain_beyond_buffers_us(const Retimer& retimer, const LaunchStreams& both, bool cube);
+
+// Whether it is a single buffer, which the kernel does not use as several.
+bool holds_one_tile(const Retimer& retimer, const UbBuffer& buffer);
+
 // The sentences that ask for those buffers, and say whether they fit.
 std::string request_for_buffers(const Retimer& retimer, const std::vector<BufferWait>& waits);
 

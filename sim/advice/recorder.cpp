@@ -11,7 +11,10 @@ namespace ascsim::advice {
 namespace {
 
 constexpr std::int64_t kMostRecords = 1 << 19;  // which the cores share evenly
-constexpr std::int64_t kOpsLikeOneRecord = 16;  // by the time that a replay takes for them
+// Large records count as several, by the time that a replay takes for them.
+constexpr std::int64_t kOpsLikeOneRecord = 16;
+constexpr std::int64_t kBytesLikeOneRecord = 1 << 14;
+constexpr std::int64_t kBytesLikeOneBurst = 512;
 constexpr std::size_t kMostShapes = 1 << 14;
 constexpr std::size_t kMostStoredOps = 1 << 17;
 
@@ -124,6 +127,9 @@ bool Recorder::add_record(CoreTape& tape, const Instruction& record, Work work) 
   if constexpr (std::is_same_v<Work, VectorFunction>) {
     tape.room -= std::ssize(work.ops) / kOpsLikeOneRecord;
   }
+  if constexpr (std::is_same_v<Work, Transfer>) {
+    tape.room -= work.bursts * (work.burst_bytes + kBytesLikeOneBurst) / kBytesLikeOneRecord;
+  }
   std::uint32_t shape = tape.last_shape == kNoShape ? kNoShape : links_[tape.last_shape].successor;
   if (shape == kNoShape || !is_shape(shape, record, work)) {
     shape = find_or_add(record, work);
@@ -144,13 +150,16 @@ bool Recorder::is_shape(std::uint32_t index, const Instruction& record, const Wo
   const Instruction& shape = recording_->shapes[index];
   const auto* own = std::get_if<Work>(&shape.work);
   return own != nullptr && shape.site.line == record.site.line && shape.call == record.call &&
-         shape.site.file == record.site.file && shape.pipe == record.pipe && same_work(*own, work);
+         shape.site.file == record.site.file && shape.site.caller == record.site.caller &&
+         shape.pipe == record.pipe && same_work(*own, work);
 }
 
 template <class Work>
 std::uint32_t Recorder::find_or_add(const Instruction& record, const Work& work) {
   const std::uint64_t hash =
-      mixed(hash_of(work), std::uint64_t{record.site.line} << 8 | record.work.index()) >> 32;
+      mixed(hash_of(work), std::uint64_t{record.site.caller} << 32 | record.site.line << 8 |
+                               record.work.index()) >>
+      32;
   std::size_t at = hash & (table_.size() - 1);
   for (; table_[at] != kNoShape; at = (at + 1) & (table_.size() - 1)) {
     if (links_[table_[at]].hash == hash && is_shape(table_[at], record, work)) return table_[at];

@@ -101,6 +101,7 @@ template <class Archive>
 void transfer_site(Archive& archive, Site& site) {
   archive.literal(site.file);
   archive.plain(site.line);
+  archive.plain(site.caller);
 }
 
 template <class Archive>

@@ -81,6 +81,12 @@ void Retimer::offer(const char* kind, Site site, std::string cause, std::string 
   }
 }
 
+bool Retimer::has_advice_at(Site site) const {
+  return std::ranges::any_of(advice_, [&](const Advice& piece) {
+    return piece.line == site.line && piece.file == site.file;
+  });
+}
+
 std::string listed(std::vector<std::string> items) {
   constexpr std::size_t kMostItems = 4;
   std::vector<std::string> shown;

@@ -57,6 +57,7 @@ class Retimer {
   void offer(const char* kind, Site site, std::string cause, std::string change, double gain_us);
   // Later offers are for another place, and replace no earlier one.
   void begin_subject() { settled_ = std::ssize(advice_); }
+  bool has_advice_at(Site site) const;
   std::vector<Advice> take_advice() { return std::move(advice_); }
 
  private:

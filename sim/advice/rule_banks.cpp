@@ -120,7 +120,7 @@ std::string request_for_gaps(const Retimer& retimer, const std::vector<Gap>& gap
 void advise_on_addresses(Retimer& retimer, const CallProfile& call, const std::string& cause) {
   std::optional<Instruction> example;  // the longest
   retimer.streams().for_each<VectorOp>([&](const Instruction& record, const VectorOp& op) {
-    if (record.site != call.site) return;
+    if (record.site != call.site || std::string_view(record.call) != call.call) return;
     if (!example || op.repeats > std::get<VectorOp>(example->work).repeats) example = record;
   });
   if (!example) return;

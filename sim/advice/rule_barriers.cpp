@@ -53,7 +53,12 @@ void advise_on_barriers(Retimer& retimer) {
   };
   std::vector<Site> lines;
   double cycles = 0;
-  for (const CallProfile* call : retimer.ranked_calls(cost)) {
+  const std::vector<const CallProfile*> calls = retimer.ranked_calls(cost);
+  for (const CallProfile* call : calls) {
+    // A barrier in the same loop counts even if it waits little, since it would take over the wait.
+    if (4 * call->count < calls.front()->count &&
+        !retimer.matters(retimer.mean_us(cost(*call), call->cube)))
+      continue;
     cycles += cost(*call);
     if (std::ranges::count(lines, call->site) == 0) lines.push_back(call->site);
   }
@@ -76,12 +81,12 @@ void advise_on_barriers(Retimer& retimer) {
       barriers_that_hold(lines) + " back all later work, although only some of it shares data.";
   const std::string flags = request_for_flags(flagged.needed);
   retimer.offer("barrier", lines.front(), cause, flags, retimer.gain_us(flagged.streams));
-  const bool cube = retimer.ranked_calls(cost).front()->cube;
+  const bool cube = calls.front()->cube;
   const MoreBuffers more = with_more_buffers(retimer, flagged.streams, cube);
   if (more.waits.empty()) return;
   retimer.offer("barrier", lines.front(), cause,
                 flags + " " + request_for_buffers(retimer, more.waits),
-                retimer.gain_us(more.streams));
+                gain_beyond_buffers_us(retimer, more.streams, cube));
 }
 
 }  // namespace ascsim::advice

@@ -2,6 +2,8 @@
 #include <fmt/core.h>
 
 #include <numeric>
+#include <set>
+#include <string_view>
 
 #include "sim/advice/rules.h"
 #include "sim/advice/spread_work.h"
@@ -19,7 +21,8 @@ BlockLayout with_groups(const Retimer& retimer, int groups) {
 }
 
 double gain_of_groups(const Retimer& retimer, int groups) {
-  return retimer.gain_us(spread_evenly(retimer.streams(), with_groups(retimer, groups)));
+  const auto even = spread_evenly(retimer.streams(), with_groups(retimer, groups));
+  return even ? retimer.gain_us(*even) : 0;
 }
 
 void advise_on_imbalance(Retimer& retimer, const CallProfile& hottest) {
@@ -103,7 +106,16 @@ void advise_on_many_blocks(Retimer& retimer, const CallProfile& hottest) {
 }  // namespace
 
 void advise_on_blocks(Retimer& retimer) {
-  const auto calls = retimer.ranked_calls([](const CallProfile& call) { return call.critical; });
+  // The line to name is one that works, and not one that manages a queue or waits.
+  std::set<std::string_view> working{kPlainCodeCall};
+  for (const Instruction& shape : retimer.recording().shapes) {
+    if (!is_sync(shape) && !is_any<ScalarCall>(shape)) working.insert(shape.call);
+  }
+  const auto calls = retimer.ranked_calls([&](const CallProfile& call) {
+    const bool in_function =
+        call.pipe == Pipe::vector && std::string_view(call.call).starts_with("Reg::");
+    return in_function || working.contains(call.call) ? call.critical : 0;
+  });
   const std::vector<double> work = work_by_group(retimer.streams());
   if (calls.empty() || std::ranges::max(work) <= 0) return;
   advise_on_imbalance(retimer, *calls.front());

@@ -21,7 +21,7 @@ std::vector<const CallProfile*> copying_calls(const Retimer& retimer) {
 }
 
 bool has_short_bursts(const Transfer& copy) {
-  return !is_contiguous(copy) && copy.burst_bytes < kFullBurstBytes;
+  return !is_contiguous(copy) && !copy.to_fractals && copy.burst_bytes < kFullBurstBytes;
 }
 
 struct Rereads {
@@ -106,7 +106,9 @@ void advise_on_short_bursts(Retimer& retimer) {
           worst->call, place_of(worst->site), copy.bursts, wording::size_text(copy.burst_bytes),
           wording::size_text(kFullBurstBytes),
           others.empty() ? "" : fmt::format(" Bursts are short at {} too.", listed(others))),
-      "Make each tile contiguous in GM: take whole rows, or change the layout.",
+      copy.gm_stride == copy.burst_bytes
+          ? "Copy the rows as one burst, and work on them without padding."
+          : "Make each tile contiguous in GM: take whole rows, or change the layout.",
       retimer.gain_us(streams));
 }
 

@@ -88,7 +88,7 @@ double scalar_stall_at(const Profile& profile, std::optional<Site> site) {
 void advise_on_scalar_reads(Retimer& retimer) {
   const Profile& profile = retimer.profile();
   if (!retimer.matters(retimer.us(scalar_stall_at(profile, std::nullopt)))) return;
-  const auto try_form = [&](LaunchStreams streams, const std::string& further_change) {
+  const auto try_form = [&](LaunchStreams streams, std::vector<BufferWait> waits) {
     std::vector<HeldCopy> held;
     for (BlockStream& block : streams.blocks) {
       if (!block.kind->is_cube()) load_ahead(block, held);
@@ -96,6 +96,14 @@ void advise_on_scalar_reads(Retimer& retimer) {
     if (held.empty()) return;
     const HeldCopy& worst = *std::ranges::max_element(
         held, {}, [&](const HeldCopy& one) { return scalar_stall_at(profile, one.wait.site); });
+    const double gain_us =
+        waits.empty() ? retimer.gain_us(streams) : gain_beyond_buffers_us(retimer, streams, false);
+    // Loading ahead takes two buffers, even where its time does not depend on the second.
+    const UbBuffer* buffer = retimer.buffer_at(std::get<Transfer>(worst.copy.work).local_address);
+    if (buffer != nullptr && holds_one_tile(retimer, *buffer))
+      waits.push_back({{}, worst.copy.site, "", {buffer}});
+    const std::string further_change =
+        waits.empty() ? "" : " " + request_for_buffers(retimer, waits);
     const std::string read = fmt::format("{} at {}", worst.read.call, place_of(worst.read.site));
     retimer.offer(
         "scalar-read", worst.read.site,
@@ -106,12 +114,12 @@ void advise_on_scalar_reads(Retimer& retimer) {
         "Load one tile ahead: issue the next tile's copy, into another buffer, before this tile's "
         "work. The copy must not need the value." +
             further_change,
-        retimer.gain_us(streams));
+        gain_us);
   };
-  try_form(retimer.streams(), "");
+  try_form(retimer.streams(), {});
   MoreBuffers more = with_more_buffers(retimer, retimer.streams(), false);
   if (more.waits.empty()) return;
-  try_form(std::move(more.streams), " " + request_for_buffers(retimer, more.waits));
+  try_form(std::move(more.streams), more.waits);
 }
 
 }  // namespace ascsim::advice

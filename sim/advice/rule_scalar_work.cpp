@@ -45,6 +45,24 @@ bool divides(const ScalarStep& step) {
          step.operation == ScalarOperation::float_divide;
 }
 
+std::optional<ScalarStep> hottest_division(const LaunchStreams& streams, const HotLines& hot) {
+  std::map<const ScalarStep*, std::uint32_t> segments;
+  streams.for_each<ScalarWork>([&](const Instruction& /*record*/, const ScalarWork& work) {
+    segments.try_emplace(work.steps, work.step_count);
+  });
+  for (const CallProfile* call : hot.calls) {
+    std::optional<ScalarStep> found;
+    for (const auto& [steps, count] : segments) {
+      for (const ScalarStep& step : std::span(steps, count)) {
+        if (!divides(step) || site_of(step) != call->site) continue;
+        if (!found || step.operation == ScalarOperation::divide) found = step;
+      }
+    }
+    if (found) return found;
+  }
+  return std::nullopt;
+}
+
 // `change` makes a segment's new steps from its old ones.
 template <class Change>
 LaunchStreams with_changed_code(LaunchStreams streams, Change change) {
@@ -112,15 +130,7 @@ void advise_on_scalar_arithmetic(Retimer& retimer) {
     return std::string_view(call.call) == kPlainCodeCall;
   });
   if (!retimer.matters(retimer.us(hot.cycles))) return;
-  std::optional<Site> division;  // the hottest
-  for (const CallProfile* call : hot.calls) {
-    retimer.streams().for_each<ScalarWork>(
-        [&](const Instruction& /*record*/, const ScalarWork& work) {
-          for (const ScalarStep& step : std::span(work.steps, work.step_count)) {
-            if (!division && divides(step) && site_of(step) == call->site) division = call->site;
-          }
-        });
-  }
+  const std::optional<ScalarStep> division = hottest_division(retimer.streams(), hot);
   const std::string cause =
       fmt::format("Plain C++ at {} takes {:.2f} us of the critical path on the scalar unit.",
                   hot.places(), retimer.us(hot.cycles));
@@ -130,10 +140,12 @@ void advise_on_scalar_arithmetic(Retimer& retimer) {
   };
   if (division) {
     const double gain_us = gain_of(without_divisions);
-    retimer.offer("scalar-arithmetic", *division,
-                  fmt::format("{} It divides at {}.", cause, place_of(*division)),
-                  "Replace each division and remainder with a counter, a shift or a multiplication "
-                  "by the reciprocal.",
+    const bool whole = division->operation == ScalarOperation::divide;
+    retimer.offer("scalar-arithmetic", site_of(*division),
+                  fmt::format("{} It divides{} at {}.", cause, whole ? "" : " or takes a root",
+                              place_of(site_of(*division))),
+                  whole ? "Replace each division and remainder with a counter, or with a shift."
+                        : "Multiply by a reciprocal that is worked out once, or use vector calls.",
                   gain_us);
     if (retimer.matters(gain_us)) return;
   }
@@ -141,6 +153,7 @@ void advise_on_scalar_arithmetic(Retimer& retimer) {
   constexpr double kLeastCyclesInARow = 20;
   const CallProfile& worst = *hot.calls.front();
   if (worst.busy < kLeastCyclesInARow * static_cast<double>(worst.count)) return;
+  if (retimer.has_advice_at(worst.site)) return;  // it is part of a loop over elements
   retimer.offer("scalar-arithmetic", worst.site, cause,
                 "Take it out of the kernel's loops: work it out once, pass it in the tiling, or "
                 "use vector calls.",
@@ -163,8 +176,8 @@ void advise_on_element_access(Retimer& retimer) {
   if (!retimer.matters(retimer.us(hot.cycles))) return;
   const CallProfile& worst = *hot.calls.front();
   const std::string cause = fmt::format(
-      "{} handles one element at a time. Such accesses at {} take {:.2f} us of the critical path.",
-      call_and_place(worst), hot.places(), retimer.us(hot.cycles));
+      "{} handles one element at a time. Such accesses take {:.2f} us of the critical path.",
+      call_and_place(worst), retimer.us(hot.cycles));
 
   LaunchStreams streams = retimer.streams();
   bool has_loops = false;

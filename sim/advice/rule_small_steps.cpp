@@ -172,7 +172,7 @@ void merge_iterations(Records& records, const EvenLoop& loop, std::size_t factor
 struct LoopsToMerge {
   std::vector<std::vector<EvenLoop>> by_block;
   std::size_t most_factor = 0;
-  bool copies = false;
+  bool are_tiles = false;  // each iteration both copies and computes
 };
 
 LoopsToMerge loops_to_merge(const Retimer& retimer, const CallProfile& anchor) {
@@ -187,7 +187,11 @@ LoopsToMerge loops_to_merge(const Retimer& retimer, const CallProfile& anchor) {
     const EvenLoop& longest = *std::ranges::max_element(loops, {}, &EvenLoop::size);
     const std::size_t room = room_for(block, longest, retimer.recording().chip.ub_bytes());
     found.most_factor = std::max(found.most_factor, std::min(room, longest.size()));
-    found.copies |= has_copies(block.records, longest);
+    const auto computes = [&](std::size_t at) {
+      return is_any<VectorOp, VectorFunction>(block.records[at]);
+    };
+    found.are_tiles |=
+        has_copies(block.records, longest) && std::ranges::any_of(longest[0], computes);
   }
   return found;
 }
@@ -209,8 +213,8 @@ void advise_on_loop_of(Retimer& retimer, const CallProfile& anchor) {
   constexpr std::size_t kMostFactor = 64;
   const LoopsToMerge loops = loops_to_merge(retimer, anchor);
   const std::string cause = fmt::format(
-      "{} handles only {} at a time, so the start of each instruction in its loop takes much of "
-      "the time.",
+      "{} handles only {} at a time, so starting the instructions and bursts of its loop takes "
+      "much of the time.",
       call_and_place(anchor),
       anchor.bytes > 0 ? wording::size_text(anchor.bytes / anchor.count)
                        : wording::counted(ceil_div(anchor.repeats, anchor.count), "repeat"));
@@ -219,10 +223,11 @@ void advise_on_loop_of(Retimer& retimer, const CallProfile& anchor) {
     // Twice the size saves half of the overhead, and any other size saves less than all of it.
     if (!retimer.matters(2 * gain_us)) return;
     retimer.offer("small-steps", anchor.site, cause,
-                  loops.copies ? fmt::format("Make the tiles {} times as large.", factor)
-                               : fmt::format("Let each call do the work of {} iterations, with a "
-                                             "larger count or with repeat strides.",
-                                             factor),
+                  loops.are_tiles
+                      ? fmt::format("Make the tiles {} times as large.", factor)
+                      : fmt::format("Let each call do the work of {} iterations, with a "
+                                    "larger count or with strides.",
+                                    factor),
                   gain_us);
   }
 }

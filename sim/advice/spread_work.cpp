@@ -12,6 +12,7 @@
 namespace ascsim::advice {
 namespace {
 
+constexpr std::size_t kMostSpreadRecords = 1 << 20;
 constexpr double kCyclesOfAnAccess = 4;
 
 // About its cycles, without those that do not grow with its size.
@@ -72,12 +73,17 @@ Records with_shorter_loops(const Records& records, double share) {
 
 Records resized(const Records& records, double share, LaunchStreams& owner) {
   constexpr double kCloseEnough = 0.02;
+  constexpr int kMostNesting = 3;
+  const double wanted = share * work_of(records);
   Records result = share < 1 ? with_shorter_loops(records, share) : records;
+  // Where a single iteration of a loop is too much, the loops inside it are shortened too.
+  for (int depth = 1; depth < kMostNesting && work_of(result) >= 2 * wanted; ++depth) {
+    result = with_shorter_loops(result, wanted / std::max(work_of(result), 1.0));
+  }
   // Accesses have no size, so the other records make up what the loops have left over.
   const double fixed =
       kCyclesOfAnAccess * double(std::ranges::count_if(result, is_any<ScalarAccess>));
-  const double rest =
-      std::max(0.0, share * work_of(records) - fixed) / std::max(work_of(result) - fixed, 1.0);
+  const double rest = std::max(0.0, wanted - fixed) / std::max(work_of(result) - fixed, 1.0);
   if (std::abs(rest - 1) < kCloseEnough) return result;
   for (Instruction& record : result) scale_size(record, rest, owner);
   return result;
@@ -115,7 +121,7 @@ std::vector<double> work_by_group(const LaunchStreams& streams) {
   return work;
 }
 
-LaunchStreams spread_evenly(const LaunchStreams& streams, BlockLayout layout) {
+std::optional<LaunchStreams> spread_evenly(const LaunchStreams& streams, BlockLayout layout) {
   const std::vector<double> work = work_by_group(streams);
   const auto busiest = std::ranges::max_element(work);
   const double share = std::reduce(work.begin(), work.end()) / layout.groups / *busiest;
@@ -126,6 +132,7 @@ LaunchStreams spread_evenly(const LaunchStreams& streams, BlockLayout layout) {
     const int number = streams.layout.block_at(static_cast<int>(busiest - work.begin()), member);
     const BlockStream& model = *std::ranges::find(streams.blocks, number, &BlockStream::block);
     const Records records = resized(model.records, share, even);
+    if (records.size() * layout.groups > kMostSpreadRecords) return std::nullopt;
     for (int group = 0; group < layout.groups; ++group) {
       even.blocks.push_back({layout.block_at(group, member), model.kind, records});
       for (Instruction& record : even.blocks.back().records) {

@@ -5,6 +5,7 @@
 #include <span>
 #include <vector>
 
+#include "sim/isa/arch.h"
 #include "sim/isa/block_layout.h"
 #include "sim/isa/core_kind.h"
 #include "sim/isa/instruction.h"
@@ -72,9 +73,10 @@ inline std::int64_t bytes_of(const Transfer& copy) {
   return std::int64_t{copy.bursts} * copy.burst_bytes;
 }
 
-// Whether its bytes lie side by side in GM.
+// Whether it moves as one burst. Bursts that abut in GM do, if they fill their local blocks.
 inline bool is_contiguous(const Transfer& copy) {
-  return copy.bursts == 1 || copy.gm_stride == copy.burst_bytes;
+  return copy.bursts == 1 ||
+         (copy.gm_stride == copy.burst_bytes && copy.burst_bytes % kBlockBytes == 0);
 }
 
 inline PipeRole role_of(const CoreKind& kind, Pipe pipe) {

@@ -57,7 +57,9 @@ MemoryUses uses_of_function(const VectorFunction& function) {
 
 MemoryUses uses_of_copy(const Transfer& copy, bool loads) {
   const Range local =
-      copy.local_bytes > 0 ? bytes_from(copy.local_address, copy.local_bytes) : whole(copy.local);
+      copy.local_bytes > 0
+          ? bytes_from(first_address_of(copy.local) + copy.local_address, copy.local_bytes)
+          : whole(copy.local);
   return {{local, loads}, {gm_hull(copy), !loads}};
 }
 

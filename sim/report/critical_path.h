@@ -14,15 +14,16 @@
 namespace ascsim {
 
 // It remembers only the events that can still be a cause: each pipe's latest, the issues of queued
-// instructions, and the latest set of each flag. If a cause is none of these (a flag set twice
-// before its wait), the pipe's previous event stands in, and the path still has the right length.
+// instructions, the latest set of each flag, and each core's latest cross-core sets. If a cause is
+// none of these (a flag set twice before its wait), the pipe's previous event stands in, and the
+// path still has the right length.
 class CriticalPath {
  public:
   CriticalPath(const CoreKind& kind, int cores, int queue_depth, double flag_cycles)
       : positions_(kind.positions()),
         pipes_(kind.pipes.size()),
         ring_(std::bit_ceil(queue_depth + kEventsInFlight)),
-        slots_per_core_(first_cross_core_slot() + kCrossCoreFlagIds + 1),
+        slots_per_core_(first_cross_core_slot() + kCrossCoreSets + 1),
         flag_cycles_(flag_cycles),
         slots_(slots_per_core_ * cores + 1, CauseTree::kNone),
         counts_(cores),
@@ -50,7 +51,11 @@ class CriticalPath {
     } else {
       if (id.pipe != Pipe::scalar) issue(id.core, id.pipe, id.serial) = CauseTree::kNone;
       if (set != nullptr) latest_set(id.core, set->flag) = node;
-      if (announce != nullptr) latest_cross_core_set(id.core, announce->id) = node;
+    }
+    if (announce != nullptr) {
+      const std::size_t place = counts.cross_core_sets++ % kCrossCoreSets;
+      counts.cross_core_events[place] = id;
+      slot(id.core, first_cross_core_slot() + place) = node;
     }
     if (event.end > end_ || slots_.back() == CauseTree::kNone) {
       end_ = event.end;
@@ -70,9 +75,13 @@ class CriticalPath {
 
  private:
   using Node = CauseTree::Node;
+  static constexpr std::size_t kCrossCoreSets = 32;  // events, with those of their issue
+
   struct Counts {
     PerPipe<std::uint64_t> events{};
     PerPipe<std::uint64_t> issues{};
+    std::uint64_t cross_core_sets = 0;
+    std::array<EventId, kCrossCoreSets> cross_core_events{};  // a ring
   };
 
   static constexpr std::size_t kEventsInFlight = 32;  // that have left a queue, and not ended
@@ -100,8 +109,12 @@ class CriticalPath {
     const std::size_t pair = positions_[flag.from] * pipes_ + positions_[flag.to];
     return slot(core, first_flag_slot() + pair * kFlagIds + flag.id % kFlagIds);
   }
-  Node& latest_cross_core_set(int core, int id) {
-    return slot(core, first_cross_core_slot() + id % kCrossCoreFlagIds);
+  Node cross_core_set(EventId id) {
+    const auto& events = counts_[id.core].cross_core_events;
+    const auto found = std::ranges::find_if(
+        events, [&](EventId known) { return known.pipe == id.pipe && known.serial == id.serial; });
+    if (found == events.end()) return CauseTree::kNone;
+    return slot(id.core, first_cross_core_slot() + (found - events.begin()));
   }
 
   Node cause_of(const InstructionEvent& event, EventId cause) {
@@ -113,7 +126,7 @@ class CriticalPath {
     if (const auto* wait = std::get_if<WaitFlag>(&work); wait && event.stall == Stall::flag) {
       node = latest_set(id.core, wait->flag);
     } else if (event.stall == Stall::cross_core) {
-      node = latest_cross_core_set(cause.core, std::get<WaitCrossCore>(work).id);
+      node = cross_core_set(cause);
     } else if (id.pipe != Pipe::scalar && cause.pipe == Pipe::scalar) {
       node = issue(id.core, id.pipe, id.serial);
     }

@@ -59,6 +59,17 @@ def test_too_few_buffers(stream, line_of, l2):
 
 
 @BOTH
+def test_too_few_buffers_behind_flags(twins, chip, line_of):
+    """The barrier before the loop gets no credit for what the second buffer gains."""
+    x = floats(1 << 17)
+    slow, fast = (twins(chip).launch("flagged", x, len(x), halves) for halves in (1, 2))
+    piece = piece_of(slow, "few-buffers")
+    assert piece.line == line_of("wait for the tile")
+    check_gain(piece, slow, fast)
+    assert "barrier" not in [piece.kind for piece in slow.advice()]
+
+
+@BOTH
 def test_a_barrier_that_orders_nothing(stream, line_of):
     slow, fast = stream(barrier=True), stream()
     piece = piece_of(slow, "barrier")
@@ -82,6 +93,15 @@ def test_short_bursts(twins, chip, line_of):
     piece = piece_of(slow, "short-bursts")
     assert piece.line == line_of("strided load") and "512 bursts of 32 B" in piece.cause
     check_gain(piece, slow, fast)
+
+
+@BOTH
+def test_short_rows_that_abut(twins, chip):
+    slow, fast = (twins(chip).launch("padded", floats(1 << 15), rows) for rows in (1, 512))
+    piece = piece_of(slow, "short-bursts")
+    assert "as one burst" in piece.change
+    check_gain(piece, slow, fast)
+    assert "small-steps" not in [piece.kind for piece in slow.advice()]
 
 
 @BOTH
@@ -207,3 +227,10 @@ def test_a_chain_inside_a_vector_function(twins, line_of, sums, marks):
     assert piece.line in map(line_of, marks) and ("accumulator" in piece.change) == sums
     ways = number_in(piece.change, "Interleave #")
     check_gain(piece, slow, twins("950").launch("chain", sums, ways))
+
+
+def test_a_chain_in_an_inner_loop(twins):
+    slow = twins("950").launch("nested", 1)
+    piece = piece_of(slow, "chain")
+    assert "outer loop" in piece.change
+    check_gain(piece, slow, twins("950").launch("nested", number_in(piece.change, "Interleave #")))
