@@ -128,7 +128,7 @@ def extremes_with_index():
             results = "aligned" if form == "ra" else "packed"
             call.result(best, results, spills=form == "ra").result(index.astype(np.int32), results)
             if form == "ra":
-                yield call.scratch("int32_t", padded(shape[1], 64) + 16)
+                yield call.scratch("int32_t", padded(shape[1], 64) + 16).scalar(identity(op, type))
             else:
                 yield call.scratch(type, 32).scalar(identity(op, type))
 

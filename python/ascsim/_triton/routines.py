@@ -78,6 +78,12 @@ _TABLE = [
     (f"{_SEARCH}_ra_({_FLOATS})", "reduce_with_index", "find_in_columns", "{0}, {1}, {2}"),
     (f"cum(sum|prod)_a?ra_({_ARITHMETIC})", "scan", "scan", "{0}, false, {1}"),
     (f"cum(sum|prod)_a?ra_reverse_({_ARITHMETIC})", "scan", "scan", "{0}, true, {1}"),
+    (
+        f"cum(sum|prod)_{_RANK}_({_WORDS}|u?int64_t)_dim([012])",
+        "scan_in_registers",
+        "scan_axis",
+        "{0}, {2}, {1}",
+    ),
     (f"sort_(?:with_index_)?1d_({_FLOATS})", "sort", "sort", "{0}"),
     (
         f"transpose_[23]d_(with|without)_last_axis_({_NUMBERS})",

@@ -9,12 +9,16 @@ from ascsim._triton import control_flow_ops, device_ops, scalar_ops, view_ops
 from ascsim._triton.ir import IrOperation, IrValue, MemRef, PythonLine
 from ascsim._triton.ir_reader import read_ir
 from ascsim._triton.listing import CppListing
+from ascsim._triton.registers import vector_functions
 from ascsim._triton.translation import GRID, LOCKS, WORKSPACE, Translation
 from ascsim._triton.ub_map import declare_ub_buffers
 from ascsim._triton.writer import Handler, KernelWriter, View
 
 _COMMON = scalar_ops.HANDLERS | control_flow_ops.HANDLERS | view_ops.HANDLERS | device_ops.HANDLERS
-HANDLERS: dict[str, Mapping[str, Handler]] = {"dav-2201": _COMMON}  # by architecture
+HANDLERS: dict[str, Mapping[str, Handler]] = {  # by architecture
+    "dav-2201": _COMMON,
+    "dav-3510": _COMMON | vector_functions.HANDLERS,
+}
 _ADDED_ARGUMENTS = {"sync_block_lock": LOCKS, "workspace": WORKSPACE}
 
 
@@ -98,6 +102,7 @@ def translate(text: str, arch: str, names: Sequence[str], dropped_masks: str = "
     listing.headers |= {"sim/abi/equal_writes.h", "sim/ascendc/triton/arith.h"}
     listing.add("namespace triton = ascsim::triton;")
     listing.add("namespace arith = triton::arith;")
+    vector_functions.write_all(writer, module)
     with listing.block(f"__global__ {qualifier} void {name}({', '.join(parameters.values())})"):
         listing.add("ascsim::abi::allow_equal_writes();")
         for entry in entries:

@@ -37,6 +37,8 @@ PRINTING = ("--mlir-print-op-generic", "--mlir-print-debuginfo", "--mlir-print-l
 # These leave no subview, reshape or affine operation.
 SIMPLIFYING = ("--lower-affine", "--expand-strided-metadata", "--lower-affine", "--cse")
 _FILES = ("linalg.mlir", "last.mlir", "masks.mlir", "notes")  # in the cache
+_LAST_PASS_ON_3510 = "convert-hivmave-to-ave-intrin"
+_DUMP = re.compile(r"^// -----// IR Dump [^\n]*\n(.*?^\}\)[^\n]*\n)", re.MULTILINE | re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -102,9 +104,32 @@ def _lower_for_2201(given: CompilerInput, tools: VendorTools) -> tuple[str, str]
     return tools.output_of(simplify), ended.stderr + ended.stdout
 
 
+def _lower_for_3510(given: CompilerInput, tools: VendorTools) -> tuple[str, str]:
+    """What this compiler saves has branches and intrinsics, so the IR is taken from a dump."""
+    # If its last tool is missing, it runs four more times with other options.
+    tools.stand_in_for("hivmc-a5")
+    flags = [*compiler_flags(given), "--enable-hivm-compile=true", "--disable-ffts", *PRINTING]
+    flags += [f"--mlir-print-ir-before={_LAST_PASS_ON_3510}", "--mlir-print-ir-module-scope"]
+    program = compiler_program("bishengir-compile-a5")
+    ended = tools.run([program, "kernel.mlir", *flags, "--mlir-disable-threading", "-o", "kernel"])
+    dumps = _DUMP.findall(ended.stderr)
+    ended.stderr = _DUMP.sub("", ended.stderr)
+    if ended.returncode or not dumps:
+        raise tools.failure(ended)
+    (tools.folder / "last.mlir").write_text(dumps[-1])
+    simplify: list[str | Path] = [
+        compiler_program("bishengir-opt-a5"),
+        "last.mlir",
+        *SIMPLIFYING,
+        *PRINTING,
+    ]
+    return tools.output_of(simplify), ended.stderr + ended.stdout
+
+
 # By architecture: what takes kernel.mlir, in the tools' folder, to the last IR and a log.
 _LOWERINGS: dict[str, Callable[[CompilerInput, VendorTools], tuple[str, str]]] = {
     "dav-2201": _lower_for_2201,
+    "dav-3510": _lower_for_3510,
 }
 
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import signal
 import subprocess
 import time
@@ -45,13 +46,17 @@ class VendorTools:
         self.folder, self._place, self._limit_s = folder, kernel_place, _time_limit()
         self._deadline = time.monotonic() + self._limit_s
 
+    def stand_in_for(self, program: str) -> None:
+        """The compiler then finds a program of that name, which does nothing."""
+        (self.folder / program).symlink_to(shutil.which("true", path=os.defpath) or "/bin/true")
+
     def run(self, command: Sequence[str | Path]) -> subprocess.CompletedProcess[str]:
         try:
             return subprocess.run(
                 command,
                 cwd=self.folder,
-                # With no PATH, it stops before the device's back end even where CANN is installed.
-                env=os.environ | {"PATH": os.devnull},
+                # With this PATH, it cannot reach the back end even where CANN is installed.
+                env=os.environ | {"PATH": str(self.folder), "TMPDIR": str(self.folder)},
                 stdin=subprocess.DEVNULL,
                 capture_output=True,
                 text=True,

@@ -31,6 +31,7 @@ ASCSIM_ROUTINE void cast_tile(const Tile& dst, const Tile& src, int64_t mode_num
 
 template <class From, class To>
 ASCSIM_ROUTINE void cast(const Ub& src, const Ub& dst, int64_t mode, ASCSIM_SITE) {
+  await_earlier_rows(dst, src, site);
   cast_tile(tile<To>(dst), tile<From>(src), mode, site);
 }
 

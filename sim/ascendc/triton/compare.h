@@ -53,6 +53,8 @@ ASCSIM_ROUTINE void compare_tiles(Comparison comparison, const Tile& dst, const 
 
 template <Comparison comparison, class T, class Right>
 ASCSIM_ROUTINE void compare(const Ub& a, const Right& b, const Ub& dst, ASCSIM_SITE) {
+  await_earlier_rows(dst, a, site);
+  if constexpr (std::is_same_v<Right, Ub>) await_earlier_rows(dst, b, site);
   compare_tiles(comparison, tile<bool>(dst), tile<T>(a), tile<T>(b), site);
 }
 

@@ -2,6 +2,9 @@
 #pragma once
 
 #include "sim/ascendc/triton/elementwise.h"
+#if __NPU_ARCH__ == 3510
+#include "sim/ascendc/triton/engine/unaligned_rows.h"
+#endif
 
 namespace ascsim::triton {
 
@@ -44,10 +47,17 @@ ASCSIM_ROUTINE void copy_tile(Tile dst, Tile src, Site site) {
     return copy_tile(dst.as(DataType::i8), src.as(DataType::i8), site);
   }
   if (src.count() == 1 && src.rank > 1) return copy_tile(dst.flat(1), src.flat(1), site);
+#if __NPU_ARCH__ == 3510
+  if (dst.columns.stride == 1 && src.columns.stride == 1 &&
+      !(dst.is_aligned() && src.is_aligned() && src.columns.size % src.block() == 0)) {
+    return copy_unaligned_rows(dst, src, site);
+  }
+#else
   if (can_pack_planes(dst, src)) {
     for (int64_t i = 0; i < src.planes.size; ++i) pack_plane(dst.plane(i), src.plane(i), site);
     return;
   }
+#endif
   const bool is_even = dst.has_even_rows() && src.has_even_rows() && dst.head() == src.head();
   const int64_t head = is_even ? smaller(src.head(), src.columns.size) : src.columns.size;
   copy_elements(dst.with_columns(0, head), src.with_columns(0, head), site);

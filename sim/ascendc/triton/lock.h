@@ -14,7 +14,11 @@ inline int64_t turn_of(const Gm& lock, Site site) {
   return turn;
 }
 
+// The checker tells a poll from a race by the line that reads, so every look is from that line.
+inline Site polling_site;
+
 ASCSIM_ROUTINE void lock_in_order(const Gm& lock, ASCSIM_SITE) {
+  polling_site = site;
   while (turn_of(lock, site) != block_idx) continue;
 }
 
@@ -27,7 +31,7 @@ ASCSIM_ROUTINE void unlock_in_order(const Gm& lock, ASCSIM_SITE) {
 // For a block that may not have taken its turn.
 ASCSIM_ROUTINE void pass_lock_on(const Gm& lock, ASCSIM_SITE) {
   abi::pipe_barrier(PIPE_ALL, site);
-  if (turn_of(lock, site) > block_idx) return;
+  if (turn_of(lock, polling_site == Site() ? site : polling_site) > block_idx) return;
   lock_in_order(lock, site);
   unlock_in_order(lock, site);
 }

@@ -134,18 +134,19 @@ ASCSIM_ROUTINE void find_in_rows(const Ub& src, const Ub& given, const Ub& value
   search_of_rows<op, T>(values, indices, scratch, site).look_up_in(tile<int32_t>(given));
 }
 
-template <Op op, bool takes_last, class T>
+template <Op op, bool takes_last, class T, class Number>
 ASCSIM_ROUTINE void find_in_columns(const Ub& src, const Ub& values, const Ub& indices,
-                                    const Ub& scratch, ASCSIM_SITE) {
+                                    const Ub& scratch, Number /*identity*/, ASCSIM_SITE) {
   if (tile<T>(src).count() == 0) return;
   search_of_columns<op, takes_last, T>(values, indices, scratch, site).along_columns(tile<T>(src));
 }
 
-template <Op op, bool takes_last, class T>
+template <Op op, bool takes_last, class T, class Number>
 ASCSIM_ROUTINE void find_in_columns(const Ub& src, const Ub& given, const Ub& values,
-                                    const Ub& indices, const Ub& scratch, ASCSIM_SITE) {
+                                    const Ub& indices, const Ub& scratch, Number identity,
+                                    ASCSIM_SITE) {
   if (tile<T>(src).count() == 0) return;
-  find_in_columns<op, takes_last, T>(src, values, indices, scratch, site);
+  find_in_columns<op, takes_last, T>(src, values, indices, scratch, identity, site);
   const Tile table = tile<int32_t>(given);
   search_of_columns<op, takes_last, T>(values, indices, scratch, site)
       .look_up_in(table.shaped(table.columns, table.rows));

@@ -12,10 +12,10 @@ inline Tile as_selectable(Tile tile) {
 }
 
 // Select finds its bits, or its scalar, through the compare register, which is loaded from UB.
+// The vector pipe drains first, so the blocks of an earlier Select are then free.
 ASCSIM_ROUTINE void load_compare_register(const Tile& block, const Tile& value, Site site) {
   copy_elements(block.as(value.type).flat(1), value, site);
   abi::set_compare_register(block.ref(), site);
-  barrier(site);
 }
 
 inline void point_select_at(const Tile& bits, const Tile& block, Site site) {
@@ -57,6 +57,7 @@ ASCSIM_ROUTINE void select_tiles(const Tile& dst, const Tile& condition, Tile a,
       !suits_select(b)) {
     return select_by_scalar_unit(dst, condition, a, b, site);
   }
+  point_select_at(condition, scratch, site);
   Tile block = scratch.flat(scratch.block());
   for (Tile* src : {&a, &b}) {
     if (src->is_tensor()) {
@@ -67,7 +68,7 @@ ASCSIM_ROUTINE void select_tiles(const Tile& dst, const Tile& condition, Tile a,
       *src = block.flat(1, 0);
     }
   }
-  point_select_at(condition, scratch, site);
+  barrier(site);
   issue_select(dst.flat(dst.columns.size), nullptr, a, b, site);
 }
 
@@ -83,12 +84,12 @@ ASCSIM_ROUTINE void cast_bits(const Tile& dst, const Tile& bits, const Tile& one
   const Tile ones = scratch.flat(scratch.block());
   for (int64_t i = 0; i < dst.rows.size; ++i) {
     const Tile row = bits.row(i);
-    if (i > 0) barrier(site);
     if (dst.columns.size > kMostWithScalar) {
       select_tiles(dst.row(i), row, one, zero, scratch, site);
     } else {
-      fill(ones, one, site);
       load_compare_register(ones.moved(ones.block()), zero, site);
+      fill(ones, one, site);
+      barrier(site);
       issue_select(dst.row(i), &row, ones.flat(1, 0), {}, site);
     }
   }

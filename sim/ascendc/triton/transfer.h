@@ -26,10 +26,25 @@ ASCSIM_ROUTINE void pad_by_vector(const Tile& part, const Tile& value, Site site
   hand_over(PIPE_V, PIPE_MTE2, site);
 }
 
+// The 950 has a copy that takes any strides.
+ASCSIM_ROUTINE void load_by_axes(const Tile& ub, const Tile& gm, Site site) {
+  const abi::CopyAxis axes[] = {{ub.columns.size, gm.columns.stride, ub.columns.stride, 0, 0},
+                                {ub.rows.size, gm.rows.stride, ub.rows.stride, 0, 0},
+                                {ub.planes.size, gm.planes.stride, ub.planes.stride, 0, 0}};
+  abi::copy_axes(ub.ref(), gm.gm_ref(), axes, ub.rank, false, 0, site);
+}
+
+inline bool suits_load_by_axes(const Tile& ub, const Tile& gm) {
+  const bool is_turned = ub.rank > 1 && ub.rows.stride < ub.columns.stride;
+  return __NPU_ARCH__ == 3510 && ub.head() == 0 && (is_strided_in_gm_only(ub, gm) || is_turned) &&
+         gm.planes.stride >= 0 && gm.rows.stride >= 0 && gm.columns.stride >= 0;
+}
+
 // `left` elements before each row get `pad`. So does the rest of the row's last block, unless the
 // scalar unit has to copy the row.
 ASCSIM_ROUTINE void load_tile(Tile ub, Tile gm, const Tile& pad, int64_t left, Site site) {
   if (gm.count() == 0) return;
+  if (left == 0 && suits_load_by_axes(ub, gm)) return load_by_axes(ub, gm, site);
   const auto by_scalar_unit = [&](int64_t columns) {
     copy_elements(ub.with_columns(-left, left), pad, site, PIPE_MTE2);
     copy_elements(ub.with_columns(0, columns), gm.with_columns(0, columns), site, PIPE_MTE2);
@@ -98,10 +113,10 @@ ASCSIM_ROUTINE void store_tile(Tile ub, Tile gm, int64_t atomic, Site site) {
   }
 }
 
-// The padding is `pad_value` if `pad_mode` is 2, and zero otherwise.
+// The padding is `pad_value` if `pad_mode` is 2, and zero otherwise. Only the 950 has a policy.
 template <class T, class Number>
 ASCSIM_ROUTINE void load(const Gm& src, const Ub& dst, int64_t pad_mode, Number pad_value,
-                         int64_t left_padding, ASCSIM_SITE) {
+                         int64_t left_padding, int64_t /*eviction_policy*/ = 0, ASCSIM_SITE) {
   const Tile pad = pad_mode == 2 ? tile<T>(pad_value) : Tile::scalar(type_of<T>(), 0);
   load_tile(tile<T>(dst), tile<T>(src), pad, left_padding, site);
 }

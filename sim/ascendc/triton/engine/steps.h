@@ -14,6 +14,12 @@ inline constexpr int64_t kMostBursts = 4095;
 
 inline void barrier(Site site) { abi::pipe_barrier(PIPE_V, site); }
 
+// The compiler may put a result over its own source, and then loop over the rows with no barrier.
+// A row's result may lie where an earlier row was read.
+inline void await_earlier_rows(const Ub& dst, const Ub& src, Site site) {
+  if (dst.address == src.address && dst.offset > 0) barrier(site);
+}
+
 // What `to` does next waits for all that `from` has been given.
 ASCSIM_ROUTINE void hand_over(pipe_t from, pipe_t to, Site site) {
   abi::set_flag({from, to}, kLibraryEvent, site);
