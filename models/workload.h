@@ -35,6 +35,8 @@ class Workload {
   virtual bool auto_sync() const = 0;
   // Whether it lets neighbouring memory-based calls share a loop, where the chip allows that.
   virtual bool vf_fusion() const { return true; }
+  // The size of the kernel's arguments, which each block reads as it starts, or 0 if unknown.
+  virtual int argument_bytes() const { return 0; }
   // The kind of a core, or null for the chip's vector core. It must outlive the run.
   virtual const CoreKind* core_kind(int /*core*/) const { return nullptr; }
 

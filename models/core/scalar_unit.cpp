@@ -28,8 +28,12 @@ void ScalarUnit::begin_block(Moment start) {
   if (!first_block) {  // further blocks are handed out one at a time
     const double since_ns =
         (now_.time - core_.launch->last_block_start) / parameters_.cycles_of_ns(1);
+    // Each reads the same lines of arguments, and such reads are served one at a time.
+    const std::int64_t lines =
+        (std::max(core_.launch->workload.argument_bytes(), 1) - 1) / kScalarCacheLineBytes + 1;
     const Number interval = parameters_.launch_block_interval_ns;
-    wait_to_start(kBlockStartCall, {std::max(0.0, interval - since_ns), interval.assumed});
+    wait_to_start(kBlockStartCall, {std::max(0.0, interval * static_cast<double>(lines) - since_ns),
+                                    interval.assumed || lines > 1});
   }
   core_.launch->last_block_start = now_.time;
   if (first_block && core_.launch->first_of_process) {

@@ -73,6 +73,7 @@ class Session:
         body: int,
         context: int,
         blocks: int,
+        argument_bytes: int,
     ) -> None:
         """Runs the C function body(context) for each block, without the GIL."""
 

@@ -56,13 +56,16 @@ class PythonSession {
   }
 
   void launch(const std::string& name, int arch, bool auto_sync, bool vf_fusion,
-              std::uintptr_t body, std::uintptr_t context, std::int64_t blocks) {
+              std::uintptr_t body, std::uintptr_t context, std::int64_t blocks,
+              int argument_bytes) {
     const auto call = [=] {
       reinterpret_cast<void (*)(void*)>(body)(reinterpret_cast<void*>(context));
     };
     Session& session = open();
     const WithoutGil released;
-    session.launch({name, static_cast<Arch>(arch), auto_sync, call, vf_fusion, attached_}, blocks);
+    session.launch(
+        {name, static_cast<Arch>(arch), auto_sync, call, vf_fusion, attached_, argument_bytes},
+        blocks);
   }
 
   pybind11::dict report(std::optional<std::size_t> launch) {

@@ -93,6 +93,7 @@ Recorder::Recorder(const Chip& chip, const Workload& kernels)
   tapes_.assign(layout.cores(), {.room = kMostRecords / layout.cores(), .values = {}});
   recording_->auto_sync = kernels.auto_sync();
   recording_->vf_fusion = kernels.vf_fusion();
+  recording_->argument_bytes = kernels.argument_bytes();
   if (layout.vector_cores > 0) recording_->kinds.push_back(*kernels.core_kind(0));
   if (layout.cube_cores > 0) {
     recording_->kinds.push_back(*kernels.core_kind(layout.first_cube_core()));

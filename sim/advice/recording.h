@@ -46,6 +46,7 @@ struct Recording final : Adviser {
   std::vector<CoreKind> kinds;
   bool auto_sync = true;
   bool vf_fusion = true;
+  int argument_bytes = 0;
   bool is_cut = false;  // it holds only the start of a long launch
 
   // The different records, each with its moving field set to 0.

@@ -132,6 +132,7 @@ void transfer(Archive& archive, AnyRecording& recording) {
   archive.plain(recording.layout);
   archive.plain(recording.auto_sync);
   archive.plain(recording.vf_fusion);
+  archive.plain(recording.argument_bytes);
   archive.plain(recording.is_cut);
   archive.plain(recording.outcome);
   archive.list(recording.kinds, [&](CoreKind& kind) {

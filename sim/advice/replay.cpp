@@ -18,6 +18,7 @@ class ReplayedWorkload final : public Workload {
   BlockLayout layout() const override { return layout_; }
   bool auto_sync() const override { return recording_.auto_sync; }
   bool vf_fusion() const override { return recording_.vf_fusion; }
+  int argument_bytes() const override { return recording_.argument_bytes; }
   const CoreKind* core_kind(int core) const override {
     return &recording_.kind_of(layout_.is_cube_core(core) ? kFirstCubeBlock : 0);
   }

@@ -26,6 +26,7 @@ struct Kernel {
   std::function<void()> body;               // calls the kernel; run once for each block
   bool vf_fusion = true;                    // false for --cce-simd-vf-fusion=false
   std::span<const void* const> pointers{};  // among its arguments, where they are known
+  int argument_bytes = 0;  // as the device's launcher packs them, where that is known
 };
 
 namespace detail {

@@ -28,6 +28,7 @@ class GuardedWorkload final : public Workload {
   BlockLayout layout() const override { return kernels_->layout(); }
   bool auto_sync() const override { return kernels_->auto_sync(); }
   bool vf_fusion() const override { return kernels_->vf_fusion(); }
+  int argument_bytes() const override { return kernels_->argument_bytes(); }
   void begin_block(int core, int block) override { kernels_->begin_block(core, block); }
 
   Batch next_batch(int core, std::uint64_t cycle) override {

@@ -50,6 +50,7 @@ class ChipRunner : private Workload {
   BlockLayout layout() const override { return kernels_.layout(); }
   bool auto_sync() const override { return kernels_.auto_sync(); }
   bool vf_fusion() const override { return kernels_.vf_fusion(); }
+  int argument_bytes() const override { return kernels_.argument_bytes(); }
   const CoreKind* core_kind(int core) const override { return kernels_.core_kind(core); }
   void begin_block(int core, int block) override;
   Batch next_batch(int core, std::uint64_t cycle) override;

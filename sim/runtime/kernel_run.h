@@ -46,6 +46,7 @@ class KernelRun : private Workload {
   BlockLayout layout() const override { return launch_.layout; }
   bool auto_sync() const override { return launch_.kernel.auto_sync; }
   bool vf_fusion() const override { return launch_.kernel.vf_fusion; }
+  int argument_bytes() const override { return launch_.kernel.argument_bytes; }
   const CoreKind* core_kind(int core) const override {
     return launch_.layout.is_cube_core(core) ? &cube_kind_ : &kind_;
   }

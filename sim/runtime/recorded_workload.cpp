@@ -8,6 +8,7 @@ void RecordedWorkload::record(Workload& source) {
   layout_ = source.layout();
   auto_sync_ = source.auto_sync();
   vf_fusion_ = source.vf_fusion();
+  argument_bytes_ = source.argument_bytes();
 }
 
 void RecordedWorkload::begin_block(int core, int block) {

@@ -24,6 +24,7 @@ class RecordedWorkload final : public Workload {
   BlockLayout layout() const override { return layout_; }
   bool auto_sync() const override { return auto_sync_; }
   bool vf_fusion() const override { return vf_fusion_; }
+  int argument_bytes() const override { return argument_bytes_; }
   const CoreKind* core_kind(int core) const override {
     return source_ != nullptr ? source_->core_kind(core) : nullptr;
   }
@@ -45,6 +46,7 @@ class RecordedWorkload final : public Workload {
   BlockLayout layout_;
   bool auto_sync_ = true;
   bool vf_fusion_ = true;
+  int argument_bytes_ = 0;
   std::map<int, Batches> blocks_;
   std::deque<std::vector<RegisterOp>> functions_;  // the ops that the records point into
   std::map<int, Cursor> cursors_;                  // by core

@@ -101,10 +101,18 @@ class DeviceCall:
         """The address of new, unwritten GM that nothing outside the kernels reads."""
         return self._native.allocate_scratch(size, f"workspace '{name}'")
 
-    def launch(self, name: str, target: Target, body: int, context: int, blocks: int) -> None:
+    def launch(
+        self,
+        name: str,
+        target: Target,
+        body: int,
+        context: int,
+        blocks: int,
+        argument_bytes: int = 0,
+    ) -> None:
         """Runs the C function body(context), which was compiled for `target`, for each block."""
         switches = target.auto_sync, target.vf_fusion
-        self._native.launch(name, target.arch, *switches, body, context, blocks)
+        self._native.launch(name, target.arch, *switches, body, context, blocks, argument_bytes)
 
     def finish(self, sources: Files | None = None) -> Report:
         """The total of the launches. Raises KernelError as the options say.

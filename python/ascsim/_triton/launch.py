@@ -69,5 +69,12 @@ def launch(
             values[WORKSPACE] = device.workspace(translation.workspace_bytes * programs, name)
         slots = [ctypes.create_string_buffer(_scalar_bytes(t, values[n])) for n, t in types.items()]
         table = (ctypes.c_void_p * len(slots))(*map(ctypes.addressof, slots))
-        device.launch(name, compiled.source.target, entry.call, ctypes.addressof(table), blocks)
+        device.launch(
+            name,
+            compiled.source.target,
+            entry.call,
+            ctypes.addressof(table),
+            blocks,
+            translation.argument_bytes,
+        )
         return device.finish()

@@ -14,6 +14,7 @@ class Translation:
     source: str  # with the lines of the Python source
     readable_source: str
     parameters: list[str]  # the user's names, and those above
+    argument_bytes: int  # as the vendor's launcher packs them, with those that the kernel ignores
     workspace_bytes: int  # for each program
     lock_count: int  # of 64-bit words
     lock_value: int  # that each starts with

@@ -67,6 +67,15 @@ def _bind_parameters(
     return declarations
 
 
+def _packed_bytes(arguments: Sequence[IrValue]) -> int:
+    """A pointer takes 8 bytes, and any other argument at least 4. Each is aligned to its size."""
+    end = 0
+    for argument in arguments:
+        size = 8 if isinstance(argument.type, MemRef) or argument.type.endswith("64") else 4
+        end += -end % size + size
+    return end
+
+
 def _core_kind(entry: IrOperation) -> str:
     return "AIC" if entry.attributes.get("hivm.func_core_type") == "AIC" else "AIV"
 
@@ -117,6 +126,7 @@ def translate(text: str, arch: str, names: Sequence[str], dropped_masks: str = "
         source=listing.for_compiler(),
         readable_source=listing.for_reader(),
         parameters=list(parameters),
+        argument_bytes=_packed_bytes(entries[0].regions[0].arguments),
         workspace_bytes=_host_constant(functions, "workspace_shape"),
         lock_count=_host_constant(functions, "sync_block_lock_num"),
         lock_value=_host_constant(functions, "sync_block_lock_init"),
