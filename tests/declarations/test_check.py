@@ -1,6 +1,7 @@
 """`ascsim check`, and the same list in Program.warnings."""
 
 import re
+import shutil
 
 import ascsim
 import pytest
@@ -154,3 +155,15 @@ def test_an_operators_kernel_gets_its_types_and_tiling_from_the_host(repository,
     done = cli("check", repository / "tests/operators/project")
     assert done.returncode == 0, done.stdout + done.stderr
     assert "probe.cpp: ok" in done.stdout
+
+
+@pytest.mark.slow
+def test_a_kernel_that_tests_its_key_with_a_directive_is_built_for_the_first(
+    repository, cli, tmp_path
+):
+    shutil.copytree(repository / "docs/examples/scale_add", tmp_path / "op")
+    with (tmp_path / "op/op_kernel/scale_add.cpp").open("a") as kernel:
+        kernel.write("#if TILING_KEY_VAR == 7\n#error built for key 7\n#endif\n")
+    output = cli("check", tmp_path / "op").stdout
+    assert "built for key 7" in output
+    assert "preprocessor expression" not in output

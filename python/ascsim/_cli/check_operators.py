@@ -1,7 +1,6 @@
 """Checks the kernel of a registered operator with what the operator's build generates for it."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -32,12 +31,13 @@ def blockers_in_project(source: Source, chip: Chip) -> list[Blocker]:
         return blockers_of(source)
     source = replace(source, include_dirs=(*source.include_dirs, folder / "op_kernel"))
     files = files_of(source.path, source.include_dirs)
-    if not _needs_host(files.values(), dict(source.defines)):
+    code = "".join(map(code_in, files.values()))
+    if not _needs_host(code, dict(source.defines)):
         return blockers_of(source)
     name = source.path.stem.removesuffix("_apt")
     settings = settings_for(folder, chip, name, dict(source.defines), source.include_dirs)
     try:
-        entry = representative_source(Project(settings))
+        entry = representative_source(Project(settings), code)
     except CompileError as error:
         return [*errors_of(source, error), *unmodelled_calls(files)]
     except ValueError:  # The host's code does not know this kernel.
@@ -53,8 +53,7 @@ def _operator_folder(file: Path) -> Path | None:
     return next((folder for folder in folders if (folder / "op_host").is_dir()), None)
 
 
-def _needs_host(contents: Iterable[bytes], defines: dict[str, str]) -> bool:
-    code = "".join(map(code_in, contents))
+def _needs_host(code: str, defines: dict[str, str]) -> bool:
     names = set(_GENERATED.findall(code)).difference(defines)
     if "REGISTER_TILING_DEFAULT" in code:
         names = {name for name in names if not name.startswith("GET_TILING_DATA")}

@@ -55,6 +55,9 @@ _KEYED_STRUCT = re.compile(
     r'^\s*REGISTER_TILING_FOR_TILINGKEY\s*\(\s*"([^"\n]*)"\s*,\s*([\w:]+)', re.MULTILINE
 )
 _DEFAULT_STRUCT = re.compile(r"^\s*REGISTER_TILING_DEFAULT\s*\(\s*([\w:]+)", re.MULTILINE)
+_KEY_IN_DIRECTIVE = re.compile(
+    r"^\s*#\s*(?:el)?if\b.*?TILING_KEY_(?:VAR|IS)(?:\s*(?:==|\()\s*(\d+))?", re.MULTILINE
+)
 
 
 @dataclass(frozen=True)
@@ -134,10 +137,14 @@ def kernel_variant(project: Project, combination: Combination, key: int) -> Kern
     return KernelVariant(source, kernel, struct)
 
 
-def representative_source(project: Project) -> Source:
-    """For the first combination of types and the first instance of a template, but for any key."""
+def representative_source(project: Project, code: str) -> Source:
+    """For the first combination of types and the first instance of a template.
+
+    It is for any key, unless the kernel's `code` tests the key with #if. Then it is for the first.
+    """
     combination = project.prototype.combination([None] * len(project.prototype.tensors))
-    template = project.template()
-    source = kernel_variant(project, combination, template.first_key() if template else 0).source
-    macros = tuple(macro for macro in source.defines if macro[0] != "TILING_KEY_VAR")
+    template, tested = project.template(), _KEY_IN_DIRECTIVE.search(code)
+    key = template.first_key() if template else int(tested[1] or 0) if tested else 0
+    source = kernel_variant(project, combination, key).source
+    macros = tuple(macro for macro in source.defines if tested or macro[0] != "TILING_KEY_VAR")
     return replace(source, defines=macros)
