@@ -52,5 +52,14 @@ ASCSIM_TEMPLATE(Shape, layouts)
 ASCSIM_TEMPLATE(Stride, layouts)
 // NOLINTEND(misc-unused-using-decls)
 
+namespace ascsim::optional_Align {
+
+template <class T>
+constexpr T Align(T value, std::common_type_t<T> multiple) {
+  return multiple == 0 ? 0 : (value + multiple - 1) / multiple * multiple;
+}
+
+}  // namespace ascsim::optional_Align
+
 #undef ASCSIM_CONSTANT
 #undef ASCSIM_TEMPLATE

@@ -6,6 +6,7 @@ from .tokens import Unit
 
 # sim/ascendc/optional_names.h defines these.
 OPTIONAL_TEMPLATES = frozenset({"Complex", "Coord", "Layout", "Shape", "Stride"})
+OPTIONAL_FUNCTIONS = frozenset({"Align"})
 OPTIONAL_CONSTANTS = frozenset(
     """
     B8_BYTE_SIZE B16_BYTE_SIZE B32_BYTE_SIZE B64_BYTE_SIZE B8_DATA_NUM_PER_BLOCK
@@ -51,6 +52,7 @@ def _show_optional_names(unit: Unit) -> None:
         word
         for index, word in enumerate(unit.words)
         if word in OPTIONAL_CONSTANTS
+        or (word in OPTIONAL_FUNCTIONS and unit.word(index + 1) in ("<", "("))
         or (word in OPTIONAL_TEMPLATES and unit.word(index + 1) == "<")
     }
     if not used:
