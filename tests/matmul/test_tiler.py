@@ -88,3 +88,8 @@ def test_what_cannot_be_tiled_says_why(tile):
     assert tilings[3].baseM == 32
     for reason in ("larger than a core's share", "must be positive", "no base block fits"):
         assert reason in messages
+
+
+def test_a_fixed_base_block_divides_each_share(tile):
+    tilings, _ = tile([Request(1280, 64, 64, cores=cores, base_m=256) for cores in range(2, 8)])
+    assert {t.singleCoreM % 256 for t in tilings} == {0}

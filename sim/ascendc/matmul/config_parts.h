@@ -92,3 +92,13 @@ constexpr MatmulConfig GetMMConfig(const Groups&... groups) {
   (ascsim::matmul_api::apply(config, groups), ...);
   return config;
 }
+
+// Kernels also write these with the namespace.
+namespace AscendC {
+// NOLINTBEGIN(misc-unused-using-decls)
+using ::BatchMode, ::BatchOutMode, ::CFG_IBSHARE_NORM, ::CFG_MDL, ::CFG_NORM, ::GetBasicConfig,
+    ::GetIBShareNormConfig, ::GetMDLConfig, ::GetMMConfig, ::GetNormalConfig, ::GetSpecialMDLConfig,
+    ::IterateMode, ::IterateOrder, ::MatmulBatchParams, ::MatmulConfig, ::MatmulConfigMode,
+    ::MatmulFuncParams, ::MatmulQuantParams, ::MatmulShapeParams, ::MM_CFG_BB, ::ScheduleType;
+// NOLINTEND(misc-unused-using-decls)
+}  // namespace AscendC

@@ -59,6 +59,9 @@ inline void override_with(TCubeTiling& tiling, const MatmulApiStaticTiling& cons
 
 namespace AscendC {
 
+using ::MatmulApiStaticTiling;
+using ::TCubeTiling;  // NOLINT(misc-unused-using-decls)
+
 // The steps and depths are ascsim's choice, since the vendor does not document its own.
 template <class A, class B, class C, class Bias>
 constexpr MatmulApiStaticTiling GetMatmulApiTiling(const MatmulConfig& config,

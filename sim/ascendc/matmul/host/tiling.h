@@ -88,6 +88,8 @@ class MultiCoreMatmulTiling : public MatmulApiTilingBase {
   // One of `parts` pieces along an axis, within the given limits. 0 if they contradict each other.
   std::int64_t part(const Extents& shape, Axis axis, std::int64_t parts, std::int64_t unit) const {
     if (given_share_.*axis > 0) return std::min(given_share_.*axis, shape.*axis);
+    // A kernel that fixes its base block often handles only whole ones.
+    if (fixed_base_.*axis > 0) unit = fixed_base_.*axis;
     if (alignment_.*axis > 0) unit = alignment_.*axis;
     const std::int64_t least = std::max(smallest_.*axis, fixed_base_.*axis);
     std::int64_t size =
