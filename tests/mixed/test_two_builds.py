@@ -91,4 +91,4 @@ def test_a_kernel_whose_only_cube_calls_are_in_such_a_header(tmp_path):
     )
     program = ascsim.compile(tmp_path / "kernel.asc")
     assert not program.warnings
-    assert program.launch("kernel").cube_cores == 1
+    assert len(program.launch("kernel").cube_cores) == 1
