@@ -119,6 +119,10 @@ twin("a row stride of 17 bits", "field-overflow", "srcDValue 65600 .* becomes 64
 twin("columns of blocks that overlap", "operand-overlap", "dstNzC0Stride must be at least nValue",
      f"load{H}; to_l1(A1(half), r.x, r.m, r.k, [16|32]); finish{H}")
 
+twin("fractals that overlap in L0B", "operand-overlap", "warning: .* two fractals to one place",
+     f"""load{H}; LoadData(B2(half), B1(half), {{0, 0, 2, 4, 2, [1|2], false, 0}});
+         finish{H}""", [A5])
+
 twin("floats transposed as if of 16 bits", "unsupported",
      "ifTranspose works on 16-bit elements only",
      """load<float>(r); LoadData(B2(float), B1(float), {0, 16, 1, 0, 0, [true|false], 0});

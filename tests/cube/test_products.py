@@ -149,7 +149,6 @@ LOADS = {
         "half",
         """copy_in<$T>(r); SYNC; load_b<$T>(r); auto params = window<$T>(padded(r.m), r.k, 16, r.k);
            SetLoadDataRepeat({1, parts(r.m), 0, parts(r.m)}); LoadData(A2($T), A1($T), params);
-           SYNC;
            params.mExtension = padded(r.m), params.kExtension = 16;
            if (r.m > 30) SetLoadDataRepeat({1, parts(r.k), 1, parts(r.m)}), LoadData(A2($T), A1($T),
                params);

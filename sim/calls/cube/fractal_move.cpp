@@ -92,7 +92,12 @@ std::int64_t move_fractals(Operation& op, const abi::LocalRef& to, const abi::Lo
   const std::byte* const source =
       op.read("src", from,
               footprint_of(move.from, move.rows, move.blocks, {move.repeats, move.source_step}));
-  std::byte* const destination = op.write("dst", to, result, kFractalBytes);
+  std::byte* const destination = op.use("dst", to, result, AccessMode::write, kLoadedFractals);
+  const std::int64_t result_bytes = move.repeats * result_rows * result_blocks * kBlockBytes;
+  if (result_bytes > result.hull().size()) {
+    op.warn(FindingKind::operand_overlap,
+            "writes two fractals to one place; check the destination's stride and gaps");
+  }
   op.flow([&](Flow& flow) {
     for_each_tile(move, [&](FractalTile tile) {
       tile.to += address_of(to);
@@ -120,7 +125,7 @@ std::int64_t move_fractals(Operation& op, const abi::LocalRef& to, const abi::Lo
       }
     });
   }
-  return move.repeats * result_rows * result_blocks * kBlockBytes;
+  return result_bytes;
 }
 
 }  // namespace ascsim::cube

@@ -5,6 +5,10 @@
 
 namespace ascsim::cube {
 
+// MTE1 is taken to write L0A and L0B in order. Published kernels rely on that, when one load
+// overwrites the padding of the one before.
+inline constexpr LocalAccessOptions kLoadedFractals{.alignment = kFractalBytes, .in_order = true};
+
 // Offsets count from the two tensors. Sizes are those of the matrix in L1.
 struct FractalMove {
   FractalGrid from;

@@ -162,7 +162,8 @@ void fill(const char* call, const LocalRef& to, const Bursts& bursts, std::uint6
     const std::int64_t gap = op.in_range("dstGap", bursts.destination_gap, 0, INT16_MAX) * unit;
     if (count * bytes == 0) return op.issue_scalar();
     const Footprint filled = merged({0, bytes, {count, bytes + gap}});
-    std::byte* const destination = op.write("dst", to, filled, unit);
+    std::byte* const destination = op.use("dst", to, filled, AccessMode::write,
+                                          in_l1 ? LocalAccessOptions{} : kLoadedFractals);
     filled.for_each_range([&](Range range) {
       fill_elements(destination + range.begin, range.size(), element, size_of(to.type));
     });
