@@ -40,6 +40,19 @@ def check_floats(dtype, n):
 
 
 @triton.jit
+def waves(x, out, N: tl.constexpr):
+    angles = tl.load(x + tl.arange(0, N))
+    put(out, 0, tl.sin(angles), N)
+    put(out, 1, tl.cos(angles), N)
+
+
+def check_waves(n):
+    x, out = numbers(np.float32, n, low=-50, high=50), np.zeros((2, n), np.float32)
+    waves[(1,)](x, out, n)
+    assert_allclose(out, [np.sin(x), np.cos(x)], atol=1e-5)
+
+
+@triton.jit
 def integers(x, out, N: tl.constexpr):
     a, b = tl.load(x + tl.arange(0, N)), tl.load(x + N + tl.arange(0, N))
     put(out, 0, a * b + a - 3, N)

@@ -5,8 +5,6 @@ import pytest
 from ml_dtypes import bfloat16
 from numpy import float16, float32, int8, int16, int32, int64
 
-pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
-
 
 def case(chip, check, *arguments, slow=True):
     words = (getattr(one, "__name__", str(one)) for one in (chip, check, *arguments))
@@ -25,6 +23,7 @@ def case(chip, check, *arguments, slow=True):
         case("910B1", "atomics", 5, 64),
         case("950", "softmax", bfloat16, 300, slow=False),
         case("950", "floats", bfloat16, 256),
+        case("950", "waves", 200),
         case("950", "integers", int16, 40),
         case("950", "integers", int64, 100),
         case("950", "casts", int8, 200),
@@ -35,5 +34,6 @@ def case(chip, check, *arguments, slow=True):
     ],
 )
 def test_a_kernel_agrees_with_numpy(language, chip, check, arguments):
-    with ascsim.Session(chip):
+    with ascsim.Session(chip) as session:
         getattr(language, f"check_{check}")(*arguments)
+    assert not session.report.findings

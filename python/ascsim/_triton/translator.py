@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import nullcontext
 
 from ascsim._toolchain.errors import CompileError
-from ascsim._triton import control_flow_ops, device_ops, scalar_ops, view_ops
+from ascsim._triton import constant_tables, control_flow_ops, device_ops, scalar_ops, view_ops
 from ascsim._triton.ir import IrOperation, IrValue, MemRef, PythonLine
 from ascsim._triton.ir_reader import read_ir
 from ascsim._triton.listing import CppListing
@@ -17,7 +17,7 @@ from ascsim._triton.writer import Handler, KernelWriter, View
 _COMMON = scalar_ops.HANDLERS | control_flow_ops.HANDLERS | view_ops.HANDLERS | device_ops.HANDLERS
 HANDLERS: dict[str, Mapping[str, Handler]] = {  # by architecture
     "dav-2201": _COMMON,
-    "dav-3510": _COMMON | vector_functions.HANDLERS,
+    "dav-3510": _COMMON | vector_functions.HANDLERS | constant_tables.HANDLERS,
 }
 _ADDED_ARGUMENTS = {"sync_block_lock": LOCKS, "workspace": WORKSPACE}
 
@@ -111,9 +111,12 @@ def translate(text: str, arch: str, names: Sequence[str], dropped_masks: str = "
     listing.headers |= {"sim/abi/equal_writes.h", "sim/ascendc/triton/arith.h"}
     listing.add("namespace triton = ascsim::triton;")
     listing.add("namespace arith = triton::arith;")
+    constant_tables.declare_tables(writer, module)
     vector_functions.write_all(writer, module)
     with listing.block(f"__global__ {qualifier} void {name}({', '.join(parameters.values())})"):
         listing.add("ascsim::abi::allow_equal_writes();")
+        if arch == "dav-3510":  # Its IR resets no modes, and Triton has no way to.
+            listing.add("AscendC::InitSocState();")
         for entry in entries:
             on_its_cores = listing.block(f"if ASCEND_IS_{_core_kind(entry)}")
             with on_its_cores if len(entries) > 1 else nullcontext():
