@@ -8,6 +8,10 @@
 #include <fstream>
 #include <sstream>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/common_interface_defs.h>
+#endif
+
 #include "models/system/simulation_scope.h"
 #include "sim/platform/spawn.h"
 #include "tests/platform/host.h"
@@ -23,6 +27,27 @@ using testing::IsEmpty;
 
 double now_us() { return sc_core::sc_time_stamp().to_seconds() * 1e6; }
 
+// Runs for at most 50 ms. SystemC 2.3.4 leaves ASan with wrong bounds for the main stack, after
+// which any exception leads to false reports. So this puts the bounds back.
+void start_simulation() {
+#ifdef __SANITIZE_ADDRESS__
+  void* fake_stack = nullptr;
+  const void* bottom = nullptr;
+  std::size_t size = 0;
+  __sanitizer_start_switch_fiber(&fake_stack, nullptr, 0);
+  __sanitizer_finish_switch_fiber(fake_stack, &bottom, &size);
+  const auto restore = [&] {
+    __sanitizer_start_switch_fiber(&fake_stack, bottom, size);
+    __sanitizer_finish_switch_fiber(fake_stack, nullptr, nullptr);
+  };
+#else
+  const auto restore = [] {};
+#endif
+  restore();
+  sc_core::sc_start(sc_core::sc_time(50, sc_core::SC_MS), sc_core::SC_EXIT_ON_STARVATION);
+  restore();
+}
+
 // Runs each function as a thread, and returns when all have ended. A clock ticks all the while.
 void simulate(const std::vector<std::function<void()>>& hosts) {
   const sc_core::sc_clock clock("clock", 1, sc_core::SC_US);
@@ -34,7 +59,7 @@ void simulate(const std::vector<std::function<void()>>& hosts) {
       if (++ended == hosts.size()) sc_core::sc_pause();
     });
   }
-  sc_core::sc_start(50, sc_core::SC_MS);
+  start_simulation();
   EXPECT_EQ(ended, hosts.size());
 }
 
@@ -339,7 +364,7 @@ TEST(Npu, TakesLaunchesBeforeTheSimulationStartsButCannotWaitThere) {
   sc_core::sc_report_handler::set_actions("ascsim/finding", sc_core::SC_DO_NOTHING);
   EXPECT_EQ(aclrtSynchronizeDevice(), ACL_ERROR_INVALID_PARAM);
   EXPECT_THAT(on.findings(), HasSubstr("needs an SC_THREAD"));
-  sc_core::sc_start();
+  start_simulation();
   EXPECT_EQ(aclrtSynchronizeDevice(), ACL_SUCCESS);
   EXPECT_EQ(download(x, 1024), counting(1024, 1));
 }
@@ -382,7 +407,7 @@ TEST(Npu, FollowsTheResolutionAndTheQuantumOfItsPlatform) {
     void* const x = upload(counting(65536, 0));
     add_one(nullptr, 1, x, x, 65536);
     add_one_by_scalar(nullptr, x, x, 256);
-    sc_core::sc_start();
+    start_simulation();
     tlm::tlm_global_quantum::instance().set(sc_core::SC_ZERO_TIME);
     return std::pair(npu.session().elapsed_us(), sc_core::sc_delta_count());
   };
