@@ -57,7 +57,9 @@ class CoreBuilds:
         self._declares_cube = re.search(_CUBE_TYPE, text) is not None
         self._calls_cube = re.search(_CUBE_CALL, text) is not None
         has_kernels = KERNEL_MARK in self.unit.words and self.front.compiler.is_clang
-        if has_kernels and (self._declares_cube or self._calls_cube or re.search(_CUBE_MACRO, text)):
+        if has_kernels and (
+            self._declares_cube or self._calls_cube or re.search(_CUBE_MACRO, text)
+        ):
             self._folders[1].mkdir(exist_ok=True)
             front = stack.enter_context(open_frontend(["-DASCSIM_CUBE_CORE=1"]))
             try:

@@ -141,7 +141,10 @@ def frontend(
         cache, header, macros_header, precompiled = Cache(), prelude, None, None
         if not host_only:
             key = digest(
-                "prelude, with its macros", compiler.identity, common, installation.headers_identity()
+                "prelude, with its macros",
+                compiler.identity,
+                common,
+                installation.headers_identity(),
             )
             folder = stack.enter_context(cache.result(key, precompile))
             if compiler.is_clang:

@@ -14,11 +14,11 @@ class Cursor(Structure):
     _fields_ = (("kind", c_int), ("xdata", c_int), ("data", c_void_p * 3))
 
 
-class CType(Structure):
+class ClangType(Structure):
     _fields_ = (("kind", c_int), ("data", c_void_p * 2))
 
 
-class _Text(Structure):
+class _ClangString(Structure):
     _fields_ = (("data", c_void_p), ("flags", c_uint))
 
 
@@ -38,7 +38,7 @@ _RESULTS = {
     "createIndex": c_void_p,
     "parseTranslationUnit": c_void_p,
     "getTranslationUnitCursor": Cursor,
-    "getCursorSpelling": _Text,
+    "getCursorSpelling": _ClangString,
     "getCString": c_char_p,
     "getCursorLocation": _Location,
     "getCursorExtent": _Extent,
@@ -47,10 +47,10 @@ _RESULTS = {
     "getCursorSemanticParent": Cursor,
     "getSpecializedCursorTemplate": Cursor,
     "getTypeDeclaration": Cursor,
-    "getCursorType": CType,
-    "getCanonicalType": CType,
-    "getPointeeType": CType,
-    "getArrayElementType": CType,
+    "getCursorType": ClangType,
+    "getCanonicalType": ClangType,
+    "getPointeeType": ClangType,
+    "getArrayElementType": ClangType,
 }
 
 
@@ -79,7 +79,7 @@ class Libclang:
         self.visitChildren(parent, _ChildVisitor(lambda one, *_: _keep(found, one)), None)
         return found
 
-    def fields(self, record: CType) -> list[Cursor]:
+    def fields(self, record: ClangType) -> list[Cursor]:
         found: list[Cursor] = []
         self.Type_visitFields(record, _FieldVisitor(lambda one, _: _keep(found, one)), None)
         return found

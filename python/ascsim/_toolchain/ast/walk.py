@@ -10,7 +10,7 @@ import os
 import sys
 from typing import Any
 
-from .libclang import CType, Cursor, Libclang
+from .libclang import ClangType, Cursor, Libclang
 
 ASKED_TYPE = "ascsim_asked"  # an alias, whose members are wanted even if a header declares them
 
@@ -100,7 +100,7 @@ class _Walk:
                 self._add_if_constant(child, self._full_name(child, "(local)::"))
             self._body(child, cursor)
 
-    def _add_members(self, kind: CType) -> None:
+    def _add_members(self, kind: ClangType) -> None:
         clang = self._clang
         kind = clang.getCanonicalType(kind)
         if (element := clang.getArrayElementType(kind)).kind != 0:
