@@ -67,6 +67,10 @@ void scale_size(Instruction& record, double factor, LaunchStreams& owner) {
     scale_vector_op(*op, factor);
   } else if (auto* function = std::get_if<VectorFunction>(&record.work)) {
     function->ops = owner.keep(scaled_ops(function->ops, factor));
+  } else if (auto* move = std::get_if<LocalTransfer>(&record.work)) {
+    move->bytes = times(move->bytes, factor);
+  } else if (auto* product = std::get_if<MatrixOp>(&record.work)) {
+    product->k = std::min<std::uint32_t>(times(product->k, factor), UINT16_MAX);
   } else if (auto* code = std::get_if<ScalarWork>(&record.work);
              code != nullptr && code->runs > 1) {
     code->runs = std::max<std::int64_t>(1, std::llround(static_cast<double>(code->runs) * factor));

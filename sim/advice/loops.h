@@ -16,8 +16,8 @@ inline bool is_same_step(const Instruction& a, const Instruction& b) {
 // Whether these records set each flag as often as they wait for it, so that they can be left out.
 bool leaves_flags_alone(std::span<const Instruction> records);
 
-// Makes a copy, a vector instruction or a loop of plain C++ `factor` times as large. Other records
-// stay as they are.
+// Makes a copy, a vector instruction, a product or a loop of plain C++ `factor` times as large.
+// Other records stay as they are.
 void scale_size(Instruction& record, double factor, LaunchStreams& owner);
 
 }  // namespace ascsim::advice

@@ -8,27 +8,49 @@
 namespace ascsim::advice {
 namespace {
 
-double stalled_cycles(const Profile& profile, const BufferWait& wait) {
+double stalled_cycles(const Profile& profile, const BufferWait& wait, bool cube) {
   double cycles = 0;
   for (const CallProfile& call : profile.calls) {
-    if (call.site != wait.site || call.pipe != wait.path.second) continue;
+    if (call.site != wait.site || call.pipe != wait.path.second || call.cube != cube) continue;
     cycles += call.stalled(Stall::flag) + call.stalled(Stall::auto_sync);
   }
   return cycles;
 }
 
-std::string request_for_cube_buffers(const std::vector<BufferWait>& waits) {
-  std::vector<std::string> memories;
-  for (const BufferWait& wait : waits) {
-    const Pipe filler = wait.path.second;
-    memories.push_back(fmt::format("in {} (waited for at {})",
-                                   filler == Pipe::mte2   ? "L1"
-                                   : filler == Pipe::mte1 ? "L0A or L0B"
-                                                          : "L0C",
-                                   place_of(wait.site)));
+struct CubeMemory {
+  Pipe filler;
+  const char* name;
+  const char* tiling_fields;  // that give its buffers in the Matmul API
+};
+
+constexpr CubeMemory kCubeMemories[] = {{Pipe::mte2, "L1", "depthA1 and depthB1"},
+                                        {Pipe::mte1, "L0A or L0B", "dbL0A and dbL0B"},
+                                        {Pipe::mac, "L0C", "dbL0C"}};
+
+std::string request_for_cube_buffers(const Retimer& retimer, const std::vector<BufferWait>& waits) {
+  const auto is_in_matmul = [&](Site site) {
+    return std::ranges::any_of(retimer.profile().calls, [&](const CallProfile& call) {
+      return call.site == site && std::string_view(call.call) == "Matmul";
+    });
+  };
+  std::vector<std::string> requests;
+  for (const CubeMemory& memory : kCubeMemories) {
+    std::vector<std::string> places;
+    bool in_matmul = false;
+    for (const BufferWait& wait : waits) {
+      if (wait.path.second != memory.filler) continue;
+      places.push_back(place_of(wait.site));
+      in_matmul = in_matmul || is_in_matmul(wait.site);
+    }
+    if (places.empty()) continue;
+    requests.push_back(
+        in_matmul ? fmt::format("in {} (the tiling's {})", memory.name, memory.tiling_fields)
+                  : fmt::format("in {} (waited for at {})", memory.name, listed(places)));
   }
-  return fmt::format("Add one buffer {}, so that the next tile moves while this one is multiplied.",
-                     listed(memories));
+  return fmt::format(
+      "Add one buffer {}, so that the next tile moves while this one is multiplied. "
+      "If it does not fit, use smaller tiles too.",
+      listed(requests));
 }
 
 double matrix_cycles(const Profile& profile) {
@@ -40,7 +62,7 @@ double matrix_cycles(const Profile& profile) {
 void advise_on_buffers_of(Retimer& retimer, bool cube) {
   constexpr double kShareToKeep = 0.9;  // of the gain, when a path is left out
   const auto stalled_us = [&](const BufferWait& wait) {
-    return retimer.mean_us(stalled_cycles(retimer.profile(), wait), cube);
+    return retimer.mean_us(stalled_cycles(retimer.profile(), wait, cube), cube);
   };
   MoreBuffers more = with_more_buffers(retimer, retimer.streams(), cube);
   if (std::ranges::none_of(more.waits, [&](auto& wait) { return stalled_us(wait) > 0; })) return;
@@ -74,7 +96,7 @@ void advise_on_buffers_of(Retimer& retimer, bool cube) {
     retimer.offer("cube-starved", worst.site,
                   fmt::format("The cube waits for data, and multiplies for only {:.2f} us. {}",
                               retimer.mean_us(matrix_cycles(retimer.profile()), true), cause),
-                  request_for_cube_buffers(more.waits), gain_us);
+                  request_for_cube_buffers(retimer, more.waits), gain_us);
   } else {
     retimer.offer("few-buffers", worst.site, cause, request_for_buffers(retimer, more.waits),
                   gain_us);

@@ -32,6 +32,7 @@ struct HeldCopy {
   Instruction wait;
   Instruction read;
   Instruction copy;
+  std::int64_t count = 0;  // in all blocks
 };
 
 // Moves each load, with its flags, ahead of the scalar waits since the load before it.
@@ -61,9 +62,11 @@ void load_ahead(BlockStream& block, std::vector<HeldCopy>& held) {
     places[at] = moves ? 2 * *wait : 2 * at + 1;
     if (!moves || !is_any<Transfer>(record) || std::exchange(has_copied, true)) continue;
     const auto is_known = [&](const HeldCopy& one) { return one.wait.site == records[*wait].site; };
-    if (std::ranges::none_of(held, is_known)) {
-      held.push_back({records[*wait], read_after(records, *wait), record});
+    auto known = std::ranges::find_if(held, is_known);
+    if (known == held.end()) {
+      known = held.insert(known, {records[*wait], read_after(records, *wait), record});
     }
+    ++known->count;
   }
   std::vector<std::size_t> order(records.size());
   std::iota(order.begin(), order.end(), 0);
@@ -93,6 +96,8 @@ void advise_on_scalar_reads(Retimer& retimer) {
     for (BlockStream& block : streams.blocks) {
       if (!block.kind->is_cube()) load_ahead(block, held);
     }
+    // Code that runs once has no next tile.
+    std::erase_if(held, [&](const HeldCopy& one) { return one.count <= streams.layout.blocks(); });
     if (held.empty()) return;
     const HeldCopy& worst = *std::ranges::max_element(
         held, {}, [&](const HeldCopy& one) { return scalar_stall_at(profile, one.wait.site); });

@@ -167,16 +167,19 @@ void advise_on_element_access(Retimer& retimer) {
       return one.site == site && std::string_view(one.call) == call;
     });
   };
-  retimer.streams().for_each<ScalarAccess>([&](const Instruction& record, const ScalarAccess&) {
-    if (find_access(record.site, record.call) == accesses.end()) accesses.push_back(record);
-  });
+  retimer.streams().for_each<ScalarAccess>(
+      [&](const Instruction& record, const ScalarAccess& access) {
+        if (!access.cached) return;  // it reads or writes a signal for another core
+        if (find_access(record.site, record.call) == accesses.end()) accesses.push_back(record);
+      });
   const HotLines hot = hot_lines(retimer, [&](const CallProfile& call) {
     return find_access(call.site, call.call) != accesses.end();
   });
   if (!retimer.matters(retimer.us(hot.cycles))) return;
   const CallProfile& worst = *hot.calls.front();
   const std::string cause = fmt::format(
-      "{} handles one element at a time. Such accesses take {:.2f} us of the critical path.",
+      "The loop with {} handles one element at a time. Such accesses take {:.2f} us of the "
+      "critical path.",
       call_and_place(worst), retimer.us(hot.cycles));
 
   LaunchStreams streams = retimer.streams();

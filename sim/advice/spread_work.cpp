@@ -13,6 +13,7 @@ namespace ascsim::advice {
 namespace {
 
 constexpr std::size_t kMostSpreadRecords = 1 << 20;
+constexpr double kLeastShareKept = 0.9;  // of the work, or a gain would come from leaving it out
 constexpr double kCyclesOfAnAccess = 4;
 
 // About its cycles, without those that do not grow with its size.
@@ -132,7 +133,8 @@ std::optional<LaunchStreams> spread_evenly(const LaunchStreams& streams, BlockLa
     const int number = streams.layout.block_at(static_cast<int>(busiest - work.begin()), member);
     const BlockStream& model = *std::ranges::find(streams.blocks, number, &BlockStream::block);
     const Records records = resized(model.records, share, even);
-    if (records.size() * layout.groups > kMostSpreadRecords) return std::nullopt;
+    const bool loses_work = work_of(records) < kLeastShareKept * share * work_of(model.records);
+    if (loses_work || records.size() * layout.groups > kMostSpreadRecords) return std::nullopt;
     for (int group = 0; group < layout.groups; ++group) {
       even.blocks.push_back({layout.block_at(group, member), model.kind, records});
       for (Instruction& record : even.blocks.back().records) {

@@ -11,8 +11,8 @@ namespace ascsim::advice {
 std::vector<double> work_by_group(const LaunchStreams& streams);
 
 // Every group of `layout` runs the code of the busiest group, on data of its own, with its loops or
-// else its instructions sized to an equal share of the work. The result is empty if long code has
-// no loop that can be shortened.
+// else its instructions sized to an equal share of the work. The result is empty for code that
+// cannot be sized so.
 std::optional<LaunchStreams> spread_evenly(const LaunchStreams& streams, BlockLayout layout);
 
 // Each core runs all of its blocks as one, which is set up and drained once. It is for a launch

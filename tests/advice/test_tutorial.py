@@ -1,4 +1,4 @@
-"""Follows docs/tutorial.md. With ASCSIM_UPDATE_DOCS=1, it rewrites the page's output and pictures."""
+"""Follows docs/tutorial.md. ASCSIM_UPDATE_DOCS=1 rewrites its output and its pictures."""
 
 import itertools
 import os
