@@ -62,3 +62,13 @@ def test_the_critical_path_crosses_between_the_kinds_of_core(chip):
     assert report.bottleneck == "vector"
     assert product(chip, steps=32, rounds=4, passes=1).bottleneck in ("cube_mte2", "mte1", "mac")
     assert "\n  cube_mte2 " in report.explain() and "1 of 24 cube cores" in product("A2").explain()
+
+
+@pytest.mark.slow
+def test_a_long_run_is_cut_where_no_core_waits_for_ever():
+    """The cube cores fill their share of the recording long before the vector cores do."""
+    options = {"steps": 8, "rounds": 60, "blocks": 24, "checks": False, "values": False}
+    slow, fast = (product("A2", 2, in_l0, **options) for in_l0 in (1, 2))
+    (piece,) = (piece for piece in slow.advice() if piece.kind == "cube-starved")
+    assert slow.instructions > 24 * 2**19 / 72
+    assert piece.gain_us == pytest.approx(slow.task_us - fast.task_us, rel=1 / 3)

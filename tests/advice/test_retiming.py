@@ -72,6 +72,14 @@ def test_a_long_run_is_judged_by_its_start(stream):
     assert gain_of(slow, "few-buffers") == pytest.approx(slow.task_us - fast.task_us, rel=1 / 3)
 
 
+def test_imbalance_that_lies_beyond_the_recording(stream):
+    slow = stream(3 << 16, 1 << 14, tile=64, blocks=48, checks=False)
+    share = ((3 << 16) + 47 * (1 << 14)) // (48 * 64) * 64
+    fast = stream(share, share, tile=64, blocks=48, checks=False)
+    assert "The slowest core runs" in slow.explain()
+    assert gain_of(slow, "imbalance") == pytest.approx(slow.task_us - fast.task_us, rel=1 / 3)
+
+
 @pytest.mark.parametrize("passes", [1, 30])
 def test_no_tiling_beats_the_floor_of_any_other(twins, passes, chip):
     count = 48 * 2048

@@ -208,3 +208,17 @@ def test_misuse_is_reported_at_the_users_line(program, fault, fields, kind, mess
     assert first.kind == kind
     assert message in str(first)
     assert "cube_only.asc:" in str(first).partition(" ")[0]
+
+
+@pytest.mark.parametrize("template", ["norm", "mdl"])
+def test_advice_names_the_tilings_fields_and_their_gain(program, template):
+    a, b = whole_numbers(0, (128, 2048), (2048, 128))
+
+    def run(**fields):
+        plan = tiling(program, (128, 128, 2048), (128, 128, 128), **fields)
+        return multiply(program, f"half_{template}", a, b, np.zeros((128, 128), np.float32), plan)
+
+    slow, fast = run(buffers=1), run()
+    (piece,) = (piece for piece in slow.advice() if piece.kind == "cube-starved")
+    assert "depthA1 and depthB1" in piece.change
+    assert piece.gain_us == pytest.approx(slow.task_us - fast.task_us, rel=1 / 3)
