@@ -29,6 +29,7 @@ def case(chip, check, *arguments, slow=True):
         case("950", "casts", int8, 200),
         case("950", "tiles", int32, 5, 7),
         case("950", "scans", float32, 12, 80),
+        case("950", "extremes", float16, 12, 80),
         case("950", "rearrange", float16, 32),
         case("950", "atomics", 5, 64),
     ],

@@ -106,6 +106,11 @@ def _lower_for_2201(given: CompilerInput, tools: VendorTools) -> tuple[str, str]
 
 def _lower_for_3510(given: CompilerInput, tools: VendorTools) -> tuple[str, str]:
     """What this compiler saves has branches and intrinsics, so the IR is taken from a dump."""
+    # It needs to be told the sign of what tl.argmax searches, which this front end does not say.
+    source = tools.folder / "kernel.mlir"
+    source.write_text(
+        re.sub(r'tie_break_left = "\w+"', r'\g<0>, unsigned_src = "false"', source.read_text())
+    )
     # If its last tool is missing, it runs four more times with other options.
     tools.stand_in_for("hivmc-a5")
     flags = [*compiler_flags(given), "--enable-hivm-compile=true", "--disable-ffts", *PRINTING]

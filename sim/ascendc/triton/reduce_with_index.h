@@ -4,6 +4,9 @@
 #include "sim/ascendc/triton/compare.h"
 #include "sim/ascendc/triton/engine/whole_reduce.h"
 #include "sim/ascendc/triton/select.h"
+#if __NPU_ARCH__ == 3510
+#include "sim/ascendc/triton/engine/search_in_registers.h"
+#endif
 
 namespace ascsim::triton {
 
@@ -133,6 +136,24 @@ ASCSIM_ROUTINE void find_in_rows(const Ub& src, const Ub& given, const Ub& value
   find_in_rows<op, T>(src, values, indices, scratch, identity, site);
   search_of_rows<op, T>(values, indices, scratch, site).look_up_in(tile<int32_t>(given));
 }
+
+#if __NPU_ARCH__ == 3510
+// The 950's routine takes no scratch.
+template <Op op, class T, class Number>
+ASCSIM_ROUTINE void find_in_rows(const Ub& src, const Ub& values, const Ub& indices,
+                                 Number /*identity*/, ASCSIM_SITE) {
+  const Tile rows = tile<T>(src);
+  if (rows.count() == 0) return;
+  const ExtremeSearch search = search_of_rows<op, T>(values, indices, values, site);
+  if (rows.columns.stride != 1) return search.by_scalar_unit(rows, 0, rows.rows.size, false);
+  const reg::FunctionScope function(site);
+  for (int64_t row = 0; row < rows.rows.size; ++row) {
+    search_row<op == Op::max>(ub_pointer<T>(rows.row(row).address()), rows.columns.size,
+                              ub_pointer<T>(search.values.from_column(row).address()),
+                              ub_pointer<int32_t>(search.indices.from_column(row).address()), site);
+  }
+}
+#endif
 
 template <Op op, bool takes_last, class T, class Number>
 ASCSIM_ROUTINE void find_in_columns(const Ub& src, const Ub& values, const Ub& indices,

@@ -50,9 +50,9 @@ void move_unmasked(const Gm& gm, const Ub& ub, bool writes, Site site, Move move
 
 template <class T, class Number>
 ASCSIM_ROUTINE void load_unmasked(const Gm& src, const Ub& dst, int64_t pad_mode, Number pad_value,
-                                  int64_t left_padding, ASCSIM_SITE) {
+                                  int64_t left_padding, int64_t eviction_policy = 0, ASCSIM_SITE) {
   move_unmasked<T>(src, dst, false, site, [&](const Gm& gm, const Ub& ub) {
-    load<T>(gm, ub, pad_mode, pad_value, left_padding, site);
+    load<T>(gm, ub, pad_mode, pad_value, left_padding, eviction_policy, site);
   });
 }
 
