@@ -14,11 +14,13 @@ b = np.zeros((SIZE, SIZE), np.float16)
 
 def by_tile(tile, tile_k):
     tile_m, tile_n = map(int, tile.split(" x "))
-    return ascsim.ops.matmul(a, b, None, "gelu", tile_m=tile_m, tile_n=tile_n, tile_k=tile_k)
+    return ascsim.ops.matmul(
+        a, b, None, "gelu", values=False, tile_m=tile_m, tile_n=tile_n, tile_k=tile_k
+    )
 
 
 def by_depth(k, buffers):
-    return ascsim.ops.matmul(a[:, :k], b[:k], None, "gelu", buffers=buffers)
+    return ascsim.ops.matmul(a[:, :k], b[:k], None, "gelu", values=False, buffers=buffers)
 
 
 tiles = ["64 x 64", "128 x 256"] if small else ["64 x 64", "64 x 128", "128 x 128", "128 x 256"]
