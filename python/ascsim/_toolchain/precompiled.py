@@ -52,7 +52,7 @@ class ClangPrelude:
             (self.folder / name).write_bytes(text.encode(errors="surrogateescape"))
 
         save(prelude.name, f"#include <{prelude.relative_to(root)}>\n")
-        source = ["-x", "c++-header", self.folder / prelude.name]
+        source = ["-x", "c++-header", str(self.folder / prelude.name)]
         text = compiler.output_of([*flags, "-E", "-dD", *source])
         directives = _DIRECTIVE.findall(_PREDEFINED.sub("", text, count=1))
         save(self.macros.name, "".join(["#pragma GCC system_header\n", *directives]))
