@@ -209,13 +209,10 @@ bool Chip::saturates_float16() const { return parameters().saturates_float16.who
 
 double Chip::spread(std::string_view bottleneck) const {
   const models::Parameters& own = parameters();
-  if (bottleneck.starts_with("cube") || bottleneck == "mac" || bottleneck == "mte1" ||
-      bottleneck == "fixpipe") {
-    return own.spread_cube;
-  }
   return bottleneck == "launch"   ? own.spread_launch
          : bottleneck == "scalar" ? own.spread_scalar
          : bottleneck == "vector" ? own.spread_vector
+         : bottleneck == "cube"   ? own.spread_cube
          : bottleneck == "hbm"    ? own.spread_hbm
                                   : own.spread_copies;
 }

@@ -44,7 +44,7 @@ void ScalarUnit::begin_block(Moment start) {
   const Instruction set_up{kBlockStartCall, Site(), Pipe::scalar,
                            ScalarCycles{static_cast<std::uint32_t>(cycles)}};
   Execution execution{{now_}};
-  retire(set_up, execution, {cycles, ns.assumed});
+  set_up_end_ = retire(set_up, execution, {cycles, ns.assumed}).time;
 }
 
 // The profiler counts such a wait as no pipe's time.
@@ -55,6 +55,13 @@ void ScalarUnit::wait_to_start(const char* reason, Number ns) {
   execution.assumed_share = ns.assumed ? 1 : 0;
   record(core_, {reason, Site(), Pipe::scalar, ScalarCycles{}}, id, execution, now_.time);
   now_ = {execution.end, id};
+}
+
+// A vector core that begins by waiting for its cube core does not then wait as long again.
+Number ScalarUnit::cold_wait_ns() const {
+  const Number ns = parameters_.launch_cold_ns;
+  if (core_.kind.is_cube() || core_.launch->workload.layout().cube_cores == 0) return ns;
+  return {std::max(0.0, ns - (now_.time - set_up_end_) / parameters_.cycles_of_ns(1)), ns.assumed};
 }
 
 [[gnu::flatten]] void ScalarUnit::advance() {
@@ -136,7 +143,7 @@ bool ScalarUnit::issue(const Instruction& instruction) {
   if (room == nullptr) return false;
   if (cold_ && std::holds_alternative<Transfer>(instruction.work)) {
     cold_ = false;
-    wait_to_start(kEmptyL2Call, parameters_.launch_cold_ns);
+    wait_to_start(kEmptyL2Call, cold_wait_ns());
   }
   Execution execution{{now_}};
   execution.start.wait_for(*room, Stall::queue_full);

@@ -32,6 +32,7 @@ class ScalarUnit : public sc_core::sc_module {
   std::optional<Moment> all_pipes_done() const;
   void run_plain_code(const ScalarWork& work);
   void wait_to_start(const char* reason, Number ns);
+  Number cold_wait_ns() const;
   bool issue(const Instruction& instruction);
   bool execute(const Instruction& instruction);
   Number issue_cycles(const Instruction& instruction) const;
@@ -46,6 +47,7 @@ class ScalarUnit : public sc_core::sc_module {
   std::optional<InstructionFeed> feed_;
   std::optional<ScalarPipeline> pipeline_;
   Moment now_;
+  double set_up_end_ = 0;  // of its block
   std::uint64_t serial_ = 0;
   // Of the last call, if it took a count; otherwise there are no repeats.
   std::uint32_t masked_repeats_ = 0;

@@ -75,7 +75,8 @@ std::string busiest_resource(const Report& report) {
   }
   const double outside =
       (timing.task_us + timing.cold_us) * report.clock_mhz - static_cast<double>(report.cycles());
-  return outside > most ? "launch" : largest_share(report, means);
+  if (outside > most) return "launch";
+  return most > std::ranges::max(means.cycles[0]) ? "cube" : largest_share(report, means);
 }
 
 }  // namespace ascsim

@@ -173,6 +173,17 @@ TEST(MixedLaunch, TheCriticalPathCrossesFromTheCubeToAVectorCore) {
   EXPECT_EQ(report.bottleneck(), "fixpipe");
 }
 
+TEST(MixedLaunch, WaitsForAColdChipOnce) {
+  Script script(1, [](int block) {
+    if (!is_cube_block(block)) return Program{on(Pipe::scalar, WaitCrossCore{}), load(0, 512)};
+    const Transfer copy{.burst_bytes = 512, .local = Space::l1};
+    return Program{on(kLoad, copy), on(kLoad, SetCrossCore{CoreGroup::other_kind})};
+  });
+  script.cube_cores = 1;
+  const Chip cold = round_chip().replace({{"launch.cold_ns", 3000}});
+  EXPECT_NEAR(ns_of(run(cold, script)) - ns_of(run(round_chip(), script)), 3000, 0.5);
+}
+
 TEST(MixedLaunch, ATotalKeepsTheKindsApart) {
   const auto report_of = [](const std::vector<CoreTiming>& cores) {
     Report report;
