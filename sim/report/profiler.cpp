@@ -10,8 +10,8 @@ constexpr std::size_t kFirstTableSize = 1024;
 constexpr std::size_t kEntriesPerCall = 4;  // at least
 
 // The critical path gives every core room for the pipes of all kinds in the launch.
-CoreKind pipes_in(const BlockLayout& layout) {
-  CoreKind all = vector_core(0);
+CoreKind pipes_in(const BlockLayout& layout, const CoreKind& vector_kind) {
+  CoreKind all = vector_kind;
   for (const PipeSpec& spec : cube_core({}).pipes) {
     if (layout.cube_cores > 0 && !all.has(spec.pipe)) all.pipes.push_back(spec);
   }
@@ -27,13 +27,14 @@ std::int64_t gm_bytes_of(const Instruction::Work& work) {
 
 }  // namespace
 
-Profiler::Profiler(const Chip& chip, const BlockLayout& layout, bool timeline)
+Profiler::Profiler(const Chip& chip, const BlockLayout& layout, bool timeline,
+                   const CoreKind& vector_kind)
     : chip_(chip),
       table_(kFirstTableSize, kNoAccount),
-      path_(pipes_in(layout), layout.cores(),
+      path_(pipes_in(layout, vector_kind), layout.cores(),
             static_cast<int>(chip.values().at("core.queue_depth").value),
             chip.values().at("core.flag_cycles").value) {
-  const std::array kinds{vector_core(0), cube_core({})};
+  const std::array kinds{vector_kind, cube_core({})};
   for (int core = 0; timeline && core < layout.cores(); ++core) {
     const bool cube = layout.is_cube_core(core);
     const CoreKind& kind = kinds[cube ? 1 : 0];

@@ -14,7 +14,8 @@ namespace ascsim {
 class Profiler final : public Listener {
  public:
   // `layout` is that of the launch on this chip.
-  Profiler(const Chip& chip, const BlockLayout& layout, bool timeline);
+  Profiler(const Chip& chip, const BlockLayout& layout, bool timeline,
+           const CoreKind& vector_kind = vector_core(0));
 
   void on_instruction(const InstructionEvent& event) override;
   void on_function(int /*core*/, Site site,

@@ -183,7 +183,7 @@ bool KernelRun::run_timed(const ChipTimer& timer) {
   std::vector<Listener*> listeners = options.listeners;
   std::optional<Profiler> profiler;
   if (options.profile) {
-    listeners.push_back(&profiler.emplace(launch_.chip, launch_.layout, options.timeline));
+    listeners.push_back(&profiler.emplace(launch_.chip, launch_.layout, options.timeline, kind_));
     recorder_.emplace(launch_.chip, static_cast<const Workload&>(*this));
   }
   TraceWriter* trace = options.trace ? options.trace->writer() : nullptr;
