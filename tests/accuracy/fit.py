@@ -15,7 +15,7 @@ import numpy as np
 import typer
 from ascsim._support.files import write_atomically
 from ascsim._validation.predict import predict
-from ascsim._validation.rows import Row, rows_of
+from ascsim._validation.rows import Row, arch_of, is_cube, rows_of
 from ascsim._validation.scores import scalar_metric
 from numpy.typing import NDArray
 from scipy.optimize import least_squares
@@ -36,8 +36,10 @@ _LEAST_EFFECT = 0.002  # of a step in all of a part's unknowns, for a row to dep
 def weight_of(row: Row, metric: str) -> float:
     if metric == "scalar":
         return 0.4 if scalar_metric(row) else 0.05
-    if metric in ("mte2", "mte3"):
+    if metric in ("mte2", "mte3", "cube_mte2"):
         return 0.3 if row.fits_copies else 0
+    if metric in ("cube_scalar", "mac", "mte1", "fixpipe"):
+        return 0  # no fitted key is theirs alone, or they include waiting for the unit flag
     return 1 if metric in (row.whole, "vector") else 0.5
 
 
@@ -54,8 +56,16 @@ def log_errors(row: Row, values: Mapping[str, float]) -> Vector:
     return np.log([times[metric] / measured for metric, measured in row.measured_us.items()])
 
 
+def change_of(row: Row, before: Mapping[str, float], after: Mapping[str, float]) -> Vector:
+    """What other values do to the logarithms of a large row's times, as its sample shows it."""
+    return log_errors(row.sampled(), after) - log_errors(row.sampled(), before)
+
+
 def slopes_of(row: Row, unknowns: Sequence[Unknown], logs: Vector, errors: Vector) -> Vector:
     """[metric, unknown]. A part of the chip that the row hardly uses costs one simulation."""
+    if row.sample:
+        row = row.sampled()
+        errors = log_errors(row, values_at(unknowns, logs))
     limits = np.log([unknown.most for unknown in unknowns])
     sizes = [max(_STEP, np.log1p(u.whole / np.exp(x))) for u, x in zip(unknowns, logs, strict=True)]
     steps = np.where(logs + sizes <= limits, 1, -1) * sizes
@@ -123,8 +133,10 @@ class Linearised:
         return np.asarray(found.x)
 
 
-def fitted_rows(arch: str) -> list[Row]:
-    return [row for row in rows_of(arch) if (row.role == "fit" or row.fixes) and not row.slow]
+def fitted_rows(suite: str) -> list[Row]:
+    """A slow row of the vector cores is only a larger size of another."""
+    rows = [row for row in rows_of(suite) if row.role == "fit" or row.fixes]
+    return [row for row in rows if is_cube(suite) or not row.slow]
 
 
 def linearise(rows: Sequence[Row], unknowns: Sequence[Unknown], logs: Vector) -> Linearised:
@@ -139,28 +151,34 @@ def refined(model: Linearised, passes: int) -> Linearised:
     length = 1.0
     for _ in range(passes):
         logs = model.logs + length * np.clip(model.solve() - model.logs, -0.3, 0.3)
-        errors = {row: log_errors(row, values_at(model.unknowns, logs)) for row in model.errors}
+        before, after = (values_at(model.unknowns, point) for point in (model.logs, logs))
+        errors = {
+            row: old + change_of(row, before, after) if row.sample else log_errors(row, after)
+            for row, old in model.errors.items()
+        }
         moved = Linearised(model.unknowns, logs, errors, model.slopes)
         print(f"cost {model.cost:.2f}, and {moved.cost:.2f} after a step", flush=True)
         model, length = (moved, length) if moved.cost < model.cost else (model, length / 2)
     return model
 
 
-def committed_logs(arch: str) -> Vector:
-    return np.log([read_value(arch, unknown.keys.split()[0]) for unknown in UNKNOWNS[arch]])
+def committed_logs(suite: str) -> Vector:
+    return np.log(
+        [read_value(arch_of(suite), unknown.keys.split()[0]) for unknown in UNKNOWNS[suite]]
+    )
 
 
-def main(architectures: list[str], passes: int = 3) -> None:
-    """Improve the fitted values of dav-2201 or dav-3510 in models/chips/arch."""
+def main(suites: list[str], passes: int = 3) -> None:
+    """Improve the fitted values of some suites, such as dav-3510-cube, in models/chips/arch."""
     left_out = json.loads(LEFT_OUT.read_text(encoding="utf-8"))
-    for arch in architectures:
-        unknowns, before = UNKNOWNS[arch], committed_logs(arch)
-        model = refined(linearise(fitted_rows(arch), unknowns, before), passes)
+    for suite in suites:
+        unknowns, before = UNKNOWNS[suite], committed_logs(suite)
+        model = refined(linearise(fitted_rows(suite), unknowns, before), passes)
         old, new = values_at(unknowns, before), values_at(unknowns, model.logs)
         print(*(f"{key:36} {old[key]:8g} {new[key]:8g}" for key in new), sep="\n")
-        write_values(arch, new)
-        families = dict.fromkeys(row.family for row in rows_of(arch) if row.role != "hint")
-        left_out[arch] = {family: values_at(unknowns, model.solve(family)) for family in families}
+        write_values(arch_of(suite), new)
+        families = dict.fromkeys(row.family for row in rows_of(suite) if row.role != "hint")
+        left_out[suite] = {family: values_at(unknowns, model.solve(family)) for family in families}
     write_atomically(LEFT_OUT, (json.dumps(left_out, indent=1) + "\n").encode(), overwrite=True)
     print("Repeat until the values settle. Then rebuild, and run accuracy.record.")
 

@@ -13,7 +13,7 @@ from ascsim._validation.predict import simulate
 from ascsim._validation.record import recorded
 from ascsim._validation.rows import Row
 
-KINDS = ("launch", "scalar", "vector", "copies", "hbm")
+KINDS = ("launch", "scalar", "vector", "copies", "hbm", "cube")
 COVERAGE = 0.8
 _LEAST_SPREAD = 0.03  # about how well a device repeats its own time
 
@@ -27,7 +27,7 @@ class Doubt:
 
 
 def doubt_of(row: Row) -> Doubt:
-    report = simulate(row, profile=True)
+    report = simulate(row.sampled(), profile=True)
     assert report.task_us and report.task_us_range and report._spread_kind
     kind = report._spread_kind if report._spread_kind in KINDS else "copies"
     width = report.task_us_range[1] / report.task_us - 1
@@ -76,7 +76,7 @@ def coverage(needs: Mapping[Row, tuple[str, float]], *, unseen: bool) -> float:
 
 def table() -> str:
     needs = needed_spreads()
-    lines = ["| bottleneck | families | spread |", "| --- | --- | --- |"]
+    lines = ["| resource | families | spread |", "| --- | --- | --- |"]
     for kind, spread in spreads_of(needs).items():
         families = {(row.arch, row.family) for row in needs if needs[row][0] == kind}
         lines.append(f"| {kind} | {len(families)} | {spread:.1%} |")

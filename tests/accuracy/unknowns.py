@@ -64,4 +64,17 @@ UNKNOWNS = {
         Unknown("gm.latency_ns", "gm latency", 250, 50, 500),
         Unknown("gm.load_latency_ns", "gm latency", 100, 5, 1000),
     ),
+    "dav-2201-cube": (
+        Unknown("cube_mte2.requests", "reads", 64, 16, 512, whole=True),
+        Unknown("cube_mte2.nd2nz_cycles", "reads", 30, 1, 300),
+        Unknown("cube_mte2.nd2nz_bytes_per_cycle", "reads", 110, 30, 164),
+        Unknown("cube_mte2.unaligned_bytes_per_cycle", "unaligned", 32, 4, 164),
+        Unknown("fixpipe.gm_bytes_per_cycle", "fixpipe", 86, 30, 256, published=True),
+    ),
+    "dav-3510-cube": (
+        Unknown("cube_mte2.requests", "reads", 128, 16, 1024, whole=True),
+        Unknown("cube_mte2.nd2nz_cycles", "reads", 30, 1, 300),
+        Unknown("cube_mte2.nd2nz_bytes_per_cycle", "reads", 100, 30, 100, published=True),
+        Unknown("fixpipe.gm_bytes_per_cycle", "fixpipe", 100, 30, 256, published=True),
+    ),
 }

@@ -6,6 +6,8 @@ import ascsim
 import ml_dtypes
 import numpy as np
 import pytest
+from ascsim._validation.predict import program_of
+from ascsim._validation.rows import all_rows
 
 KERNEL = b"""\xef\xbb\xbf#include "kernel_operator.h"\r
 #include "../inc/tiling.h"\r
@@ -271,3 +273,16 @@ def test_an_ops_export_refuses_what_it_would_ignore(tmp_path):
     with pytest.raises(TypeError, match="'l2'"):
         ascsim.export(tmp_path / "out", "softmax", np.ones((2, 8), np.float32), l2="warm")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.slow
+def test_a_mixed_kernel_is_exported_and_compared_on_both_kinds_of_core(run_on_board, tmp_path):
+    row = next(row for row in all_rows() if row.name == "matmul_gelu_a2")
+    a, b = np.eye(128, 512, dtype=np.float16), np.ones((256, 512), np.float16)
+    arguments = a, b, np.zeros((128, 256), np.float32), 256, 128, 512, 1, 256, 1
+    folder = ascsim.export(tmp_path / "out", program_of(row), row.kernel, *arguments)
+    run_on_board(folder)
+    assert np.fromfile(folder / "results/1/c.bin", np.float32) == pytest.approx(0.8412, abs=1e-4)
+    comparison = ascsim.compare(folder, max_error=0.01, max_pipe_error=0.01)
+    assert comparison.passed, str(comparison)
+    assert {"vector", "mac", "cube_mte2"} <= {time.quantity for time in comparison.times}

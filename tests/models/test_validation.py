@@ -14,10 +14,10 @@ from accuracy.unknowns import UNKNOWNS, Unknown
 from ascsim._toolchain.target import ARCHITECTURES
 from ascsim._validation.predict import predict
 from ascsim._validation.record import recorded
-from ascsim._validation.rows import rows_of
+from ascsim._validation.rows import SUITES, all_rows, arch_of, rows_of
 from ascsim._validation.scores import pairs_of, scores_of
 
-ROWS = [row for arch in ARCHITECTURES for row in rows_of(arch)]
+ROWS = all_rows()
 NAMED = {row.name: row for row in ROWS}
 RERECORD = "timing has changed; in tests/, run: python -m accuracy.record"
 
@@ -26,11 +26,16 @@ RERECORD = "timing has changed; in tests/, run: python -m accuracy.record"
 CEILINGS = {
     "dav-2201": ([(0.14, 0.38), (0.033, 0.11), (0.058, 0.14), (0.25, 0.6)], 0),
     "dav-3510": ([(0.165, 0.5), (0.046, 0.1), (0.054, 0.125), (0.08, 0.1)], 7),
+    "dav-2201-cube": ([(0.075, 0.18), (0.045, 0.115), (0.01, 0.025)], 0),
+    "dav-3510-cube": ([(0.075, 0.175), (0.047, 0.15), (0.01, 0.01)], 1),
 }
+# Each of the largest matmuls takes several seconds, so these stand for the others.
+LARGE_MATMULS = {"matmul_api8_a2", "matmul_basic_a2", "matmul_api5_950", "matmul_gelu_ub_950"}
+RERUN = [row for row in ROWS if not row.sample or row.name in LARGE_MATMULS]
 
 
 @pytest.mark.parametrize(
-    "row", [pytest.param(row, id=row.name, marks=[pytest.mark.slow] * row.slow) for row in ROWS]
+    "row", [pytest.param(row, id=row.name, marks=[pytest.mark.slow] * row.slow) for row in RERUN]
 )
 def test_the_record_is_what_the_model_predicts(row):
     # Versions of clang differ a little in the scalar code that they make.
@@ -39,10 +44,12 @@ def test_the_record_is_what_the_model_predicts(row):
         assert us == pytest.approx(recorded()[row][metric], rel=room), RERECORD
 
 
-@pytest.mark.parametrize("name", ["relu_b2", "rowsum_b8", "sinkhorn_1024x6", "softmax2048_c3"])
+@pytest.mark.parametrize(
+    "name", ["relu_b2", "rowsum_b8", "sinkhorn_1024x6", "softmax2048_c3", "cube_loop"]
+)
 def test_the_left_out_record_is_what_the_left_out_values_predict(name):
     row = NAMED[name]
-    values = json.loads(fit.LEFT_OUT.read_text())[row.arch][row.family]
+    values = json.loads(fit.LEFT_OUT.read_text())[row.suite][row.family]
     expected = recorded("left_out_us")[row]["task"]
     assert predict(row, values)["task"] == pytest.approx(expected, rel=0.02), RERECORD
 
@@ -59,13 +66,13 @@ def test_a_row_that_is_simulated_smaller_scales_as_it_says(name):
     assert predict(replace(row, scale=2))["task"] == pytest.approx(whole, rel=0.005)
 
 
-@pytest.mark.parametrize("arch", ARCHITECTURES)
-def test_accuracy_is_no_worse(arch):
-    ceilings, most_swapped = CEILINGS[arch]
-    scores = scores_of(recorded(), arch, recorded("left_out_us"))
+@pytest.mark.parametrize("suite", SUITES)
+def test_accuracy_is_no_worse(suite):
+    ceilings, most_swapped = CEILINGS[suite]
+    scores = scores_of(recorded(), suite, recorded("left_out_us"))
     for score, (mean, worst) in zip(scores, ceilings, strict=True):
         assert score.mean <= mean and score.worst <= worst, score
-    assert sum(not pair.kept for pair in pairs_of(recorded(), arch)) <= most_swapped
+    assert sum(not pair.kept for pair in pairs_of(recorded(), suite)) <= most_swapped
 
 
 def test_the_accuracy_page_shows_the_record():
@@ -115,16 +122,17 @@ def test_the_chips_have_the_records_spreads(arch):
 @pytest.mark.parametrize("arch", ARCHITECTURES)
 def test_the_fit_sets_every_fitted_key_and_reads_no_check_row(arch):
     values = ascsim.Chip(rows_of(arch)[0].chip).values
-    keys = {key for unknown in UNKNOWNS[arch] for key in unknown.keys.split()}
+    suites = [suite for suite in SUITES if arch_of(suite) == arch]
+    keys = {key for suite in suites for one in UNKNOWNS[suite] for key in one.keys.split()}
     keys |= {f"spread.{kind}" for kind in spreads.KINDS}
     assert keys == {key for key, value in values.items() if value.evidence == "fitted"}
-    assert {row.role for row in fit.fitted_rows(arch)} <= {"fit", "hint"}
+    assert {row.role for suite in suites for row in fit.fitted_rows(suite)} <= {"fit", "hint"}
 
 
-@pytest.mark.parametrize("arch", ARCHITECTURES)
-def test_a_fitted_value_is_near_the_published_one_or_its_source_says_why(arch):
-    values = ascsim.Chip(rows_of(arch)[0].chip).values
-    published = {key: u.start for u in UNKNOWNS[arch] if u.published for key in u.keys.split()}
+@pytest.mark.parametrize("suite", SUITES)
+def test_a_fitted_value_is_near_the_published_one_or_its_source_says_why(suite):
+    values = ascsim.Chip(rows_of(suite)[0].chip).values
+    published = {key: u.start for u in UNKNOWNS[suite] if u.published for key in u.keys.split()}
     far = [key for key, figure in published.items() if abs(values[key].value / figure - 1) > 0.25]
     assert [key for key in far if "because" not in values[key].source] == []
 

@@ -4,14 +4,13 @@ from fnmatch import fnmatch
 
 import numpy as np
 import pytest
-from ascsim._toolchain.target import ARCHITECTURES
 from ascsim._validation.predict import program_of
-from ascsim._validation.rows import rows_of
+from ascsim._validation.rows import all_rows, rows_of
 from scipy.special import softmax
 
 
 def rows_with(kernel, names="*"):
-    rows = [row for arch in ARCHITECTURES for row in rows_of(arch) if row.kernel == kernel]
+    rows = [row for row in all_rows() if row.kernel == kernel]
     rows = [row for row in rows if fnmatch(row.name, names)]
     assert rows
     return pytest.mark.parametrize("row", rows, ids=lambda row: row.name)
@@ -24,7 +23,7 @@ def normal(shape, dtype):
 def launch(row, *arrays, blocks, **smaller):
     numbers = list((row.arguments | smaller).values())
     arguments = [np.array(numbers, np.uint32)] if row.tiling_in_gm else numbers
-    program = program_of(row.arch)
+    program = program_of(row)
     chip = program.chip.replace(row.changes)
     report = program.launch(row.kernel, *arrays, *arguments, blocks=blocks, chip=chip)
     assert report.findings == []
@@ -103,7 +102,7 @@ def test_rmsnorm(row):
 def test_a_read_covers_its_rows(row):
     arguments = row.arguments | {"rows": 128}
     x = np.zeros((128, arguments["columns"]), np.float16)
-    report = program_of(row.arch).launch(row.kernel, x, *arguments.values(), blocks=2, checks=False)
+    report = program_of(row).launch(row.kernel, x, *arguments.values(), blocks=2, checks=False)
     assert report.traffic.read_bytes == x.nbytes * arguments["passes"]
     assert 0 <= report.traffic.hbm_read_bytes - x.nbytes < 512  # L2 may fetch a whole line
 
@@ -204,5 +203,5 @@ def test_scalar_stores(row):
 @rows_with("both_ways")
 def test_both_ways_moves_each_byte_in_and_out(row):
     x, y = np.zeros((2, 4, row.arguments["count"]), np.float16)
-    report = program_of(row.arch).launch(row.kernel, x, y, *x.shape, checks=False)
+    report = program_of(row).launch(row.kernel, x, y, *x.shape, checks=False)
     assert report.traffic.hbm_read_bytes == report.traffic.written_bytes == x.nbytes

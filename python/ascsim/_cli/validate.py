@@ -13,7 +13,9 @@ from ascsim._support.files import check_picture
 def validate(
     patterns: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[ROW]...", help="Only these rows or architectures; * is allowed."),
+        typer.Argument(
+            metavar="[ROW]...", help="Only these rows, suites or architectures; * is allowed."
+        ),
     ] = None,
     full: Annotated[
         bool, typer.Option("--full", help="Also run the largest sizes, which take seconds each.")
@@ -27,19 +29,22 @@ def validate(
     from rich.console import Console
     from rich.progress import track
 
-    from ascsim._toolchain.target import ARCHITECTURES
     from ascsim._validation import tables
     from ascsim._validation.predict import predict
-    from ascsim._validation.rows import rows_of
+    from ascsim._validation.rows import SUITES, all_rows
 
     if plot:
         check_picture(plot, overwrite=overwrite)
-    known = [row for arch in ARCHITECTURES for row in rows_of(arch)]
+    known = all_rows()
     wanted = set()
     for pattern in patterns or ["*"]:
-        matches = [row for row in known if pattern == row.arch or fnmatchcase(row.name, pattern)]
+        matches = [
+            row
+            for row in known
+            if pattern in (row.arch, row.suite) or fnmatchcase(row.name, pattern)
+        ]
         if not matches:
-            names = ", ".join([*ARCHITECTURES, *(row.name for row in known)])
+            names = ", ".join([*SUITES, *(row.name for row in known)])
             raise ValueError(f"no row matches '{pattern}'; choose from {names}")
         wanted |= {row for row in matches if full or not row.slow or row.name == pattern}
     rows = [row for row in known if row in wanted]

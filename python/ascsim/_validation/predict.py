@@ -10,14 +10,19 @@ from numpy.typing import NDArray
 from ascsim._chip import Chip
 from ascsim._launch.program import Program, compile
 from ascsim._reports.report import Report
+from ascsim._support.cube_pipes import named_cube_times
 from ascsim._validation.rows import FOLDER, Row, Times, rows_of
 
 _FEWER_TURNS = 4  # as the source of the per-turn rows took its slope
 
 
 @cache
-def program_of(arch: str) -> Program:
-    return compile(FOLDER / "kernels" / "all.asc", chip=rows_of(arch)[0].chip)
+def _compiled(program: str, arch: str) -> Program:
+    return compile(FOLDER / "kernels" / f"{program}.asc", chip=rows_of(arch)[0].chip)
+
+
+def program_of(row: Row) -> Program:
+    return _compiled(row.program, row.arch)
 
 
 def _filled(size: int, data: str) -> NDArray[Any]:
@@ -41,7 +46,7 @@ def simulate(
     values = chip.values
     trial = {key: v for key, v in (fitted or {}).items() if values[key].evidence == "fitted"}
     numbers = list({**row.arguments, **(arguments or {})}.values())
-    return program_of(row.arch).launch(
+    return program_of(row).launch(
         row.kernel,
         *(_filled(size, "zeros" if at else row.data) for at, size in enumerate(row.buffers)),
         *([np.array(numbers, np.uint32)] if row.tiling_in_gm else numbers),
@@ -50,12 +55,14 @@ def simulate(
         l2=row.l2,
         profile=profile,
         checks=False,  # some measured kernels race on purpose
+        values=False,  # no time depends on the result of an Mmad
     )
 
 
 def _times_in(report: Report) -> dict[str, float]:
     assert report.task_us is not None and report.core_us is not None
-    return {"task": report.task_us, "core": report.core_us, **report.pipe_us}
+    cube = {"cube_core": report.cube_core_us or 0, **named_cube_times(report.cube_pipe_us)}
+    return {"task": report.task_us, "core": report.core_us, **report.pipe_us, **cube}
 
 
 def predict(row: Row, fitted: Mapping[str, float] | None = None) -> Times:

@@ -4,8 +4,7 @@ import json
 from functools import cache
 from typing import Any
 
-from ascsim._toolchain.target import ARCHITECTURES
-from ascsim._validation.rows import FOLDER, Row, rows_of
+from ascsim._validation.rows import FOLDER, Row, all_rows
 
 RECORD = FOLDER / "predicted.json"
 
@@ -18,5 +17,4 @@ def recorded(table: str = "predicted_us") -> dict[Row, Any]:
     row's family. "doubts" has the fields of a `Doubt`.
     """
     entries = json.loads(RECORD.read_text(encoding="utf-8"))[table]
-    rows = (row for arch in ARCHITECTURES for row in rows_of(arch))
-    return {row: entries[key] for row in rows if (key := f"{row.arch} {row.name}") in entries}
+    return {row: entries[key] for row in all_rows() if (key := f"{row.arch} {row.name}") in entries}

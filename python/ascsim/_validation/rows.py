@@ -1,16 +1,30 @@
-"""The measured kernels. measurements/<architecture>/ has a file for each family of them."""
+"""The measured kernels. measurements/<suite>/ has a file for each family of them."""
 
 import tomllib
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
+from ascsim._toolchain.target import ARCHITECTURES
+
 FOLDER = Path(__file__).parent
 
-# Microseconds by metric: "task", "core" (mean over the cores) and each pipe's busy time.
+# Each suite is fitted and scored by itself. The cube's take the others' values as given.
+_CUBE = "-cube"
+SUITES = (*ARCHITECTURES, *(arch + _CUBE for arch in ARCHITECTURES))
+
+# Microseconds by metric: "task", "core" and "cube_core" (means over the cores of each kind), and
+# each pipe's busy time.
 Times = Mapping[str, float]
-METRICS = ("task", "core", "vector", "scalar", "mte2", "mte3")
+
+
+def arch_of(suite: str) -> str:
+    return suite.removesuffix(_CUBE)
+
+
+def is_cube(suite: str) -> bool:
+    return suite.endswith(_CUBE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,7 +32,7 @@ class Row:
     """One published run of one kernel. A field at the top of a file holds for all of its rows."""
 
     name: str
-    arch: str
+    suite: str
     # "fit" rows set parameters and "check" rows never do. A "hint" is incomplete or second-hand,
     # so it counts in no score, and sets only the keys in `fixes`, which nothing else shows.
     role: str
@@ -31,6 +45,7 @@ class Row:
     arguments: dict[str, int]  # the other parameters, in order
     measured_us: Times
     source: str
+    program: str = "all"  # the file in kernels/ that includes the kernel
     note: str = ""
     problem: str = ""  # rows of a family with the same problem are variants, and have an order
     changes: Mapping[str, float] = field(default_factory=dict)  # how the device was set up
@@ -42,7 +57,17 @@ class Row:
     per_turn: bool = False  # the time is that of one turn of a loop, whose count is `turns`
     fits_copies: bool = False  # memory was not saturated, so MTE2 and MTE3 times are repeatable
     fixes: Sequence[str] = ()
-    slow: bool = False  # a larger size of another row, which takes seconds to simulate
+    # Smaller arguments that leave the kernel limited by the same things. The fit uses them to
+    # find how much a large row's time changes with the chip's values.
+    sample: Mapping[str, int] = field(default_factory=dict)
+    slow: bool = False  # it takes seconds to simulate
+
+    @property
+    def arch(self) -> str:
+        return arch_of(self.suite)
+
+    def sampled(self) -> "Row":
+        return replace(self, arguments={**self.arguments, **self.sample}) if self.sample else self
 
     @property
     def whole(self) -> str | None:
@@ -51,11 +76,15 @@ class Row:
 
 
 @cache
-def rows_of(arch: str) -> tuple[Row, ...]:
+def rows_of(suite: str) -> tuple[Row, ...]:
     rows = []
-    for path in sorted((FOLDER / "measurements" / arch).glob("*.toml")):
+    for path in sorted((FOLDER / "measurements" / suite).glob("*.toml")):
         shared = tomllib.loads(path.read_text(encoding="utf-8"))
         del shared["format"]
         own = shared.pop("rows")
-        rows += [Row(name, arch, **(shared | fields)) for name, fields in own.items()]
+        rows += [Row(name, suite, **(shared | fields)) for name, fields in own.items()]
     return tuple(rows)
+
+
+def all_rows() -> list[Row]:
+    return [row for suite in SUITES for row in rows_of(suite)]

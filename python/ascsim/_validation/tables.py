@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from statistics import fmean
 
-from ascsim._toolchain.target import ARCHITECTURES
-from ascsim._validation.rows import METRICS, Row, Times
+from ascsim._validation.rows import SUITES, Row, Times, is_cube
 from ascsim._validation.scores import (
     Predictions,
     Score,
@@ -14,6 +13,9 @@ from ascsim._validation.scores import (
     scores_of,
     task_metric,
 )
+
+_VECTOR_COLUMNS = ("vector", "scalar", "mte2", "mte3")
+_CUBE_COLUMNS = ("mac", "mte1", "cube_mte2", "fixpipe")
 
 
 def _table(lines: Sequence[Sequence[str]]) -> str:
@@ -33,21 +35,21 @@ def _cell(row: Row, times: Times, metric: str) -> str:
     return f"{_number(times[metric])} / {_number(row.measured_us[metric])} ({error:+.1f}%)"
 
 
-def _score_line(arch: str, score: Score) -> list[str]:
+def _score_line(suite: str, score: Score) -> list[str]:
     worst = f", worst {score.worst_target:.0%}" if score.worst_target else ""
     verdict = f"mean {score.mean_target:.0%}{worst}: {'met' if score.met else 'MISSED'}"
     errors = (f"{error:.1%}" for error in (score.mean, score.worst, score.worst_row))
-    return [arch, score.title, str(score.families), *errors, verdict]
+    return [suite, score.title, str(score.families), *errors, verdict]
 
 
 def summary(predictions: Predictions, left_out: Predictions | None = None) -> str:
-    lines = [["architecture", "error of", "families", "mean", "worst", "worst row", "target"]]
+    lines = [["suite", "error of", "families", "mean", "worst", "worst row", "target"]]
     orders = ""
-    for arch in ARCHITECTURES:
-        lines += [_score_line(arch, score) for score in scores_of(predictions, arch, left_out)]
-        if pairs := list(pairs_of(predictions, arch)):
+    for suite in SUITES:
+        lines += [_score_line(suite, score) for score in scores_of(predictions, suite, left_out)]
+        if pairs := list(pairs_of(predictions, suite)):
             kept = sum(pair.kept for pair in pairs)
-            orders += f"- {arch}: {kept} of {len(pairs)} clear differences between variants "
+            orders += f"- {suite}: {kept} of {len(pairs)} clear differences between variants "
             orders += "have the device's order.\n"
             orders += "".join(
                 f"  - Missed: {pair.faster.name} has less {pair.metric} time than "
@@ -60,21 +62,27 @@ def summary(predictions: Predictions, left_out: Predictions | None = None) -> st
 
 def families(predictions: Predictions, left_out: Predictions) -> str:
     """Each family's mean error of task time."""
-    lines = [["architecture", "family", "rows", "left out", "final fit"]]
-    for arch in ARCHITECTURES:
-        unseen = family_errors(left_out, arch, task_metric)
+    lines = [["suite", "family", "rows", "left out", "final fit"]]
+    for suite in SUITES:
+        unseen = family_errors(left_out, suite, task_metric)
         lines += [
-            [arch, family, str(len(errors)), f"{fmean(unseen[family]):.1%}", f"{fmean(errors):.1%}"]
-            for family, errors in family_errors(predictions, arch, task_metric).items()
+            [
+                suite,
+                family,
+                str(len(errors)),
+                f"{fmean(unseen[family]):.1%}",
+                f"{fmean(errors):.1%}",
+            ]
+            for family, errors in family_errors(predictions, suite, task_metric).items()
         ]
     return _table(lines)
 
 
 def details(predictions: Predictions) -> str:
-    """A table for each architecture."""
-    pipes = METRICS[2:]
+    """A table for each suite."""
     parts = []
-    for arch in ARCHITECTURES:
+    for suite in SUITES:
+        pipes = _CUBE_COLUMNS if is_cube(suite) else _VECTOR_COLUMNS
         lines = [
             [
                 row.name,
@@ -83,9 +91,9 @@ def details(predictions: Predictions) -> str:
                 *(_cell(row, times, pipe) for pipe in pipes),
             ]
             for row, times in predictions.items()
-            if row.arch == arch
+            if row.suite == suite
         ]
         if lines:
             table = _table([["row", "role", "task", *pipes], *lines])
-            parts.append(f"{arch}, predicted / measured microseconds:\n\n{table}")
+            parts.append(f"{suite}, predicted / measured microseconds:\n\n{table}")
     return "\n".join(parts)
