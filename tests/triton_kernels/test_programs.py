@@ -24,7 +24,7 @@ for count in map(int, sys.argv[2:]):
 
 def test_a_script_keeps_its_arguments_and_its_output(cli, tmp_path):
     (tmp_path / "script.py").write_text(SCRIPT)
-    options = "--json", "report.json", "--trace", "trace.json", "--explain"
+    options = "--json", "report.json", "--trace", "trace.json", "--explain", "--html", "a.html"
     done = cli("python", *options, "script.py", "--chip", 4096, 9000, env=ENVIRONMENT, cwd=tmp_path)
     assert (done.returncode, done.stdout) == (1, "--chip 8192.0\n"), done.stderr
     assert 'script.py", line 9, in <module>' in done.stderr and "[out-of-bounds]" in done.stderr
@@ -32,11 +32,17 @@ def test_a_script_keeps_its_arguments_and_its_output(cli, tmp_path):
     assert "runpy" not in done.stderr and "Critical path" in done.stderr
     assert ascsim.load_report(tmp_path / "report.json").launches == 2
     assert (tmp_path / "trace.json").exists()
+    assert "return values * factor" in (tmp_path / "a.html").read_text()
 
 
 @pytest.mark.parametrize(
     ("words", "message"),
-    [(["absent.py"], "no script absent.py"), (["--chip", "999", __file__], "999")],
+    [
+        (["absent.py"], "no script absent.py"),
+        (["--chip", "999", __file__], "999"),
+        (["--json", "a", "--html", "a", __file__], "different files"),
+        (["--json", "/absent/a.json", __file__], "no folder /absent"),
+    ],
 )
 def test_bad_usage(cli, words, message):
     done = cli("python", *words)

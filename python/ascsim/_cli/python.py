@@ -11,6 +11,8 @@ import typer
 
 import ascsim
 from ascsim._cli.options import ChipOption
+from ascsim._cli.run_outputs import RunOutputs
+from ascsim._support.files import check_replaceable
 
 _Kinds = list[str] | None
 
@@ -21,6 +23,9 @@ def python(
     chip: ChipOption = "910B1",
     module: Annotated[bool, typer.Option("-m", help="Run a module, as python -m does.")] = False,
     json: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the report.")] = None,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the report as one page to share.")
+    ] = None,
     explain: Annotated[bool, typer.Option("--explain", help="Say where the time went.")] = False,
     trace: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write a trace for Perfetto.")
@@ -38,9 +43,14 @@ def python(
 
     if not module and not Path(script).exists():
         raise ValueError(f"there is no script {script}")
-    if json and trace and json.resolve() == trace.resolve():
-        raise ValueError("--json and --trace need different files")
-    json = json and json.absolute()  # The script may change the working directory.
+    files = [Path(one).resolve() for one in (script, json, html, trace) if one]
+    if len(set(files)) < len(files):
+        raise ValueError("the script, --json, --html and --trace need different files")
+    # The script may change the working directory.
+    json, html = json and json.absolute(), html and html.absolute()
+    RunOutputs(profile=False, html=html, msprof=None).check()
+    if json:
+        check_replaceable(json, overwrite=True)
     session = ascsim.Session(
         chip,
         timing=timing,
@@ -61,6 +71,8 @@ def python(
     _summarise(session, explain=explain)
     if json and session.reports:
         session.report.save(json, overwrite=True)
+    if html and session.reports:
+        session.report.save_html(html)
     raise typer.Exit(status or int(any(report.errors for report in session.reports)))
 
 

@@ -59,7 +59,7 @@ class CompilerOutput:
 
 
 def _to_linalg(given: CompilerInput, tools: VendorTools) -> tuple[str, str]:
-    """With the dropped masks. The passes are those of Triton-Ascend's driver, which has no limit."""
+    """With the dropped masks. Triton-Ascend's own driver runs these passes with no time limit."""
 
     def settings(*names: str) -> str:
         return " ".join(f"{name.replace('_', '-')}={given.options[name]}" for name in names)
