@@ -34,12 +34,14 @@ def constant_tile(source, target):
 
 
 @triton.jit
-def scattered_masks(source, indices, target, count):
-    """No mask here merely cuts off the end of an axis."""
+def scattered_masks(source, indices, target, tails, count):
+    """The compiler drops the masks of the marked lines."""
     at = tl.program_id(0) * 64 + tl.arange(0, 4)[:, None] * 16 + tl.arange(0, 16)[None, :]
     before = tl.load(source + at - 3, (at >= 3) & (at < count), 7)  # at: shifted
     index = tl.load(indices + at)
     chosen = tl.load(source + index, index >= 0, 0)  # at: gathered
+    halves = tl.load(source + tl.arange(0, 64) * 3 // 2, tl.arange(0, 64) < count // 2)  # at: tail
+    tl.store(tails + tl.arange(0, 64), halves, tl.arange(0, 64) < count // 2)
     tl.store(target + at, before + chosen, (at < count) & (at % 2 == 0))  # at: even
 
 

@@ -84,12 +84,14 @@ def test_overlapping_programs_get_a_warning_only_if_their_values_are_equal(kerne
 def test_a_mask_that_the_compiler_drops_gives_the_right_values_and_a_warning(kernels):
     x, y = X[:50].copy(), np.full(50, -1, np.float32)
     indices = np.where(np.arange(64) % 3, np.arange(64) % 50, -1000).astype(np.int32)
-    report = kernels.scattered_masks[(1,)](x, indices, y, 50).report
+    tails = np.zeros(25, np.float32)
+    report = kernels.scattered_masks[(1,)](x, indices, y, tails, 50).report
     sums = np.r_[7, 7, 7, x[:-3]] + np.maximum(indices[:50], 0)
     np.testing.assert_array_equal(y, np.where(np.arange(50) % 2, -1, sums))
+    np.testing.assert_array_equal(tails, np.arange(25) * 3 // 2)
     assert {(one.severity, one.kind, one.line) for one in report.findings} == {
         ("warning", "out-of-bounds", kernels.line_of(mark))
-        for mark in ("shifted", "gathered", "even")
+        for mark in ("shifted", "gathered", "tail", "even")
     }
 
 

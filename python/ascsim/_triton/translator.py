@@ -6,6 +6,7 @@ from contextlib import nullcontext
 
 from ascsim._toolchain.errors import CompileError
 from ascsim._triton import constant_tables, control_flow_ops, device_ops, scalar_ops, view_ops
+from ascsim._triton.dropped_masks import unmasked_lines
 from ascsim._triton.ir import IrOperation, IrValue, MemRef, PythonLine
 from ascsim._triton.ir_reader import read_ir
 from ascsim._triton.listing import CppListing
@@ -90,7 +91,7 @@ def _qualifier(entries: Sequence[IrOperation], task_type: int) -> str:
 def translate(text: str, arch: str, names: Sequence[str], dropped_masks: str = "") -> Translation:
     """`names` are those of the kernel's arguments that did not become constants.
 
-    `dropped_masks` is IR with an operation at each line whose mask the compiler has dropped.
+    `dropped_masks` is the IR that the function of that name gives.
     Raises CompileError, with the Python line, for what ascsim lacks.
     """
     module = read_ir(text)
@@ -102,7 +103,7 @@ def translate(text: str, arch: str, names: Sequence[str], dropped_masks: str = "
     listing = CppListing(entries[0].place or PythonLine("kernel", 1))
     writer = KernelWriter(listing, HANDLERS[arch], module)
     if dropped_masks:
-        writer.unmasked_lines = {one.place for one in read_ir(dropped_masks).walk()}
+        writer.unmasked_lines = unmasked_lines(read_ir(dropped_masks), module)
     parameters = _bind_parameters(writer, entries, names)
     name = re.sub(
         "(_mix_ai[cv])?_$", "", f"triton_{_identifier(entries[0].attributes['sym_name'])}"

@@ -36,7 +36,7 @@ _FLAGS = {
 PRINTING = ("--mlir-print-op-generic", "--mlir-print-debuginfo", "--mlir-print-local-scope")
 # These leave no subview, reshape or affine operation.
 SIMPLIFYING = ("--lower-affine", "--expand-strided-metadata", "--lower-affine", "--cse")
-_FILES = ("linalg.mlir", "last.mlir", "masks.mlir", "notes")  # in the cache
+_FILES = ("linalg.mlir", "last.mlir", "mask_places.mlir", "notes")  # in the cache
 _LAST_PASS_ON_3510 = "convert-hivmave-to-ave-intrin"
 _DUMP = re.compile(r"^// -----// IR Dump [^\n]*\n(.*?^\}\)[^\n]*\n)", re.MULTILINE | re.DOTALL)
 
