@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "sim/abi/scalar_signal.h"
 #include "sim/calls/library_state.h"
 #include "sim/isa/cross_core_counters.h"
 
@@ -112,27 +113,39 @@ void meet_vector_cores(Operation& op, abi::Event pipes) {
   await_flag(op, {kVectorCoresMet, sync_all_pipe(op, pipes.to)});
 }
 
+namespace {
+
+void send_flag(Operation& op, int mode, pipe_t pipe, std::int64_t id) {
+  const SetCrossCore flag{group_of_mode(op, mode), counter_of(op, mode, id)};
+  const int block = op.core.block();
+  if (flag.group == CoreGroup::pair && is_cube_block(block)) throw ForeignCall{};
+  check_kernel_type(op, flag.group);
+  if (route_of(flag, block, op.core.launch().layout).receivers.size() <= 0) {
+    require_cube_build(op);
+    return op.warn(FindingKind::kernel_type,
+                   "signals a core that the kernel's type does not have; declare it "
+                   "__mix__(1, 2), or KERNEL_TYPE_MIX_AIC_1_2");
+  }
+  if (flag.id >= kCubeCoresMet && flag.id <= kVectorCoresMet &&
+      !std::exchange(op.core.library.has_used_sync_all_flags, true)) {
+    check_flag_clash(op);
+  }
+  op.issue(pipe_of(op, pipe), flag);
+}
+
+}  // namespace
+
 void abi::set_cross_core_flag(int mode, pipe_t pipe, std::int64_t id, Site site) {
   perform("CrossCoreSetFlag", site, [&](Operation& op) {
-    const SetCrossCore flag{group_of_mode(op, mode), counter_of(op, mode, id)};
     if (pipe == PIPE_S && mode != kPartnerMode) {
       op.stop(FindingKind::invalid_argument, "CrossCoreSetFlag does not take PIPE_S");
     }
-    const int block = op.core.block();
-    if (flag.group == CoreGroup::pair && is_cube_block(block)) throw ForeignCall{};
-    check_kernel_type(op, flag.group);
-    if (route_of(flag, block, op.core.launch().layout).receivers.size() <= 0) {
-      require_cube_build(op);
-      return op.warn(FindingKind::kernel_type,
-                     "signals a core that the kernel's type does not have; declare it "
-                     "__mix__(1, 2), or KERNEL_TYPE_MIX_AIC_1_2");
-    }
-    if (flag.id >= kCubeCoresMet && flag.id <= kVectorCoresMet &&
-        !std::exchange(op.core.library.has_used_sync_all_flags, true)) {
-      check_flag_clash(op);
-    }
-    op.issue(pipe_of(op, pipe), flag);
+    send_flag(op, mode, pipe, id);
   });
+}
+
+void abi::set_cross_core_flag_on_scalar_pipe(int mode, std::int64_t id, Site site) {
+  perform("CrossCoreSetFlag", site, [&](Operation& op) { send_flag(op, mode, PIPE_S, id); });
 }
 
 void abi::wait_cross_core_flag(int mode, pipe_t pipe, std::int64_t id, Site site) {
