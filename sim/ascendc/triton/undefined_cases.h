@@ -27,7 +27,7 @@ constexpr float within_range(float value) {
   return value >= kLowest ? (value < kHighest ? value : kHighest) : value < kLowest ? kLowest : 0;
 }
 
-constexpr float or_nan(float result, float a, float b) {
+inline float or_nan(float result, float a, float b) {
   return __builtin_isunordered(a, b) ? std::numeric_limits<float>::quiet_NaN() : result;
 }
 
