@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 
 #include "models/core/interfaces.h"
 #include "models/memory.h"
@@ -46,9 +47,7 @@ class CoreProbe {
     int queued = 0;
   };
 
-  std::int64_t ps_in(double cycles) const {
-    return static_cast<std::int64_t>(cycles * ps_per_cycle_ + 0.5);
-  }
+  std::int64_t ps_in(double cycles) const { return std::llround(cycles * ps_per_cycle_); }
   void show(Pipe pipe, Waves::State state, double cycle);
   void show_line(Pipe pipe, const Instruction& instruction, double cycle);
   void change_flag(Flag flag, int sign, double cycle);

@@ -86,7 +86,7 @@ struct Npu::Parts {
   bool has_host_error = false;
 };
 
-Npu::Npu(const sc_core::sc_module_name& name, Chip chip, NpuOptions options)
+Npu::Npu(const sc_core::sc_module_name& name, const Chip& chip, const NpuOptions& options)
     : sc_module(name), gm("gm"), parts_(new Parts(this->name(), chip, checked(options))) {
   Parts& parts = *parts_;
   Device& device = parts.session.device();

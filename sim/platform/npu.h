@@ -47,7 +47,7 @@ class Npu : public sc_core::sc_module {
   tlm::tlm_initiator_socket<> gm;
 
   // Throws std::invalid_argument for bad options.
-  Npu(const sc_core::sc_module_name& name, Chip chip, NpuOptions options = {});
+  Npu(const sc_core::sc_module_name& name, const Chip& chip, const NpuOptions& options = {});
   ~Npu() override;
 
   const char* kind() const override { return "ascsim::Npu"; }

@@ -8,13 +8,10 @@
 #include <fstream>
 #include <sstream>
 
-#ifdef __SANITIZE_ADDRESS__
-#include <sanitizer/common_interface_defs.h>
-#endif
-
 #include "models/system/simulation_scope.h"
 #include "sim/platform/spawn.h"
 #include "tests/platform/host.h"
+#include "tests/platform/kept_stack_bounds.h"
 #include "tests/platform/protocol_checker.h"
 #include "tests/platform/test_memory.h"
 
@@ -27,25 +24,9 @@ using testing::IsEmpty;
 
 double now_us() { return sc_core::sc_time_stamp().to_seconds() * 1e6; }
 
-// Runs for at most 50 ms. SystemC 2.3.4 leaves ASan with wrong bounds for the main stack, after
-// which any exception leads to false reports. So this puts the bounds back.
 void start_simulation() {
-#ifdef __SANITIZE_ADDRESS__
-  void* fake_stack = nullptr;
-  const void* bottom = nullptr;
-  std::size_t size = 0;
-  __sanitizer_start_switch_fiber(&fake_stack, nullptr, 0);
-  __sanitizer_finish_switch_fiber(fake_stack, &bottom, &size);
-  const auto restore = [&] {
-    __sanitizer_start_switch_fiber(&fake_stack, bottom, size);
-    __sanitizer_finish_switch_fiber(fake_stack, nullptr, nullptr);
-  };
-#else
-  const auto restore = [] {};
-#endif
-  restore();
+  [[maybe_unused]] const KeptStackBounds bounds;
   sc_core::sc_start(sc_core::sc_time(50, sc_core::SC_MS), sc_core::SC_EXIT_ON_STARVATION);
-  restore();
 }
 
 // Runs each function as a thread, and returns when all have ended. A clock ticks all the while.
