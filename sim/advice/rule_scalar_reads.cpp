@@ -40,7 +40,8 @@ void load_ahead(BlockStream& block, std::vector<HeldCopy>& held) {
   const Records& records = block.records;
   const auto loads = [&](Pipe pipe) { return role_of(*block.kind, pipe) == PipeRole::gm_load; };
   std::vector<std::size_t> places(records.size());  // a moved record goes before the one there
-  std::optional<std::size_t> wait;
+  constexpr std::size_t kNoWait = SIZE_MAX;
+  std::size_t wait = kNoWait;
   bool has_copied = false;  // since that wait
   PerPipe<std::uint64_t> issued{};
   PerPipe<std::uint64_t> issued_at_wait{};
@@ -51,20 +52,20 @@ void load_ahead(BlockStream& block, std::vector<HeldCopy>& held) {
     if ((awaited && loads(*awaited)) || is_any<WaitCrossCore>(record) ||
         (record.pipe == Pipe::scalar && is_any<Barrier>(record)) ||
         (loads(record.pipe) && await != nullptr && await->count > issued_at_wait[await->source])) {
-      wait.reset();
-    } else if (awaited && (!wait || has_copied)) {
+      wait = kNoWait;
+    } else if (awaited && (wait == kNoWait || has_copied)) {
       wait = at;
       has_copied = false;
       issued_at_wait = issued;
     }
     ++issued[record.pipe];
-    const bool moves = wait && loads(record.pipe);
-    places[at] = moves ? 2 * *wait : 2 * at + 1;
+    const bool moves = wait != kNoWait && loads(record.pipe);
+    places[at] = moves ? 2 * wait : 2 * at + 1;
     if (!moves || !is_any<Transfer>(record) || std::exchange(has_copied, true)) continue;
-    const auto is_known = [&](const HeldCopy& one) { return one.wait.site == records[*wait].site; };
+    const auto is_known = [&](const HeldCopy& one) { return one.wait.site == records[wait].site; };
     auto known = std::ranges::find_if(held, is_known);
     if (known == held.end()) {
-      known = held.insert(known, {records[*wait], read_after(records, *wait), record});
+      known = held.insert(known, {records[wait], read_after(records, wait), record});
     }
     ++known->count;
   }

@@ -188,7 +188,7 @@ TEST(MixedLaunch, ATotalKeepsTheKindsApart) {
   const auto report_of = [](const std::vector<CoreTiming>& cores) {
     Report report;
     report.clock_mhz = 1;
-    report.timing = Timing{.cores = cores};
+    report.timing.emplace().cores = cores;
     return report;
   };
   const CoreTiming vector{.cycles = 1}, cube{.cycles = 10, .cube = true};

@@ -55,6 +55,7 @@ TEST_P(SortOp, AgreesWithTheStandardLibrary) {
   ASSERT_STREQ(TopK(nullptr, x.Address(), values.Address(), indices.Address(), test.rows, test.n,
                     test.k, test.largest, test.algorithm, kSortHybrid, 0, 0, 0, 0, nullptr),
                nullptr);
+  aclrtSynchronizeDevice();
   EXPECT_EQ(values.Read(), expected_values);
   EXPECT_EQ(indices.Read(), expected_indices);
   EXPECT_GT(session.total().instructions, 0);

@@ -64,6 +64,7 @@ TEST_P(StreamingOp, IndexSelectCopiesTheRowsWithoutTheirFirstColumn) {
   ASSERT_STREQ(IndexSelect(nullptr, src.Address(), indices.Address(), out.Address(), 4, 8, 5, 2, 0,
                            shape, offset, shape, blocks, tile == 0 ? 0 : 2, buffers),
                nullptr);
+  aclrtSynchronizeDevice();
   EXPECT_EQ(out.Read(), expected);
   expect_clean_launches();
 }
@@ -82,6 +83,7 @@ TEST_P(StreamingOp, ExpSubTakesAValueForEachRowAndAMask) {
   ASSERT_STREQ(ExpSub(nullptr, device_a.Address(), device_b.Address(), device_mask.Address(),
                       out.Address(), rows, columns, 1, __NPU_ARCH__ == 3510, blocks, tile, buffers),
                nullptr);
+  aclrtSynchronizeDevice();
   const std::vector<float> result = out.Read();
   for (std::size_t i = 0; i < a.size(); ++i) {
     ASSERT_FLOAT_EQ(result[i], mask[i] != 0 ? std::exp(a[i] - b[i / columns]) : 0) << i;
@@ -98,6 +100,7 @@ TEST_P(StreamingOp, SoftmaxNormalisesEachRow) {
       Softmax(nullptr, device_x.Address(), out.Address(), rows, columns, blocks, tile, buffers),
       nullptr);
 
+  aclrtSynchronizeDevice();
   const std::vector<float> result = out.Read();
   std::vector<double> sums(rows);
   for (std::size_t i = 0; i < x.size(); ++i) {
