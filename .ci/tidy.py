@@ -54,7 +54,10 @@ def check_folder(unit: Path, sources: list[Path], flags: tuple[str, ...]) -> boo
 def check_op(unit: Path, source: Path, arch: str) -> bool:
     """Ascend C is checked as the C++ that it is rewritten into."""
     translate = [sys.executable, "-B", "-m", "_toolchain.translate", "clang++", ROOT, arch]
-    subprocess.run([*translate, source, unit], cwd=ROOT / "python" / "ascsim", check=True)
+    forwarding = f"-isystem{unit.parent.parent / 'forwarding'}"  # the vendor's names for headers
+    subprocess.run(
+        [*translate, source, unit, forwarding], cwd=ROOT / "python" / "ascsim", check=True
+    )
     return tidy(unit, ("-std=c++17", "-w"))
 
 

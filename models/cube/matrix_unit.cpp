@@ -29,8 +29,8 @@ std::optional<double> MatrixUnit::execute(const QueueEntry& entry, Execution& ex
   const Number rate = depth_per_cycle(*op);
   const std::int64_t depth = round_up(op->k, 8 * kBlockBytes / bit_width_of(op->operand_type));
   const double per_fractal = static_cast<double>(depth) / rate;
-  const auto fractals = static_cast<double>(round_up(op->m, kFractalSide) / kFractalSide *
-                                            (round_up(op->n, kFractalSide) / kFractalSide));
+  const auto fractals =
+      static_cast<double>(ceil_div(op->m, kFractalSide) * ceil_div(op->n, kFractalSide));
   const Number latency = parameters_.mac_latency_cycles;
   const double start = execution.start.moment.time;
   const double streaming = fractals * per_fractal;

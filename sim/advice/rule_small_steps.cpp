@@ -1,7 +1,7 @@
 // A loop takes steps so small that the start of each instruction costs more than its work.
 #include <fmt/core.h>
 
-#include <ranges>
+#include <span>
 
 #include "sim/advice/loops.h"
 #include "sim/advice/rules.h"
@@ -126,7 +126,11 @@ bool can_merge(const Records& records, const EvenLoop& loop) {
 std::size_t room_for(const BlockStream& block, const EvenLoop& loop, std::int64_t ub_bytes) {
   const auto touched_by = [&](std::size_t iterations) {
     std::vector<bool> blocks(ub_bytes / kBlockBytes);
-    for (const std::size_t at : loop | std::views::take(iterations) | std::views::join) {
+    std::vector<std::size_t> records;
+    for (const auto& iteration : std::span(loop).first(std::min(iterations, loop.size()))) {
+      records.insert(records.end(), iteration.begin(), iteration.end());
+    }
+    for (const std::size_t at : records) {
       for (const MemoryUse& use : uses_of(block.records[at], *block.kind)) {
         if (use.bytes.empty() || use.bytes.end > ub_bytes) continue;
         std::fill(blocks.begin() + use.bytes.begin / kBlockBytes,

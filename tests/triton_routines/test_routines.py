@@ -30,7 +30,7 @@ def test_a_family_agrees_with_numpy_and_takes_the_vendors_path(rig, calls, famil
 
 def test_names_that_the_vendors_library_lacks_are_not_found():
     assert find_routine("vadd_1d_float") is not None
-    for name in ("vadd_1d_int64_t", "vadd_4d_float", "vdiv_1d_int32_t", "mma_tile_half_to_float"):
+    for name in ("vadd_1d_int64_t", "vadd_4d_float", "vdiv_1d_int32_t", "mma_tile_half"):
         assert find_routine(name) is None
 
 
