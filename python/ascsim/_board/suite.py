@@ -53,8 +53,8 @@ GROUPS = {
     "write": ["mte3.issue_cycles", "mte3.bytes_per_cycle"],
     "bandwidth": ["gm.efficiency", "gm.unaligned_efficiency"],
     "to_l1": [
+        # The benchmarks cannot tell `cube_mte2.requests` from this rate on the 950.
         "cube_mte2.bytes_per_cycle",
-        "cube_mte2.requests",
         "cube_mte2.nd2nz_cycles",
         "cube_mte2.nd2nz_bytes_per_cycle",
         "cube_mte2.unaligned_bytes_per_cycle",
