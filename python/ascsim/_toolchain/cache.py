@@ -175,7 +175,7 @@ class Cache:
                 changed_ns = entry.stat().st_mtime_ns
                 entries.append((changed_ns, _size(entry, changed_ns), entry))
         excess = sum(size for _, size, _ in entries) - self._limit
-        for _, size, entry in sorted(entries) if excess > 0 else []:
+        for _, size, entry in sorted(entries):
             if excess <= 0:
                 return
             with suppress(OSError), _locked(entry, fcntl.LOCK_EX | fcntl.LOCK_NB) as descriptor:

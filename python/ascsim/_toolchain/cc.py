@@ -14,9 +14,10 @@ from .command_line import CommandLine, Input, parse
 from .core_builds import CoreBuilds
 from .errors import CompileError, message_of, naming_full_disk
 from .executable import lacks_main
-from .frontend import Frontend, frontend, write_text
+from .frontend import Frontend, frontend
 from .host_compiler import HostCompiler, find_compiler
 from .outputs import check_outputs
+from .text_files import write_text
 
 _USAGE = """\
 usage: ascsim-cc FILE... --npu-arch=dav-2201|dav-3510 [-o OUTPUT] [OPTION...]

@@ -9,6 +9,7 @@ from .ir import passes
 from .ir.module import Module
 from .ir.places import Places
 from .language.examine import examine
+from .text_files import read_text
 
 # Scalar time is counted on the result, so these are the same for every build and every host.
 # What is left out would shape the code for the host's CPU, and not for a device's scalar unit.
@@ -45,7 +46,7 @@ class Compilation:
         """Returns the unoptimised IR, and the warnings."""
         file = Path(self._reading[-1]).with_suffix(".ll")
         warnings = self._compiler.run([*self._reading, "-S", "-emit-llvm", *_NO_PASSES, "-o", file])
-        return file.read_bytes().decode(errors="surrogateescape"), warnings
+        return read_text(file), warnings
 
     def finish(self, code: str, output: Path) -> str:
         """Makes an object file of unoptimised IR, and returns further warnings."""

@@ -52,7 +52,9 @@ class CoreBuilds:
         self._cube: tuple[Frontend, Unit] | None = None
         self._cube_error: CompileError | None = None
         # The preprocessor has dropped the cube's part, so the files themselves are searched.
-        files = [*self.front.users_files(self.unit), *filter(None, [str(self.front.macros or "")])]
+        files = self.front.users_files(self.unit)
+        if self.front.macros:
+            files.append(str(self.front.macros))
         text = "".join(map(code_in, read_files(files).values()))
         self._declares_cube = re.search(_CUBE_TYPE, text) is not None
         self._calls_cube = re.search(_CUBE_CALL, text) is not None

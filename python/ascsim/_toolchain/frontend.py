@@ -11,6 +11,7 @@ from .cache import Cache, digest
 from .host_compiler import HostCompiler
 from .precompiled import ClangPrelude, without_macros
 from .target import Target
+from .text_files import read_text, write_text
 from .tokens import Unit
 
 DEFAULT_FLAGS = ("-std=c++17", "-O1", "-g1")  # -g1 gives findings their lines
@@ -18,14 +19,6 @@ DEFAULT_FLAGS = ("-std=c++17", "-O1", "-g1")  # -g1 gives findings their lines
 # These configure ascsim's headers or the system's. Other macros are defined after the prelude, so
 # that a name like T or N cannot break it and one precompiled header serves them all.
 EARLY_MACRO = re.compile(r"_|ASCENDC_|ASCSIM_|NDEBUG\b|K_MAX_SHAPE_DIM\b")
-
-
-def read_text(file: Path) -> str:
-    return file.read_bytes().decode(errors="surrogateescape")
-
-
-def write_text(file: Path, text: str) -> None:
-    file.write_bytes(text.encode(errors="surrogateescape"))
 
 
 @dataclass(frozen=True)
@@ -126,11 +119,11 @@ def frontend(
         prelude = prelude.with_name("launch.h")
 
     def precompile(folder: Path) -> None:
+        header = folder / prelude.name
+        write_text(header, f"#include <{prelude.relative_to(root)}>\n")
         if compiler.is_clang:
-            ClangPrelude(folder).write(compiler, common, prelude, root)
+            ClangPrelude(folder).write(compiler, common, header, root)
         else:
-            header = folder / prelude.name
-            write_text(header, f"#include <{prelude.relative_to(root)}>\n")
             compiler.run([*common, "-x", "c++-header", header, "-o", f"{header}.gch"])
 
     def write_macros(folder: Path) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from .errors import CompileError
 from .host_compiler import OLDEST_CLANG, HostCompiler
+from .text_files import write_text
 
 _PRECOMPILED = re.compile(r"^#pragma GCC pch_preprocess .*", re.MULTILINE)
 # The device's compiler is a clang. Like C++20, it finds `ReduceSum<float>(tensor)` by its argument.
@@ -26,7 +27,7 @@ def compile_unit(
     """
 
     def run(code: str, more_flags: Sequence[str]) -> str:
-        file.write_bytes(code.encode(errors="surrogateescape"))
+        write_text(file, code)
         return compiler.run([*flags, *more_flags, file])
 
     try:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .host_compiler import HostCompiler
+from .text_files import read_text, write_text
 from .tokens import unescape
 
 _DIRECTIVE = re.compile(r"^#(?:define|undef) .*\n", re.MULTILINE)
@@ -38,7 +39,7 @@ class ClangPrelude:
     def preprocessor_flags(self) -> list[str]:
         """With these, the prelude's macros are defined, and its files count as read."""
         empty = self.folder / "empty.h"
-        files = (self.folder / "files.txt").read_bytes().decode(errors="surrogateescape")
+        files = read_text(self.folder / "files.txt")
         remaps = (("-remap-file", f"{file};{empty}") for file in files.splitlines())
         words = (word for remap in remaps for word in remap)
         return ["-include", str(self.macros), *(one for word in words for one in ("-Xclang", word))]
@@ -47,18 +48,15 @@ class ClangPrelude:
         self, compiler: HostCompiler, flags: Sequence[str], prelude: Path, root: Path
     ) -> None:
         """`root` holds ascsim's headers. They have no guards, unlike those of the system."""
-
-        def save(name: str, text: str) -> None:
-            (self.folder / name).write_bytes(text.encode(errors="surrogateescape"))
-
-        save(prelude.name, f"#include <{prelude.relative_to(root)}>\n")
-        source = ["-x", "c++-header", str(self.folder / prelude.name)]
-        text = compiler.output_of([*flags, "-E", "-dD", *source])
+        text = compiler.output_of([*flags, "-E", "-dD", "-x", "c++-header", prelude])
         directives = _DIRECTIVE.findall(_PREDEFINED.sub("", text, count=1))
-        save(self.macros.name, "".join(["#pragma GCC system_header\n", *directives]))
-        save("empty.h", "")
+        write_text(self.macros, "".join(["#pragma GCC system_header\n", *directives]))
+        write_text(self.folder / "empty.h", "")
         entered = (Path(unescape(name)) for name in dict.fromkeys(_ENTERED_FILE.findall(text)))
-        save("files.txt", "".join(f"{file}\n" for file in entered if file.is_relative_to(root)))
+        write_text(
+            self.folder / "files.txt",
+            "".join(f"{file}\n" for file in entered if file.is_relative_to(root)),
+        )
         # Read from standard input, it depends on no file.
         code = _DIRECTIVE.sub("\n", text).encode(errors="surrogateescape")
         arguments = ["-fpch-instantiate-templates", "-x", "c++-header", "-", "-o"]

@@ -9,10 +9,11 @@ from pathlib import Path
 
 from . import installation
 from .errors import CompileError
-from .frontend import Frontend, write_text
+from .frontend import Frontend
 from .host_compiler import HostCompiler
 from .rewriter import rewrite
 from .target import Target
+from .text_files import write_text
 
 
 def main(command: str, root: str, arch: str, source: str, output: str, *flags: str) -> None:
