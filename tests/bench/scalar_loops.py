@@ -9,6 +9,7 @@ from unittest import mock
 import ascsim
 import numpy as np
 from ascsim._toolchain.ir import passes
+from measuring import best_seconds
 
 SOURCE = """
 #include "kernel_operator.h"
@@ -52,10 +53,9 @@ def build_both(path):
         return counted, ascsim.compile(path, defines={"UNCOUNTED": 1})
 
 
-def cpu_seconds(program, kernel):
-    data, start = np.zeros(COUNT, np.float32), time.process_time()
-    program.launch(kernel, data, COUNT, 7)
-    return time.process_time() - start
+def launch(program, kernel):
+    data = np.zeros(COUNT, np.float32)
+    return lambda: program.launch(kernel, data, COUNT, 7)
 
 
 if __name__ == "__main__":
@@ -63,6 +63,6 @@ if __name__ == "__main__":
         os.environ["ASCSIM_CACHE_DIR"] = f"{folder}/cache"
         programs = build_both(Path(folder, "loops.asc"))
         for kernel in programs[0].kernels:
-            times = [[cpu_seconds(one, kernel) for one in programs] for _ in range(ROUNDS)]
-            counted, uncounted = np.min(times, axis=0)
+            jobs = (launch(program, kernel) for program in programs)
+            counted, uncounted = best_seconds(*jobs, rounds=ROUNDS, clock=time.process_time)
             print(f"{kernel}: {counted / uncounted:.2f} times {1e3 * uncounted:.0f} ms")

@@ -14,6 +14,7 @@ from pathlib import Path
 import ascsim
 import numpy as np
 from ascsim import ops
+from measuring import best_seconds, on_one_cpu, print_rows, seconds
 
 RANDOM = np.random.default_rng(0)
 VALUES_ONLY = {"timing": False, "checks": False}
@@ -31,17 +32,6 @@ __global__ __vector__ void twice(__gm__ float* data) {
   DataCopy(gm, ub, 4096);
 }
 """
-
-
-def seconds(job, clock=time.perf_counter):
-    start = clock()
-    job()
-    return clock() - start
-
-
-def best_seconds(*jobs, rounds=5, clock=time.perf_counter):
-    """The least time of each. They take turns, so that all meet the same machine."""
-    return np.min([[seconds(job, clock) for job in jobs] for _ in range(rounds + 1)], axis=0)
 
 
 def gather(rows, row_bytes):
@@ -63,16 +53,6 @@ def top_k():
 def bitonic_sort(chip="A2"):
     x = RANDOM.random((64, 4096), np.float32)
     return None, lambda **k: ops.sort(x, algorithm="bitonic", chip=chip, **k)
-
-
-def on_one_cpu(job):
-    def pinned():
-        cpus = os.sched_getaffinity(0)
-        os.sched_setaffinity(0, {min(cpus)})
-        job()
-        os.sched_setaffinity(0, cpus)
-
-    return pinned
 
 
 def against_numpy(numpy, simulate):
@@ -165,6 +145,4 @@ if __name__ == "__main__":
     if sys.argv[1:2] == ["--rows"]:
         print(peak_mb(int(sys.argv[2])))
     else:
-        for name, measure in ROWS.items():
-            if "".join(sys.argv[1:]) in name:
-                print(f"| {name} | {measure()} |", flush=True)
+        print_rows(ROWS)
