@@ -42,6 +42,13 @@ class Hbm : public MemoryTarget {
     return {channel_.busy() * (1000 / ticks_per_ns_), sc_core::SC_PS};
   }
 
+  // Makes it as it was when new, for a clock that starts at zero.
+  void reset() {
+    channel_.reset();
+    recent_ = counted_ = 0;
+    seen_ = 0;
+  }
+
  private:
   // The share of about the last microsecond for which the channel was busy, before this request.
   // The busier a memory is, the more often a request meets another in its bank.

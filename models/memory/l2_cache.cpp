@@ -35,7 +35,12 @@ L2Cache::L2Cache(const sc_core::sc_module_name& name, const Parameters& paramete
       channel_(parameters.l2_bandwidth_gb_s),
       line_queues_(1 << kLineQueueBits) {
   cores.bind(*this);
+}
+
+void L2Cache::begin_run() {
   tags_.begin_run();
+  channel_.reset();
+  std::ranges::fill(line_queues_, LineQueue{});
 }
 
 tlm::tlm_sync_enum L2Cache::nb_transport_fw(tlm::tlm_generic_payload& payload,

@@ -20,6 +20,8 @@ class L2Cache : public sc_core::sc_module, private tlm::tlm_fw_transport_if<> {
 
   L2Cache(const sc_core::sc_module_name& name, const Parameters& parameters, L2Tags& tags);
 
+  // Forgets all times, for a clock that starts at zero. The contents stay.
+  void begin_run();
   // Sends all dirty sectors to GM. They stay in the cache.
   void write_back_all();
 

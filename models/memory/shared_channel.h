@@ -22,6 +22,10 @@ class SharedChannel {
   }
 
   double busy() const { return busy_; }
+  void reset() {
+    backlog_ = busy_ = 0;
+    updated_ = 0;
+  }
 
  private:
   double ticks_per_byte_;

@@ -3,9 +3,7 @@
 #include <deque>
 #include <stdexcept>
 
-#include "models/memory/hbm.h"
-#include "models/system/chip_module.h"
-#include "models/system/simulation_scope.h"
+#include "models/system/chip_simulation.h"
 #include "models/system/timed_calls.h"
 
 // SystemC's shared library refers to this, although only its own main() would call it.
@@ -33,10 +31,6 @@ void throw_unless_ended(const models::ChipLaunch& launch) {
 }  // namespace
 
 struct Simulator::State {
-  std::unique_ptr<models::MemoryTarget> new_gm() const {
-    return make_gm ? make_gm() : std::make_unique<models::Hbm>("gm", chip.parameters());
-  }
-
   Chip chip;
   MemoryFactory make_gm;
   models::ChipState lasting{chip.parameters()};
@@ -66,18 +60,20 @@ Timing Simulator::run(Workload& workload, std::span<Listener* const> listeners) 
   const models::Parameters& parameters = state_->chip.parameters();
   const BlockLayout layout = models::layout_on(parameters, workload);
 
-  const models::SimulationScope scope;
-  const std::unique_ptr<models::MemoryTarget> gm = state_->new_gm();
-  models::ChipModule chip("chip", parameters, state_->lasting,
-                          cores_for(workload, layout, state_->vector_kind));
-  chip.gm_socket().bind(gm->socket);
-  if (state_->waves != nullptr) chip.record(*state_->waves);
+  const std::vector<models::CoreSpec> cores = cores_for(workload, layout, state_->vector_kind);
+  // Nothing resets a user's model of GM, or takes the probes for the waves off a chip.
+  const bool reusable = !state_->make_gm && state_->waves == nullptr;
+  auto simulation =
+      reusable ? models::ChipSimulation::take(state_->chip, cores)
+               : std::make_unique<models::ChipSimulation>(state_->chip, cores, state_->make_gm);
+  if (state_->waves != nullptr) simulation->chip().record(*state_->waves);
   // The model of GM may have processes that never end.
   models::ChipLaunch launch{workload, listeners, sc_core::sc_pause};
-  chip.dispatcher().submit(launch);
-  sc_core::sc_start();
+  simulation->chip().dispatcher().submit(launch);
+  simulation->run(state_->lasting);
   throw_unless_ended(launch);
-  launch.timing.hbm_busy_us = gm->busy_time().to_seconds() * 1e6;
+  launch.timing.hbm_busy_us = simulation->gm().busy_time().to_seconds() * 1e6;
+  if (reusable) models::ChipSimulation::give_back(std::move(simulation));
   return std::move(launch.timing);
 }
 
@@ -85,10 +81,8 @@ void Simulator::run_together(std::span<Overlapping> launches) {
   if (launches.empty()) return;
   const models::Parameters& parameters = state_->chip.parameters();
   const models::ChipCores cores(state_->chip);
-  const models::SimulationScope scope;
-  const std::unique_ptr<models::MemoryTarget> gm = state_->new_gm();
-  models::ChipModule chip("chip", parameters, state_->lasting, cores.specs());
-  chip.gm_socket().bind(gm->socket);
+  models::ChipSimulation simulation(state_->chip, cores.specs(), state_->make_gm);
+  models::ChipModule& chip = simulation.chip();
   models::TimedCalls calls("calls");
 
   std::deque<models::ChipLaunch> runs;
@@ -110,7 +104,7 @@ void Simulator::run_together(std::span<Overlapping> launches) {
     for (const std::size_t earlier : launches[index].after) followers.at(earlier).push_back(index);
     if (awaited.back() == 0) chip.dispatcher().submit(runs.back());
   }
-  sc_core::sc_start();
+  simulation.run(state_->lasting);
   for (std::size_t index = 0; index < launches.size(); ++index) {
     throw_unless_ended(runs[index]);
     launches[index].start_us = runs[index].origin / parameters.clock_mhz;

@@ -22,6 +22,11 @@ class VfCosts {
   // Runs of one function that have the same length and the same cost share their breakdown.
   const std::shared_ptr<const FunctionBreakdown>& breakdown_of(const VectorFunction& function,
                                                                Site site, const VectorCost& cost);
+  // Both must be of one chip.
+  void swap(VfCosts& other) {
+    costs_.swap(other.costs_);
+    breakdowns_.swap(other.breakdowns_);
+  }
 
  private:
   VectorCost schedule(std::span<const RegisterOp> ops) const;
