@@ -89,8 +89,8 @@ bool Scheduler::is_slot_busy(int slot) const {
 // A group starts when all cores of its slot are free.
 void Scheduler::begin_next_group(Workload& launch, int slot) {
   const BlockLayout& layout = launch_.layout;
-  if (groups_begun_in_turns_ == layout.groups || is_slot_busy(slot)) return;
-  const int group = groups_begun_in_turns_++;
+  if (blocks_begun_ == layout.blocks() || is_slot_busy(slot)) return;
+  const int group = blocks_begun_ / layout.group_size();
   for (int member = 0; member < layout.group_size(); ++member) {
     launch.begin_block(layout.core_at(slot, member), layout.block_at(group, member));
   }

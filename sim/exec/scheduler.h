@@ -85,7 +85,6 @@ class Scheduler {
   std::vector<Task> tasks_;
   std::uint64_t batch_size_;
   int blocks_begun_ = 0;
-  int groups_begun_in_turns_ = 0;
   std::uint64_t progress_ = 0;  // goes up with everything that may let a polling core go on
 };
 
