@@ -35,7 +35,7 @@ class ExecutionStream {
   void await(const PerPipe<std::uint64_t>& counts, const char* call, Site site);
   // Makes it wait for the records that use these bytes of local memory.
   void await_users_of(Range bytes, const char* call, Site site) {
-    await(auto_sync_.needs_in_local(true, bytes), call, site);
+    await(auto_sync_.needs_in_local(true, bytes, awaited_), call, site);
   }
 
   bool wants_data_flow() const { return !listeners_->data_flow.empty(); }

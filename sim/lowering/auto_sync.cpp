@@ -46,6 +46,7 @@ inline std::uint64_t AutoSync::BlockStamps::latest(Range bytes) const {
 void AutoSync::reset(const CoreKind& kind) {
   queued_pipes_.assign(kind.pipes.begin() + 1, kind.pipes.end());
   recent_slots_ = 0;
+  last_conflict_ = {};
   for (auto& pipe : blocks_) {
     for (auto& stamps : pipe) stamps.clear();
   }
@@ -53,6 +54,8 @@ void AutoSync::reset(const CoreKind& kind) {
 }
 
 void AutoSync::note_local(Pipe pipe, bool write, Range bytes, std::uint64_t instruction) {
+  last_conflict_[1][pipe] = instruction;
+  if (write) last_conflict_[0][pipe] = instruction;
   const LocalUse use{static_cast<std::int32_t>(bytes.begin / kBlockBytes),
                      static_cast<std::int32_t>(ceil_div(bytes.end, kBlockBytes)), pipe, write,
                      instruction};
@@ -77,12 +80,14 @@ void AutoSync::note_gm(Pipe pipe, bool write, std::int64_t buffer, Range bytes,
   use = {instruction, use.hull | bytes};
 }
 
-PerPipe<std::uint64_t> AutoSync::needs_in_local(bool write, Range bytes) {
+PerPipe<std::uint64_t> AutoSync::needs_in_local(bool write, Range bytes,
+                                                const PerPipe<std::uint64_t>& awaited) {
   for (; recent_slots_ != 0; recent_slots_ &= recent_slots_ - 1) {
     stamp(recent_[std::countr_zero(recent_slots_)]);
   }
   PerPipe<std::uint64_t> needs{};
   for (const auto [pipe, role] : queued_pipes_) {
+    if (last_conflict_[write][pipe] <= awaited[pipe]) continue;
     for (int wrote = write ? 0 : 1; wrote < 2; ++wrote) {
       needs[pipe] = std::max(needs[pipe], blocks_[pipe][wrote].latest(bytes));
     }

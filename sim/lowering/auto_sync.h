@@ -23,8 +23,17 @@ class AutoSync {
   void note_gm(Pipe pipe, bool write, std::int64_t buffer, Range bytes, std::uint64_t instruction);
 
   // For each pipe, the instruction that a scalar access must wait for; 0 for none.
-  PerPipe<std::uint64_t> needs_in_local(bool write, Range bytes);
+  // A pipe's need may be left out if it is no later than `awaited` says.
+  PerPipe<std::uint64_t> needs_in_local(bool write, Range bytes,
+                                        const PerPipe<std::uint64_t>& awaited = {});
   PerPipe<std::uint64_t> needs_in_gm(bool write, std::int64_t buffer, Range bytes) const;
+  // Whether no scalar access to local memory needs more than `awaited`, wherever it is.
+  bool needs_nothing_after(const PerPipe<std::uint64_t>& awaited, bool write) const {
+    for (const auto [pipe, role] : queued_pipes_) {
+      if (last_conflict_[write][pipe] > awaited[pipe]) return false;
+    }
+    return true;
+  }
 
  private:
   struct GmUse {
@@ -63,6 +72,8 @@ class AutoSync {
   std::array<LocalUse, kRecentUses> recent_{};
   std::uint64_t recent_slots_ = 0;  // a bit for each that is filled
   PerPipe<std::array<BlockStamps, 2>> blocks_;
+  // The last use of local memory that a scalar read [0] or write [1] could have to wait for.
+  std::array<PerPipe<std::uint64_t>, 2> last_conflict_{};
   std::vector<std::pair<std::int64_t, Stamps>> gm_buffers_;
 };
 
