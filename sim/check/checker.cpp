@@ -15,8 +15,8 @@ class Checker::State final : public check::GmRaces::Clocks {
   const check::Clock& clock_at(int core, Pipe pipe, check::Time time) const override {
     return cores[core]->clock_at(pipe, time);
   }
-  void acquire(int core, const check::Clock& clock) override {
-    cores[core]->learn(Pipe::scalar, clock);
+  void acquire(int core, int sender, const check::Clock& sent) override {
+    cores[core]->acquire(sender, sent);
   }
 
   CheckerOptions options;

@@ -1,53 +1,27 @@
 // Vector clocks: what a pipe knows to be complete, on its own core and on the others.
 #pragma once
 
-#include <cstdint>
-#include <memory>
 #include <vector>
 
-#include "sim/isa/pipe.h"
+#include "sim/check/core_times.h"
 
 namespace ascsim::check {
 
-// Counts the work of one pipe of one core from 1, on through all the blocks that the core runs.
-using Time = std::uint64_t;
-using PipeTimes = PerPipe<Time>;
-
-class Clock {
- public:
+struct Clock {
   // Work of the block that holds this clock.
   PipeTimes own{};
-
   // Work of other blocks. To know of a block is to know of those that ran before it on its core.
-  PipeTimes of_core(int core) const {
-    return others_ && core < std::ssize(*others_) ? (*others_)[core] : PipeTimes{};
-  }
+  CoreTimes others{};
 
-  // Takes in another clock of the same block. Returns whether that was news.
+  PipeTimes of_core(int core) const { return others.of(core); }
+
+  // These return whether the clock has learnt anything. The first takes in a clock of this block.
   bool join(const Clock& other) {
     const bool news = raise(own, other.own);
-    return other.others_ && other.others_ != others_ ? join_others(other) || news : news;
+    return others.join(other.others) || news;
   }
-
-  // This clock as other blocks see it, and such a clock as a block on `core` sees it.
-  Clock sent_from(int core) const;
-  Clock received_on(int core) const;
-
- private:
-  friend class ClockHistory;
-
-  static bool raise(PipeTimes& times, const PipeTimes& floor) {
-    bool raised = false;
-    for (const Pipe pipe : kAllPipes) {
-      raised |= floor[pipe] > times[pipe];
-      times[pipe] = std::max(times[pipe], floor[pipe]);
-    }
-    return raised;
-  }
-  bool join_others(const Clock& other);
-
-  // By core. Shared, since it changes only when cores synchronise; null until they do.
-  std::shared_ptr<const std::vector<PipeTimes>> others_;
+  // Takes in the clock of another block, which runs on `sender`. This block runs on `core`.
+  bool receive(const Clock& sent, int sender, int core);
 };
 
 // A pipe's clock now and over its last changes.
@@ -61,9 +35,14 @@ class ClockHistory {
     keep(time);
     return true;
   }
+  // The same for Clock::receive().
+  bool receive(Time time, const Clock& sent, int sender, int core);
+  // Another core may come to see what the pipe does at `time`, which is its latest.
+  void publish(Time time) { published_ = time; }
   void forget_all(Time time);
 
   // The clock at `time`. For an old time it may know more than it did, which raises no false alarm.
+  // On a pipe that calls receive(), `others` is kept only for the times that it has published.
   const Clock& at(Time time) const;
 
  private:
@@ -76,10 +55,12 @@ class ClockHistory {
       16;  // the latest changes, which are exact about other cores
 
   void keep(Time time);
+  Change& latest() { return ring_[(changes_ - 1) % kKept]; }
 
   Clock now_;
   std::vector<Change> ring_;
   std::size_t changes_ = 0;
+  Time published_ = 0;
 };
 
 // When an access happens, and what is known to be complete by then.

@@ -30,10 +30,11 @@ IssuePoint CoreHazards::issue_point(const PerPipe<std::uint64_t>& held_records) 
   return point;
 }
 
-void CoreHazards::access(const Access& access, const IssuePoint* held) {
+void CoreHazards::check(const Access& access, const IssuePoint* held) {
   start(access.pipe, held);
   const AccessTime when = next_time(access.pipe, held);
   if (access.space == Space::gm) {
+    if (access.mode != AccessMode::read) pipes_[access.pipe].clock.publish(when.time);
     gm_.access(access, when);
   } else if (access.owner >= 0) {
     CoreHazards& owner = *cores_[access.owner];
@@ -85,7 +86,9 @@ Milestone CoreHazards::mark(Pipe pipe) {
 }
 
 void CoreHazards::clean_cache(const CacheClean& clean) {
-  gm_.clean(clean, next_time(Pipe::scalar, nullptr));
+  const AccessTime when = next_time(Pipe::scalar, nullptr);
+  pipes_[Pipe::scalar].clock.publish(when.time);
+  gm_.clean(clean, when);
   finish_scalar_access();
 }
 

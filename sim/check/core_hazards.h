@@ -32,7 +32,9 @@ class CoreHazards {
   // `held_records` counts the records that each pipe holds back.
   IssuePoint issue_point(const PerPipe<std::uint64_t>& held_records) const;
 
-  void access(const Access& access, const IssuePoint* held);
+  void access(const Access& access, const IssuePoint* held) {
+    if (held != nullptr || !needs_no_check(access)) check(access, held);
+  }
   void memory_barrier(Opcode barrier, const IssuePoint* held);
   // A record is started, takes part in any ordering through the functions below, and is finished.
   void start_record(Pipe pipe, const IssuePoint* held) {
@@ -47,6 +49,11 @@ class CoreHazards {
   void learn(Pipe pipe, const Clock& clock) {
     const bool news = pipes_[pipe].clock.learn(pipes_[pipe].done + 1, clock);
     if (news && pipe == Pipe::scalar) ++scalar_version_;
+  }
+  // The same for the scalar unit, which has seen a signal that a block on `sender` sent.
+  void acquire(int sender, const Clock& sent) {
+    PipeClock& scalar = pipes_[Pipe::scalar];
+    if (scalar.clock.receive(scalar.done + 1, sent, sender, core_)) ++scalar_version_;
   }
   // What is complete once the pipe has finished all its work so far.
   Clock clock_when_done(Pipe pipe) const {
@@ -85,6 +92,13 @@ class CoreHazards {
     return {core_, block_, pipes_[pipe].done + 1, &pipes_[pipe].clock.now(),
             held != nullptr ? &held->issued : nullptr};
   }
+  // This is what a scalar loop over local memory usually meets, from its first access on.
+  bool needs_no_check(const Access& access) const {
+    return access.pipe == Pipe::scalar && access.space != Space::gm && scalar_ordered_ &&
+           access.owner < 0 && local_.all_complete(pipes_[Pipe::scalar].clock.now().own) &&
+           !gm_.follows_copy(core_);
+  }
+  void check(const Access& access, const IssuePoint* held);
   void finish_scalar_access();
 
   int core_;

@@ -230,7 +230,7 @@ void GmRaces::take_value(const SmallRead& read, const AccessTime& when) {
     if (!see(placed, read.origin, when) || knows(*when.clock, when.block, write)) continue;
     Clock sent = clocks_.clock_at(write.core, write.pipe(), write.time);
     if (write.pipe() == Pipe::scalar) sent.own[Pipe::scalar] = write.time;
-    clocks_.acquire(when.core, sent.sent_from(write.core).received_on(when.core));
+    clocks_.acquire(when.core, write.core, sent);
   }
 }
 
@@ -251,7 +251,7 @@ void GmRaces::chain_atomic(const Current& current) {
   if (word.latest.time != 0 && !knows(*when.clock, when.block, word.latest) &&
       word.latest.block != when.block) {
     see({address, word.latest}, current.logged.origin, when);
-    clocks_.acquire(when.core, word.clock.sent_from(word.latest.core).received_on(when.core));
+    clocks_.acquire(when.core, word.latest.core, word.clock);
   }
   cores_[when.core].latest_atomic = current.logged;
   word = {current.logged, *when.clock};

@@ -19,7 +19,7 @@ class GmRaces {
   class Clocks {
    public:
     virtual const Clock& clock_at(int core, Pipe pipe, Time time) const = 0;
-    virtual void acquire(int core, const Clock& clock) = 0;
+    virtual void acquire(int core, int sender, const Clock& sent) = 0;
 
    protected:
     ~Clocks() = default;
@@ -35,9 +35,9 @@ class GmRaces {
   void clean(const CacheClean& clean, const AccessTime& when);
 
   // A copy from GM may be a poll, whose value the scalar unit then reads from local memory.
+  bool follows_copy(int core) const { return cores_[core].copy.time != 0; }
   void on_local_access(const Access& access, const AccessTime& when) {
-    const SmallRead& copy = cores_[when.core].copy;
-    if (copy.time != 0) follow_copy(access, when);
+    if (follows_copy(when.core)) follow_copy(access, when);
   }
 
  private:

@@ -17,6 +17,7 @@ void LocalRaces::begin_block() {
     reads_[pipe].clear();
     writes_[pipe].clear();
   }
+  last_logged_ = {};
   visitors_.clear();
 }
 
@@ -39,6 +40,7 @@ void LocalRaces::check_and_log(const Access& access, const AccessTime& when) {
   }
   if (!visitors_.empty()) check_visitors(access, when, when.core);
   if (access.pipe == Pipe::scalar && scalar_ordered_) return;  // all later work is ordered after it
+  last_logged_[access.pipe] = when.time;
   (writes ? writes_ : reads_)[access.pipe].append(access.footprint, hull, when.time,
                                                   origins_.id_of(access));
 }

@@ -22,6 +22,13 @@ class LocalRaces {
 
   void begin_block();
   void access(const Access& access, const AccessTime& when);
+  // Whether `known` has all accesses so far as complete, so that nothing can race with a new one.
+  bool all_complete(const PipeTimes& known) const {
+    for (const auto [pipe, role] : pipes_) {
+      if (last_logged_[pipe] > known[pipe]) return false;
+    }
+    return visitors_.empty();
+  }
   // An access by another core of the group. `owner` and its block are those of these memories.
   void visit(const Access& access, const AccessTime& when, int owner, int owners_block);
 
@@ -73,6 +80,7 @@ class LocalRaces {
   RaceReport& report_;
   PerPipe<LocalLog> reads_;
   PerPipe<LocalLog> writes_;
+  PipeTimes last_logged_{};
   std::vector<Visitor> visitors_;
   std::vector<StridedAccess> streams_;
   ClosedStores stores_;

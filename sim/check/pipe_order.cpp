@@ -60,12 +60,12 @@ void PipeOrder::end_cross_core_wait() {
       hazards_->start_record(wait.holds, nullptr);
       directed_->wait(block_, round->directed_from, wait, *hazards_);
     }
-    hazards_->learn(wait.holds, round->clock.received_on(core_));
+    hazards_->learn(wait.holds, {round->complete.of(core_), round->complete});
   }
   cross_core_wait_.reset();
 }
 
-void PipeOrder::issue(const Instruction& instruction) {
+void PipeOrder::run_or_hold(const Instruction& instruction) {
   const Pipe pipe = instruction.pipe;
   if (const auto* set = std::get_if<SetFlag>(&instruction.work)) {
     flags_.issue_set(set->flag, instruction);
@@ -153,7 +153,9 @@ void PipeOrder::set_cross_core(const Instruction& instruction, SetCrossCore flag
   if (directed && directed_ != nullptr) directed_->set(block_, route, instruction, *hazards_);
   cross_core_.set(block_, flag, [&](FlagRound& round) {
     if (hazards_ == nullptr) return;
-    round.clock.join(hazards_->clock_when_done(instruction.pipe).sent_from(core_));
+    const Clock sent = hazards_->clock_when_done(instruction.pipe);
+    round.complete.join(sent.others);
+    round.complete.join(core_, sent.own);
     if (directed) round.directed_from = route.senders;
   });
   if (findings_ == nullptr || directed || !is_kernels) return;

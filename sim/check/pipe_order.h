@@ -17,7 +17,7 @@ namespace ascsim::check {
 
 // What a round of a flag carries.
 struct FlagRound {
-  Clock clock;                 // all that its senders knew to be complete
+  CoreTimes complete;          // as far as its senders knew
   BlockRange directed_from{};  // its senders, if they are of the other kind of core
 };
 using CrossCoreClocks = CrossCoreCounters<FlagRound>;
@@ -34,7 +34,10 @@ class PipeOrder {
   int block() const { return block_; }
 
   // The next thing in the program. An Opcode is a LocalMemBar.
-  void issue(const Instruction& instruction);
+  void issue(const Instruction& instruction) {
+    if (!orders_nothing(instruction) || !is_free(Pipe::scalar)) return run_or_hold(instruction);
+    ++finished_records_[Pipe::scalar];
+  }
   void issue(const Access& access) {
     is_free(access.pipe) ? hazards_->access(access, nullptr) : hold(access.pipe, access);
   }
@@ -55,11 +58,18 @@ class PipeOrder {
     IssuePoint issued;
   };
 
+  // Most records of the scalar unit only take time.
+  static bool orders_nothing(const Instruction& instruction) {
+    return instruction.pipe == Pipe::scalar &&
+           (std::holds_alternative<ScalarAccess>(instruction.work) ||
+            std::holds_alternative<ScalarCall>(instruction.work));
+  }
   // Whether the pipe can take new work now.
   bool is_free(Pipe pipe) {
     if (cross_core_wait_) end_cross_core_wait();
     return !stuck_ && held_[pipe].empty();
   }
+  void run_or_hold(const Instruction& instruction);
   void hold(Pipe pipe, const Work& work);
   void run_held_work();
   bool can_run(const Instruction& instruction) const;

@@ -2,12 +2,12 @@
 #pragma once
 
 #include <algorithm>
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <cstdint>
 #include <deque>
 #include <map>
 #include <optional>
 #include <tuple>
-#include <unordered_map>
 #include <vector>
 
 #include "sim/isa/arch.h"
@@ -188,7 +188,7 @@ class CrossCoreCounters {
   Choice choice_;
   std::uint64_t completions_ = 0;
   std::map<std::tuple<int, int, CoreGroup>, Channel> channels_;
-  std::unordered_map<int, std::vector<Channel*>> received_;  // by counter_key
+  boost::unordered_flat_map<int, std::vector<Channel*>> received_;  // by counter_key
 };
 
 }  // namespace ascsim
