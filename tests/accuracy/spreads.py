@@ -81,7 +81,7 @@ def table() -> str:
         families = {(row.arch, row.family) for row in needs if needs[row][0] == kind}
         lines.append(f"| {kind} | {len(families)} | {spread:.1%} |")
     return "\n".join(lines) + (
-        f"\n\nThe ranges hold {coverage(needs, unseen=False):.0%} of the measured times, with each "
-        f"family counted once. They hold {coverage(needs, unseen=True):.0%}\nwhen a family is also "
-        "left out of setting the spreads.\n"
+        f"\n\nThe ranges contain {coverage(needs, unseen=False):.0%} of the measured times, with "
+        "each family counted once. If a family is also left out when\nthe spreads are computed, "
+        f"they contain {coverage(needs, unseen=True):.0%}.\n"
     )

@@ -1,4 +1,4 @@
-"""Measures how much the counting of plain C++ slows a simulation, for docs/scalar.md."""
+"""Measures how much the counting of plain C++ slows a simulation, for docs/architecture.md."""
 
 import os
 import tempfile

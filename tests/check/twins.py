@@ -80,7 +80,7 @@ class Suite:
 
 def documented_twins():
     """The page's examples, each with the output that the page shows for it."""
-    for kind, section in re.findall(r"^### `([\w-]+)`(.*?)(?=^##)", PAGE, re.S | re.M):
+    for kind, section in re.findall(r"^### `([\w-]+)`(.*?)(?=^###? )", PAGE, re.S | re.M):
         examples = re.findall(r"```diff\n(.*?)```(?:\n\n```text\n(.*?)\n```)?", section, re.S)
         for number, (diff, shown) in enumerate(examples):
             yield Twins(f"docs-{kind}-{number}", kind, diff, (shown,))

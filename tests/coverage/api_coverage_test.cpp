@@ -1,6 +1,8 @@
 // Writes the tables of docs/api-coverage.md from the library's own, and checks that it is current.
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <array>
 #include <cctype>
 #include <cstdlib>
 #include <filesystem>
@@ -9,6 +11,7 @@
 #include <span>
 #include <sstream>
 #include <utility>
+#include <vector>
 
 #include "models/chip.h"
 #include "sim/ascendc/not_modelled_calls.h"
@@ -56,12 +59,19 @@ string as_code(const string& names) {
 }
 
 string short_name(DataType type) {
-  const string name = type == DataType::other ? "others" : name_of(type);
+  const string name = name_of(type);
   return name.ends_with("_t") ? name.substr(0, name.size() - 2) : name;
 }
 
+// A call that takes even the types without a DataType of their own is described by what it lacks.
 string names_in(TypeSet types) {
   string list;
+  if (types.contains(DataType::other)) {
+    for (int type = 0; type < kDataTypeCount; ++type) {
+      if (!types.contains(DataType(type))) add(list, short_name(DataType(type)));
+    }
+    return list.empty() ? "any" : "any except " + list;
+  }
   int integers = 0;
   for (int type = 0; type < kDataTypeCount; ++type) {
     if (!types.contains(DataType(type))) continue;
@@ -95,7 +105,7 @@ string vector_types(const vector::CallRow& row, Arch arch) {
 
 string vector_calls(bool high_level) {
   string text = table(high_level ? "High-level calls" : "Memory-based vector calls",
-                      {"Call", "A2 and A3", "Time", "950", "Time"});
+                      {"Call", "Types on A2 and A3", "Time", "Types on the 950", "Time"});
   for (const auto& row : vector::call_rows()) {
     if ((row.id >= VectorCall::Sort) != high_level) continue;
     string types[2];
@@ -116,35 +126,58 @@ string modes_in(unsigned modes) {
   for (int mode = 0; mode < 8; ++mode) {
     if ((modes >> mode & 1) != 0) add(list, string(name_of(abi::CastMode(mode))).substr(5));
   }
-  return list;
+  const string standard = "RINT, FLOOR, CEIL, ROUND, TRUNC";
+  const std::size_t at = list.find(standard);
+  return at == string::npos ? list : list.replace(at, standard.size(), "standard");
 }
 
+// Casts from one type share a row if they have the same rounding modes.
 string casts() {
-  string text =
-      table("Casts", {"From", "To", "`Cast` on A2 and A3", "`Cast` on the 950", "`Reg::Cast`"});
+  struct CastRow {
+    string source, results;
+    std::array<string, 3> modes;
+  };
+  std::vector<CastRow> rows;
   for (const auto& pair : vector::conversion_rows()) {
     if (pair.id != VectorCall::Cast) continue;
     const auto* in_registers = vf::find_conversion(vf::Call::Cast, pair.result, pair.source);
     const string register_modes = in_registers == nullptr ? ""
                                   : in_registers->roundings == 0
-                                      ? "ignored"
+                                      ? "any mode"
                                       : modes_in(in_registers->roundings);
-    text += line({short_name(pair.source), short_name(pair.result), modes_in(pair.on_2201),
-                  modes_in(pair.on_3510), register_modes});
+    const CastRow cast{short_name(pair.source),
+                       short_name(pair.result),
+                       {modes_in(pair.on_2201), modes_in(pair.on_3510), register_modes}};
+    const auto same = std::ranges::find_if(rows, [&](const CastRow& row) {
+      return row.source == cast.source && row.modes == cast.modes;
+    });
+    if (same == rows.end()) {
+      rows.push_back(cast);
+    } else {
+      add(same->results, cast.results);
+    }
+  }
+  string text = table("Casts", {"From", "To", "Modes of `Cast` on A2 and A3",
+                                "Modes of `Cast` on the 950", "Modes of `Reg::Cast`"});
+  for (const CastRow& row : rows) {
+    text += line({row.source, row.results, row.modes[0], row.modes[1], row.modes[2]});
   }
   return text;
 }
 
 string register_calls() {
-  string text = table("Register calls (950 only)", {"Call", "Instruction", "Types", "Time"});
+  string text = table("Register calls (950 only)", {"Call", "Opcode", "Types", "Time"});
   for (const auto& row : vf::call_rows()) {
     string types = names_in(row.types);
     for (const auto& pair : vf::conversion_rows()) {
       if (pair.id == row.id) add(types, short_name(pair.source) + " → " + short_name(pair.result));
     }
     if (row.id == vf::Call::Cast) types = "[Casts](#casts)";
-    text += line({as_code(string(row.name) + " " + row.old_name), name_of(row.opcode), types,
-                  evidence(Arch::dav_3510, row.opcode)});
+    if (row.opcode == Opcode::mask_logic) types = "mask registers";
+    if (row.id == vf::Call::LocalMemBar || row.id == vf::Call::ClearSpr) types = "";
+    const string entry = line({as_code(string(row.name) + " " + row.old_name), name_of(row.opcode),
+                               types, evidence(Arch::dav_3510, row.opcode)});
+    if (text.find(entry) == string::npos) text += entry;  // two forms of a call may be alike
   }
   return text;
 }
@@ -164,7 +197,7 @@ string other_calls(const string& title, std::span<const OtherCalls> rows) {
 
 string unmodelled_calls() {
 #define ASCSIM_NAME(name, feature) +line({as_code(#name), feature})
-  return table("Calls that stop with `not-modelled`", {"Call", "Feature"})
+  return table("Calls that are not modelled", {"Call", "Feature"})
       ASCSIM_UNMODELLED_CALLS(ASCSIM_NAME);
 #undef ASCSIM_NAME
 }

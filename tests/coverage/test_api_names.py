@@ -6,7 +6,7 @@ KERNEL_FOLDERS = ("tests", "ops", "python/ascsim/_validation")
 
 
 def listed_calls(page):
-    tables = page.partition("Generated from here on")[2].partition("Calls that stop with")[0]
+    tables = page.partition("Generated from here on")[2].partition("## Calls that are not")[0]
     first_cells = re.findall(r"(?m)^\| (`.*?) \|", tables)
     return set(re.findall(r"`(?:\w+::)?(\w+)`", " ".join(first_cells)))
 

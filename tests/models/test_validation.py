@@ -161,7 +161,7 @@ def test_the_fit_rewrites_only_fitted_values(repository):
 
 
 def test_the_model_page_names_every_key_and_its_chip_file_loads(repository):
-    page = "".join((repository / "docs" / name).read_text() for name in ("model.md", "scalar.md"))
+    page = (repository / "docs/model.md").read_text()
     keys = {*ascsim.Chip("A2").values, *ascsim.Chip("950").values}
     assert [key for key in keys if not key.startswith("op.") and key not in page] == []
     chip = ascsim.Chip.from_toml(re.search(r"(?s)```toml\n(.*?)```", page)[1])

@@ -61,8 +61,8 @@ def test_the_toolchain_page(code_blocks, shell, tmp_path):
 
 
 def test_the_report_page_lists_the_keys_of_a_report(cli, repository, program_source, tmp_path):
-    tables = re.split(r"(?m)^\| Key.*", (repository / "docs" / "reports.md").read_text())[1:]
-    of_report, of_launch, of_finding = (
+    tables = re.findall(r"(?m)^\| Key.*((?:\n\|.*)+)", (repository / "docs/reports.md").read_text())
+    of_report, of_launch, of_timing, of_finding = (
         set(re.findall(r"`(\w+)`", " ".join(re.findall(r"(?m)^\| (.*?) \|", table))))
         for table in tables
     )
@@ -71,6 +71,6 @@ def test_the_report_page_lists_the_keys_of_a_report(cli, repository, program_sou
         cli("run", program_source, "--json", tmp_path / mode, "--", mode)
         reports[mode] = json.loads((tmp_path / mode).read_text())
     assert set(reports["plain"]) == of_report
-    assert set(reports["plain"]["launches"][0]) == of_launch
+    assert set(reports["plain"]["launches"][0]) == of_launch | of_timing
     findings = [one for launch in reports["overrun"]["launches"] for one in launch["findings"]]
     assert set(findings[0]) == of_finding

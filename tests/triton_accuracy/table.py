@@ -1,4 +1,4 @@
-"""Prints the table of docs/triton-accuracy.md, or the named rows of it."""
+"""Prints the Triton table of docs/accuracy.md, or the named rows of it."""
 
 import argparse
 import importlib

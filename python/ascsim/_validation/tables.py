@@ -49,11 +49,11 @@ def summary(predictions: Predictions, left_out: Predictions | None = None) -> st
         lines += [_score_line(suite, score) for score in scores_of(predictions, suite, left_out)]
         if pairs := list(pairs_of(predictions, suite)):
             kept = sum(pair.kept for pair in pairs)
-            orders += f"- {suite}: {kept} of {len(pairs)} clear differences between variants "
-            orders += "have the device's order.\n"
+            orders += f"- {suite}: the model picks the faster of two variants in {kept} of "
+            orders += f"{len(pairs)} pairs.\n"
             orders += "".join(
-                f"  - Missed: {pair.faster.name} has less {pair.metric} time than "
-                f"{pair.slower.name} on the device.\n"
+                f"  - Wrong: on the device, {pair.faster.name} has a shorter {pair.metric} time "
+                f"than {pair.slower.name}.\n"
                 for pair in pairs
                 if not pair.kept
             )
