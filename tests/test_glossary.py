@@ -3,7 +3,10 @@
 import re
 
 # Every programmer knows these, or they are units and the names of other companies' products.
-WELL_KNOWN = "AI AMD API AVX CI CPU CSV CUDA EPYC GB HTML IEEE JSON MB README TOML URL UTF VM XOR"
+WELL_KNOWN = """
+    AI AMD API AVX CI CPU CSV CUDA EPYC GB GCC HTML IEEE JSON MB PDF PNG README SVG
+    TOML URL UTF VM XOR
+"""
 # The generated tables print these words in capitals.
 TABLE_WORDS = "MISSED NONE ODD RINT TRUNC"
 
