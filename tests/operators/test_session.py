@@ -7,6 +7,8 @@ import threading
 import ascsim
 import numpy as np
 import pytest
+from ascsim._launch.compiled import Compiled
+from ascsim._toolchain.product import Use
 
 SOURCE = """\
 #include "kernel_operator.h"
@@ -55,7 +57,7 @@ def program(compile_text):
 
 @pytest.fixture(scope="module")
 def library(program):
-    library = program._compiled.library
+    library = Compiled(program._compiled.source, program.chip, use=Use.HOST_CODE).library
     for function in (library.copy_from_host, library.throws):
         function.argtypes = [ctypes.c_void_p, ctypes.c_void_p, ctypes.c_int]
     library.throws.restype = ctypes.c_bool

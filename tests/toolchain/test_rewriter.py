@@ -5,7 +5,7 @@ import re
 import pytest
 from ascsim import CompileError
 from ascsim._toolchain.buffer_names import names_by_line
-from ascsim._toolchain.constants import override_constants
+from ascsim._toolchain.constants import override_constants, require_constants
 from ascsim._toolchain.gcc_declarations import from_tokens
 from ascsim._toolchain.rewriter import rewrite
 from ascsim._toolchain.target import Target
@@ -222,7 +222,9 @@ def test_buffers_are_named_after_their_variables(line, buffer, tensor):
 def with_constants(source, **values):
     unit = unit_of(source)
     named = {name.replace("__", "::"): value for name, value in values.items()}
-    override_constants({unit: from_tokens(unit).constants}, named)
+    constants = {unit: from_tokens(unit).constants}
+    require_constants(constants, named)
+    override_constants(constants, named)
     return squeezed(unit.edited().partition("\n")[2])
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from ascsim._board.bundle import Bundle
 from ascsim._board.launches import kernel_bundle
+from ascsim._launch.compiled import Compiled
 from ascsim._launch.session import DeviceCall
 from ascsim._operators.operator import Operator
 from ascsim._reports.open_session import inside
@@ -27,8 +28,9 @@ def operator_bundle(operator: Operator, /, *inputs: object, **keywords: Any) -> 
         filled[id(array)][...] = initial
     values = [filled.get(id(value), value) for _, value in plan.arguments]
     tiling = plan.tiling
+    with_entries = Compiled(plan.compiled.source, plan.compiled.chip, plan.compiled.built.inputs)
     bundle = kernel_bundle(
-        plan.compiled, plan.kernel, *values, blocks=tiling.blocks, tiling_key=tiling.key, chip=chip
+        with_entries, plan.kernel, *values, blocks=tiling.blocks, tiling_key=tiling.key, chip=chip
     )
     # The generated entry lies in the cache, and joins the operator's own files.
     generated = bundle.source.path

@@ -9,12 +9,13 @@ from ascsim._check.blocker import Blocker, from_diagnostics
 from ascsim._check.reached import reached_in
 from ascsim._check.source_text import files_of, unmodelled_calls
 from ascsim._toolchain import installation
-from ascsim._toolchain.build import Built, Product, build
+from ascsim._toolchain.build import Built, build
 from ascsim._toolchain.errors import CompileError
 from ascsim._toolchain.out_of_scope import missing_headers
+from ascsim._toolchain.product import Product, Use
 from ascsim._toolchain.sources import Files, Source, code_in
 
-_OBJECT = Product(program_object=True)  # not linked, since other files may complete the program
+_OBJECT = Product(Use.PROGRAM)  # not linked, since other files may complete the program
 _MOST_LEVELS_UP = 8  # that the name of a missing header may climb with ../
 
 

@@ -9,10 +9,11 @@ from ascsim._launch.arguments import Argument, convert
 from ascsim._launch.chips import chip_for_launch
 from ascsim._launch.reflection import Entry, read_entry, read_layouts
 from ascsim._launch.structs import StructType
-from ascsim._toolchain.build import Built, Product, build
+from ascsim._toolchain.build import Built, build
 from ascsim._toolchain.declarations import KernelDefinition
 from ascsim._toolchain.errors import CompileError
 from ascsim._toolchain.exports import plain_kernels
+from ascsim._toolchain.product import Product, Use
 from ascsim._toolchain.sources import Files, Source
 
 _TYPE_OR_INSTANCE = re.compile(r"\s*(?:::)?([\w:]+)\s*(<[^;\n]*>)?\s*")
@@ -24,17 +25,22 @@ def _load(source: Source, product: Product, inputs: Files | None) -> tuple[ctype
 
 
 class Compiled:
-    """`inputs` stand in for the files on disk. It pickles with those that it read."""
+    """`inputs` stand in for the files on disk. It pickles with those that it read.
 
-    def __init__(self, source: Source, chip: Chip, inputs: Files | None = None) -> None:
-        self.source, self.chip = source, chip
-        self.library, self.built = _load(source, Product(), inputs)
+    With Use.HOST_CODE, the library has the source's host functions in place of kernels' entries.
+    """
+
+    def __init__(
+        self, source: Source, chip: Chip, inputs: Files | None = None, use: Use = Use.KERNELS
+    ) -> None:
+        self.source, self.chip, self._use = source, chip, use
+        self.library, self.built = _load(source, Product(use), inputs)
         self.warnings = self.built.warnings  # it grows as template kernels are built
         self._entries: dict[str, tuple[Entry, list[str]]] = {}
         self._structs: dict[str, StructType] = {}
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Compiled, (self.source, self.chip, self.built.inputs)
+        return Compiled, (self.source, self.chip, self.built.inputs, self._use)
 
     @property
     def kernels(self) -> list[str]:
@@ -45,7 +51,7 @@ class Compiled:
             if not _TYPE_OR_INSTANCE.fullmatch(name):
                 raise ValueError(f"{name!r} is not the name of a struct")
             try:
-                library, _ = _load(self.source, Product(struct=name), self.built.inputs)
+                library, _ = _load(self.source, Product(Use.STRUCT, name), self.built.inputs)
                 layouts = read_layouts(library)
             except CompileError as error:
                 raise ValueError(f"{self.source.path.name} defines no struct '{name}'") from error
@@ -86,7 +92,7 @@ class Compiled:
             definition = self.definition(name)
             plain = plain_kernels(self.built.kernels)
             if instance:
-                product = Product(instance=definition.name + instance)
+                product = Product(Use.KERNELS, definition.name + instance)
                 library, built = _load(self.source, product, self.built.inputs)
                 entry = read_entry(library, 0)
                 lines = built.warnings.splitlines(keepends=True)

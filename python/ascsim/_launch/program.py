@@ -4,6 +4,7 @@ import ctypes
 import re
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Unpack
 
@@ -21,7 +22,7 @@ from ascsim._launch.source import describe_source, folder_list, is_source_text, 
 from ascsim._launch.structs import StructType
 from ascsim._reports.report import Report
 from ascsim._support.basics import StrPath, block_count
-from ascsim._toolchain.build import Product
+from ascsim._toolchain.product import Product
 
 
 def compile(
@@ -100,10 +101,12 @@ class Program:
     @property
     def warnings(self) -> str:
         """The compiler's, and a line for each call that would stop a launch that reaches it."""
-        built = self._compiled.built
-        blockers = blockers_at_launch(self._compiled.source, Product(), built.inputs)
-        lines = (f"{one.diagnostic('warning')}\n" for one in blockers)
-        return self._compiled.warnings + "".join(lines)
+        return self._compiled.warnings + self._blocker_warnings
+
+    @cached_property
+    def _blocker_warnings(self) -> str:
+        blockers = blockers_at_launch(self._compiled.source, Product(), self._compiled.built.inputs)
+        return "".join(f"{one.diagnostic('warning')}\n" for one in blockers)
 
     def struct(self, name: str) -> StructType:
         """A struct of the source, as in `program.struct("Tiling")(rows=8)`."""

@@ -10,8 +10,9 @@ from pathlib import Path
 
 from ascsim._operators.kernel import kernel_variant
 from ascsim._operators.project import BuildSettings, Project
-from ascsim._toolchain.build import Product, build
+from ascsim._toolchain.build import build
 from ascsim._toolchain.errors import CompileError, message_of
+from ascsim._toolchain.product import Product, Use
 
 
 def _project(file: Path) -> Project:
@@ -30,7 +31,8 @@ def _project(file: Path) -> Project:
 def main(file: str, key: str, *types: str) -> None:
     project = _project(Path(file))
     combination = project.prototype.combination([None if t == "none" else int(t) for t in types])
-    with build(kernel_variant(project, combination, int(key)).source, Product()) as built:
+    source = kernel_variant(project, combination, int(key)).source
+    with build(source, Product(Use.HOST_CODE)) as built:
         print(built.file)
 
 

@@ -19,6 +19,7 @@ from ascsim._operators.prototype import Combination
 from ascsim._operators.tiling import Tiling, with_fields
 from ascsim._operators.values import Group
 from ascsim._support.basics import block_count, tiling_key_from
+from ascsim._toolchain.product import Use
 
 SHAPE_WORDS = 9  # that a kernel writes for a computed shape: the rank, and up to eight extents
 _TILING_ALIGNMENT = 8  # bytes; a device's build pads the tiling struct to it
@@ -54,7 +55,8 @@ class Kernels:
     def get(self, combination: Combination, key: int) -> tuple[KernelVariant, Compiled]:
         if (combination, key) not in self._built:
             variant = kernel_variant(self.project, combination, key)
-            self._built[combination, key] = variant, Compiled(variant.source, self.project.chip)
+            compiled = Compiled(variant.source, self.project.chip, use=Use.HOST_CODE)
+            self._built[combination, key] = variant, compiled
         return self._built[combination, key]
 
 

@@ -1,5 +1,6 @@
 """Builds a source into a library or a program, through the cache."""
 
+import gc
 import json
 import os
 import shutil
@@ -12,31 +13,22 @@ from pathlib import Path
 
 from . import exports, installation
 from .cache import Cache, digest, intact_result
-from .constants import Override, override_constants
+from .constants import Override, override_constants, require_constants
 from .core_builds import CoreBuilds
 from .declarations import Declarations, KernelDefinition, Parameter
 from .dependencies import SEARCH_VARIABLES, Dependencies
 from .errors import naming_full_disk
 from .frontend import DEFAULT_FLAGS, Frontend, frontend
 from .host_compiler import HostCompiler, find_compiler
+from .product import Product, Use
 from .sources import Files, Source, moved, read_files, restore
 from .tokens import Unit
 
 
 @dataclass(frozen=True)
-class Product:
-    """What to make of a source. By default, a library with an entry for each plain kernel."""
-
-    instance: str = ""  # a library with the entry of this instance of a template kernel
-    struct: str = ""  # a library that describes this struct
-    program_object: bool = False  # an object file of a stand-alone program
-    host_only: bool = False
-
-
-@dataclass(frozen=True)
 class Built:
     file: Path
-    kernels: tuple[KernelDefinition, ...]
+    kernels: tuple[KernelDefinition, ...]  # they are not listed for Use.HOST_CODE
     warnings: str
     inputs: Files
     overrides: tuple[Override, ...] = ()  # of the source's constants
@@ -49,7 +41,25 @@ def build(source: Source, product: Product, inputs: Files | None = None) -> Iter
     With the `inputs` of an earlier build, it builds from those, whatever the disk now holds.
     """
     with ExitStack() as stack:
-        yield _Job(source, product, find_compiler(), stack).run(inputs)
+        compiler = find_compiler()
+        if product.use is not Use.PROGRAM:  # only a library's last run is known: it links
+            compiler = stack.enter_context(compiler.kept_warm())
+        yield _Job(source, product, compiler, stack).run(inputs)
+
+
+@contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """A build's many objects would outlive several collections, and so set off a full one.
+
+    That takes a tenth of a second or more in a process that has imported pandas or PyTorch.
+    """
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 class _Job:
@@ -57,6 +67,8 @@ class _Job:
         self, source: Source, product: Product, compiler: HostCompiler, stack: ExitStack
     ) -> None:
         self._source, self._product, self._compiler, self._stack = source, product, compiler, stack
+        self._runs_kernels = product.use is not Use.STRUCT
+        self._flags = [] if self._runs_kernels else ["-w"]  # the kernels' build gave the warnings
         self._cache = Cache()
         self._key = digest(
             source,
@@ -78,6 +90,7 @@ class _Job:
                 return _load(result, inputs)
 
         with (
+            _without_garbage_collection(),
             naming_full_disk(self._cache.folder),
             tempfile.TemporaryDirectory(prefix="draft", dir=listing.parent) as folder,
         ):
@@ -104,8 +117,10 @@ class _Job:
         source = self._source
 
         def read(path: Path, folders: Iterable[Path]) -> CoreBuilds:
-            flags = [f"-I{folder}" for folder in folders]
-            return CoreBuilds(self._stack, self._frontend, path, flags, scratch)
+            flags = [*self._flags, *(f"-I{folder}" for folder in folders)]
+            return CoreBuilds(
+                self._stack, self._frontend, path, flags, scratch, runs_kernels=self._runs_kernels
+            )
 
         if pinned and read_files(pinned) != pinned:
             root = scratch / "root"
@@ -124,34 +139,47 @@ class _Job:
                 return builds, inputs, found
 
     def _exports(self, unit: Unit, declared: Declarations) -> str:
-        product = self._product
-        if product.program_object:
+        use, name = self._product.use, self._product.name
+        if use is Use.PROGRAM:
             return self._source.target.declaration()
-        if product.struct:
-            name = declared.with_namespaces(product.struct)
-            return exports.struct_description(name, declared.members)
-        if product.instance:
-            return exports.entry_table([f"&::{product.instance}"])
+        if use is Use.HOST_CODE:
+            return ""
+        if use is Use.STRUCT:
+            return exports.struct_description(declared.with_namespaces(name), declared.members)
+        if name:
+            return exports.entry_table([f"&::{name}"])
         plain = exports.plain_kernels(declared.kernels)
         return exports.entry_table([exports.address_of(kernel, unit) for kernel in plain])
 
+    def _declarations(self, builds: CoreBuilds) -> dict[Unit, Declarations]:
+        use, constants = self._product.use, dict(self._source.constants)
+        if use is Use.HOST_CODE and not constants:
+            return dict.fromkeys(builds.units(), Declarations((), (), (), ()))
+        return builds.declarations(constants, self._product.name if use is Use.STRUCT else "")
+
+    def _link(self, compiled: Path, library: Path) -> None:
+        # Its own functions come first, even one named like the C library's `select`.
+        flags = ["-shared", "-Wl,-Bsymbolic", "-Wl,-z,defs", *installation.link_flags()]
+        flags += ["-fuse-ld=gold"] if shutil.which("ld.gold") else []  # it takes half the time
+        self._compiler.run([compiled, *flags, "-o", library], is_last=True)
+
     def _compile(self, builds: CoreBuilds, scratch: Path, draft: Path) -> None:
-        product, values = self._product, dict(self._source.constants)
-        output = draft / "output"
-        compiled = output if product.program_object else scratch / "unit.o"
-        builds.rewrite(self._source.target, runs_kernels=not product.struct)
-        declared = builds.declarations(values, product.struct)
+        use, values = self._product.use, dict(self._source.constants)
+        builds.rewrite(self._source.target)
+        declared = self._declarations(builds)
         constants = {unit: found.constants for unit, found in declared.items()}
+        if self._runs_kernels:  # otherwise the unit for cube cores is missing, with its constants
+            require_constants(constants, values)
         overrides = override_constants(constants, values)
-        if product.struct:
-            builds.leave_out_cube()
+
+        output = draft / "output"
+        compiled = output if use is Use.PROGRAM else scratch / "unit.o"
         kernels, warnings = declared[builds.unit].kernels, builds.warnings
-        warnings += builds.compile(lambda unit: self._exports(unit, declared[unit]), [], compiled)
-        if not product.program_object:
-            # Its own functions come first, even one named like the C library's `select`.
-            shared = ["-shared", "-Wl,-Bsymbolic", "-Wl,-z,defs", *installation.link_flags()]
-            shared += ["-fuse-ld=gold"] if shutil.which("ld.gold") else []  # it takes half the time
-            self._compiler.run([compiled, *shared, "-o", output])
+        warnings += builds.compile(
+            lambda unit: self._exports(unit, declared[unit]), self._flags, use, compiled
+        )
+        if use is not Use.PROGRAM:
+            self._link(compiled, output)
         facts = {"kernels": [asdict(kernel) for kernel in kernels], "warnings": warnings}
         (draft / "facts.json").write_text(json.dumps(facts | {"overrides": overrides}))
 

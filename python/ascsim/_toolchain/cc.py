@@ -17,6 +17,7 @@ from .executable import lacks_main
 from .frontend import Frontend, frontend
 from .host_compiler import HostCompiler, find_compiler
 from .outputs import check_outputs
+from .product import Use
 from .text_files import write_text
 
 _USAGE = """\
@@ -75,9 +76,9 @@ def _compile_kernel(line: CommandLine, source: Path, output: Path, compiler: Hos
 
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="ascsim-")))
-        builds = CoreBuilds(stack, open_frontend, source, [*line.search, *warnings], scratch)
-
-        builds.rewrite(target, runs_kernels=line.mode != "text")
+        flags, runs_kernels = [*line.search, *warnings], line.mode != "text"
+        builds = CoreBuilds(stack, open_frontend, source, flags, scratch, runs_kernels=runs_kernels)
+        builds.rewrite(target)
         suffixes = dict.fromkeys(builds.units(), target.declaration())
         if line.launch_headers:
             kernels = builds.declarations()[builds.unit].kernels
@@ -87,7 +88,7 @@ def _compile_kernel(line: CommandLine, source: Path, output: Path, compiler: Hos
         if line.mode == "text":
             write_text(output, builds.unit.edited(suffixes[builds.unit]))
         else:
-            messages += builds.compile(suffixes.__getitem__, warnings, output)
+            messages += builds.compile(suffixes.__getitem__, warnings, Use.PROGRAM, output)
         # The prelude stands for ascsim's headers, so that an upgrade rebuilds the object.
         prelude = installation.prelude(installation.include_root())
         _write_dependencies(line, line.output or output, [*builds.users_files(), str(prelude)])

@@ -9,7 +9,8 @@ from .ir import passes
 from .ir.module import Module
 from .ir.places import Places
 from .language.examine import examine
-from .text_files import read_text
+from .product import Use
+from .text_files import read_text, write_text
 
 # Scalar time is counted on the result, so these are the same for every build and every host.
 # What is left out would shape the code for the host's CPU, and not for a device's scalar unit.
@@ -44,23 +45,31 @@ class Compilation:
 
     def read(self) -> tuple[str, str]:
         """Returns the unoptimised IR, and the warnings."""
-        file = Path(self._reading[-1]).with_suffix(".ll")
+        file = self._file("written.ll")
         warnings = self._compiler.run([*self._reading, "-S", "-emit-llvm", *_NO_PASSES, "-o", file])
         return read_text(file), warnings
 
-    def finish(self, code: str, output: Path) -> str:
+    def finish(self, code: str, use: Use, output: Path) -> str:
         """Makes an object file of unoptimised IR, and returns further warnings."""
-        code, warnings = examine(code, self._text, self._places_of)
-        code = self._run(["-S", "-emit-llvm", "-o", "-"], passes.prepare(code, self._places_of))
+        written, places = self._parsed(code)
+        optimised = self._file("optimised.ll")
+        prepared = self._input("prepared.ll", passes.prepare(written, places, use))
+        with self._compiler.running([*prepared, "-S", "-emit-llvm", "-o", optimised]):
+            warnings = "" if "-w" in self._reading else examine(written, places, self._text)
+
         counts_work = _FOR_DEBUGGER not in self._flags
-        code = passes.instrument(code, self._places_of, counts_work=counts_work)
-        self._run(["-c", *_NO_PASSES, "-o", output], code)
-        return "" if "-w" in self._reading else warnings
+        code = passes.instrument(*self._parsed(read_text(optimised)), counts_work=counts_work)
+        self._compiler.run([*self._input("instrumented.ll", code), "-c", *_NO_PASSES, "-o", output])
+        return warnings
 
-    def _places_of(self, module: Module) -> Places:
-        root = str(installation.include_root())
-        return Places(module, root, lambda name: f'"{name}"' in self._text)
+    def _file(self, name: str) -> Path:
+        return Path(self._reading[-1]).with_name(name)
 
-    def _run(self, arguments: Sequence[str | Path], code: str) -> str:
-        given = code.encode(errors="surrogateescape")
-        return self._compiler.output_of([*self._flags, *arguments, "-x", "ir", "-"], given)
+    def _parsed(self, code: str) -> tuple[Module, Places]:
+        module, root = Module(code), str(installation.include_root())
+        return module, Places(module, root, lambda name: f'"{name}"' in self._text)
+
+    def _input(self, name: str, code: str) -> list[str | Path]:
+        """Writes IR to a file. Returns the arguments with which clang reads it."""
+        write_text(self._file(name), code)
+        return [*self._flags, self._file(name)]

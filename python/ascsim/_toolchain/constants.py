@@ -1,7 +1,7 @@
 """Overrides the initialisers of named constants."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from .declarations import Constant
@@ -30,33 +30,38 @@ def initialiser_end(unit: Unit, name: int) -> int:
     raise unit.error(name, "expected ';' after this constant")
 
 
+def _named(constants: Sequence[Constant], name: str) -> list[Constant]:
+    exact = [one for one in constants if one.name == name.removeprefix("::")]
+    return exact or [one for one in constants if one.name.endswith(f"::{name}")]
+
+
+def require_constants(units: Mapping[Unit, Sequence[Constant]], names: Iterable[str]) -> None:
+    """A name that fits no constant in any of the units is a ValueError."""
+    for name in names:
+        if not any(_named(constants, name) for constants in units.values()):
+            known = {unit.words[one.token]: None for unit, found in units.items() for one in found}
+            listed = ", ".join(known) or "none"
+            raise ValueError(f"the source has no constant named '{name}'; it has: {listed}")
+
+
 def override_constants(
     units: Mapping[Unit, Sequence[Constant]], values: Mapping[str, str]
 ) -> list[Override]:
     """`units` are the builds of one source, with their constants. `values` are C++ expressions.
 
-    A name that fits no constant in any of them, or several in one, is a ValueError.
+    A name that fits several constants in one unit is a ValueError.
     """
-    made = [
-        pair for unit, found in units.items() for pair in _override(unit, found, values).items()
-    ]
-    used = {name for name, _ in made}
-    for name in (name for name in values if name not in used):
-        known = {unit.words[one.token]: None for unit, found in units.items() for one in found}
-        listed = ", ".join(known) or "none"
-        raise ValueError(f"the source has no constant named '{name}'; it has: {listed}")
-    return list(dict.fromkeys(override for _, override in made))
+    made = (one for unit, found in units.items() for one in _override(unit, found, values))
+    return list(dict.fromkeys(made))
 
 
 def _override(
     unit: Unit, constants: Sequence[Constant], values: Mapping[str, str]
-) -> dict[str, Override]:
-    """Returns those of the names that the unit has."""
-    overrides = {}
+) -> Iterator[Override]:
+    """Of those names that the unit has."""
     done: dict[int, str] = {}
     for name, value in values.items():
-        exact = [one for one in constants if one.name == name.removeprefix("::")]
-        matches = exact or [one for one in constants if one.name.endswith(f"::{name}")]
+        matches = _named(constants, name)
         if not matches:
             continue
         if len(matches) > 1:
@@ -65,7 +70,7 @@ def _override(
         _, index, last = matches[0]
         if done.setdefault(index, name) != name:
             raise ValueError(f"'{name}' and '{done[index]}' are the same constant")
-        overrides[name] = Override(*unit.location(index), unit.words[index], value)
+        yield Override(*unit.location(index), unit.words[index], value)
         semicolon = next((at for at in unit.top_level(last + 1) if unit.words[at] == ";"), last)
         unit.replace(index + 1, last, f" = {value}")
         if value.removeprefix("-").isdigit():
@@ -75,7 +80,6 @@ def _override(
                 f" static_assert(static_cast<long double>({word}) == {value}.0L,"
                 f' "{value} does not fit the type of {word}");',
             )
-    return overrides
 
 
 def _plain_initialiser(unit: Unit, text: str, override: Override) -> tuple[int, int] | None:

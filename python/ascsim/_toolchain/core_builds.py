@@ -8,12 +8,14 @@ from pathlib import Path
 
 from .ast.ask import ask_clang
 from .cache import digest
+from .clang import Compilation
 from .declarations import Declarations, body_of
 from .errors import CompileError
 from .frontend import Frontend
 from .gcc_declarations import from_tokens
 from .ir import core_kinds
 from .language import host_pass
+from .product import Use
 from .rewriter import rewrite
 from .sources import code_in, read_files
 from .target import Target
@@ -36,7 +38,10 @@ _VECTOR_ONLY = (
 
 
 class CoreBuilds:
-    """The preprocessed units of one source. Without clang, there is only that for vector cores."""
+    """The preprocessed units of one source.
+
+    There is only that for vector cores without clang, or unless the result `runs_kernels`.
+    """
 
     def __init__(
         self,
@@ -45,6 +50,8 @@ class CoreBuilds:
         source: Path,
         flags: Sequence[str],
         scratch: Path,
+        *,
+        runs_kernels: bool = True,
     ) -> None:
         self._source, self._folders = source, (scratch, scratch / "cube")
         self.front = stack.enter_context(open_frontend([]))
@@ -58,10 +65,9 @@ class CoreBuilds:
         text = "".join(map(code_in, read_files(files).values()))
         self._declares_cube = re.search(_CUBE_TYPE, text) is not None
         self._calls_cube = re.search(_CUBE_CALL, text) is not None
-        has_kernels = KERNEL_MARK in self.unit.words and self.front.compiler.is_clang
-        if has_kernels and (
-            self._declares_cube or self._calls_cube or re.search(_CUBE_MACRO, text)
-        ):
+        may_use_cube = self._declares_cube or self._calls_cube or re.search(_CUBE_MACRO, text)
+        has_kernels = KERNEL_MARK in self.unit.words
+        if runs_kernels and has_kernels and may_use_cube and self.front.compiler.is_clang:
             self._folders[1].mkdir(exist_ok=True)
             front = stack.enter_context(open_frontend(["-DASCSIM_CUBE_CORE=1"]))
             try:
@@ -89,13 +95,9 @@ class CoreBuilds:
         if self._cube:
             self._cube = self._cube[0], self._cube[1].without_prefix(root)
 
-    def leave_out_cube(self) -> None:
-        """For a product that runs no kernel."""
-        self._cube = self._cube_error = None
-
-    def rewrite(self, target: Target, runs_kernels: bool = True) -> None:
+    def rewrite(self, target: Target) -> None:
         for unit in self.units():
-            if runs_kernels and (self._cube or self._cube_error):
+            if self._cube or self._cube_error:
                 _add_prologues(unit)
             rewrite(unit, target)
 
@@ -115,11 +117,13 @@ class CoreBuilds:
             found = pool.map(of, self._readings(), self._folders)
             return dict(zip(self.units(), found, strict=True))
 
-    def compile(self, suffix_of: Callable[[Unit], str], flags: Sequence[str], output: Path) -> str:
+    def compile(
+        self, suffix_of: Callable[[Unit], str], flags: Sequence[str], use: Use, output: Path
+    ) -> str:
         """`suffix_of` gives the C++ to add to a rewritten unit. Returns the warnings."""
         texts, folders = [unit.edited(suffix_of(unit)) for unit in self.units()], self._folders
         if not self._cube and not self._cube_error:
-            return self.front.compile(texts[0], flags, output, folders[0])
+            return self.front.compile(texts[0], flags, use, output, folders[0])
         jobs = [
             front.with_clang(text, flags, folder)
             for (front, _), text, folder in zip(self._readings(), texts, folders, strict=False)
@@ -137,7 +141,8 @@ class CoreBuilds:
                 messages.append(self._excuse(error, vector_code))
             codes = list(filter(None, core_kinds.join(vector_code, cube_code, digest(texts)[:16])))
             objects = [folder / "core.o" for folder in folders] if codes[1:] else [output]
-            messages += pool.map(lambda job, *rest: job.finish(*rest), jobs, codes, objects)
+            uses = use, Use.PROGRAM  # the vector build calls what the cube build exports
+            messages += pool.map(Compilation.finish, jobs, codes, uses, objects)
         if codes[1:]:
             self.front.compiler.run(["-r", "-nostdlib", *objects, "-o", output])
         return _without_repeats(messages)

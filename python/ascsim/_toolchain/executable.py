@@ -7,10 +7,11 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from . import installation
-from .build import Product, build
+from .build import build
 from .cache import Cache, digest
 from .errors import CompileError
 from .host_compiler import find_compiler
+from .product import Product, Use
 from .sources import Source
 
 
@@ -30,9 +31,7 @@ def executable(sources: Sequence[Source]) -> Iterator[Path]:
         objects = []
         for source in sources:
             host_only = len(sources) > 1 and not _may_hold_kernels(source.path)
-            built = stack.enter_context(
-                build(source, Product(program_object=True, host_only=host_only))
-            )
+            built = stack.enter_context(build(source, Product(Use.PROGRAM, host_only=host_only)))
             sys.stderr.write(built.warnings)
             objects.append(built.file)
 

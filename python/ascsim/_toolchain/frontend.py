@@ -10,6 +10,7 @@ from . import clang, gcc, installation
 from .cache import Cache, digest
 from .host_compiler import HostCompiler
 from .precompiled import ClangPrelude, without_macros
+from .product import Use
 from .target import Target
 from .text_files import read_text, write_text
 from .tokens import Unit
@@ -56,7 +57,9 @@ class Frontend:
         source, *headers = unit.files()
         return [source, *(header for header in headers if not header.startswith(ours))]
 
-    def compile(self, text: str, flags: Sequence[str], output: Path, scratch: Path) -> str:
+    def compile(
+        self, text: str, flags: Sequence[str], use: Use, output: Path, scratch: Path
+    ) -> str:
         """Makes an object file of a rewritten unit, and returns the warnings."""
         if not self.compiler.is_clang:
             arguments = [*self.flags, *flags, "-c", "-o", str(output)]
@@ -70,7 +73,7 @@ class Frontend:
             )
         compilation = self.with_clang(text, flags, scratch)
         code, warnings = compilation.read()
-        return warnings + compilation.finish(code, output)
+        return warnings + compilation.finish(code, use, output)
 
     def reading(self, text: str, flags: Sequence[str], scratch: Path) -> list[str]:
         """Writes a rewritten unit to a file. Returns the arguments with which clang reads it."""

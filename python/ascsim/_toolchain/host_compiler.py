@@ -6,12 +6,14 @@ import shlex
 import shutil
 import subprocess
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
 from .errors import CompileError
 from .out_of_scope import reworded
+from .spare import Process, Spare, can_be_spare
 
 OLDEST_CLANG = 14
 
@@ -56,6 +58,7 @@ _CLANG_FLAGS = (
 class HostCompiler:
     command: tuple[str, ...]
     identity: tuple[object, ...]  # changes when the compiler does
+    spare: Spare | None = field(default=None, compare=False, repr=False)
 
     @property
     def is_clang(self) -> bool:
@@ -74,24 +77,56 @@ class HostCompiler:
             return [option for option in options if option not in unknown]
         return options
 
-    def run(self, arguments: Sequence[str | Path], given: bytes = b"") -> str:
-        """Returns the warnings. `given` is the standard input. A failure is a CompileError."""
-        done = subprocess.run(
+    @contextmanager
+    def kept_warm(self) -> Iterator["HostCompiler"]:
+        """The same compiler, for several runs in a row. Each starts the process of the next."""
+        program = Path(shutil.which(self.command[0]) or "").resolve()
+        if len(self.command) > 1 or len(os.sched_getaffinity(0)) < 2 or not can_be_spare(program):
+            yield self
+        else:
+            with closing(Spare(self._start)) as spare:
+                yield replace(self, spare=spare)
+
+    def run(self, arguments: Sequence[str | Path], *, is_last: bool = False) -> str:
+        """Returns the warnings. A failure is a CompileError."""
+        with self._started(arguments, is_last) as process:
+            return self._warnings_of(process)
+
+    @contextmanager
+    def running(self, arguments: Sequence[str | Path]) -> Iterator[None]:
+        """As run(), while the body of the `with` statement does other work."""
+        with self._started(arguments, is_last=False) as process:
+            yield
+            self._warnings_of(process)
+
+    def _start(self, arguments: Sequence[str | Path]) -> Process:
+        return subprocess.Popen(
             [*self.command, *arguments],
-            input=given,
+            bufsize=0,
+            stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             env={**os.environ, "LANGUAGE": "en"},  # some diagnostics are recognised by their text
-            check=False,
         )
-        output = done.stdout.decode(errors="replace")
-        if done.returncode != 0:
+
+    @contextmanager
+    def _started(self, arguments: Sequence[str | Path], is_last: bool) -> Iterator[Process]:
+        process = self.spare.run(arguments, is_last) if self.spare else self._start(arguments)
+        with process:
+            try:
+                yield process
+            finally:
+                process.kill()  # unless it has ended
+
+    def _warnings_of(self, process: Process) -> str:
+        output = process.communicate()[0].decode(errors="replace")
+        if process.returncode != 0:
             message = reworded(output.rstrip())
-            raise CompileError(message or f"{self.command[0]} ended with {done.returncode}")
+            raise CompileError(message or f"{self.command[0]} ended with {process.returncode}")
         return output
 
     def output_of(self, arguments: Sequence[str | Path], given: bytes = b"") -> str:
-        """Returns the standard output alone. A failure is a CompileError."""
+        """Returns the standard output alone. `given` is the input. A failure is a CompileError."""
         done = subprocess.run(
             [*self.command, *arguments], input=given, capture_output=True, check=False
         )

@@ -60,4 +60,4 @@ class ClangPrelude:
         # Read from standard input, it depends on no file.
         code = _DIRECTIVE.sub("\n", text).encode(errors="surrogateescape")
         arguments = ["-fpch-instantiate-templates", "-x", "c++-header", "-", "-o"]
-        compiler.run([*without_macros(flags), *arguments, self.declarations], code)
+        compiler.output_of([*without_macros(flags), *arguments, self.declarations], code)

@@ -45,9 +45,6 @@ class EditedPlaces(NamedTuple):
     starts: list[int]  # of each token
     spans: list[int]  # the start and the end of each stretch of text that has tokens, in turn
 
-    def token_at(self, offset: int) -> int:
-        return bisect_right(self.starts, offset) - 1
-
 
 def _encoded(text: str) -> bytes:
     return text.encode(errors="surrogateescape")
@@ -226,7 +223,7 @@ class Unit:
     def append(self, code: str) -> None:
         self._appended += code
 
-    def edited_places(self) -> "EditedPlaces":
+    def edited_places(self) -> EditedPlaces:
         """Where the tokens are in the text that edited() gives."""
         head = len(_encoded(self._prepended and f"{_GENERATED}{self._prepended}"))
         edits = sorted(self._edits, key=lambda edit: edit[:2])

@@ -12,6 +12,7 @@ from ascsim._launch.source import describe_source
 from ascsim._support.basics import StrPath
 from ascsim._support.files import draft_folder
 from ascsim._toolchain.installation import prefix
+from ascsim._toolchain.product import Use
 from ascsim._toolchain.target import DEFAULT_CHIPS
 
 _COMMON = "common"
@@ -26,7 +27,8 @@ def sources_folder() -> Path:
 
 def _build(file: Path, arch: str, defines: _Defines, auto_sync: bool) -> Compiled:
     chip = Chip(DEFAULT_CHIPS[arch])
-    return Compiled(describe_source(file, chip, dict(defines), (), auto_sync), chip)
+    source = describe_source(file, chip, dict(defines), (), auto_sync)
+    return Compiled(source, chip, use=Use.HOST_CODE)
 
 
 @cache

@@ -38,6 +38,7 @@ _RESULTS = {
     "createIndex": c_void_p,
     "parseTranslationUnit": c_void_p,
     "getTranslationUnitCursor": Cursor,
+    "Cursor_getTranslationUnit": c_void_p,
     "getCursorSpelling": _ClangString,
     "getCString": c_char_p,
     "getCursorLocation": _Location,
@@ -74,6 +75,9 @@ class Libclang:
         root: Cursor | None = self.getTranslationUnitCursor(c_void_p(unit)) if unit else None
         return root
 
+    def has_diagnostics(self, root: Cursor) -> bool:
+        return bool(self.getNumDiagnostics(c_void_p(self.Cursor_getTranslationUnit(root))))
+
     def children(self, parent: Cursor) -> list[Cursor]:
         found: list[Cursor] = []
         self.visitChildren(parent, _ChildVisitor(lambda one, *_: _keep(found, one)), None)
@@ -94,9 +98,8 @@ class Libclang:
 
     def span(self, cursor: Cursor) -> tuple[int, int]:
         extent = self.getCursorExtent(cursor)
-        return self._offset_of(self.getRangeStart(extent)), self._offset_of(
-            self.getRangeEnd(extent)
-        )
+        start, end = self.getRangeStart(extent), self.getRangeEnd(extent)
+        return self._offset_of(start), self._offset_of(end)
 
     def _offset_of(self, location: _Location) -> int:
         offset, unused = c_uint(), POINTER(c_uint)()

@@ -1,7 +1,7 @@
 """Lists a unit's declarations. It runs as a process of its own, which reads a query and writes the
 answer as JSON, so that clang's signal handlers and its copy of LLVM stay out of the user's process.
 
-Every place is a byte offset in the file.
+A place is a byte offset in the query, and the index of a token in the answer.
 """
 
 import bisect
@@ -25,15 +25,11 @@ _REFERENCE_TYPE = 103
 
 
 class _Walk:
-    def __init__(
-        self, clang: Libclang, spans: list[int], wanted: list[int], lists_members: bool
-    ) -> None:
-        """`spans` are the starts and ends of the user's text, in turn.
-
-        The body of a function is read only around the offsets that are `wanted`.
-        """
-        self._clang, self._spans, self._wanted = clang, spans, wanted
-        self._lists_members = lists_members
+    def __init__(self, clang: Libclang, query: dict[str, Any]) -> None:
+        self._clang, self._lists_members = clang, query["lists_members"]
+        self._tokens: list[int] = query["tokens"]  # where each starts
+        self._spans: list[int] = query["spans"]  # the starts and ends of the user's text, in turn
+        self._wanted: list[int] = query["wanted"]  # a function's body is read only around these
         self._records: set[int] = set()
         self.found: dict[str, list[Any]] = {
             kind: [] for kind in ("functions", "constants", "types", "members")
@@ -60,6 +56,13 @@ class _Walk:
                 self._add_if_constant(cursor, self._full_name(cursor))
                 self.found["members"] += [clang.name(cursor)] * (kind == _FIELD)
 
+    def _token_at(self, offset: int) -> int:
+        return bisect.bisect(self._tokens, offset) - 1
+
+    def _first_and_last(self, cursor: Cursor) -> tuple[int, int]:
+        start, end = self._clang.span(cursor)
+        return self._token_at(start), self._token_at(end - 1)
+
     def _full_name(self, cursor: Cursor, prefix: str = "") -> str:
         names = [prefix + self._clang.name(cursor)]
         while not self._clang.Cursor_isNull(cursor := self._clang.getCursorSemanticParent(cursor)):
@@ -75,8 +78,10 @@ class _Walk:
             self.found["functions"].append(
                 {
                     "name": self._full_name(cursor),
-                    "at": clang.offset(cursor),
-                    "parameters": [(clang.name(one), *clang.span(one)) for one in parameters],
+                    "at": self._token_at(clang.offset(cursor)),
+                    "parameters": [
+                        (clang.name(one), *self._first_and_last(one)) for one in parameters
+                    ],
                     "is_template": is_template,
                     "in_namespaces": in_namespaces,
                 }
@@ -88,7 +93,8 @@ class _Walk:
         if clang.isConstQualifiedType(
             clang.getPointeeType(kind) if kind.kind == _REFERENCE_TYPE else kind
         ):
-            self.found["constants"].append((name, clang.offset(cursor), clang.span(cursor)[1]))
+            named_at, last = self._token_at(clang.offset(cursor)), self._first_and_last(cursor)[1]
+            self.found["constants"].append((name, named_at, last))
 
     def _body(self, cursor: Cursor, parent: Cursor) -> None:
         start, end = self._clang.span(cursor)
@@ -121,7 +127,7 @@ def main() -> None:
     root = clang.parse(list(map(os.fsencode, query["arguments"])), bool(query["wanted"]))
     if root is None:
         sys.exit("libclang could not read the unit")
-    walk = _Walk(clang, query["spans"], query["wanted"], query["lists_members"])
+    walk = _Walk(clang, query)
     walk.scope(root)
-    print(json.dumps(walk.found), flush=True)
+    print(json.dumps(walk.found | {"has_errors": clang.has_diagnostics(root)}), flush=True)
     os._exit(0)  # freeing the tree would only take time

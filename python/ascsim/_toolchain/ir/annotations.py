@@ -2,13 +2,11 @@
 
 import re
 
-from .syntax import GLOBAL, LOCAL, operands_in
+from .syntax import GLOBAL, operands_in
 
-GLOBAL_ANNOTATIONS = re.compile(r"^@llvm\.global\.annotations = .*", re.MULTILINE)
-_LOCAL_ANNOTATION = re.compile(r"^  call void @llvm\.var\.annotation.*\n", re.MULTILINE)
-_MEMBER_ANNOTATION = re.compile(
-    rf"^  ({LOCAL}) = call .*@llvm\.ptr\.annotation[\w.]*\((.*)", re.MULTILINE
-)
+GLOBAL_ANNOTATIONS = re.compile(r"\n@llvm\.global\.annotations = .*")
+_LOCAL_ANNOTATION = re.compile(r"\n  call void @llvm\.var\.annotation.*")
+_MEMBER_ANNOTATION = re.compile(r" = call [^@\n]*@llvm\.ptr\.annotation[\w.]*\((.*)")
 
 
 def annotated_globals(top_level: str, mark: str) -> list[tuple[str, int]]:
@@ -23,8 +21,8 @@ def without_annotations(text: str) -> str:
     """They would keep the optimiser from moving variables into registers."""
 
     def as_copy(call: re.Match[str]) -> str:
-        pointer = operands_in(call[2])[0]
-        return f"  {call[1]} = bitcast {pointer.text} to {pointer.type}"
+        pointer = operands_in(call[1])[0]
+        return f" = bitcast {pointer.text} to {pointer.type}"
 
     text = GLOBAL_ANNOTATIONS.sub("", _LOCAL_ANNOTATION.sub("", text))
     return _MEMBER_ANNOTATION.sub(as_copy, text)

@@ -12,24 +12,36 @@ _ENTER = "@_ZN6ascsim3abi3reg14enter_function"
 _LEAVE = "@_ZN6ascsim3abi3reg14leave_function"
 _NOTE_COMPILER = "@_ZN6ascsim3abi13note_compiler"  # each launch's entry calls it
 _NOT_EXPORTED = re.compile(r"define (linkonce|internal|private|available_externally)")
-_VARIABLE_OR_ALIAS = re.compile(rf"^({GLOBAL}) = (.*@.*)", re.MULTILINE)
+_VARIABLE_OR_ALIAS = re.compile(rf"\n({GLOBAL}) = (.*@.*)")
 
 
-def _entry_points(module: Module) -> list[Function]:
-    """The functions that a launch, or a kernel in another file, may call."""
-    return [
-        function
-        for function in module.functions.values()
-        if any(name.startswith(_NOTE_COMPILER) for name in function.references())
-        or (
-            DEVICE_ATTRIBUTE in module.attributes_of(function)
-            and not _NOT_EXPORTED.match(function.header)
-        )
-    ]
+def is_marked(module: Module, function: Function) -> bool:
+    """With __aicore__ or __global__."""
+    return DEVICE_ATTRIBUTE in module.attributes_of(function)
+
+
+def is_exported(function: Function) -> bool:
+    return not _NOT_EXPORTED.match(function.header)
+
+
+def _starts_launch(function: Function) -> bool:
+    return any(name.startswith(_NOTE_COMPILER) for name in function.references())
 
 
 def device_functions(module: Module) -> list[Function]:
-    return reached_from(module, _entry_points(module))
+    """Those that a launch, or a kernel in another file, may lead to."""
+    entry_points = (
+        function
+        for function in module.functions.values()
+        if _starts_launch(function) or (is_marked(module, function) and is_exported(function))
+    )
+    return reached_from(module, entry_points)
+
+
+def kernels_launched_from(module: Module, roots: Iterable[Function]) -> list[Function]:
+    starts = filter(_starts_launch, reached_from(module, roots))
+    path = reachable(module, starts, lambda one: [] if is_marked(module, one) else one.references())
+    return [function for function in path if is_marked(module, function)]
 
 
 def reached_from(module: Module, roots: Iterable[Function]) -> list[Function]:
@@ -37,7 +49,7 @@ def reached_from(module: Module, roots: Iterable[Function]) -> list[Function]:
     variables = dict(_VARIABLE_OR_ALIAS.findall(module.top_level))
 
     def named_by(function: Function) -> list[str]:
-        names = function.references()
+        names = list(function.references())
         for name in names:  # the list grows meanwhile
             names += re.findall(GLOBAL, variables.pop(name, ""))
         return names

@@ -28,6 +28,11 @@ def _decide(module: Module, function: Function, attribute: str) -> bool:
     return True
 
 
+def is_always_inlined(function: Function) -> bool:
+    """Whether fix_inlining() has decided so."""
+    return " alwaysinline " in function.header
+
+
 def fix_inlining(module: Module, kernel_code: Sequence[Function]) -> None:
     """`kernel_code` is the user's functions that may run on the device."""
     for function in module.functions.values():

@@ -1,10 +1,10 @@
 """A module of LLVM IR as clang prints it. A function's body is parsed when it is first needed."""
 
 import re
-from collections.abc import Iterator
-from functools import cached_property
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
 
-from .syntax import GLOBAL, LOCAL, Operand, enclosed, operands_in, quoted
+from .syntax import GLOBAL, LOCAL, REMEMBERED_LINES, Operand, enclosed, operands_in, quoted
 
 _DEFINITION = re.compile(r"^(define .*\{)\n((?:[^}\n].*\n|\n)*)\}$", re.MULTILINE)
 _INSTRUCTION = re.compile(rf" +(?:({LOCAL}) = )?(?:(?:must|no)?tail )?(#?\w+) ?")
@@ -16,7 +16,7 @@ _LOCALS = re.compile(LOCAL)
 _GLOBALS = re.compile(GLOBAL)
 _TARGETS = re.compile(rf"(?<!unwind )label ({LOCAL})")
 _GROUP_IN_HEADER = re.compile(r"\) (?:\w+ )*(#\d+)")
-_GROUP = re.compile(r"^attributes (#\d+) = (.*)", re.MULTILINE)
+_GROUP = re.compile(r"\nattributes (#\d+) = (.*)")
 
 
 def _location_in(text: str) -> int | None:
@@ -24,25 +24,29 @@ def _location_in(text: str) -> int | None:
     return int(found[1]) if found else None
 
 
+@lru_cache(maxsize=REMEMBERED_LINES)
+def _parts_of(text: str) -> tuple[str, str, str, int | None, re.Match[str] | None]:
+    """An instruction's result, opcode, body, location and callee."""
+    head = _INSTRUCTION.match(text)
+    if head is None:
+        raise ValueError(f"ascsim cannot read this line of clang's output: {text}")
+    body = text[head.end() :].partition(", !")[0]
+    callee = _CALLEE.search(body) if head[2] in ("call", "invoke") else None
+    return head[1] or "", head[2], body, _location_in(text), callee
+
+
 class Statement:
     """One instruction. Assign to `text` to replace it, and add to `before` to insert others."""
 
     def __init__(self, text: str, block: "BasicBlock") -> None:
-        head = _INSTRUCTION.match(text)
-        if head is None:
-            raise ValueError(f"ascsim cannot read this line of clang's output: {text}")
         self.text, self.block = text, block
         self.before: list[str] = []
-        self.result: str = head[1] or ""
-        self.opcode: str = head[2]
-        self.body = text[head.end() :].partition(", !")[0]
-        self.location = _location_in(text)
+        self.result, self.opcode, self.body, self.location, self._callee = _parts_of(text)
         self.is_call = self.opcode in ("call", "invoke")
-        self._callee = _CALLEE.search(self.body) if self.is_call else None
         self.callee = self._callee[1] if self._callee else ""  # with its @ or %
 
     @cached_property
-    def operands(self) -> list[Operand]:
+    def operands(self) -> Sequence[Operand]:
         """The arguments of a call, and otherwise what stands between the commas."""
         if self._callee:
             return operands_in(enclosed(self.body, self._callee.end() - 1))
@@ -87,7 +91,7 @@ class Function:
         self.subprogram = _location_in(header)
 
     @cached_property
-    def parameters(self) -> list[Operand]:
+    def parameters(self) -> Sequence[Operand]:
         return operands_in(enclosed(self.header, self._parameters_at))
 
     @cached_property
@@ -117,7 +121,7 @@ class Function:
     def statements(self) -> Iterator[Statement]:
         return (statement for block in self.blocks for statement in block.statements)
 
-    def references(self) -> list[str]:
+    def references(self) -> Sequence[str]:
         """The functions and global variables that it names, once for each time."""
         return _GLOBALS.findall(self._body)
 

@@ -16,20 +16,17 @@ from .syntax import GLOBAL, LOCAL, Operand, operands_in
 _HANDLER = "@__ubsan_handle_implicit_conversion"
 _NOTE = "@ascsim_note_assignment"
 _RECORD = '%"struct.ascsim::abi::Assignment"'
-_INDIRECT = re.compile(r"^(@\w*last_indirect_assignment\w*) = ", re.MULTILINE)
-_STRUCT = re.compile(
-    rf'^({LOCAL}) = type <?\{{ (.*"struct\.ascsim::abi::Given.*) \}}>?$', re.MULTILINE
-)
+_INDIRECT = re.compile(r"\n(@\w*last_indirect_assignment\w*) = ")
+_STRUCT = re.compile(rf'\n({LOCAL}) = type <?\{{ (.*"struct\.ascsim::abi::Given.*) \}}>?(?=\n)')
 _CHECK = re.compile(
-    rf"^  br i1 \S+, (label {LOCAL}), label {LOCAL},.*!nosanitize.*\n"
-    rf"(\n?.+\n(?:.*!nosanitize.*\n){{0,3}}?)  call void {_HANDLER}\(.*\n",
-    re.MULTILINE,
+    rf"\n  br i1 \S+, (label {LOCAL}), label {LOCAL},.*!nosanitize.*\n"
+    rf"(\n?.+(?:\n.*!nosanitize.*){{0,3}}?)\n  call void {_HANDLER}\(.*"
 )
 
 
 def without_checks(text: str) -> str:
     """Each handler's block stays, out of reach, since its values are numbered."""
-    return _CHECK.sub(r"  br \1\n\2", text)
+    return _CHECK.sub(r"\n  br \1\n\2", text)
 
 
 def _source_type(module: Module, handler: Statement) -> tuple[int, bool]:

@@ -36,7 +36,7 @@ class _OffsetSearch:
                 self._note(function, statement)
 
     def _note(self, function: Function, statement: Statement) -> None:
-        offsets: list[Operand] = []
+        offsets: Sequence[Operand] = []
         if statement.is_call:
             self._calls[statement.callee].append(statement)
             if _TAKES_OFFSET.match(statement.callee):

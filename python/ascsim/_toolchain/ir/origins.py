@@ -4,6 +4,7 @@ The runtime can then tell a pointer that has left its GM buffer from one into th
 """
 
 import re
+from collections.abc import Sequence
 
 from .module import Function, Statement
 from .syntax import LOCAL, Operand
@@ -11,7 +12,7 @@ from .syntax import LOCAL, Operand
 _QUESTION = "@ascsim_origin_of"  # declared in sim/abi/refs.h
 
 
-def _sources(statement: Statement) -> list[Operand]:
+def _sources(statement: Statement) -> Sequence[Operand]:
     """The pointers that its result is made from."""
     if statement.opcode == "getelementptr":
         return [statement.operands[1]]

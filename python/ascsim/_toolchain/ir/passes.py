@@ -1,8 +1,8 @@
 """What ascsim does to a unit's IR before clang optimises it, and after."""
 
 import re
-from collections.abc import Callable
 
+from ..product import Use
 from .accesses import hook_accesses
 from .addresses import Addresses
 from .annotations import without_annotations
@@ -13,33 +13,36 @@ from .device_code import device_functions, in_vector_functions, scalar_functions
 from .gm_arrays import declare_gm_arrays, may_have_gm_arrays
 from .inlining import fix_inlining
 from .module import Function, Module, Statement
+from .narrowed_fields import note_assignments, without_checks
 from .offsets import check_offsets
 from .operations import is_pure
 from .origins import answer_origin_calls
 from .places import Places
 from .segments import Segmenter
 from .ub_arrays import has_ub_arrays, place_dynamic_arrays, place_ub_arrays
-
-PlacesOf = Callable[[Module], Places]
+from .unused_code import drop_inlined_kernels, drop_unused
 
 _SEQUENCE_FOLDERS = re.compile("/sim/ascendc/(library/(engine|formulas|sequences)|matmul|triton)/")
 
 
-def prepare(text: str, places_of: PlacesOf) -> str:
-    """Takes unoptimised IR."""
+def prepare(module: Module, places: Places, use: Use) -> str:
+    """Takes unoptimised IR. The module's own instructions stay as they are."""
+    note_assignments(module, places)
+    text = without_checks(module.text())
     if has_ub_arrays(text):
         module = Module(text)
-        place_ub_arrays(module, places_of(module))
-        place_dynamic_arrays(module, places_of(module))
+        place_ub_arrays(module, places)
+        place_dynamic_arrays(module, places)
         text = module.text()
     if may_have_gm_arrays(text):
         module = Module(text)
         declare_gm_arrays(module)
         text = module.text()
     module = Module(without_annotations(text))
-    places = places_of(module)
+    drop_unused(module, use)
     kernel_code = list(filter(places.is_users, device_functions(module)))
     fix_inlining(module, kernel_code)
+    drop_inlined_kernels(module, use)
     check_offsets(module, places, kernel_code)
     return module.text()
 
@@ -62,10 +65,8 @@ def _give_lines_to_additions(function: Function) -> None:
             ]
 
 
-def instrument(text: str, places_of: PlacesOf, *, counts_work: bool) -> str:
+def instrument(module: Module, places: Places, *, counts_work: bool) -> str:
     """Takes IR that will not be optimised any further."""
-    module = Module(text)
-    places = places_of(module)
     device = [one for one in device_functions(module) if not _plans_a_sequence(one, places)]
     for function in device:
         answer_origin_calls(function)

@@ -2,16 +2,15 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 from .module import Function, Module
-from .syntax import unquoted
+from .syntax import REMEMBERED_LINES, unquoted
 
-_NODE = re.compile(
-    r"^!(\d+) = (?:distinct )?!(DI(?:Location|Subprogram|Lexical|File).*)", re.MULTILINE
-)
+_NODE = re.compile(r"\n!(\d+) = (?:distinct )?!(DI(?:Location|Subprogram|Lexical|File).*)")
 _FIELD = re.compile(r'(\w+): !?("[^"]*"|\d+)')
 _SYSTEM_FOLDERS = re.compile(r"^/usr/include/|/include/c\+\+/|/lib(64)?/clang/")
 # These hold arithmetic that a device's scalar unit does in the same way.
@@ -36,6 +35,11 @@ class Frame(NamedTuple):
     author: Author
     function: str
     function_place: SourceLine
+
+
+@lru_cache(maxsize=REMEMBERED_LINES)
+def _fields_in(node: str) -> Mapping[str, str]:
+    return {name: value.strip('"') for name, value in _FIELD.findall(node)}
 
 
 class Places:
@@ -80,8 +84,8 @@ class Places:
         frames = (frame for frame in self.frames(location) if frame.author is Author.USER)
         return next((frame.place for frame in frames if frame.place.line), None)
 
-    def _fields(self, node: str) -> dict[str, str]:
-        return {name: value.strip('"') for name, value in _FIELD.findall(self._nodes[node])}
+    def _fields(self, node: str) -> Mapping[str, str]:
+        return _fields_in(self._nodes[node])
 
     def _scope(self, node: str) -> Frame:
         if node not in self._scopes:

@@ -1,10 +1,15 @@
 """The small pieces of LLVM's text format: names, strings and lists of operands."""
 
 import re
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 LOCAL = r'%(?:[-\w.$]+|"[^"]*")'
 GLOBAL = r'@(?:[-\w.$]+|"[^"]*")'
+
+# A build reads most lines twice, and the next point of a sweep reads them again.
+REMEMBERED_LINES = 1 << 15
 
 _PUNCTUATION = re.compile(r'"[^"]*"|[][(){}<>,]')
 _KEYWORDS = (
@@ -43,7 +48,8 @@ class Operand(NamedTuple):
         return int(self.value) if self.value.lstrip("-").isdecimal() else None
 
 
-def operands_in(text: str) -> list[Operand]:
+@lru_cache(maxsize=REMEMBERED_LINES)
+def operands_in(text: str) -> Sequence[Operand]:
     """Splits at the commas that are outside all brackets."""
     keywords = _LEADING_KEYWORDS.match(text)
     parts, start, depth = [], keywords.end() if keywords else 0, 0
@@ -53,7 +59,7 @@ def operands_in(text: str) -> list[Operand]:
             parts.append(text[start : mark.start()])
             start = mark.end()
     parts.append(text[start:])
-    return [Operand(_ORDERING.sub("", part.strip())) for part in parts if part]
+    return tuple(Operand(_ORDERING.sub("", part.strip())) for part in parts if part)
 
 
 def enclosed(text: str, opening: int) -> str:
