@@ -44,8 +44,8 @@ def sync_loop(chip, kernel, rounds):
     return rate(launch(chip, kernel, CORES, rounds // 10), launch(chip, kernel, CORES, rounds))
 
 
-def many_blocks(chip):
-    return rate(*(launch(chip, "small_block", count) for count in (MOST_BLOCKS // 10, MOST_BLOCKS)))
+def many_blocks(chip, kernel):
+    return rate(*(launch(chip, kernel, count) for count in (MOST_BLOCKS // 10, MOST_BLOCKS)))
 
 
 def scalar_loop(chip, kernel, turns=2_000_000):
@@ -61,7 +61,8 @@ def set_up(chip):
 MEASURES = {
     "Instructions: hardware SyncAll": lambda chip: sync_loop(chip, "hardware_sync", 4000),
     "Instructions: software SyncAll": lambda chip: sync_loop(chip, "software_sync", 200),
-    "Instructions: 65,535 small blocks": many_blocks,
+    "Instructions: 65,535 small blocks": lambda chip: many_blocks(chip, "small_block"),
+    "Instructions: 65,535 blocks of four": lambda chip: many_blocks(chip, "tiny_block"),
     "Accesses to UB: GetValue and SetValue": lambda chip: scalar_loop(chip, "tensor_loop"),
     "Accesses to UB: a raw pointer": lambda chip: scalar_loop(chip, "pointer_loop"),
     "A launch on 48 cores": set_up,
