@@ -16,7 +16,9 @@ namespace ascsim::reflection {
 
 struct Type {
   const char* (*signature)();  // the compiler's text, which holds "T = <name>"
-  const char* kind;            // one of the values of Kind in reflection.py
+  char number_code;            // NumPy's character for it, or 0 if NumPy has no such type
+  bool is_pointer;
+  bool is_record;
   std::int64_t bytes;
   const Type* element;  // of a pointer or an array
 };
@@ -39,22 +41,21 @@ inline constexpr bool kIsRecord = (std::is_class_v<T> ||
                                   !std::is_same_v<T, bfloat16_t>;
 
 template <class T>
-constexpr const char* kind_of() {
-  if constexpr (std::is_enum_v<T>) return kind_of<std::underlying_type_t<T>>();
-  if (std::is_same_v<T, bool>) return "boolean";
-  if (std::is_integral_v<T>) return std::is_signed_v<T> ? "signed" : "unsigned";
-  if (std::is_floating_point_v<T> || std::is_same_v<T, half>) return "floating";
-  if (std::is_same_v<T, bfloat16_t>) return "bfloat16";
-  if (std::is_pointer_v<T>) return "pointer";
-  if (std::is_array_v<T>) return "array";
-  return kIsRecord<T> ? "record" : "opaque";
+constexpr char number_code_of() {
+  if constexpr (std::is_enum_v<T>) return number_code_of<std::underlying_type_t<T>>();
+  if (kBytes < T >> 8) return 0;
+  if (std::is_same_v<T, bool>) return 'b';
+  if (std::is_integral_v<T>) return std::is_signed_v<T> ? 'i' : 'u';
+  if (std::is_floating_point_v<T> || std::is_same_v<T, half>) return 'f';
+  return std::is_same_v<T, bfloat16_t> ? 'E' : 0;  // as in ml_dtypes
 }
 
 template <class T>
 constexpr const Type* element_of();
 
 template <class T>
-inline constexpr Type kType{signature<T>, kind_of<T>(), kBytes<T>, element_of<T>()};
+inline constexpr Type kType{signature<T>, number_code_of<T>(), std::is_pointer_v<T>,
+                            kIsRecord<T>, kBytes<T>,           element_of<T>()};
 
 template <class T>
 constexpr const Type* element_of() {

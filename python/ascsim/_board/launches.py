@@ -12,7 +12,7 @@ from ascsim._board.bundle import COMPARED_TYPES, Buffer, Bundle, Output, files_o
 from ascsim._chip import ChipLike
 from ascsim._launch.arguments import Argument, Workspace
 from ascsim._launch.compiled import Compiled
-from ascsim._launch.reflection import CType, Kind
+from ascsim._launch.reflection import CType
 from ascsim._launch.session import allocations
 from ascsim._support.basics import block_count, tiling_key_from
 from ascsim._support.dtypes import address_of
@@ -25,8 +25,8 @@ def _type_name(ctype: CType) -> str:
 
 
 def _literal(ctype: CType, data: bytes) -> str:
-    if ctype.kind in (Kind.SIGNED, Kind.UNSIGNED, Kind.BOOLEAN) and len(data) <= 8:
-        number = int.from_bytes(data, "little", signed=ctype.kind == Kind.SIGNED)
+    if ctype.is_integer:
+        number = int.from_bytes(data, "little", signed=ctype.number_code == "i")
         suffix = "" if abs(number) < 2**31 else "ULL"
         return f"static_cast<{_type_name(ctype)}>({number}{suffix})"
     escaped = "".join(f"\\x{byte:02x}" for byte in data)

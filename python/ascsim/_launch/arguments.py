@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ascsim._launch.reflection import CType, Kind
+from ascsim._launch.reflection import CType
 from ascsim._launch.structs import Struct, pack
 from ascsim._support.basics import whole_number
 from ascsim._support.dtypes import view_as_array
@@ -60,7 +60,7 @@ def _check_element_type(array: NDArray[Any], pointee: CType, what: str) -> None:
 def _pointee(pointee: CType, value: object, what: str) -> NDArray[Any] | Workspace | None:
     if value is None or isinstance(value, Workspace):
         return value
-    if isinstance(value, Struct) and pointee.kind == Kind.RECORD and pointee.size:
+    if isinstance(value, Struct) and pointee.is_record and pointee.size:
         value = pack(pointee, value, what, {})
     if isinstance(value, Struct | bytes):
         return np.frombuffer(bytearray(bytes(value)), np.uint8)  # a copy, which a kernel may change
@@ -87,7 +87,7 @@ def convert(
     for position, (name, ctype, value) in enumerate(zip(names, types, values, strict=True), 1):
         what = f"argument {repr(name) if name else position} of {kernel}"
         converted: NDArray[Any] | Workspace | bytes | None
-        if ctype.kind == Kind.POINTER and ctype.element is not None:
+        if ctype.is_pointer and ctype.element is not None:
             converted = _pointee(ctype.element, value, what)
         else:
             converted = pack(ctype, value, what, {})

@@ -3,7 +3,6 @@
 import ctypes
 import re
 from dataclasses import dataclass, field
-from enum import StrEnum, auto
 from typing import Any
 
 import numpy as np
@@ -11,34 +10,26 @@ import numpy as np
 from ascsim._support.dtypes import bfloat16
 
 
-class Kind(StrEnum):
-    OPAQUE = auto()
-    BOOLEAN = auto()
-    SIGNED = auto()
-    UNSIGNED = auto()
-    FLOATING = auto()
-    BFLOAT16 = auto()
-    POINTER = auto()
-    ARRAY = auto()
-    RECORD = auto()
-
-
-_DTYPE_CODES = {Kind.BOOLEAN: "b", Kind.SIGNED: "i", Kind.UNSIGNED: "u", Kind.FLOATING: "f"}
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class CType:
     name: str
-    kind: Kind
     size: int
+    number_code: str  # NumPy's character for its kind of number; empty for any other type
+    is_pointer: bool
+    is_record: bool
     element: "CType | None"  # of a pointer or an array
+
+    @property
+    def is_integer(self) -> bool:
+        """A bool counts as one."""
+        return self.number_code in ("b", "i", "u")
 
     @property
     def dtype(self) -> np.dtype[Any] | None:
         """None unless it is a number."""
-        if self.kind in _DTYPE_CODES and self.size <= 8:
-            return np.dtype(f"{_DTYPE_CODES[self.kind]}{self.size}")
-        return bfloat16() if self.kind == Kind.BFLOAT16 else None
+        if self.number_code == "E":
+            return bfloat16()
+        return np.dtype(f"{self.number_code}{self.size}") if self.number_code else None
 
 
 @dataclass(frozen=True)
@@ -57,7 +48,9 @@ class Layout:
 class _NativeType(ctypes.Structure):
     _fields_ = (
         ("signature", ctypes.CFUNCTYPE(ctypes.c_char_p)),
-        ("kind", ctypes.c_char_p),
+        ("number_code", ctypes.c_char),
+        ("is_pointer", ctypes.c_bool),
+        ("is_record", ctypes.c_bool),
         ("size", ctypes.c_int64),
         ("element", ctypes.c_void_p),
     )
@@ -76,8 +69,14 @@ def _type_at(address: int) -> CType:
     native = _NativeType.from_address(address)
     name = native.signature().decode().partition("T = ")[2].removesuffix("]")
     name = re.sub(r"(\{anonymous\}|\(anonymous namespace\))::", "", name)
-    element = _type_at(native.element) if native.element else None
-    return CType(name, Kind(native.kind.decode()), native.size, element)
+    return CType(
+        name=name,
+        size=native.size,
+        number_code=native.number_code.decode().strip("\0"),
+        is_pointer=native.is_pointer,
+        is_record=native.is_record,
+        element=_type_at(native.element) if native.element else None,
+    )
 
 
 def read_entry(library: ctypes.CDLL, index: int) -> Entry:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ascsim._launch.reflection import CType, Kind, Layout
+from ascsim._launch.reflection import CType, Layout
 from ascsim._support.dtypes import view_as_array
 
 
@@ -59,11 +59,11 @@ def pack(ctype: CType, value: object, what: str, layouts: Mapping[CType, Layout]
     """`what` names the value in messages."""
     if ctype.dtype is not None:
         return _pack_number(ctype.dtype, value, what)
-    if ctype.kind == Kind.ARRAY and ctype.element is not None:
+    if not ctype.is_pointer and ctype.element is not None:
         return _pack_array(ctype, ctype.element, value, what, layouts)
-    if ctype.kind == Kind.RECORD:
+    if ctype.is_record:
         return _pack_record(ctype, value, what, layouts)
-    if ctype.kind == Kind.POINTER and value is None:
+    if ctype.is_pointer and value is None:
         return bytes(ctype.size)
     raise TypeError(f"{what} is a {ctype.name}, which cannot be given from Python")
 

@@ -6,14 +6,14 @@ from typing import Any
 
 import numpy as np
 
-from ascsim._launch.reflection import CType, Kind, Layout
+from ascsim._launch.reflection import CType, Layout
 from ascsim._launch.structs import StructType, pack
 
 
 def _unpack(ctype: CType, data: bytes, layouts: Mapping[CType, Layout]) -> Any:
     if ctype.dtype is not None:
         return np.frombuffer(data, ctype.dtype, 1)[0].item()
-    if ctype.kind == Kind.ARRAY and (element := ctype.element) is not None:
+    if not ctype.is_pointer and (element := ctype.element) is not None:
         return [_unpack(element, data[at:], layouts) for at in range(0, ctype.size, element.size)]
     if ctype not in layouts:
         return data[: ctype.size]

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ascsim._chip import Chip
 from ascsim._launch.compiled import Compiled
-from ascsim._launch.reflection import CType, Kind
+from ascsim._launch.reflection import CType
 from ascsim._launch.session import DeviceCall
 from ascsim._reports.report import Report
 from ascsim._support.basics import block_count, whole_number
@@ -22,7 +22,7 @@ _MOST_PROGRAMS = 2**31 - 1
 
 def _scalar_bytes(ctype: CType, value: Any) -> bytes:
     """Triton has chosen the type for the value, but the IR's integers have no sign."""
-    if ctype.kind in (Kind.FLOATING, Kind.BFLOAT16):
+    if ctype.number_code and not ctype.is_integer:
         with np.errstate(over="ignore"):
             return np.array(value, ctype.dtype).tobytes()
     return (int(value) % (1 << 8 * ctype.size)).to_bytes(ctype.size, "little")
@@ -55,7 +55,7 @@ def launch(
     pointers = {
         one: storage_of(values[one], f"argument '{one}' of {name}")
         for one, ctype in types.items()
-        if ctype.kind == Kind.POINTER and one != WORKSPACE
+        if ctype.is_pointer and one != WORKSPACE
     }
     storages: list[tuple[str, NDArray[Any]]] = [
         (one, whole) for one, (whole, _) in pointers.items()
