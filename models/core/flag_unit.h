@@ -12,8 +12,8 @@ class FlagUnit final : public FlagInterface {
 
   void begin_block() { flags_.clear(); }
 
-  void set(Flag flag, Moment fired) override { flags_[flag].add(fired); }
-  std::optional<Moment> take(Flag flag) override { return flags_[flag].take(); }
+  void set(Flag flag, Moment fired) override { flags_.set(flag, fired); }
+  std::optional<Moment> take(Flag flag) override { return flags_.take(flag); }
 
   void set(SetCrossCore flag, Moment fired) override {
     core_.launch->cross_core->set(core_.block, flag, fired);

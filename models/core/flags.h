@@ -1,8 +1,10 @@
 // The flags between the pipes of a core, and those between blocks.
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "models/core/moment.h"
@@ -44,19 +46,29 @@ class PipeFlagTimes {
         pipes_(kind.pipes.size()),
         flags_(pipes_ * pipes_ * kFlagIds) {}
 
-  PendingSets& operator[](Flag flag) {
+  void set(Flag flag, Moment fired) {
+    sets_of(flag).add(fired);
+    ++pending_;
+  }
+  std::optional<Moment> take(Flag flag) {
+    std::optional<Moment> fired = sets_of(flag).take();
+    if (fired) --pending_;
+    return fired;
+  }
+  void clear() {
+    if (std::exchange(pending_, 0) > 0) std::ranges::for_each(flags_, &PendingSets::clear);
+  }
+
+ private:
+  PendingSets& sets_of(Flag flag) {
     const std::size_t pair = positions_[flag.from] * pipes_ + positions_[flag.to];
     return flags_[pair * kFlagIds + flag.id % kFlagIds];
   }
 
-  void clear() {
-    for (PendingSets& sets : flags_) sets.clear();
-  }
-
- private:
   PerPipe<int> positions_;
   std::size_t pipes_;
   std::vector<PendingSets> flags_;
+  std::int64_t pending_ = 0;
 };
 
 // A cross-core flag reaches its receivers `latency` cycles after the last sender has set it.

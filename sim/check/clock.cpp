@@ -23,12 +23,15 @@ bool ClockHistory::receive(Time time, const Clock& sent, int sender, int core) {
 
 void ClockHistory::forget_all(Time time) {
   now_ = {};
+  ring_.reserve(kExact / 2);  // enough for a small block
   keep(time);
 }
 
 void ClockHistory::keep(Time time) {
   if (changes_ == 0 || latest().time != time) ++changes_;
   if (ring_.size() < std::min(changes_, kKept)) ring_.emplace_back();
+  // The rings of all cores do not fit in the host's cache.
+  if (ring_.size() == kKept) __builtin_prefetch(&ring_[changes_ % kKept].clock.others);
   Change& change = latest();
   change.time = time;
   change.clock = now_;

@@ -66,7 +66,12 @@ void CoreHazards::memory_barrier(Opcode barrier, const IssuePoint* held) {
 
 void CoreHazards::barrier(Pipe pipe) {
   if (pipe != Pipe::scalar) return learn(pipe, clock_when_done(pipe));
-  for (const PipeSpec& spec : specs_) learn(Pipe::scalar, clock_when_done(spec.pipe));
+  Clock drained;
+  for (const PipeSpec& spec : specs_) {
+    drained.join(pipes_[spec.pipe].clock.now());
+    drained.own[spec.pipe] = pipes_[spec.pipe].done;
+  }
+  learn(Pipe::scalar, drained);
 }
 
 void CoreHazards::await(Pipe pipe, Await await) {

@@ -23,7 +23,8 @@ std::string name_of(Flag flag) {
 
 void PipeFlags::begin_block(int block) {
   block_ = block;
-  std::ranges::fill(counts_, Count{});
+  std::ranges::fill(places_, 0);
+  counts_.assign(1, {});
   fired_.clear();
 }
 
@@ -31,8 +32,8 @@ void PipeFlags::end_block() {
   if (findings_ == nullptr || fired_.empty()) return;
   std::vector<char> reported(counts_.size());
   for (const Fired& fired : fired_) {
-    if (std::exchange(reported[index_of(fired.flag)], 1) != 0) continue;
-    const Site site = counts_[index_of(fired.flag)].last_set;
+    if (std::exchange(reported[place_of(fired.flag)], 1) != 0) continue;
+    const Site site = counts_[place_of(fired.flag)].last_set;
     findings_->add(FindingKind::flag_left_set, block_, site, Site{}, [&](Finding& finding) {
       finding.message = fmt::format("{} is still set when the kernel ends: it was {}",
                                     name_of(fired.flag), tally(fired.flag));
@@ -44,7 +45,7 @@ void PipeFlags::end_block() {
 }
 
 void PipeFlags::issue_set(Flag flag, const Instruction& instruction) {
-  Count& count = counts_[index_of(flag)];
+  Count& count = use(flag);
   if (count.sets > count.waits && findings_ != nullptr) {
     const auto describe = [&](Finding& finding) {
       finding.message = fmt::format("{} sets {} again before it has been waited for",
@@ -61,8 +62,8 @@ void PipeFlags::issue_set(Flag flag, const Instruction& instruction) {
 }
 
 void PipeFlags::fire(Flag flag, const Clock& clock) {
-  ++counts_[index_of(flag)].fired;
-  ++counts_[index_of(flag)].up;
+  ++counts_[place_of(flag)].fired;
+  ++counts_[place_of(flag)].up;
   if (fired_.size() >= kMostFired) {
     const auto last = std::ranges::find(fired_.rbegin(), fired_.rend(), flag, &Fired::flag);
     if (last != fired_.rend()) {
@@ -75,7 +76,7 @@ void PipeFlags::fire(Flag flag, const Clock& clock) {
 }
 
 Clock PipeFlags::take(Flag flag) {
-  --counts_[index_of(flag)].up;
+  --counts_[place_of(flag)].up;
   const auto first = std::ranges::find(fired_, flag, &Fired::flag);
   if (--first->times > 0) return first->clock;
   Clock clock = std::move(first->clock);
@@ -84,14 +85,14 @@ Clock PipeFlags::take(Flag flag) {
 }
 
 std::string PipeFlags::why_down(Flag flag) const {
-  const Count& count = counts_[index_of(flag)];
+  const Count& count = counts_[place_of(flag)];
   if (count.sets == 0) return "never set";
   if (count.sets == count.fired) return tally(flag);
   return fmt::format("set only after a wait that blocks the {} pipe", ascsim::name_of(flag.from));
 }
 
 std::string PipeFlags::tally(Flag flag) const {
-  const Count& count = counts_[index_of(flag)];
+  const Count& count = counts_[place_of(flag)];
   return fmt::format("set {} and waited for {}", times(count.sets), times(count.waits));
 }
 

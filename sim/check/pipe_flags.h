@@ -23,18 +23,18 @@ class PipeFlags {
       : positions_(kind.positions()),
         pipes_(kind.pipes.size()),
         findings_(findings),
-        counts_(pipes_ * pipes_ * kFlagIds) {}
+        places_(pipes_ * pipes_ * kFlagIds) {}
 
   void begin_block(int block);
   void end_block();
 
   // In program order.
   void issue_set(Flag flag, const Instruction& instruction);
-  void issue_wait(Flag flag) { ++counts_[index_of(flag)].waits; }
+  void issue_wait(Flag flag) { ++use(flag).waits; }
 
   // As the pipes come to them. `take` lowers a flag that is up, and gives the setter's clock.
   void fire(Flag flag, const Clock& clock);
-  bool is_up(Flag flag) const { return counts_[index_of(flag)].up > 0; }
+  bool is_up(Flag flag) const { return counts_[place_of(flag)].up > 0; }
   Clock take(Flag flag);
 
   // Why a wait for it does not end: "never set", or "set 2 times and waited for 3 times".
@@ -57,6 +57,15 @@ class PipeFlags {
   std::size_t index_of(Flag flag) const {
     return (positions_[flag.from] * pipes_ + positions_[flag.to]) * kFlagIds + flag.id % kFlagIds;
   }
+  std::size_t place_of(Flag flag) const { return places_[index_of(flag)]; }
+  Count& use(Flag flag) {
+    std::uint16_t& place = places_[index_of(flag)];
+    if (place == 0) {
+      place = static_cast<std::uint16_t>(counts_.size());
+      counts_.emplace_back();
+    }
+    return counts_[place];
+  }
 
   std::string tally(Flag flag) const;
 
@@ -64,6 +73,8 @@ class PipeFlags {
   std::size_t pipes_;
   Findings* findings_;
   int block_ = 0;
+  // A block uses few of the flags, so only those have a count. The others share the first.
+  std::vector<std::uint16_t> places_;
   std::vector<Count> counts_;
   std::vector<Fired> fired_;  // oldest first
 };
