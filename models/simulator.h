@@ -18,6 +18,11 @@ class MemoryTarget;
 }
 class Waves;
 
+inline CoreKind cube_core_of(const Chip& chip) {
+  return cube_core({chip.l1_bytes(), chip.l0a_bytes(), chip.l0b_bytes(), chip.l0c_bytes(),
+                    chip.bias_table_bytes(), chip.scale_buffer_bytes()});
+}
+
 // Makes a model of GM (see models/memory.h). It is called in each run, when SystemC is ready.
 using MemoryFactory = std::function<std::unique_ptr<models::MemoryTarget>()>;
 

@@ -3,8 +3,7 @@
 
 #include <vector>
 
-#include "models/chip.h"
-#include "sim/isa/core_kind.h"
+#include "models/simulator.h"
 
 namespace ascsim::models {
 
@@ -18,9 +17,7 @@ struct CoreSpec {
 class ChipCores {
  public:
   explicit ChipCores(const Chip& chip)
-      : vector_(vector_core(chip.ub_bytes())),
-        cube_(cube_core({chip.l1_bytes(), chip.l0a_bytes(), chip.l0b_bytes(), chip.l0c_bytes(),
-                         chip.bias_table_bytes(), chip.scale_buffer_bytes()})) {
+      : vector_(vector_core(chip.ub_bytes())), cube_(cube_core_of(chip)) {
     for (int core = 0; core < chip.core_count(); ++core) specs_.push_back({&vector_, core / 2});
     for (int core = 0; core < chip.cube_core_count(); ++core) specs_.push_back({&cube_, core});
   }

@@ -1,10 +1,10 @@
 #include "sim/runtime/kernel_run.h"
 
-#include <fmt/core.h>
-
 #include "sim/calls/cube/unit_flags.h"
 #include "sim/calls/library_state.h"
 #include "sim/calls/reg/function.h"
+#include "sim/calls/scalar/tiling_key.h"
+#include "sim/calls/sync/gm_signals.h"
 #include "sim/lowering/compiler_settings.h"
 #include "sim/report/profiler.h"
 #include "sim/report/time_range.h"
@@ -13,41 +13,12 @@
 #include "sim/support/call_chains.h"
 
 namespace ascsim {
-namespace {
-
-void warn_of_idle_tiling_key(LaunchState& launch) {
-  if (!launch.asked_tiling_key || launch.wrote_gm || !launch.options.checks) return;
-  const auto describe = [&](Finding& finding) {
-    finding.message =
-        fmt::format("the kernel tests its tiling key, which is {}, and writes nothing to GM",
-                    launch.options.tiling_key);
-    finding.notes = {{Site{}, "give the launch a key that the kernel has a branch for"}};
-  };
-  launch.findings.add(FindingKind::invalid_argument, -1, *launch.asked_tiling_key, Site{}, describe,
-                      Severity::warning);
-}
-
-// The vendor lets every block zero the whole workspace of a software SyncAll, unordered.
-void excuse_workspace_zeroing(const LaunchState& launch, Finding& finding) {
-  if (finding.kind != FindingKind::race || launch.options.policy.fatal.contains(finding.kind))
-    return;
-  std::int64_t inside = 0;
-  launch.sync_workspaces.for_each_in(finding.bytes, [&](Range range) { inside += range.size(); });
-  if (inside == 0 || inside < finding.bytes.size()) return;
-  finding.severity = Severity::warning;
-  finding.notes.back() = {Site{},
-                          "the vendor allows every block to zero SyncAll's workspace, but a late "
-                          "one can erase an early one's signal: zero it on the host"};
-}
-
-}  // namespace
 
 KernelRun::KernelRun(const Chip& chip, CoreKind kind, GlobalMemory& memory, const Kernel& kernel,
                      int blocks, const LaunchOptions& options, const SignalGuard& signals,
                      const CoreRequest& cores)
     : kind_(std::move(kind)),
-      cube_kind_(cube_core({chip.l1_bytes(), chip.l0a_bytes(), chip.l0b_bytes(), chip.l0c_bytes(),
-                            chip.bias_table_bytes(), chip.scale_buffer_bytes()})),
+      cube_kind_(cube_core_of(chip)),
       launch_{chip,
               memory,
               kernel,

@@ -1,4 +1,6 @@
 // Ordering between cores by polling slots in GM.
+#include "sim/calls/sync/gm_signals.h"
+
 #include "sim/calls/library_state.h"
 #include "sim/calls/sync/cross_core_flags.h"
 
@@ -154,3 +156,19 @@ void await_group(const GmRef& gm, std::int64_t members, std::int32_t round, Site
 }
 
 }  // namespace ascsim::abi
+
+namespace ascsim {
+
+void excuse_workspace_zeroing(const LaunchState& launch, Finding& finding) {
+  if (finding.kind != FindingKind::race || launch.options.policy.fatal.contains(finding.kind))
+    return;
+  std::int64_t inside = 0;
+  launch.sync_workspaces.for_each_in(finding.bytes, [&](Range range) { inside += range.size(); });
+  if (inside == 0 || inside < finding.bytes.size()) return;
+  finding.severity = Severity::warning;
+  finding.notes.back() = {Site{},
+                          "the vendor allows every block to zero SyncAll's workspace, but a late "
+                          "one can erase an early one's signal: zero it on the host"};
+}
+
+}  // namespace ascsim
