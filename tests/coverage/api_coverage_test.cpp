@@ -2,7 +2,6 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 #include <cstdlib>
 #include <filesystem>
@@ -38,16 +37,38 @@ void add(string& list, const string& item, const char* separator = ", ") {
   if (!item.empty()) list += (list.empty() ? "" : separator) + item;
 }
 
-string line(std::initializer_list<string> cells) {
+using Cells = std::vector<string>;
+
+string line(const Cells& cells) {
   string text = "|";
   for (const string& cell : cells) text += " " + (cell.empty() ? "-" : cell) + " |";
   return text + "\n";
 }
 
-string table(const string& title, std::initializer_list<string> columns) {
+string table(const string& title, const Cells& columns) {
   string rule = "|";
   for (std::size_t i = 0; i < columns.size(); ++i) rule += "---|";
   return "\n## " + title + "\n\n" + line(columns) + rule + "\n";
+}
+
+// Rows that differ only in one column become a single line, which lists their cells of that column.
+string merged_lines(const std::vector<Cells>& rows, std::size_t column) {
+  std::vector<Cells> merged;
+  for (auto row = rows.begin(); row != rows.end(); ++row) {
+    if (std::find(rows.begin(), row, *row) != row) continue;  // two forms of a call may be alike
+    const auto same = std::ranges::find_if(merged, [&](Cells other) {
+      other[column] = (*row)[column];
+      return other == *row;
+    });
+    if (same == merged.end()) {
+      merged.push_back(*row);
+    } else {
+      add((*same)[column], (*row)[column]);
+    }
+  }
+  string text;
+  for (const Cells& row : merged) text += line(row);
+  return text;
 }
 
 // Names that spaces or commas separate, each as code.
@@ -56,6 +77,10 @@ string as_code(const string& names) {
   std::istringstream words(names);
   for (string word; words >> word;) add(list, "`" + word.substr(0, word.find(',')) + "`");
   return list;
+}
+
+string call_cell(const string& name, const string& other_names) {
+  return as_code(name) + (other_names.empty() ? "" : " (" + as_code(other_names) + ")");
 }
 
 string short_name(DataType type) {
@@ -104,8 +129,7 @@ string vector_types(const vector::CallRow& row, Arch arch) {
 }
 
 string vector_calls(bool high_level) {
-  string text = table(high_level ? "High-level calls" : "Memory-based vector calls",
-                      {"Call", "Types on A2 and A3", "Time", "Types on the 950", "Time"});
+  std::vector<Cells> rows;
   for (const auto& row : vector::call_rows()) {
     if ((row.id >= VectorCall::Sort) != high_level) continue;
     string types[2];
@@ -115,10 +139,11 @@ string vector_calls(bool high_level) {
       if (!types[i].empty())
         times[i] = high_level ? "approximate" : evidence(kArchs[i], row.opcode);
     }
-    text += line({as_code(string(row.name) + " " + row.other_names), types[0], times[0], types[1],
-                  times[1]});
+    rows.push_back({call_cell(row.name, row.other_names), types[0], times[0], types[1], times[1]});
   }
-  return text;
+  return table(high_level ? "High-level calls" : "Memory-based vector calls",
+               {"Calls", "Types on A2 and A3", "Time", "Types on the 950", "Time"}) +
+         merged_lines(rows, 0);
 }
 
 string modes_in(unsigned modes) {
@@ -131,13 +156,8 @@ string modes_in(unsigned modes) {
   return at == string::npos ? list : list.replace(at, standard.size(), "standard");
 }
 
-// Casts from one type share a row if they have the same rounding modes.
 string casts() {
-  struct CastRow {
-    string source, results;
-    std::array<string, 3> modes;
-  };
-  std::vector<CastRow> rows;
+  std::vector<Cells> rows;
   for (const auto& pair : vector::conversion_rows()) {
     if (pair.id != VectorCall::Cast) continue;
     const auto* in_registers = vf::find_conversion(vf::Call::Cast, pair.result, pair.source);
@@ -145,28 +165,16 @@ string casts() {
                                   : in_registers->roundings == 0
                                       ? "any mode"
                                       : modes_in(in_registers->roundings);
-    const CastRow cast{short_name(pair.source),
-                       short_name(pair.result),
-                       {modes_in(pair.on_2201), modes_in(pair.on_3510), register_modes}};
-    const auto same = std::ranges::find_if(rows, [&](const CastRow& row) {
-      return row.source == cast.source && row.modes == cast.modes;
-    });
-    if (same == rows.end()) {
-      rows.push_back(cast);
-    } else {
-      add(same->results, cast.results);
-    }
+    rows.push_back({short_name(pair.source), short_name(pair.result), modes_in(pair.on_2201),
+                    modes_in(pair.on_3510), register_modes});
   }
-  string text = table("Casts", {"From", "To", "Modes of `Cast` on A2 and A3",
-                                "Modes of `Cast` on the 950", "Modes of `Reg::Cast`"});
-  for (const CastRow& row : rows) {
-    text += line({row.source, row.results, row.modes[0], row.modes[1], row.modes[2]});
-  }
-  return text;
+  return table("Casts", {"From", "To", "Modes of `Cast` on A2 and A3", "Modes of `Cast` on the 950",
+                         "Modes of `Reg::Cast`"}) +
+         merged_lines(rows, 1);
 }
 
 string register_calls() {
-  string text = table("Register calls (950 only)", {"Call", "Opcode", "Types", "Time"});
+  std::vector<Cells> rows;
   for (const auto& row : vf::call_rows()) {
     string types = names_in(row.types);
     for (const auto& pair : vf::conversion_rows()) {
@@ -175,11 +183,11 @@ string register_calls() {
     if (row.id == vf::Call::Cast) types = "[Casts](#casts)";
     if (row.opcode == Opcode::mask_logic) types = "mask registers";
     if (row.id == vf::Call::LocalMemBar || row.id == vf::Call::ClearSpr) types = "";
-    const string entry = line({as_code(string(row.name) + " " + row.old_name), name_of(row.opcode),
-                               types, evidence(Arch::dav_3510, row.opcode)});
-    if (text.find(entry) == string::npos) text += entry;  // two forms of a call may be alike
+    rows.push_back({call_cell(row.name, row.old_name), name_of(row.opcode), types,
+                    evidence(Arch::dav_3510, row.opcode)});
   }
-  return text;
+  return table("Register calls (950 only)", {"Calls", "Opcode", "Types", "Time"}) +
+         merged_lines(rows, 0);
 }
 
 string other_calls(const string& title, std::span<const OtherCalls> rows) {
