@@ -36,6 +36,14 @@ target_include_directories(ascsim PUBLIC
   $<INSTALL_INTERFACE:include/ascsim/sim/ascendc>)
 target_compile_features(ascsim PUBLIC cxx_std_20)
 target_compile_options(ascsim PRIVATE -fno-semantic-interposition -fno-math-errno)
+# Every API call fills small structs and reads them at once. By default g++ merges such reads into
+# wider ones, which must wait for the stores, and clears the structs with a slow string instruction.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  target_compile_options(ascsim PRIVATE -fno-tree-slp-vectorize)
+  if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+    target_compile_options(ascsim PRIVATE -mmemset-strategy=vector_loop:256:noalign,libcall:-1:noalign)
+  endif()
+endif()
 target_link_options(ascsim PRIVATE -Wl,-Bsymbolic-functions)
 set_target_properties(ascsim PROPERTIES
   INSTALL_RPATH "$ORIGIN"

@@ -4,6 +4,8 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
+#include <vector>
 
 #include "sim/isa/instruction.h"
 
@@ -65,6 +67,30 @@ struct InstructionEvent {
   double assumed_share = 0;  // of its time, that rests on assumed parameters
 };
 
+// What a stretch of plain C++ between two instructions costs, line by line.
+struct PlainCode {
+  struct Line {
+    Site site{};
+    double cycles = 0;
+    double assumed_share = 0;
+    std::uint32_t work = 0;  // which of the stretch's segments holds it
+  };
+  std::vector<Line> lines;  // in order of time; each takes some time
+  // Stretches that recur in a launch get a number, from 0, and last until the launch ends.
+  std::optional<std::uint32_t> number{};
+};
+
+// One run of such a stretch. It stands for one event on the scalar pipe for each of its lines.
+struct PlainCodeEvent {
+  const PlainCode& code;
+  std::span<const ScalarWork> works;
+  EventId first;
+  int block = 0;
+  double start = 0;
+  double end = 0;
+  std::optional<EventId> cause{};  // of the first line
+};
+
 struct FunctionBreakdown;  // see models/vector_work.h
 
 class Listener {
@@ -77,6 +103,26 @@ class Listener {
   // each core's come in program order.
   virtual void on_function(int /*core*/, Site /*site*/,
                            const std::shared_ptr<const FunctionBreakdown>& /*breakdown*/) {}
+  // Most events are lines of plain C++, so a listener may take a whole stretch of them at once.
+  virtual void on_plain_code(const PlainCodeEvent& event) {
+    EventId id = event.first;
+    std::optional<EventId> cause = event.cause;
+    double start = event.start;
+    for (const PlainCode::Line& line : event.code.lines) {
+      const Instruction code{kPlainCodeCall, line.site, Pipe::scalar, event.works[line.work]};
+      on_instruction({.instruction = code,
+                      .id = id,
+                      .block = event.block,
+                      .start = start,
+                      .end = start + line.cycles,
+                      .busy = line.cycles,
+                      .cause = cause,
+                      .assumed_share = line.assumed_share});
+      start += line.cycles;
+      cause = id;
+      ++id.serial;
+    }
+  }
 };
 
 }  // namespace ascsim

@@ -10,5 +10,5 @@ target_link_libraries(ascsim PRIVATE Boost::context Threads::Threads ${CMAKE_DL_
 if(NOT ASCSIM_SANITIZE)
   file(GLOB lanes CONFIGURE_DEPENDS isa/lanes/*.cpp)
   set_source_files_properties(${lanes} TARGET_DIRECTORY ascsim
-    PROPERTIES COMPILE_OPTIONS "-O3;-fno-trapping-math")
+    PROPERTIES COMPILE_OPTIONS "-O3;-ftree-slp-vectorize;-fno-trapping-math")
 endif()

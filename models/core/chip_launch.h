@@ -7,7 +7,7 @@
 #include <span>
 
 #include "models/core/flags.h"
-#include "models/core/scalar_costs.h"
+#include "models/core/plain_code_timer.h"
 #include "models/memory/ticks.h"
 #include "models/timing.h"
 #include "models/workload.h"
@@ -40,7 +40,7 @@ struct ChipLaunch {
   std::optional<CrossCoreNetwork> cross_core{};
   // When the scalar units issued those sets; see WaitCrossCore.
   std::optional<CrossCoreNetwork> cross_core_issues{};
-  std::optional<ScalarCosts> scalar_costs{};
+  std::optional<PlainCodeTimer> plain_code{};
 };
 
 }  // namespace ascsim::models

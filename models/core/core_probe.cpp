@@ -129,6 +129,14 @@ void CoreProbe::run_scalar(const Instruction& instruction, double reached, doubl
   }
 }
 
+void CoreProbe::run_plain_code(const PlainCode& code, double start) {
+  for (const PlainCode::Line& line : code.lines) {
+    run_scalar({kPlainCodeCall, line.site, Pipe::scalar, ScalarWork{}}, start, start,
+               start + line.cycles);
+    start += line.cycles;
+  }
+}
+
 void CoreProbe::send(const MemoryRequest& request, const AccessExtension& result, double cycle) {
   const Waves::MemorySignals& memory = waves_.memory();
   const auto count = [&](int signal, std::int64_t bytes) {

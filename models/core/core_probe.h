@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "models/core/interfaces.h"
+#include "models/events.h"
 #include "models/memory.h"
 #include "models/waves.h"
 
@@ -34,6 +35,7 @@ class CoreProbe {
   [[gnu::cold, gnu::noinline]] void block_scalar(const Instruction& instruction, double cycle);
   [[gnu::cold, gnu::noinline]] void run_scalar(const Instruction& instruction, double reached,
                                                double start, double end);
+  [[gnu::cold, gnu::noinline]] void run_plain_code(const PlainCode& code, double start);
 
   // ---- Memory.
   [[gnu::cold, gnu::noinline]] void send(const MemoryRequest& request,

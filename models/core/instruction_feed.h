@@ -25,7 +25,7 @@ class InstructionFeed {
   const Instruction* peek(double now) {
     if (batch_.instructions.empty() && !fetch(now)) return nullptr;
     // The host's own prefetcher cannot follow the batches of all cores at once.
-    constexpr std::size_t kAhead = 4;
+    constexpr std::size_t kAhead = 8;
     if (batch_.instructions.size() > kAhead) {
       __builtin_prefetch(&batch_.instructions[kAhead]);
       __builtin_prefetch(&batch_.instructions[kAhead].work);

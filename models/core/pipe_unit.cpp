@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "sim/isa/prefetch.h"
+
 namespace ascsim::models {
 namespace {
 
@@ -78,6 +80,9 @@ void PipeUnit::when_complete(std::uint64_t count, std::optional<Moment>& result)
     if (core_.probe) core_.probe->start(entry.instruction, execution.start.moment.time, free_.time);
     if (++head_ == queue_.size()) head_ = 0;
     ++started_;
+    // The other cores have pushed the queue out of the host's cache since it was filled.
+    constexpr std::size_t kAhead = 2;
+    if (kAhead < issued_ - started_) prefetch(&entry_after(head_, kAhead), 0, sizeof(QueueEntry));
     if (execution.awaits_memory || !in_flight_.empty()) {
       in_flight_.push_back({entry.instruction, execution, *effect, was_free});
     } else {

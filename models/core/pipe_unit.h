@@ -58,6 +58,10 @@ class PipeUnit : public sc_core::sc_module, public PipeInterface {
 
   // The end of all instructions that have completed.
   Moment done() const { return done_; }
+  // Of the instruction that lies this far behind the head of the queue; null if there is none.
+  const Instruction::Work* queued_work(std::size_t distance) const {
+    return distance < issued_ - started_ ? &entry_after(head_, distance).instruction.work : nullptr;
+  }
   // Of the instruction that execute() is given.
   EventId head_id() const { return {core_.index, pipe_, started_}; }
   std::uint64_t head_count() const { return started_ - before_block_ + 1; }  // as in an Await
@@ -81,6 +85,11 @@ class PipeUnit : public sc_core::sc_module, public PipeInterface {
     std::optional<Moment>* result;
   };
 
+  // `distance` is less than the queue's depth.
+  const QueueEntry& entry_after(std::size_t index, std::size_t distance) const {
+    index += distance;
+    return queue_[index < queue_.size() ? index : index - queue_.size()];
+  }
   bool run_queue();
   std::optional<Effect> start(const QueueEntry& entry, Execution& execution);
   void complete(const Instruction& instruction, Execution& execution, Effect effect,

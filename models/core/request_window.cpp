@@ -1,5 +1,7 @@
 #include "models/core/request_window.h"
 
+#include <span>
+
 #include "models/memory/memory_sizes.h"
 #include "sim/isa/arch.h"
 #include "sim/isa/footprint.h"
@@ -64,19 +66,32 @@ void RequestWindow::settle(const Transaction& transaction, double latency) {
   latency = std::max(0.0, latency + path.added_latency);
   double sent = transaction.sent;
   // Both directions share the core's link to L2. Writes go first, so only reads wait for the other.
-  link_free_ = transaction.write ? std::max(link_free_, sent) : transaction.link_start;
-  const std::int64_t end = transaction.address + transaction.bytes;
-  for (std::int64_t address = transaction.address; address < end; ++lines_settled_) {
-    const std::int64_t bytes = std::min(end - address, kLineBytes - address % kLineBytes);
-    sent = std::max(sent, slot_free_[settled_slot_]);
-    port_free_ =
-        std::max(port_free_, sent + latency) + round_up(bytes, kBlockBytes) * path.cycles_per_byte;
-    link_free_ += static_cast<double>(bytes) * path.link_cycles_per_byte;
-    port_free_ = std::max(port_free_, link_free_ + path.least_latency);
-    slot_free_[settled_slot_] = port_free_;
-    if (++settled_slot_ == slot_free_.size()) settled_slot_ = 0;
-    address += bytes;
-  }
+  double link_free = transaction.write ? std::max(link_free_, sent) : transaction.link_start;
+  double port_free = port_free_;
+  // This loop runs for every line that a launch copies, so its state is held in local variables.
+  const std::span<double> slots = slot_free_;
+  std::size_t slot = settled_slot_;
+  const auto pass_lines = [&, least_latency = path.least_latency](std::int64_t count,
+                                                                  std::int64_t bytes) {
+    const double port_cycles = round_up(bytes, kBlockBytes) * path.cycles_per_byte;
+    const double link_cycles = static_cast<double>(bytes) * path.link_cycles_per_byte;
+    lines_settled_ += count;
+    for (; count > 0; --count) {
+      sent = std::max(sent, slots[slot]);
+      link_free += link_cycles;
+      port_free = std::max(port_free, sent + latency) + port_cycles;
+      slots[slot] = port_free = std::max(port_free, link_free + least_latency);
+      if (++slot == slots.size()) slot = 0;
+    }
+  };
+  const std::int64_t head = std::min(transaction.bytes, -transaction.address & (kLineBytes - 1));
+  const std::int64_t rest = transaction.bytes - head;
+  if (head > 0) pass_lines(1, head);
+  if (rest >= kLineBytes) pass_lines(rest / kLineBytes, kLineBytes);
+  if (rest % kLineBytes > 0) pass_lines(1, rest % kLineBytes);
+  link_free_ = link_free;
+  port_free_ = port_free;
+  settled_slot_ = slot;
   sent_ = std::max(sent_, sent);
 }
 

@@ -58,8 +58,10 @@ LineCost& cost_of_line(std::vector<LineCost>& lines, const ScalarStep& step) {
   return found != lines.end() ? *found : lines.emplace_back(LineCost{site});
 }
 
+}  // namespace
+
 // A segment ends when its last result is ready. A line is charged what it adds to that time.
-std::vector<LineCost> schedule(const Parameters& parameters, std::span<const ScalarStep> steps) {
+std::vector<LineCost> line_costs(const Parameters& parameters, std::span<const ScalarStep> steps) {
   std::vector<LineCost> lines;
   std::vector<double> ready(steps.size());
   IssueSlots slots(parameters.scalar_issue_width.whole());
@@ -90,14 +92,6 @@ std::vector<LineCost> schedule(const Parameters& parameters, std::span<const Sca
     line.branches |= step.operation == ScalarOperation::branch;
   }
   return lines;
-}
-
-}  // namespace
-
-std::span<const LineCost> ScalarCosts::of(std::span<const ScalarStep> steps) {
-  const auto [entry, is_new] = known_.try_emplace(steps.data());
-  if (is_new) entry->second = schedule(parameters_, steps);
-  return entry->second;
 }
 
 }  // namespace ascsim::models

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <span>
-#include <unordered_map>
 #include <vector>
 
 #include "models/config/parameters.h"
@@ -20,16 +19,7 @@ struct LineCost {
   bool branches = false;
 };
 
-class ScalarCosts {
- public:
-  explicit ScalarCosts(const Parameters& parameters) : parameters_(parameters) {}
-
-  // For one run of the segment. The result lasts as long as this object.
-  std::span<const LineCost> of(std::span<const ScalarStep> steps);
-
- private:
-  const Parameters& parameters_;
-  std::unordered_map<const ScalarStep*, std::vector<LineCost>> known_;
-};
+// For one run of the segment.
+std::vector<LineCost> line_costs(const Parameters& parameters, std::span<const ScalarStep> steps);
 
 }  // namespace ascsim::models

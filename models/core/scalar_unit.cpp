@@ -15,7 +15,8 @@ void ScalarUnit::begin_launch() {
   cold_ = core_.launch->cold;
   cache_.emplace(parameters_, *memory[0]);
   feed_.emplace(core_);
-  pipeline_.emplace(parameters_, core_.launch->scalar_costs.value(), cold_);
+  branches_.clear();
+  code_is_cold_ = cold_;
   serial_ = 0;
   masked_repeats_ = masked_line_ = 0;
   awaiting_ = false;
@@ -66,8 +67,8 @@ Number ScalarUnit::cold_wait_ns() const {
 
 [[gnu::flatten]] void ScalarUnit::advance() {
   while (const Instruction* next = feed_->peek(now_.time)) {
-    if (const auto* work = std::get_if<ScalarWork>(&next->work)) {
-      run_plain_code(*work);
+    if (const std::span<const ScalarWork> works = plain_code_in(*next); !works.empty()) {
+      run_plain_code(works);
     } else if (!(next->pipe == Pipe::scalar ? execute(*next) : issue(*next))) {
       if (core_.probe) core_.probe->block_scalar(*next, now_.time);
       break;
@@ -76,16 +77,33 @@ Number ScalarUnit::cold_wait_ns() const {
   }
 }
 
-// Each source line has an event of its own, for the profile and the critical path.
-void ScalarUnit::run_plain_code(const ScalarWork& work) {
-  pipeline_->run(work, [&](Site site, double cycles, double assumed_cycles) {
-    const EventId id{core_.index, Pipe::scalar, serial_++};
-    const Execution execution{{now_}, now_.time + cycles, cycles, assumed_cycles / cycles};
-    const Instruction code{kPlainCodeCall, site, Pipe::scalar, work};
-    record(core_, code, id, execution, now_.time);
-    if (core_.probe) core_.probe->run_scalar(code, now_.time, now_.time, execution.end);
-    now_ = {execution.end, id};
-  });
+// Each source line counts as an event of its own, for the profile and the critical path.
+void ScalarUnit::run_plain_code(std::span<const ScalarWork> works) {
+  ChipLaunch& launch = *core_.launch;
+  const PlainCode& code = launch.plain_code->time(works, branches_, code_is_cold_);
+  if (code.lines.empty()) return;
+  double end = now_.time;
+  double busy = core_.timing.busy[Pipe::scalar];
+  double assumed = launch.assumed_cycles;
+  for (const PlainCode::Line& line : code.lines) {
+    end += line.cycles;
+    busy += line.cycles;
+    assumed += line.cycles * line.assumed_share;
+  }
+  core_.timing.busy[Pipe::scalar] = busy;
+  launch.assumed_cycles = assumed;
+  if (core_.probe) core_.probe->run_plain_code(code, now_.time);
+
+  const PlainCodeEvent event{.code = code,
+                             .works = works,
+                             .first = {core_.index, Pipe::scalar, serial_},
+                             .block = core_.block,
+                             .start = now_.time - launch.origin,
+                             .end = end - launch.origin,
+                             .cause = now_.event()};
+  for (Listener* listener : launch.listeners) listener->on_plain_code(event);
+  serial_ += code.lines.size();
+  now_ = {end, {core_.index, Pipe::scalar, serial_ - 1}};
 }
 
 std::optional<Moment> ScalarUnit::all_pipes_done() const {

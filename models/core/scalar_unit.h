@@ -8,7 +8,6 @@
 #include "models/core/data_cache.h"
 #include "models/core/instruction_feed.h"
 #include "models/core/interfaces.h"
-#include "models/core/scalar_pipeline.h"
 
 namespace ascsim::models {
 
@@ -30,7 +29,7 @@ class ScalarUnit : public sc_core::sc_module {
  private:
   void end_of_elaboration() override;
   std::optional<Moment> all_pipes_done() const;
-  void run_plain_code(const ScalarWork& work);
+  void run_plain_code(std::span<const ScalarWork> works);
   void wait_to_start(const char* reason, Number ns);
   Number cold_wait_ns() const;
   bool issue(const Instruction& instruction);
@@ -45,14 +44,15 @@ class ScalarUnit : public sc_core::sc_module {
   // Each launch starts with new ones.
   std::optional<DataCache> cache_;
   std::optional<InstructionFeed> feed_;
-  std::optional<ScalarPipeline> pipeline_;
+  BranchHistory branches_;
   Moment now_;
   double set_up_end_ = 0;  // of its block
   std::uint64_t serial_ = 0;
   // Of the last call, if it took a count; otherwise there are no repeats.
   std::uint32_t masked_repeats_ = 0;
   std::uint32_t masked_line_ = 0;
-  bool cold_ = false;
+  bool cold_ = false;          // L2 began empty, and this core has not issued a copy yet
+  bool code_is_cold_ = false;  // the instruction cache began empty
   bool awaiting_ = false;
   std::optional<Moment> awaited_;
 };

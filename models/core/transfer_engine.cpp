@@ -21,13 +21,6 @@ void TransferEngine::on_launch() {
   assumed_cycles_.clear();
 }
 
-// The time of a copy is known only when it runs.
-void TransferEngine::on_issue(QueueEntry& entry, const lowering::VectorCode& /*code*/) {
-  if (const auto* copy = std::get_if<Transfer>(&entry.instruction.work)) {
-    memory->announce(copy->gm_address);
-  }
-}
-
 std::optional<double> TransferEngine::execute(const QueueEntry& entry, Execution& execution) {
   const auto* copy = std::get_if<Transfer>(&entry.instruction.work);
   return copy != nullptr ? transfer(*copy, rates_.bytes_per_cycle, execution)
@@ -57,6 +50,10 @@ std::optional<double> TransferEngine::execute(const QueueEntry& entry, Execution
     assumed_cycles = std::numeric_limits<double>::infinity();
   }
   progress_ = {};
+  constexpr std::size_t kAnnouncedAhead = 2;
+  if (const auto* later = std::get_if<Transfer>(queued_work(kAnnouncedAhead))) {
+    memory->announce(later->gm_address);
+  }
   if (const std::optional<double> end = bytes == 0 ? issued : window_->end_of_last()) {
     set_end(execution, *end, assumed_cycles);
   } else {

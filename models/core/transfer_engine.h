@@ -27,7 +27,6 @@ class TransferEngine : public PipeUnit {
 
  protected:
   void on_launch() override;
-  void on_issue(QueueEntry& entry, const lowering::VectorCode& code) override;
   std::optional<double> execute(const QueueEntry& entry, Execution& execution) override;
   bool find_end(Execution& execution) override;
 

@@ -13,11 +13,10 @@ OperandLoader::OperandLoader(const sc_core::sc_module_name& name, CoreContext& c
                       .requests = core.parameters.cube_mte2_requests.whole(),
                       .link_gb_s = kLinkWithoutLimit}) {}
 
-void OperandLoader::on_issue(QueueEntry& entry, const lowering::VectorCode& code) {
+void OperandLoader::on_issue(QueueEntry& entry, const lowering::VectorCode& /*code*/) {
   if (const auto* fill = std::get_if<LocalTransfer>(&entry.instruction.work)) {
     entry.cost = local_cost(*fill, buffers.bytes_per_cycle(fill->to), parameters_);
   }
-  TransferEngine::on_issue(entry, code);
 }
 
 std::optional<double> OperandLoader::execute(const QueueEntry& entry, Execution& execution) {
@@ -41,11 +40,10 @@ void OperandMover::on_issue(QueueEntry& entry, const lowering::VectorCode& /*cod
   entry.cost = local_cost(*copy, rate, parameters_);
 }
 
-void StoreEngineWithL1::on_issue(QueueEntry& entry, const lowering::VectorCode& code) {
+void StoreEngineWithL1::on_issue(QueueEntry& entry, const lowering::VectorCode& /*code*/) {
   if (const auto* copy = std::get_if<LocalTransfer>(&entry.instruction.work)) {
     entry.cost = local_cost(*copy, parameters_.mte1_ub_bytes_per_cycle, parameters_);
   }
-  TransferEngine::on_issue(entry, code);
 }
 
 }  // namespace ascsim::models

@@ -59,8 +59,8 @@ tlm::tlm_sync_enum L2Cache::nb_transport_fw(tlm::tlm_generic_payload& payload,
 
   const bool bypass = access.hint == CacheHint::bypass;
   L2Tags::Set& set = tags_.set_of(index);
-  L2Tags::Segment* segment = bypass ? tags_.find(set, index)
-                                    : &tags_.use(set, index, access.hint == CacheHint::persistent);
+  L2Tags::Segment* segment =
+      bypass ? tags_.find(index) : &tags_.use(set, index, access.hint == CacheHint::persistent);
   const L2Tags::Sectors hits = segment == nullptr ? 0 : sectors & segment->valid;
   access.hit_bytes = bytes_within(bytes, hits);
 
@@ -115,7 +115,9 @@ void L2Cache::b_transport(tlm::tlm_generic_payload& payload, sc_core::sc_time& /
 
 // An announced address lets the host fetch its tags into its own cache.
 unsigned L2Cache::transport_dbg(tlm::tlm_generic_payload& payload) {
-  tags_.prefetch(static_cast<std::int64_t>(payload.get_address()) / kSegmentBytes);
+  const auto address = static_cast<std::int64_t>(payload.get_address());
+  tags_.prefetch(address / kSegmentBytes);
+  __builtin_prefetch(&queue_of(address / kLineBytes));
   return 0;
 }
 
@@ -123,6 +125,11 @@ void L2Cache::write_back_all() {
   gm.access() = {};
   tags_.clean([&](std::int64_t index, L2Tags::Sectors dirty) { access_gm(true, index, dirty, 0); });
   if (misses_.must_wait()) misses_.then([](Ticks /*arrived*/) {});
+}
+
+L2Cache::LineQueue& L2Cache::queue_of(std::int64_t line) {
+  constexpr std::uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
+  return line_queues_[line * kGoldenRatio >> (64 - kLineQueueBits)];
 }
 
 // How long after the last request for a line this one can be served. Only a core's own reads of
@@ -141,14 +148,13 @@ double L2Cache::turn_ns(bool write, const AccessExtension& access, bool same_cor
 // lines, which queue side by side.
 Ticks L2Cache::wait_for_line(std::int64_t line, bool write, const AccessExtension& access,
                              Ticks delay) {
-  constexpr std::uint64_t kGoldenRatio = 0x9e3779b97f4a7c15;
-  LineQueue& queue = line_queues_[line * kGoldenRatio >> (64 - kLineQueueBits)];
+  LineQueue& queue = queue_of(line);
   Ticks served = now_;
   if (queue.line == line) {
     const double turn = turn_ns(write, access, queue.core == access.core);
     served = std::max(served, queue.served + ticks_of(turn));
   }
-  queue = {line, served, access.core};
+  queue = {line, access.core, served};
   return std::max(delay, served - now_);
 }
 

@@ -27,9 +27,9 @@ class L2Cache : public sc_core::sc_module, private tlm::tlm_fw_transport_if<> {
 
  private:
   struct LineQueue {
-    std::int64_t line = -1;
+    std::int64_t line : 48 = -1;
+    int core : 16 = 0;
     Ticks served = 0;  // when its last request is
-    int core = 0;
   };
 
   tlm::tlm_sync_enum nb_transport_fw(tlm::tlm_generic_payload& payload, tlm::tlm_phase& phase,
@@ -42,6 +42,7 @@ class L2Cache : public sc_core::sc_module, private tlm::tlm_fw_transport_if<> {
 
   Ticks now() const { return simcontext()->time_stamp().value(); }
   Ticks ticks_of(double ns) const { return static_cast<std::int64_t>(ns * ticks_per_ns_); }
+  LineQueue& queue_of(std::int64_t line);
   double turn_ns(bool write, const AccessExtension& access, bool same_core) const;
   void respond_later(tlm::tlm_generic_payload& payload, Ticks earliest, Ticks latency);
   // These take and return delays from `now_`. They leave out what GM will answer only later.

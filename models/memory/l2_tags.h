@@ -3,12 +3,14 @@
 
 #include <algorithm>
 #include <bit>
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <cstdint>
 #include <optional>
 #include <utility>
 #include <vector>
 
 #include "models/memory/memory_sizes.h"
+#include "sim/isa/prefetch.h"
 
 namespace ascsim::models {
 
@@ -19,13 +21,18 @@ class L2Tags {
  public:
   using Sectors = std::uint64_t;  // a bit for each sector of a segment
 
+  static constexpr std::uint32_t kNoSegment = ~std::uint32_t{0};
+
   struct Segment {
     Sectors valid = 0;
     Sectors dirty = 0;
     std::uint64_t filled_at = 0;  // when its latest data arrives from GM, if that was in this run
     std::uint32_t index = 0;
-    std::uint32_t run : 31 = 0;  // that last used it
+    std::uint32_t run : 30 = 0;  // that last used it
     bool persistent : 1 = false;
+    bool held : 1 = false;
+    std::uint32_t newer = kNoSegment;  // the index of its neighbour in its set's order of use
+    std::uint32_t older = kNoSegment;
   };
 
   class Set {
@@ -38,7 +45,8 @@ class L2Tags {
 
    private:
     friend L2Tags;
-    std::vector<Segment> segments_;  // the most recently used first
+    std::uint32_t newest_ = kNoSegment;
+    std::uint32_t oldest_ = kNoSegment;
     std::int64_t lines_ = 0;
   };
 
@@ -49,53 +57,58 @@ class L2Tags {
 
   void begin_run() { ++run_; }
 
-  Set& set_of(std::int64_t index) { return sets_[place_of(index)]; }
+  Set& set_of(std::int64_t index) { return sets_[set_number(index)]; }
   // Asks the host's cache for tags that will soon be needed.
-  void prefetch(std::int64_t index) const {
-    __builtin_prefetch(sets_[place_of(index)].segments_.data());
+  void prefetch(std::int64_t index) {
+    if (const Segment* place = place_for(index)) ascsim::prefetch(place, 0, sizeof *place);
   }
 
-  // Null if the set does not hold it. The pointer lasts until the set changes.
-  Segment* find(Set& set, std::int64_t index) const {
-    const auto found =
-        std::ranges::find(set.segments_, static_cast<std::uint32_t>(index), &Segment::index);
-    if (found == set.segments_.end()) return nullptr;
-    if (found->run != run_) found->filled_at = 0;
-    return &*found;
+  // Null if L2 does not hold it. The pointer lasts until the segment is evicted.
+  Segment* find(std::int64_t index) {
+    Segment* const segment = place_for(index);
+    if (segment == nullptr || !segment->held) return nullptr;
+    if (segment->run != run_) segment->filled_at = 0;
+    return segment;
   }
 
   // Finds or adds the segment, and makes it the most recently used.
-  Segment& use(Set& set, std::int64_t index, bool persistent) const {
-    Segment* place = find(set, index);
-    if (place == nullptr) {
-      place = &set.segments_.emplace_back(Segment{.index = static_cast<std::uint32_t>(index)});
+  Segment& use(Set& set, std::int64_t index, bool persistent) {
+    Segment* segment = find(index);
+    if (segment != nullptr) {
+      unlink(set, *segment);
+    } else {
+      Page& page = pages_[page_of(index)];
+      ++page.held;
+      segment = &page.segments[index % kPageSegments];
+      *segment = {.index = static_cast<std::uint32_t>(index), .held = true};
     }
-    Segment segment = *place;
-    segment.run = run_;
-    segment.persistent = persistent;
-    std::move_backward(set.segments_.data(), place, place + 1);
-    return set.segments_.front() = segment;
+    segment->run = run_;
+    segment->persistent = persistent;
+    segment->newer = kNoSegment;
+    segment->older = std::exchange(set.newest_, segment->index);
+    (segment->older != kNoSegment ? at(segment->older).newer : set.oldest_) = segment->index;
+    return *segment;
   }
 
   // Removes and returns one segment, if the set holds too much.
-  std::optional<Segment> evict(Set& set) const {
+  std::optional<Segment> evict(Set& set) {
     if (set.lines_ <= lines_per_set_) return std::nullopt;
-    std::vector<Segment>& held = set.segments_;
-    const auto normal = std::ranges::find_if(held.rbegin(), held.rend(),
-                                             [](const Segment& one) { return !one.persistent; });
-    const auto oldest = std::prev(normal == held.rend() ? held.end() : normal.base());
-    const Segment victim = *oldest;
-    held.erase(oldest);
+    std::uint32_t normal = set.oldest_;
+    while (normal != kNoSegment && at(normal).persistent) normal = at(normal).newer;
+    const Segment victim = std::exchange(at(normal != kNoSegment ? normal : set.oldest_), {});
+    unlink(set, victim);
     set.lines_ -= std::popcount(lines_of(victim.valid));
+    const auto page = pages_.find(page_of(victim.index));
+    if (--page->second.held == 0) pages_.erase(page);
     return victim;
   }
 
   // Calls write_back(index, sectors) for each segment that has dirty sectors, and marks it clean.
   template <class WriteBack>
   void clean(WriteBack&& write_back) {
-    for (Set& set : sets_) {
-      for (Segment& segment : set.segments_) {
-        if (segment.dirty != 0) write_back(segment.index, std::exchange(segment.dirty, 0));
+    for (const Set& set : sets_) {
+      for (std::uint32_t index = set.newest_; index != kNoSegment; index = at(index).older) {
+        if (at(index).dirty != 0) write_back(index, std::exchange(at(index).dirty, 0));
       }
     }
   }
@@ -106,17 +119,38 @@ class L2Tags {
  private:
   static_assert(kLineBytes == 4 * kSectorBytes && kSegmentBytes == 64 * kSectorBytes);
 
+  // Tags are stored by address and not by set, so a lookup reads one place in the host's memory.
+  static constexpr int kPageSegments = 64;
+  struct Page {
+    std::vector<Segment> segments = std::vector<Segment>(kPageSegments);
+    int held = 0;
+  };
+
+  static std::uint32_t page_of(std::uint32_t index) { return index / kPageSegments; }
+  Segment* place_for(std::uint32_t index) {
+    const auto page = pages_.find(page_of(index));
+    return page == pages_.end() ? nullptr : &page->second.segments[index % kPageSegments];
+  }
+  Segment& at(std::uint32_t index) {
+    return pages_.at(page_of(index)).segments[index % kPageSegments];
+  }
+  void unlink(Set& set, const Segment& segment) {
+    (segment.newer != kNoSegment ? at(segment.newer).older : set.newest_) = segment.older;
+    (segment.older != kNoSegment ? at(segment.older).newer : set.oldest_) = segment.newer;
+  }
+
   static Sectors lines_of(Sectors sectors) {
     return (sectors | sectors >> 1 | sectors >> 2 | sectors >> 3) & 0x1111'1111'1111'1111;
   }
 
   // The hash is SplitMix64's, so that no stride of addresses favours a set.
-  std::size_t place_of(std::uint64_t index) const {
+  std::size_t set_number(std::uint64_t index) const {
     index = (index ^ index >> 30) * 0xbf58476d1ce4e5b9;
     index = (index ^ index >> 27) * 0x94d049bb133111eb;
     return (index >> 32) * sets_.size() >> 32;
   }
 
+  boost::unordered_flat_map<std::uint32_t, Page> pages_;
   std::vector<Set> sets_;
   std::int64_t lines_per_set_;
   std::uint32_t run_ = 0;

@@ -108,7 +108,7 @@ void BlockDispatcher::begin_launch(Job& job, double now) {
   launch.cross_core.emplace(job.layout, parameters_.cycles_of_ns(parameters_.cross_core_ns),
                             wake_block);
   launch.cross_core_issues.emplace(job.layout, 0, wake_block);
-  launch.scalar_costs.emplace(parameters_);
+  launch.plain_code.emplace(parameters_);
   launch.timing.cores.resize(job.layout.cores());
 }
 

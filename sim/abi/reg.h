@@ -54,11 +54,13 @@ void memory_barrier(const Form& form, MemType from, MemType to, Site site);
 void clear_squeezed_bytes(const Form* inside_function, Site site);
 std::int64_t squeezed_bytes(Site site);
 
-// ---- Arithmetic.
+// ---- Arithmetic. The most frequent calls here and below take their site by reference, since a
+// copy of it on the stack would stall the host.
 
-void compute(const Form& form, Register* dst, Register* a, Register* b, Register* mask, Site site);
+void compute(const Form& form, Register* dst, Register* a, Register* b, Register* mask,
+             const Site& site);
 void compute_with_scalar(const Form& form, Register* dst, Register* a, std::uint64_t scalar,
-                         Register* mask, Site site);
+                         Register* mask, const Site& site);
 void multiply_wide(const Form& form, Register* low, Register* high, Register* a, Register* b,
                    Register* mask, Site site);
 void compute_with_carry(const Form& form, Register* carry, Register* dst, Register* a, Register* b,
@@ -96,12 +98,12 @@ void mask_logic(const Form& form, Register* dst, Register* a, Register* b, Regis
 // ---- Loads and stores. `step` is what the call adds to its pointer afterwards, in bytes.
 
 void load(const Form& form, Register* dst, Register* second, const void* from, std::int64_t step,
-          Site site);
+          const Site& site);
 void load_blocks(const Form& form, Register* dst, const void* from, std::int64_t block_stride,
                  Register* mask, Site site);
 void load_mask(const Form& form, Register* dst, const void* from, std::int64_t step, Site site);
 void store(const Form& form, void* to, Register* src, Register* second, Register* mask,
-           std::int64_t step, Site site);
+           std::int64_t step, const Site& site);
 void store_blocks(const Form& form, void* to, Register* src, std::int64_t block_stride,
                   Register* mask, Site site);
 void store_mask(const Form& form, void* to, Register* src, std::int64_t step, Site site);

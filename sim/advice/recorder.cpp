@@ -114,15 +114,33 @@ void Recorder::add(int core, std::span<const Instruction> records) {
   if (tape.block == nullptr) return;
   for (const Instruction& record : records) {
     const auto add_work = [&](const auto& work) { return add_record(tape, record, work); };
-    if (--tape.room >= 0 && std::visit(add_work, record.work)) continue;
+    if (std::visit(add_work, record.work)) continue;
     tape.block = nullptr;
     recording_->is_cut = true;
     return;
   }
 }
 
+// A recording holds each segment as a record of its own, since advice changes them one by one.
+bool Recorder::add_record(CoreTape& tape, const Instruction& record, ScalarWorkList list) {
+  std::string& bytes = tape.block->bytes;
+  std::string& known = list_bytes_[list.works.data()];
+  if (!known.empty() && tape.room >= std::ssize(list.works)) {
+    tape.room -= std::ssize(list.works);
+    bytes += known;
+    return true;
+  }
+  const std::size_t start = bytes.size();
+  for (const ScalarWork& work : list.works) {
+    if (!add_record(tape, record, work)) return false;
+  }
+  known = bytes.substr(start);
+  return true;
+}
+
 template <class Work>
 bool Recorder::add_record(CoreTape& tape, const Instruction& record, Work work) {
+  if (--tape.room < 0) return false;
   std::uint64_t value = 0;
   if constexpr (kMoves<Work>) value = std::exchange(*moving_field(work), 0);
   if constexpr (std::is_same_v<Work, VectorFunction>) {

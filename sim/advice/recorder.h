@@ -1,6 +1,7 @@
 // Makes a launch's Recording. It runs whenever the profile is on, so each record must be cheap.
 #pragma once
 
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <deque>
 #include <memory>
 #include <span>
@@ -38,7 +39,8 @@ class Recorder {
     std::uint32_t successor = kNoShape;  // that followed it last
   };
 
-  // These fail if the shape is new, and there is no room for it.
+  // These fail if there is no room for the record, or for its shape.
+  bool add_record(CoreTape& tape, const Instruction& record, ScalarWorkList list);
   template <class Work>
   bool add_record(CoreTape& tape, const Instruction& record, Work work);
   template <class Work>
@@ -52,6 +54,7 @@ class Recorder {
   std::vector<CoreTape> tapes_;
   std::vector<ShapeLinks> links_;     // by shape
   std::vector<std::uint32_t> table_;  // a hash table of shapes
+  boost::unordered_flat_map<const ScalarWork*, std::string> list_bytes_;
   std::size_t stored_ops_ = 0;
   int groups_ = 0;  // begun
 };

@@ -24,11 +24,30 @@ const char* what_is_not_covered(Instrumentation instrumentation) {
   return "";
 }
 
-[[gnu::always_inline]] inline const void* on_access(const RawAccess& access, const char* file,
-                                                    std::uint32_t line) {
-  Core* core = core_that_reaches(access.pointer);
-  if (core == nullptr) return access.pointer;
-  return check_and_time(*core, access, line != 0 ? Site::here(file, line) : core->last_site());
+// Most accesses are to the kernel's own stack. Out of line, this keeps the hooks short for those.
+template <AccessMode kMode>
+[[gnu::noinline]] const void* on_access(const void* pointer, std::uint64_t bytes,
+                                        std::uintptr_t origin, std::uint32_t alignment,
+                                        const char* file, std::uint32_t line, const void* hook) {
+  Core& core = *Core::current();
+  return check_and_time(core, {pointer, bytes, kMode, hook, alignment, origin},
+                        line != 0 ? Site::here(file, line) : core.last_site());
+}
+
+// The chain that a link of calls last led to. It spares most calls the search of a larger table.
+struct RecentChain {
+  const CallLink* links = nullptr;
+  std::uint32_t outer = 0;
+  std::uint32_t chain = 0;
+};
+std::array<RecentChain, 256> recent_chains;
+
+[[gnu::noinline]] void enter_chain(Core& core, std::uint32_t outer, const CallLink* links,
+                                   RecentChain& recent) {
+  // This runs as a call, so that no timeout can interrupt the change to the tables.
+  perform<false>("a call", core.last_site(), [&](Operation& /*op*/) {
+    recent = {links, outer, core.callers = call_chain(outer, links)};
+  });
 }
 
 }  // namespace
@@ -46,15 +65,16 @@ void note_compiler(const char* name, Instrumentation instrumentation) {
 
 const void* ascsim_read(const void* pointer, std::uint64_t bytes, std::uintptr_t origin,
                         std::uint32_t alignment, const char* file, std::uint32_t line) {
-  return on_access(
-      {pointer, bytes, AccessMode::read, __builtin_return_address(0), alignment, origin}, file,
-      line);
+  if (core_that_reaches(pointer) == nullptr) return pointer;
+  return on_access<AccessMode::read>(pointer, bytes, origin, alignment, file, line,
+                                     __builtin_return_address(0));
 }
 
 void ascsim_write(const void* pointer, std::uint64_t bytes, std::uintptr_t origin,
                   std::uint32_t alignment, const char* file, std::uint32_t line) {
-  on_access({pointer, bytes, AccessMode::write, __builtin_return_address(0), alignment, origin},
-            file, line);
+  if (core_that_reaches(pointer) == nullptr) return;
+  on_access<AccessMode::write>(pointer, bytes, origin, alignment, file, line,
+                               __builtin_return_address(0));
 }
 
 std::uintptr_t ascsim_origin_of(const void* /*pointer*/) noexcept { return 0; }
@@ -67,12 +87,12 @@ std::uint32_t ascsim_callers() {
 void ascsim_called_through(std::uint32_t outer, const CallLink* links) {
   Core* core = Core::current();
   if (core == nullptr) return;
-  std::optional<std::uint32_t> chain = known_call_chain(outer, links);
-  if (!chain) {  // inside a call, where no timeout can interrupt the change to the table
-    chain = perform<false>("a call", core->last_site(),
-                           [&](Operation& /*op*/) { return add_call_chain(outer, links); });
-  }
-  core->callers = *chain;
+  if (links == nullptr) return void(core->callers = outer);
+  const std::uintptr_t place = reinterpret_cast<std::uintptr_t>(links) / sizeof(CallLink) + outer;
+  RecentChain& recent = recent_chains[place % recent_chains.size()];
+  if (recent.links != links || recent.outer != outer)
+    return enter_chain(*core, outer, links, recent);
+  core->callers = recent.chain;
 }
 
 }  // namespace ascsim::abi

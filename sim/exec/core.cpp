@@ -66,13 +66,14 @@ bool Core::resume() {
   sub_block_idx = block() % sub_block_num;
   block_idx = blocks.group_of(block());
   block_num = blocks.groups;
-  ascsim_ub_data = ub().data();
+  ascsim_ub_data = ub().base();
   ascsim_ub_bytes = ub().size();
   current_ = this;
   block_locals::bring_in(index());
   fiber_.resume();
   block_locals::put_away(index());
   current_ = nullptr;
+  ub().complete_loads();  // other cores may now change GM
   stream.issue_scalar_work();
   if (!returned_) return false;
   if (!is_cube_block(block())) launch_->record_budget(layout());

@@ -54,8 +54,8 @@ class ExecutionListener {
 
   // ---- Records.
   virtual void on_record(const CoreState& /*core*/, const Instruction& /*record*/) {}
-  // A ScalarWork, which takes time and has no other effect.
-  virtual void on_scalar_work(const CoreState& /*core*/, const ScalarWork& /*work*/) {}
+  // Plain C++, which takes time and has no other effect.
+  virtual void on_scalar_work(const CoreState& /*core*/, std::span<const ScalarWork> /*works*/) {}
   // A record that only lets simulated time pass, and orders nothing.
   virtual void on_idle(const CoreState& /*core*/, const Instruction& /*record*/) {}
   // Follows the record of a vector function, which points into `ops`. One listener may keep that

@@ -69,9 +69,9 @@ void ExecutionStream::memory_barrier(Opcode barrier) {
 
 void ExecutionStream::issue_scalar_work() {
   while (!SegmentCounts::empty()) {
-    const ScalarWork work = SegmentCounts::pop();
-    ++size_;
-    for (ExecutionListener* listener : listeners_->records) listener->on_scalar_work(core_, work);
+    const std::span<const ScalarWork> works = SegmentCounts::pop();
+    size_ += works.size();
+    for (ExecutionListener* listener : listeners_->records) listener->on_scalar_work(core_, works);
   }
 }
 

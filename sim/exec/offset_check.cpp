@@ -45,10 +45,9 @@ Wide exact_result(OffsetArithmetic arithmetic, std::int64_t first, std::uint32_t
   });
 }
 
-}  // namespace
-
-void ascsim_check_offset(OffsetArithmetic arithmetic, std::int64_t first, std::uint32_t second,
-                         const char* file, std::uint32_t line) {
+[[gnu::noinline]] void check_large_offset(OffsetArithmetic arithmetic, std::int64_t first,
+                                          std::uint32_t second, const char* file,
+                                          std::uint32_t line) {
   const bool has_sign = is_signed(arithmetic);
   const auto fits = [&](Wide value) {
     return value >= INT32_MIN && value <= (has_sign ? Wide{INT32_MAX} : Wide{UINT32_MAX});
@@ -67,6 +66,17 @@ void ascsim_check_offset(OffsetArithmetic arithmetic, std::int64_t first, std::u
     return;
   }
   report_wrap(arithmetic, exact, Site::here(file, line));
+}
+
+}  // namespace
+
+void ascsim_check_offset(OffsetArithmetic arithmetic, std::int64_t first, std::uint32_t second,
+                         const char* file, std::uint32_t line) {
+  // Most operands are so small that neither their sum nor their product can wrap.
+  const auto a = static_cast<std::uint64_t>(first);
+  if (arithmetic != OffsetArithmetic::shift && (a | second) < (1U << 30) && a * second <= INT32_MAX)
+    return;
+  check_large_offset(arithmetic, first, second, file, line);
 }
 
 }  // namespace ascsim::abi

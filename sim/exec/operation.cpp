@@ -14,7 +14,7 @@ namespace ascsim {
       (footprint.address & (options.alignment - 1)) != 0) {
     check_placement(*this, role, ref, footprint, options.alignment, mode, options.advice);
   }
-  if (hull.empty()) return memory.data() + ref.address;
+  if (hull.empty()) return memory.base() + ref.address;
 
   const bool write = mode != AccessMode::read;
   if (write) {
@@ -32,7 +32,7 @@ namespace ascsim {
     if (write) core.pending_results.add(nullptr, footprint);
     has_results_ |= write;
   }
-  return memory.data() + ref.address;
+  return (options.completes_loads ? memory.data_for(hull) : memory.base()) + ref.address;
 }
 
 GmOperand Operation::use(const char* role, const abi::GmRef& ref, const Footprint& relative,
@@ -63,6 +63,7 @@ GmOperand Operation::use(const char* role, const abi::GmRef& ref, const Footprin
   core.stream.access(access, hull, options.timed);
 
   const Range offsets = shifted(hull, -buffer.address);
+  if (write) core.ub().complete_loads_from(buffer.data + offsets.begin, offsets.size());
   const bool has_uninit = !buffer.unwritten.empty();
   if (!core.checks()) {
     if (write && has_uninit) buffer.unwritten.erase(offsets);  // a later launch may have checks on

@@ -26,6 +26,7 @@ struct LocalAccessOptions {
   const void* vector_register = nullptr;  // that a vector function loads or stores
   bool timed = true;                      // false if the access has no record
   bool in_order = false;                  // as Access::in_order
+  bool completes_loads = true;  // if false, the caller deals with the memory's deferred loads
 };
 
 struct GmAccessOptions {

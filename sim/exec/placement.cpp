@@ -192,7 +192,7 @@ void expect_room(const CallContext& op, const char* role, const abi::LocalRef& r
 std::byte* peek(const CallContext& op, const char* role, const abi::LocalRef& ref,
                 std::int64_t bytes) {
   check_placement(op, role, ref, {ref.address, bytes}, 1, AccessMode::read);
-  return op.core.state.memory(ref.space).data() + ref.address;
+  return op.core.state.memory(ref.space).data_for(bytes_from(ref.address, bytes)) + ref.address;
 }
 
 GmOperand locate(const CallContext& op, const char* role, const abi::GmRef& ref,

@@ -18,16 +18,21 @@ void SegmentCounts::count(abi::Segment& segment, std::int64_t outcome) {
   segment.changes += std::exchange(segment.outcome, outcome) != outcome ? 1 : 0;
 }
 
-ScalarWork SegmentCounts::pop() {
-  abi::Segment& segment = *first_;
-  first_ = std::exchange(segment.next, nullptr);
+std::span<const ScalarWork> SegmentCounts::pop() {
+  std::size_t count = 0;
+  while (first_ != nullptr && count < popped_.size()) {
+    abi::Segment& segment = *first_;
+    first_ = std::exchange(segment.next, nullptr);
+    popped_[count++] = {
+        .steps = segment.steps,
+        .runs = std::exchange(segment.runs, 0),
+        .changes = std::exchange(segment.changes, 0),
+        .step_count = static_cast<std::uint32_t>(segment.step_count),
+        .first_outcome = static_cast<std::uint16_t>(segment.first_outcome),
+        .last_outcome = static_cast<std::uint16_t>(std::exchange(segment.outcome, 0))};
+  }
   if (first_ == nullptr) end_ = &first_;
-  return {.steps = segment.steps,
-          .runs = std::exchange(segment.runs, 0),
-          .changes = std::exchange(segment.changes, 0),
-          .step_count = static_cast<std::uint32_t>(segment.step_count),
-          .first_outcome = static_cast<std::uint16_t>(segment.first_outcome),
-          .last_outcome = static_cast<std::uint16_t>(std::exchange(segment.outcome, 0))};
+  return {popped_.data(), count};
 }
 
 void abi::ascsim_count(Segment* segment, std::int64_t outcome) {

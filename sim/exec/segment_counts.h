@@ -2,6 +2,9 @@
 // records. That happens before a core gives way to another, so one list serves all cores.
 #pragma once
 
+#include <array>
+#include <span>
+
 #include "sim/abi/instrumentation.h"
 #include "sim/isa/instruction.h"
 
@@ -11,10 +14,12 @@ class SegmentCounts {
  public:
   static void count(abi::Segment& segment, std::int64_t outcome);
   static bool empty() { return first_ == nullptr; }
-  // Removes the segment that ran first, and returns what it has done.
-  static ScalarWork pop();
+  // Removes some of the segments that ran first, and returns what they have done. The result lasts
+  // until the next call.
+  static std::span<const ScalarWork> pop();
 
  private:
+  static inline std::array<ScalarWork, ScalarWorkList::kMostWorks> popped_{};
   static inline abi::Segment* first_ = nullptr;
   static inline abi::Segment** end_ = &first_;
 };

@@ -61,18 +61,10 @@ struct Footprint {
   }
 
   // The smallest range that holds every touched byte; empty at `address` if there is none.
-  constexpr Range hull() const {
-    if (empty()) return {address, address};
-    if (mask.all()) return widen(widen({address, address + bytes}, inner), outer);
-    if (inner.stride == bytes) {
-      const std::int64_t limit = std::min(inner.count * bytes, kVectorBytes);
-      const ByteMask active = mask & ByteMask::first(limit);
-      if (active.none()) return {address, address};
-      return widen({address + active.find(true, 0), address + active.end()}, outer);
-    }
-    Range step;
-    for_each_masked_range(address, [&](Range range) { step = step | range; });
-    return step.empty() ? Range{address, address} : widen(step, outer);
+  [[gnu::always_inline]] constexpr Range hull() const {
+    if (!mask.all()) return masked_hull();
+    if (bytes <= 0 || inner.count <= 0 || outer.count <= 0) return {address, address};
+    return widen(widen({address, address + bytes}, inner), outer);
   }
 
   // Whether every byte of the hull is touched. May be false for an odd shape that does so.
@@ -119,6 +111,19 @@ struct Footprint {
     const std::int64_t reach = (steps.count - 1) * steps.stride;
     return {range.begin + std::min<std::int64_t>(reach, 0),
             range.end + std::max<std::int64_t>(reach, 0)};
+  }
+
+  [[gnu::noinline]] constexpr Range masked_hull() const {
+    if (empty()) return {address, address};
+    if (inner.stride == bytes) {
+      const std::int64_t limit = std::min(inner.count * bytes, kVectorBytes);
+      const ByteMask active = mask & ByteMask::first(limit);
+      if (active.none()) return {address, address};
+      return widen({address + active.find(true, 0), address + active.end()}, outer);
+    }
+    Range step;
+    for_each_masked_range(address, [&](Range range) { step = step | range; });
+    return step.empty() ? Range{address, address} : widen(step, outer);
   }
 
   template <class Visit>

@@ -46,6 +46,15 @@ struct ScalarWork {
   std::uint32_t step_count = 0;
   std::uint16_t first_outcome = 0;  // the number of the way that the branch took
   std::uint16_t last_outcome = 0;
+
+  bool operator==(const ScalarWork&) const = default;
+};
+
+// Several of those in a row, in one record. A loop repeats the same few lists.
+struct ScalarWorkList {
+  static constexpr std::size_t kMostWorks = 64;
+
+  std::span<const ScalarWork> works;  // at least two; never freed
 };
 
 // GetValue, SetValue and their variants. A GM access goes through the core's data cache if
@@ -187,14 +196,22 @@ struct WaitCrossCore {
 };
 
 struct Instruction {
-  using Work = std::variant<ScalarCall, ScalarCycles, ScalarAccess, CacheClean, Transfer, VectorOp,
-                            VectorFunction, SetFlag, WaitFlag, Barrier, Await, SetCrossCore,
-                            WaitCrossCore, ScalarWork, LocalTransfer, MatrixOp, FixpipeOp>;
+  using Work =
+      std::variant<ScalarCall, ScalarCycles, ScalarAccess, CacheClean, Transfer, VectorOp,
+                   VectorFunction, SetFlag, WaitFlag, Barrier, Await, SetCrossCore, WaitCrossCore,
+                   ScalarWork, LocalTransfer, MatrixOp, FixpipeOp, ScalarWorkList>;
 
   const char* call = "";  // the API call's name, never freed
   Site site{};
   Pipe pipe = Pipe::scalar;
   Work work;
 };
+
+// The segments of plain C++ that a record stands for, if any.
+inline std::span<const ScalarWork> plain_code_in(const Instruction& record) {
+  if (const auto* list = std::get_if<ScalarWorkList>(&record.work)) return list->works;
+  const auto* work = std::get_if<ScalarWork>(&record.work);
+  return {work, work != nullptr ? 1U : 0U};
+}
 
 }  // namespace ascsim

@@ -1,5 +1,7 @@
 #include "sim/lowering/vector_lowering.h"
 
+#include "sim/isa/prefetch.h"
+
 namespace ascsim::lowering {
 
 std::span<const VectorCode> VectorLowering::lower(std::span<const Instruction> records) {
@@ -7,7 +9,8 @@ std::span<const VectorCode> VectorLowering::lower(std::span<const Instruction> r
   calls_.erase(calls_.begin(), calls_.end() - static_cast<std::ptrdiff_t>(open_calls_));
   if (settings_.makes_vector_functions()) calls_.reserve(calls_.size() + records.size());
   for (const Instruction& record : records) {
-    if (std::holds_alternative<ScalarWork>(record.work)) continue;
+    prefetch(&record, 16 * sizeof record, sizeof record);  // another host thread has written them
+    if (!plain_code_in(record).empty()) continue;
     const auto* op = std::get_if<VectorOp>(&record.work);
     if (op != nullptr && settings_.makes_vector_functions() &&
         !has_trait(op->opcode, op_traits::kStreamsUb)) {

@@ -15,7 +15,12 @@ void GmOperand::load(void* to, std::int64_t offset, std::int64_t bytes) const {
 
 void GmOperand::store(std::int64_t offset, const void* from, std::int64_t bytes) const {
   const std::int64_t real = std::min(buffer_->bytes - start_ - offset, bytes);
-  if (real > 0) shuffle::copy(buffer_->data + start_ + offset, from, real);
+  if (real <= 0) return;
+  // Filling a large buffer through the host's caches would push the simulator's state out of them.
+  constexpr std::int64_t kLargeBuffer = 16 << 20;
+  constexpr std::int64_t kLongStore = 1024;
+  const bool is_bulk = real >= kLongStore && buffer_->bytes >= kLargeBuffer;
+  (is_bulk ? shuffle::stream : shuffle::copy)(buffer_->data + start_ + offset, from, real);
 }
 
 }  // namespace ascsim

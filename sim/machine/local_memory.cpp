@@ -17,10 +17,20 @@ void LocalMemory::reset(std::int64_t bytes) {
   for (; touched_chunks_ != 0; touched_chunks_ &= touched_chunks_ - 1) {
     const std::int64_t chunk = std::countr_zero(touched_chunks_);
     const Range range{chunk << chunk_shift_, (chunk + 1) << chunk_shift_};
-    std::memset(data() + range.begin, kUninitByte, range.size());
+    std::memset(base() + range.begin, kUninitByte, range.size());
     written_.assign(range, false);
   }
   origins_.clear();
+  deferred_.clear();
+  defers_loads_ = true;
+}
+
+const std::byte* LocalMemory::contents(Range bytes, std::int64_t alignment) {
+  const std::byte* whole = nullptr;
+  for_each_piece(bytes, [&](Range piece, const std::byte* start) {
+    if (piece == bytes && reinterpret_cast<std::uintptr_t>(start) % alignment == 0) whole = start;
+  });
+  return whole != nullptr ? whole : data_for(bytes) + bytes.begin;
 }
 
 void LocalMemory::write_uninit(Range range, const UninitOrigin& origin) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "sim/isa/site.h"
+#include "sim/machine/deferred_loads.h"
 #include "sim/machine/written_bits.h"
 #include "sim/support/mapping.h"
 
@@ -37,14 +38,28 @@ class LocalMemory {
   // Leaves it with no bytes until the next reset().
   void remove() { size_ = 0; }
 
-  std::byte* data() const { return arena_.data(); }
+  // The caller may keep this pointer and use any byte, so no later load of the block is deferred.
+  std::byte* data() const {
+    if (defers_loads_) [[unlikely]] {
+      defers_loads_ = false;
+      complete_loads();
+    }
+    return arena_.data();
+  }
+  // The same pointer, for use at once and only within `bytes`.
+  std::byte* data_for(Range bytes) {
+    if (!deferred_.empty()) deferred_.complete(bytes, arena_.data());
+    return arena_.data();
+  }
+  // The same pointer, behind which the bytes of deferred loads are missing.
+  std::byte* base() const { return arena_.data(); }
   std::int64_t size() const { return size_; }
   // Whether a host address lies in the memory or in the guard pages around it.
   bool reserves(const void* pointer) const { return arena_.reserves(pointer); }
   // Of any host address, inside the memory or not.
   std::int64_t offset_of(const void* pointer) const {
     return static_cast<std::int64_t>(reinterpret_cast<std::uintptr_t>(pointer) -
-                                     reinterpret_cast<std::uintptr_t>(data()));
+                                     reinterpret_cast<std::uintptr_t>(base()));
   }
 
   // To be called for every range that is written; it lies inside the memory and is not empty.
@@ -52,6 +67,23 @@ class LocalMemory {
     touched_chunks_ |= (std::uint64_t{2} << ((range.end - 1) >> chunk_shift_)) -
                        (std::uint64_t{1} << (range.begin >> chunk_shift_));
   }
+
+  // ---- Deferred loads. Whoever defers one must complete it before its source can change.
+  bool defers_loads() const { return defers_loads_; }
+  void defer_load(Range bytes, const std::byte* source) { deferred_.add(bytes, source, base()); }
+  void complete_loads() const {
+    if (!deferred_.empty()) deferred_.complete({0, size_}, base());
+  }
+  void complete_loads_from(const std::byte* source, std::int64_t bytes) {
+    if (!deferred_.empty()) deferred_.complete_from(source, bytes, base());
+  }
+  // Calls visit(Range piece, const std::byte* contents) for the consecutive pieces of `bytes`.
+  template <class Visit>
+  void for_each_piece(Range bytes, Visit&& visit) const {
+    deferred_.for_each_piece(bytes, base(), visit);
+  }
+  // The bytes in one piece, to be read at once. They may still lie in GM.
+  const std::byte* contents(Range bytes, std::int64_t alignment);
 
   WrittenBits& written() { return written_; }
   const WrittenBits& written() const { return written_; }
@@ -64,6 +96,8 @@ class LocalMemory {
   std::int64_t size_ = 0;
   int chunk_shift_ = 0;  // the arena is 64 chunks
   std::uint64_t touched_chunks_ = 0;
+  mutable bool defers_loads_ = false;
+  mutable DeferredLoads deferred_;
   WrittenBits written_;
   std::vector<UninitOrigin> origins_;  // by block
 };

@@ -57,14 +57,16 @@ class CriticalPath {
       counts.cross_core_events[place] = id;
       slot(id.core, first_cross_core_slot() + place) = node;
     }
-    if (event.end > end_ || slots_.back() == CauseTree::kNone) {
-      end_ = event.end;
-      slots_.back() = node;
-    }
-    if (tree_.size() == limit_) {
-      tree_.compact(slots_, accounts);  // which leaves at most two nodes for each slot
-      limit_ = std::max(limit_, kGrowth * tree_.size());
-    }
+    note_end(node, event.end, accounts);
+  }
+
+  // Nothing can wait for the middle of a stretch of plain C++, so it is a single node. Its cause
+  // is always the scalar event before it, since a block begins with its set-up.
+  void add(const PlainCodeEvent& event, std::uint32_t account, std::size_t accounts) {
+    const EventId id = event.first;
+    const Node node = recent(id) = tree_.add(recent(id), account, event.start);
+    counts_[id.core].events[Pipe::scalar] = id.serial + event.code.lines.size();
+    note_end(node, event.end, accounts);
   }
 
   double end() const { return end_; }
@@ -109,6 +111,17 @@ class CriticalPath {
     const std::size_t pair = positions_[flag.from] * pipes_ + positions_[flag.to];
     return slot(core, first_flag_slot() + pair * kFlagIds + flag.id % kFlagIds);
   }
+  void note_end(Node node, double end, std::size_t accounts) {
+    if (end > end_ || slots_.back() == CauseTree::kNone) {
+      end_ = end;
+      slots_.back() = node;
+    }
+    if (tree_.size() == limit_) {
+      tree_.compact(slots_, accounts);  // which leaves at most two nodes for each slot
+      limit_ = std::max(limit_, kGrowth * tree_.size());
+    }
+  }
+
   Node cross_core_set(EventId id) {
     const auto& events = counts_[id.core].cross_core_events;
     const auto found = std::ranges::find_if(

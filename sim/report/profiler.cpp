@@ -5,7 +5,7 @@
 namespace ascsim {
 namespace {
 
-constexpr std::uint32_t kNoAccount = ~std::uint32_t{0};
+constexpr std::uint32_t kNoCall = ~std::uint32_t{0};
 constexpr std::size_t kFirstTableSize = 1024;
 constexpr std::size_t kEntriesPerCall = 4;  // at least
 
@@ -30,7 +30,7 @@ std::int64_t gm_bytes_of(const Instruction::Work& work) {
 Profiler::Profiler(const Chip& chip, const BlockLayout& layout, bool timeline,
                    const CoreKind& vector_kind)
     : chip_(chip),
-      table_(kFirstTableSize, kNoAccount),
+      table_(kFirstTableSize, kNoCall),
       path_(pipes_in(layout, vector_kind), layout.cores(),
             static_cast<int>(chip.values().at("core.queue_depth").value),
             chip.values().at("core.flag_cycles").value) {
@@ -53,7 +53,7 @@ inline std::uint32_t& Profiler::entry_of(Site site, const char* call, Pipe pipe,
                             reinterpret_cast<std::uintptr_t>(call) * kMaxPipes;
   for (std::uint64_t at = key * 0x9E3779B97F4A7C15 >> 44;; ++at) {
     std::uint32_t& entry = table_[at & (table_.size() - 1)];
-    if (entry == kNoAccount) return entry;
+    if (entry == kNoCall) return entry;
     const CallProfile& known = profile_.calls[entry];
     if (known.site.line == site.line && known.call == call && known.site.file == site.file &&
         known.pipe == pipe && known.issue == issue && known.cube == cube) {
@@ -62,31 +62,31 @@ inline std::uint32_t& Profiler::entry_of(Site site, const char* call, Pipe pipe,
   }
 }
 
-inline std::uint32_t Profiler::account_of(const Instruction& instruction, Pipe pipe, bool cube) {
+inline std::uint32_t Profiler::call_of(const Instruction& instruction, Pipe pipe, bool cube) {
   const bool issue = pipe != instruction.pipe;
   std::uint32_t& entry = entry_of(instruction.site, instruction.call, pipe, issue, cube);
-  if (entry != kNoAccount) [[likely]] {
+  if (entry != kNoCall) [[likely]] {
     return entry;
   }
   std::vector<CallProfile>& calls = profile_.calls;
-  const std::uint32_t account = entry = static_cast<std::uint32_t>(calls.size());
+  const std::uint32_t added = entry = static_cast<std::uint32_t>(calls.size());
   calls.push_back({instruction.site, instruction.call, pipe, issue, cube});
   if (calls.size() * kEntriesPerCall > table_.size()) {
-    table_.assign(2 * table_.size(), kNoAccount);
-    for (std::uint32_t index = 0; index <= account; ++index) {
+    table_.assign(2 * table_.size(), kNoCall);
+    for (std::uint32_t index = 0; index <= added; ++index) {
       const CallProfile& call = calls[index];
       entry_of(call.site, call.call, call.pipe, call.issue, call.cube) = index;
     }
   }
-  return account;
+  return added;
 }
 
-void Profiler::on_instruction(const InstructionEvent& event) {
+[[gnu::flatten]] void Profiler::on_instruction(const InstructionEvent& event) {
   const Pipe pipe = event.id.pipe;
-  const std::uint32_t account = account_of(event.instruction, pipe, is_cube_block(event.block));
-  path_.add(event, account, profile_.calls.size());
+  const std::uint32_t index = call_of(event.instruction, pipe, is_cube_block(event.block));
+  path_.add(event, call_account(index), accounts());
 
-  CallProfile& call = profile_.calls[account];
+  CallProfile& call = profile_.calls[index];
   ++call.count;
   call.busy += event.busy;
   call.assumed += event.assumed_share;
@@ -106,12 +106,55 @@ void Profiler::on_instruction(const InstructionEvent& event) {
   }
 }
 
-std::shared_ptr<Profile> Profiler::finish(const Report& report) {
-  std::vector<double> critical(profile_.calls.size());
-  profile_.core_start_cycles = path_.charge(critical);
-  for (std::size_t index = 0; index < critical.size(); ++index) {
-    profile_.calls[index].critical = critical[index];
+void Profiler::on_plain_code(const PlainCodeEvent& event) {
+  const PlainCode& code = event.code;
+  if (!code.number) return Listener::on_plain_code(event);
+  const bool cube = is_cube_block(event.block);
+  const std::size_t index = 2 * *code.number + (cube ? 1 : 0);
+  if (index >= stretches_.size()) stretches_.resize(index + 1);
+  Stretch& stretch = stretches_[index];
+  if (stretch.runs++ == 0) {
+    stretch = {.lines = code.lines, .site = code.lines.front().site, .cube = cube, .runs = 1};
+    for (const PlainCode::Line& line : code.lines) {
+      stretch.cycles += line.cycles;
+      if (line.site != code.lines.front().site) stretch.site.line = 0;
+    }
   }
+  path_.add(event, stretch_account(index), accounts());
+
+  if (profile_.tracks.empty()) return;
+  Track& track = profile_.tracks[track_of_[event.first.core][Pipe::scalar]];
+  if (!track.is_detailed())
+    return track.add({event.start, event.end, stretch.cycles, stretch.site});
+  double start = event.start;
+  for (const PlainCode::Line& line : code.lines) {
+    track.add({start, start + line.cycles, line.cycles, line.site});
+    start += line.cycles;
+  }
+}
+
+void Profiler::add_stretch(const Stretch& stretch, double critical) {
+  const auto runs = static_cast<double>(stretch.runs);
+  for (const PlainCode::Line& line : stretch.lines) {
+    const Instruction code{kPlainCodeCall, line.site, Pipe::scalar, ScalarWork{}};
+    CallProfile& call = profile_.calls[call_of(code, Pipe::scalar, stretch.cube)];
+    call.count += stretch.runs;
+    call.busy += runs * line.cycles;
+    call.assumed += runs * line.assumed_share;
+    call.critical += critical * line.cycles / stretch.cycles;
+  }
+}
+
+std::shared_ptr<Profile> Profiler::finish(const Report& report) {
+  std::vector<double> critical(accounts());
+  profile_.core_start_cycles = path_.charge(critical);
+  for (std::size_t index = 0; index < profile_.calls.size(); ++index) {
+    profile_.calls[index].critical = critical[call_account(index)];
+  }
+  for (std::size_t index = 0; index < stretches_.size(); ++index) {
+    add_stretch(stretches_[index], critical[stretch_account(index)]);
+  }
+
   const double task = report.task_us() * report.clock_mhz;
   profile_.launch_cycles = task - path_.end();
   profile_.launches.push_back({.kernel = report.kernel,

@@ -7,7 +7,8 @@
 
 #include "models/events.h"
 #include "sim/exec/execution_listener.h"
-#include "sim/support/prefetch.h"
+#include "sim/isa/prefetch.h"
+#include "sim/runtime/work_lists.h"
 
 namespace ascsim {
 
@@ -32,10 +33,14 @@ class ChipFeed final : public ExecutionListener {
     prefetch(&records.back(), 4 * sizeof(Instruction), sizeof(Instruction));
   }
 
-  void on_scalar_work(const CoreState& core, const ScalarWork& work) override {
-    on_record(core, {kPlainCodeCall, Site{}, Pipe::scalar, work});
+  void on_scalar_work(const CoreState& core, std::span<const ScalarWork> works) override {
+    if (const auto list = works.size() > 1 ? kept_list_of(works) : std::nullopt) {
+      return on_record(core, {kPlainCodeCall, Site{}, Pipe::scalar, *list});
+    }
+    for (const ScalarWork& work : works) {
+      on_record(core, {kPlainCodeCall, Site{}, Pipe::scalar, work});
+    }
   }
-
   void on_idle(const CoreState& core, const Instruction& record) override {
     on_record(core, record);
   }

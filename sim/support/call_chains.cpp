@@ -47,14 +47,10 @@ void add_callers_of(Site site, std::vector<Note>& notes) {
 
 }  // namespace
 
-std::optional<std::uint32_t> known_call_chain(std::uint32_t outer, const abi::CallLink* links) {
-  if (links == nullptr) return outer;
-  const auto found = numbers.find({outer, links});
-  return found != numbers.end() ? std::optional(found->second) : std::nullopt;
-}
-
-std::uint32_t add_call_chain(std::uint32_t outer, const abi::CallLink* links) {
-  return numbers[{outer, links}] = new_chain(outer, links);
+std::uint32_t call_chain(std::uint32_t outer, const abi::CallLink* links) {
+  const auto [known, is_new] = numbers.try_emplace({outer, links});
+  if (is_new) known->second = new_chain(outer, links);
+  return known->second;
 }
 
 void name_callers(Finding& finding) {

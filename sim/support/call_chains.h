@@ -2,17 +2,15 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 
 #include "sim/abi/instrumentation.h"
 #include "sim/check/finding.h"
 
 namespace ascsim {
 
-// The number of the chain `outer` followed by `links`, if it has one. The empty chain is 0. The
+// The number of the chain `outer` followed by `links`. The empty chain is 0. The
 // numbers last for the process, and only the thread that holds the launch's lock may use them.
-std::optional<std::uint32_t> known_call_chain(std::uint32_t outer, const abi::CallLink* links);
-std::uint32_t add_call_chain(std::uint32_t outer, const abi::CallLink* links);
+std::uint32_t call_chain(std::uint32_t outer, const abi::CallLink* links);
 
 // Adds notes that name the calls which led to each of a finding's places.
 void name_callers(Finding& finding);

@@ -20,11 +20,13 @@ Bytes random_bytes(std::size_t count, unsigned seed) {
 TEST(Shuffle, CopiesEveryLengthAndNothingBeyondIt) {
   const Bytes from = random_bytes(320, 1);
   for (int length = 0; length <= 300; ++length) {
-    Bytes to = random_bytes(320, 2);
-    Bytes expected = to;
-    std::copy_n(from.begin() + 3, length, expected.begin() + 7);
-    copy(to.data() + 7, from.data() + 3, length);
-    ASSERT_EQ(to, expected) << length;
+    for (const auto move : {copy, stream}) {
+      Bytes to = random_bytes(320, 2);
+      Bytes expected = to;
+      std::copy_n(from.begin() + 3, length, expected.begin() + length % 17);
+      move(to.data() + length % 17, from.data() + 3, length);
+      ASSERT_EQ(to, expected) << length;
+    }
   }
 }
 

@@ -21,7 +21,7 @@ TEST(L2Tags, ASetEvictsAsTwoPlainListsWould) {
         static_cast<std::int64_t>(7 * (random() % (step / 1000 % 2 == 0 ? 30 : 200)));
     const bool persistent = random() % 5 == 0;
     const bool held = lists[0].remove(index) + lists[1].remove(index) > 0;
-    ASSERT_EQ(tags.find(set, index) != nullptr, held);
+    ASSERT_EQ(tags.find(index) != nullptr, held);
     lists[persistent ? 1 : 0].push_back(index);
     set.make_valid(tags.use(set, index, persistent), 1);
     const std::optional<L2Tags::Segment> victim = tags.evict(set);
@@ -43,7 +43,7 @@ TEST(L2Tags, HitsFallOffGraduallyAroundTheCapacity) {
     int hits = 0;
     for (int step = 0; step < 2 * count; ++step) {
       L2Tags::Set& set = tags.set_of(step % count);
-      hits += tags.find(set, step % count) != nullptr ? 1 : 0;
+      hits += tags.find(step % count) != nullptr ? 1 : 0;
       set.make_valid(tags.use(set, step % count, false), ~L2Tags::Sectors{0});
       tags.evict(set);
     }

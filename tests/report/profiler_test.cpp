@@ -25,6 +25,7 @@ class WholeHistory : public Listener {
         std::holds_alternative<SetFlag>(work) || std::holds_alternative<SetCrossCore>(work);
     const double start = set && event.id.pipe != Pipe::scalar ? event.end : event.start;
     events_[key_of(event.id)] = {event.instruction.site.line, start, event.cause};
+    busy_by_line[event.instruction.site.line] += event.busy;
     if (event.end > end_) std::tie(end_, last_) = std::tuple(event.end, event.id);
   }
 
@@ -39,6 +40,8 @@ class WholeHistory : public Listener {
     }
     return cycles;
   }
+
+  std::map<std::uint32_t, double> busy_by_line;
 
  private:
   using Key = std::tuple<int, Pipe, std::uint64_t>;
@@ -96,6 +99,20 @@ TEST(CriticalPath, OutlastsAnyAmountOfWorkBesideIt) {
   EXPECT_EQ(cycles[3], 0);
 }
 
+// A list that recurs, or a loop of any length. There are more of those than the chip remembers.
+Instruction plain_code(int choice) {
+  using enum ScalarOperation;
+  static constexpr ScalarStep kSteps[] = {
+      {.file = "test.asc", .line = 1, .operation = multiply, .inputs = {}},
+      {.file = "test.asc", .line = 2, .operation = divide, .inputs = {}},
+      {.file = "test.asc", .line = 3, .operation = multiply, .inputs = {1}},
+      {.file = "test.asc", .line = 4, .operation = branch, .inputs = {1}}};
+  static constexpr ScalarWork kWorks[] = {{kSteps, 1, 0, 1}, {kSteps + 1, 5, 1, 3, 0, 1}};
+  Instruction record{kPlainCodeCall, Site{}, Pipe::scalar, ScalarWorkList{kWorks}};
+  if (choice % 4 != 0) record.work = ScalarWork{kSteps + 1, 1 + choice / 64, choice % 64, 3};
+  return record;
+}
+
 // Every block meets the others at the same steps. A flag is set again only after a full barrier.
 Program random_program(unsigned seed, int block, int lines, bool meets) {
   std::mt19937 random(seed * 100 + block);
@@ -114,6 +131,9 @@ Program random_program(unsigned seed, int block, int lines, bool meets) {
              : kind == 1 ? load(below(1000) * 4096, 32 << below(11))
              : kind == 2 ? store(below(1000) * 4096, 32 << below(11))
                          : add(1 + below(100)));
+      }
+      for (int time = 0; time < 4 * times && kind == 7; ++time) {
+        program.push_back(plain_code(below(8192)));
       }
       if (kind == 4 && from != Pipe::scalar) emit(on(from, Barrier{}));
       if (kind == 5 && flags < kFlagIds) {
@@ -153,6 +173,10 @@ TEST(Profiler, AgreesWithTheWholeHistory) {
       EXPECT_NEAR(cycles, expected[line], 1e-3) << "line " << line;
       total += cycles;
     }
+    for (const CallProfile& call : report.profile->calls) {
+      history.busy_by_line[call.site.line] -= call.busy;
+    }
+    for (const auto& [line, rest] : history.busy_by_line) EXPECT_NEAR(rest, 0, 1e-3) << line;
     EXPECT_NEAR(total, report.task_us() * report.clock_mhz, 1e-3);
     for (std::size_t index = 0; index < report.profile->tracks.size(); ++index) {
       double busy = 0;

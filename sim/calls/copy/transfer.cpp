@@ -8,12 +8,14 @@
 #include "sim/calls/library_state.h"
 #include "sim/exec/placement.h"
 #include "sim/isa/lanes.h"
-#include "sim/support/prefetch.h"
+#include "sim/isa/prefetch.h"
+#include "sim/support/debugger.h"
 
 namespace ascsim {
 namespace {
 
 constexpr std::int64_t kPrefetchBytes = 512;
+constexpr std::int64_t kDeferredPrefetchBytes = 4096;  // beyond this, the host predicts the rest
 
 constexpr const char* kPitchAdvice =
     "Each burst starts on a 32-byte block in UB; if the rows are packed there, use one burst";
@@ -85,6 +87,42 @@ bool holds_already(const GmOperand& gm, const BurstShape& shape, const std::byte
   return true;
 }
 
+// Where the bursts start on the host, if the host may copy them later; otherwise null. A write to
+// that source must complete the load first, and only clang's hooks show every write. A debugger
+// reads UB without asking.
+const std::byte* deferrable_source(Core& core, const GmOperand& gm, const BurstShape& shape) {
+  if (!core.ub().defers_loads() || core.memory_owners[index_of(Space::ub)] >= 0) return nullptr;
+  if ((gm.buffer().writable && !core.launch().times_pointers) || is_debugged()) return nullptr;
+  return gm.in_place(Footprint{0, shape.bytes, {shape.count, shape.gm_stride}}.hull());
+}
+
+void defer_bursts(LocalMemory& ub, std::int64_t to, const std::byte* from,
+                  const BurstShape& shape) {
+  for (std::int64_t burst = 0; burst < shape.count; ++burst) {
+    ub.defer_load(bytes_from(to + burst * shape.local_stride, shape.bytes),
+                  from + burst * shape.gm_stride);
+    prefetch(from, burst * shape.gm_stride, std::min(shape.bytes, kDeferredPrefetchBytes));
+  }
+}
+
+// The bytes of padding after a burst.
+std::int64_t right_of(std::int64_t burst, const BurstShape& shape, const BurstFill& fill) {
+  return fill.last_only && burst + 1 < shape.count ? 0 : fill.right;
+}
+
+void load_bursts(std::byte* to, const GmOperand& gm, const BurstShape& shape, const BurstFill& fill,
+                 int element_bytes) {
+  for (std::int64_t burst = 0; burst < shape.count; ++burst) {
+    std::byte* data = to + burst * shape.local_stride + fill.left;
+    gm.load(data, burst * shape.gm_stride, shape.bytes);
+    if (fill.left + fill.right == 0) continue;
+    std::uint64_t element = fill.with == BurstFill::With::value ? fill.value : ~std::uint64_t{0};
+    if (fill.with == BurstFill::With::first_element) std::memcpy(&element, data, element_bytes);
+    fill_with(data - fill.left, fill.left, element, element_bytes);
+    fill_with(data + shape.bytes, right_of(burst, shape, fill), element, element_bytes);
+  }
+}
+
 }  // namespace
 
 void abi::allow_equal_writes(Site site) {
@@ -124,21 +162,21 @@ void transfer_in(Operation& op, const abi::LocalRef& to, const abi::GmRef& from,
       fill.last_only
           ? Footprint{0, shape.count * shape.bytes + fill.right}
           : Footprint{0, fill.left + shape.bytes + fill.right, {shape.count, shape.local_stride}};
-  std::byte* ub =
-      op.use("dst", to, filled, AccessMode::write,
-             {.alignment = shape.local_alignment, .advice = has_gaps ? kPitchAdvice : nullptr});
-
   const bool pads = fill.left + fill.right > 0;
+  const bool is_plain = to.space == Space::ub && !pads && shape.bytes >= DeferredLoads::kLeastBytes;
+  const std::byte* const deferred = is_plain ? deferrable_source(op.core, gm, shape) : nullptr;
+  std::byte* ub = op.use("dst", to, filled, AccessMode::write,
+                         {.alignment = shape.local_alignment,
+                          .advice = has_gaps ? kPitchAdvice : nullptr,
+                          .completes_loads = deferred == nullptr});
+
   const int element_bytes = size_of(to.type);
-  const auto right_of = [&](std::int64_t burst) {
-    return fill.last_only && burst + 1 < shape.count ? 0 : fill.right;
-  };
   op.flow(
       [&](Flow& flow) {
         for (std::int64_t burst = 0; burst < shape.count; ++burst) {
           const std::int64_t data = address_of(to) + burst * shape.local_stride + fill.left;
           const std::int64_t origin = gm.address() + burst * shape.gm_stride;
-          const Range right{data + shape.bytes, data + shape.bytes + right_of(burst)};
+          const Range right = bytes_from(data + shape.bytes, right_of(burst, shape, fill));
           flow.copy(data, origin, shape.bytes);
           if (fill.with == BurstFill::With::first_element) {
             flow.compute(right, {{origin, origin + element_bytes}});
@@ -149,14 +187,10 @@ void transfer_in(Operation& op, const abi::LocalRef& to, const abi::GmRef& from,
         }
       },
       pads && fill.with == BurstFill::With::uninit);
-  for (std::int64_t burst = 0; burst < shape.count; ++burst) {
-    std::byte* data = ub + burst * shape.local_stride + fill.left;
-    gm.load(data, burst * shape.gm_stride, shape.bytes);
-    if (!pads) continue;
-    std::uint64_t element = fill.with == BurstFill::With::value ? fill.value : ~std::uint64_t{0};
-    if (fill.with == BurstFill::With::first_element) std::memcpy(&element, data, element_bytes);
-    fill_with(data - fill.left, fill.left, element, element_bytes);
-    fill_with(data + shape.bytes, right_of(burst), element, element_bytes);
+  if (deferred != nullptr) {
+    defer_bursts(op.core.ub(), to.address, deferred, shape);
+  } else {
+    load_bursts(ub, gm, shape, fill, element_bytes);
   }
   op.issue(record_of(shape, gm, from.read_hint, to, filled.hull()));
 }
@@ -168,11 +202,13 @@ void transfer_out(Operation& op, const abi::GmRef& to, const abi::LocalRef& from
   op.on(Pipe::mte3);
   const bool has_gaps = shape.bytes % kBlockBytes != 0 && shape.local_stride != shape.bytes;
   const Footprint emptied{0, shape.bytes, {shape.count, shape.local_stride}};
-  const std::byte* ub =
-      op.use("src", from, emptied, AccessMode::read,
-             {.alignment = shape.local_alignment, .advice = has_gaps ? kPitchAdvice : nullptr});
-  const Footprint written{0, shape.bytes, {shape.count, shape.gm_stride}};
   LibraryState& library = op.core.library;
+  // An atomic store needs whole elements, and a piece of a load need not hold them.
+  const std::byte* ub = op.use("src", from, emptied, AccessMode::read,
+                               {.alignment = shape.local_alignment,
+                                .advice = has_gaps ? kPitchAdvice : nullptr,
+                                .completes_loads = atomic || library.allows_equal_writes});
+  const Footprint written{0, shape.bytes, {shape.count, shape.gm_stride}};
   if (library.allows_equal_writes) {
     library.copy_keeps = [&](Range bytes) {
       return holds_already(locate(op, "dst", to, written, AccessMode::write, 1), shape, ub, bytes);
@@ -187,8 +223,12 @@ void transfer_out(Operation& op, const abi::GmRef& to, const abi::LocalRef& from
       if (atomic) flow.copy(target, target, shape.bytes);
     }
   });
+  const LocalMemory& memory = op.core.state.memory(from.space);
   for (std::int64_t burst = 0; burst < shape.count; ++burst) {
-    store.write(gm, burst * shape.gm_stride, ub + burst * shape.local_stride, shape.bytes);
+    const Range bytes = bytes_from(from.address + burst * shape.local_stride, shape.bytes);
+    memory.for_each_piece(bytes, [&](Range piece, const std::byte* contents) {
+      store.write(gm, burst * shape.gm_stride + piece.begin - bytes.begin, contents, piece.size());
+    });
   }
   Transfer record = record_of(shape, gm, to.write_hint, from, emptied.hull());
   record.atomic = atomic;

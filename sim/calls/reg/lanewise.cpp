@@ -179,7 +179,7 @@ void require_apart(const RegisterCall& step, const Register* dst, const Register
 using namespace vf;
 
 [[gnu::flatten]] void abi::reg::compute(const Form& form, Register* dst, Register* a, Register* b,
-                                        Register* mask, Site site) {
+                                        Register* mask, const Site& site) {
   if (Shortcut(form, site).compute(dst, a, b, nullptr, mask)) return;
   perform_step(form, site, [=, &form](RegisterCall& step) {
     if (form.call == Call::ExpSub && form.source.size == 2) require_apart(step, dst, a, b);
@@ -189,7 +189,7 @@ using namespace vf;
 
 [[gnu::flatten]] void abi::reg::compute_with_scalar(const Form& form, Register* dst, Register* a,
                                                     std::uint64_t scalar, Register* mask,
-                                                    Site site) {
+                                                    const Site& site) {
   const bool shifts = form.call == Call::ShiftLefts || form.call == Call::ShiftRights;
   alignas(64) std::byte lanes[kPairBytes];
   shuffle::fill(lanes, shifts ? std::min<std::uint64_t>(scalar, 64) : scalar, form.source.size,

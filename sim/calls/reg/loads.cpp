@@ -71,7 +71,7 @@ void distribute(RegisterCall& step, Register* dst, Register* second, const LoadS
 using namespace vf;
 
 [[gnu::flatten]] void abi::reg::load(const Form& form, Register* dst, Register* second,
-                                     const void* from, std::int64_t step_bytes, Site site) {
+                                     const void* from, std::int64_t step_bytes, const Site& site) {
   if (second == nullptr && Shortcut(form, site).load(dst, from, step_bytes)) return;
   perform_step(form, site, [=, &form](RegisterCall& step) {
     const Element& element = form.result;

@@ -6,14 +6,14 @@
 
 #include "sim/calls/reg/register_call.h"
 #include "sim/isa/lanes.h"
+#include "sim/isa/prefetch.h"
 #include "sim/isa/shuffle.h"
-#include "sim/support/prefetch.h"
 
 namespace ascsim::vf {
 
 class Shortcut {
  public:
-  ASCSIM_HOT Shortcut(const Form& form, Site site) : form_(form), core_(Core::current()) {
+  ASCSIM_HOT Shortcut(const Form& form, const Site& site) : form_(form), core_(Core::current()) {
     if (core_ == nullptr) return;
     Function& function = core_->function;
     if (function.file != site.file || function.ops.size() >= function.room) return;
@@ -110,7 +110,7 @@ class Shortcut {
     function_->accesses.advance(series);
     // The other cores' turns have pushed this UB out of the host's cache.
     constexpr std::int64_t kStepsAhead = 4;
-    prefetch(core_->ub().data(),
+    prefetch(core_->ub().base(),
              series.address + kStepsAhead * (series.next.begin - series.address), kBytes);
   }
 

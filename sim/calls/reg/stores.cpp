@@ -67,7 +67,8 @@ void store_active(RegisterAccess& place, Footprint shape, View lanes, int size, 
 using namespace vf;
 
 [[gnu::flatten]] void abi::reg::store(const Form& form, void* to, Register* src, Register* second,
-                                      Register* mask_register, std::int64_t step_bytes, Site site) {
+                                      Register* mask_register, std::int64_t step_bytes,
+                                      const Site& site) {
   if (second == nullptr && Shortcut(form, site).store(to, src, mask_register, step_bytes)) return;
   perform_step(form, site, [=, &form](RegisterCall& step) {
     using enum StoreShape::Kind;

@@ -128,7 +128,7 @@ void compute_values(const LaneJob& job, const Compute& compute, Overlap overlap)
 
 void run(Operation& op, const LaneJob& job, const Compute& compute) {
   Stream& result = job.result;
-  for (Stream& source : job.sources) source.read(op);
+  for (Stream& source : job.sources) source.read_beside(op, result);
   result.write(op);
 
   Overlap overlap = Overlap::none;

@@ -134,7 +134,7 @@ void Stream::declare(const Operation& op, Use&& use) {
   const std::int64_t count = repeats_->count;
   Range hull;
   if (dense() || count == 0) {
-    hull = {0, ceil_div(repeats_->span() * bits_, 8)};
+    hull = {0, dense_hull().size()};
     data_ = use(Footprint{.bytes = hull.end});
   } else {
     const bool short_end = count > 1 && repeats_->last_lanes < repeats_->lanes;
@@ -155,6 +155,17 @@ void Stream::declare(const Operation& op, Use&& use) {
 void Stream::read(Operation& op, std::int64_t alignment) {
   declare(op, [&](const Footprint& footprint) {
     return const_cast<std::byte*>(op.read(role_, ref_, footprint, alignment));
+  });
+}
+
+void Stream::read_beside(Operation& op, const Stream& result) {
+  if (!dense() || bits_ < 8 || ref_.space != Space::ub || !result.dense() ||
+      dense_hull().overlaps(result.dense_hull())) {
+    return read(op);
+  }
+  declare(op, [&](const Footprint& footprint) {
+    op.use(role_, ref_, footprint, AccessMode::read, {.completes_loads = false});
+    return const_cast<std::byte*>(op.core.ub().contents(dense_hull(), bits_ / 8));
   });
 }
 

@@ -41,6 +41,9 @@ class Stream {
 
   // Declares the access. All that follows needs one of these first.
   void read(Operation& op, std::int64_t alignment = kBlockBytes);
+  // Like read(). If the lanes have just been loaded, and `result` lies elsewhere, data() may point
+  // at their source in GM.
+  void read_beside(Operation& op, const Stream& result);
   void write(Operation& op, std::int64_t alignment = kBlockBytes);
 
   const char* role() const { return role_; }
@@ -110,6 +113,9 @@ class Stream {
   bool has_whole_vectors() const {
     return repeats_->consecutive() && repeats_->last_lanes == repeats_->lanes &&
            bytes_ == kVectorBytes;
+  }
+  Range dense_hull() const {
+    return bytes_from(ref_.address, ceil_div(repeats_->span() * bits_, 8));
   }
   Footprint footprint(std::int64_t first, std::int64_t count) const;
   // The byte after the repeat's last active lane.

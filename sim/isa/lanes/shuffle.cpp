@@ -1,5 +1,9 @@
 #include "sim/isa/shuffle.h"
 
+#if defined(__x86_64__)
+#include <emmintrin.h>
+#endif
+
 #include <algorithm>
 
 #include "sim/isa/arch.h"
@@ -96,6 +100,25 @@ OffsetBounds bounds_loop(const std::uint32_t* offsets, std::size_t count) {
 void copy(void* to, const void* from, std::int64_t bytes) {
   if (bytes < 2 * kBlockBytes) return void(std::memcpy(to, from, bytes));
   lanes::on_this_host<copy_loop>(to, from, bytes);
+}
+
+void stream(void* to, const void* from, std::int64_t bytes) {
+#if defined(__x86_64__)
+  constexpr std::int64_t kLine = 64;
+  const std::int64_t head = std::min(bytes, -reinterpret_cast<std::intptr_t>(to) & (kLine - 1));
+  const std::int64_t end = bytes - (bytes - head) % kLine;
+  auto* const target = static_cast<std::byte*>(to);
+  const auto* const source = static_cast<const std::byte*>(from);
+  std::memcpy(target, source, head);
+#pragma GCC unroll 4
+  for (std::int64_t at = head; at < end; at += sizeof(__m128i)) {
+    _mm_stream_si128(reinterpret_cast<__m128i*>(target + at),
+                     _mm_loadu_si128(reinterpret_cast<const __m128i*>(source + at)));
+  }
+  std::memcpy(target + end, source + end, bytes - end);
+#else
+  copy(to, from, bytes);
+#endif
 }
 
 void copy_vectors(std::byte* to, BlockStrides to_strides, const std::byte* from,
