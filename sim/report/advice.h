@@ -14,7 +14,7 @@ namespace ascsim {
 inline constexpr double kLeastShareOfAdvice = 0.03;
 
 struct Advice {
-  std::string kind;  // docs/advice.md lists them
+  std::string kind;  // docs/profiling.md lists them
   std::string file;
   std::uint32_t line = 0;
   std::string cause;   // whole sentences

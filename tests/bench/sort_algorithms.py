@@ -1,4 +1,4 @@
-"""Prints the table of docs/sorting.md: each algorithm's predicted time in microseconds."""
+"""Prints the table of docs/ops.md: each algorithm's predicted time in microseconds."""
 
 import numpy as np
 from ascsim import ops

@@ -1,6 +1,6 @@
 """Prints the table of docs/ops.md: our ops' predicted times, and the vendor's measured ones.
 
-    python tests/bench/vendor_ops.py [--op SoftmaxV2 | --update-docs]
+    python tests/bench/vendor_ops.py [--op SoftmaxV2]
 
 vendor_ops.csv holds published device timings of the vendor's operators, each with its source as
 repository@commit:path. `count` is the number of indices, or k. Where a source gives only a core
@@ -10,14 +10,12 @@ out, as softmax and topk work on rows.
 
 import argparse
 import csv
-import re
 from pathlib import Path
 
 import ml_dtypes
 import numpy as np
 from ascsim import ops
 
-PAGE = Path(__file__).parents[2] / "docs" / "ops.md"
 HEADER = """| Op | Shape | Type | Chip | Vendor, measured | Ours, predicted | Ratio |
 |---|---|---|---|--:|--:|--:|
 """
@@ -49,20 +47,12 @@ def table_row(case):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    choice = parser.add_mutually_exclusive_group()
-    choice.add_argument("--op", choices=COUNTS, help="only this operator's rows")
-    choice.add_argument("--update-docs", action="store_true", help="also rewrite the page's table")
+    parser.add_argument("--op", choices=COUNTS, help="only this operator's rows")
     options = parser.parse_args()
 
     with Path(__file__).with_suffix(".csv").open() as file:
         cases = [case for case in csv.DictReader(file) if options.op in (None, case["op"])]
-    table = HEADER + "".join(map(table_row, cases))
-    print(table, end="")
-    if options.update_docs:
-        page, found = re.subn(re.escape(HEADER) + r"(\|.*\n)*", table, PAGE.read_text())
-        if found != 1:
-            parser.error(f"{PAGE} must hold the table once")
-        PAGE.write_text(page)
+    print(HEADER + "".join(map(table_row, cases)), end="")
 
 
 if __name__ == "__main__":

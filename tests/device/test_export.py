@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from ascsim._validation.predict import program_of
 from ascsim._validation.rows import all_rows
+from manual.pages import saved_kernels
 
 KERNEL = b"""\xef\xbb\xbf#include "kernel_operator.h"\r
 #include "../inc/tiling.h"\r
@@ -254,19 +255,17 @@ def test_each_op_goes_to_a_board_and_back(cli, run_on_board, tmp_path, chip, cal
     assert comparison.times
 
 
-def test_the_cross_check_page(code_blocks, shell, board, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "add.asc").write_text(code_blocks("kernels.md", "cpp")[0])
-    three_commands, own_kernel, _ = code_blocks("cross-check.md", "sh")
-    assert shell(three_commands, tmp_path, board).stdout.endswith("passed\n")
-    shell(own_kernel, tmp_path)
-    exec("".join(code_blocks("cross-check.md", "python")), {})
-    for folder, addend in (("add_check", "y"), ("double_check", "x")):
-        x, y, z = (
-            np.fromfile(tmp_path / folder / f"{name}.bin", np.float32)
-            for name in ("inputs/x", f"inputs/{addend}", "simulated/z")
-        )
-        np.testing.assert_array_equal(z, x + y)
+def test_the_command_passes_new_arrays_and_a_struct(cli, source_file, tmp_path):
+    source = source_file(saved_kernels()["add.asc"], "add.asc")
+    arrays = [f"{kind}:float32:16384" for kind in ("random", "random", "zeros")]
+    options = "--kernel", "add<float>", "--blocks", 8
+    done = cli("export", tmp_path / "out", source, *options, *arrays, "Tiling(per_block=2048)")
+    assert done.returncode == 0, done.stderr
+    x, y, z = (
+        np.fromfile(tmp_path / "out" / f"{name}.bin", np.float32)
+        for name in ("inputs/x", "inputs/y", "simulated/z")
+    )
+    np.testing.assert_array_equal(z, x + y)
 
 
 def test_an_ops_export_refuses_what_it_would_ignore(tmp_path):

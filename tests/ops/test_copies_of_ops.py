@@ -58,8 +58,8 @@ def test_a_copy_never_replaces_a_file(tmp_path):
 
 @pytest.fixture(scope="module", params=["A2", "950"])
 def blocks(request, code_blocks, compile_text):
-    """The page's two kernels in one source, with their sizes as further parameters."""
-    softmax, sort = code_blocks(PAGE, "cpp")
+    """The page's softmax and sort in one source, with their sizes as further parameters."""
+    _, softmax, sort = code_blocks(PAGE, "cpp")
     for old, new in {
         "float scale": "float scale, uint32_t rows, uint32_t n",
         r"constexpr TileShape kShape.*": "const TileShape kShape{rows, n, PitchOf<float>(n)};",
@@ -98,14 +98,3 @@ def test_the_sorters_keep_the_pages_rules(blocks, sorter):
         assert blocks.launch(sorter, x, values, indices, rows, n, k).findings == []
         np.testing.assert_array_equal(indices, np.argsort(-abs(x))[:, :k])
         np.testing.assert_array_equal(values, -np.sort(-abs(x))[:, :k])
-
-
-@pytest.mark.slow
-def test_the_page(code_blocks, shell, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    shell("".join(code_blocks(PAGE, "sh")), tmp_path)
-    for name, text in zip(
-        ("scaled_softmax", "top_magnitudes"), code_blocks(PAGE, "cpp"), strict=True
-    ):
-        Path(f"{name}.asc").write_text(text)
-    exec("".join(code_blocks(PAGE, "python")), {})

@@ -1,7 +1,6 @@
 """index_select against np.take and a slice."""
 
 import pickle
-import re
 
 import ascsim
 import ml_dtypes
@@ -9,6 +8,7 @@ import numpy as np
 import pytest
 from ascsim.ops import index_select
 from ascsim.ops._sources import sources_folder
+from manual.pages import saved_kernels
 
 TYPES = [
     *(np.int8, np.uint8, np.int16, np.int32, np.int64),
@@ -178,9 +178,8 @@ def test_bad_arguments(changes, error, message):
         index_select(**{"src": TABLE, "dim": 0, "index": [0]} | changes)
 
 
-def test_the_manuals_kernel_calls_the_tile_gather(repository, compile_text):
-    page = (repository / "docs" / "ops.md").read_text()
-    (kernel,) = re.findall(r"```cpp\n(.*?)```", page, re.DOTALL)
+def test_the_manuals_kernel_calls_the_tile_gather(compile_text):
+    kernel = saved_kernels()["gather_three.asc"]
     program = compile_text(kernel, include_dirs=[sources_folder()])
     src = np.arange(120, dtype=np.float16).reshape(4, 3, 10)
     ub = np.zeros((3, 2, 16), np.float16)

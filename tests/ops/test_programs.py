@@ -1,6 +1,5 @@
-"""Each op's folder as a user takes it to a device, and the examples of docs/ops.md."""
+"""Each op's folder as a user takes it to a device."""
 
-import re
 import shutil
 import sys
 
@@ -41,15 +40,3 @@ def test_an_op_imports_no_heavy_package_that_it_does_not_need(run_command):
     loaded = set(run_command(sys.executable, "-c", script).stdout.split())
     assert "ascsim.ops" in loaded
     assert not loaded & {"matplotlib", "ml_dtypes", "pandas", "scipy"}
-
-
-def test_the_ops_page(repository):
-    page = (repository / "docs" / "ops.md").read_text()
-    examples = re.findall(r"^```python\n(.*?)^```$", page, re.DOTALL | re.MULTILINE)
-    assert examples
-    exec("".join(examples), {})
-
-
-def test_the_ops_pages_cmake_commands(repository, code_blocks, shell, tmp_path):
-    (tmp_path / "ops").symlink_to(repository / "ops")
-    assert shell(code_blocks("ops.md", "sh")[-1], tmp_path).stdout.endswith(": passed\n")

@@ -1,7 +1,5 @@
 """sort and topk against NumPy."""
 
-import re
-
 import ascsim
 import numpy as np
 import pytest
@@ -301,13 +299,6 @@ def test_a_build_of_only_what_the_call_needs(algorithm, monkeypatch):
     monkeypatch.undo()
     x = np.random.default_rng(12).standard_normal((2, 2000)).astype(np.float32)
     assert_top(ops.topk(x, 1, algorithm=algorithm), x, 1, largest=True, stable=True)
-
-
-def test_the_sorting_page(repository):
-    page = (repository / "docs" / "sorting.md").read_text()
-    examples = re.findall(r"^```python\n(.*?)^```$", page, re.DOTALL | re.MULTILINE)
-    assert examples
-    exec("".join(examples), {})
 
 
 @pytest.mark.parametrize("ub_bytes", [4096, 12288])

@@ -224,14 +224,3 @@ def test_the_command_refuses_what_it_cannot_write(run, tmp_path):
     for words, message in (([], "not a page of ascsim's"), (["--json", "p.html"], "different")):
         done = run(*words)
         assert (done.returncode, done.stdout) == (2, "") and message in done.stderr
-
-
-@pytest.mark.slow
-def test_the_manuals_examples(code_blocks, shell, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    exec(*code_blocks("page.md", "python"), {})
-    (tmp_path / "main.asc").write_text(*code_blocks("toolchain.md", "cpp"))
-    shell(*code_blocks("page.md", "sh"), tmp_path)
-    assert all(
-        "timeline" in sections(read(tmp_path / name)) for name in ("softmax.html", "main.html")
-    )

@@ -1,4 +1,4 @@
-"""Plain C++ takes the time that the chip's latencies give in closed form."""
+"""Plain C++ takes the time that the chip's latencies give in closed form, as in docs/model.md."""
 
 import json
 import shutil

@@ -109,10 +109,10 @@ def test_a_slowdown_or_a_finding_is_a_regression(run):
     assert math.isnan(untimed.task_ratio) and untimed.regressions()
 
 
-def test_the_page_and_the_command(code_blocks, shell, cli, tmp_path, monkeypatch):
+def test_the_command_fails_on_a_slowdown(run, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    exec(code_blocks("comparing.md", "python")[0], {})
-    shell(code_blocks("comparing.md", "sh")[0], tmp_path)
+    run(4096).save("old.json")
+    run(8192).save("new.json")
     done = cli("diff", "old.json", "new.json", "--max-slowdown", "5")
     assert done.returncode == 1 and "slower, where 5% is allowed" in done.stderr
 

@@ -6,6 +6,7 @@ from itertools import pairwise
 import ascsim
 import numpy as np
 import pytest
+from manual.pages import saved_kernels
 
 IDLE, BUSY, FLAG, CROSS_CORE, QUEUE_FULL = 0, 1, 2, 5, 6
 
@@ -100,14 +101,8 @@ def test_bad_requests_are_refused_and_lose_no_file(bump, tmp_path):
     assert read_vcd(path)[1] == pytest.approx(report.task_us, abs=1e-5)
 
 
-def test_the_page_on_waves_runs(code_blocks, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    exec(code_blocks("waves.md", "python")[0], {})
-    assert BUSY in values_of(read_vcd(tmp_path / "softmax.vcd")[0]["vector1.vector.state"])
-
-
-def test_the_command_runs_the_page_on_streams_with_waves(cli, code_blocks, source_file, tmp_path):
-    source = source_file(code_blocks("streams.md", "cpp")[0])
+def test_the_command_runs_the_manuals_streams_with_waves(cli, source_file, tmp_path):
+    source = source_file(saved_kernels()["streams.asc"])
     done = cli("run", source, "--waves", "w.vcd", "--trace-cores", "47", cwd=tmp_path)
     assert (done.returncode, done.stdout) == (0, "0.2 ms\n"), done.stderr
     assert "the streams overlap" in done.stderr.splitlines()[-1]

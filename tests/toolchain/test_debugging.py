@@ -48,7 +48,7 @@ def test_gdb_shows_a_tensors_data(demo, cli, run_command, code_blocks):
         "$3 = 3 elements in GM = {-1, 0, 1}",
         "$4 = has no memory",
     ], done.stderr
-    assert any(shown[0] in block for block in code_blocks("toolchain.md", "text"))
+    assert any(shown[0] in block for block in code_blocks("programs.md", "text"))
 
 
 @pytest.mark.parametrize(

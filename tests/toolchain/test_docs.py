@@ -1,21 +1,10 @@
-"""The examples of the pages on kernels, the language, the toolchain and reports, run as written."""
+"""The examples of language.md, the wrapper of operators.md, and the keys of reports.md."""
 
 import json
 import re
-import shutil
 
 import ascsim
 import numpy as np
-
-
-def test_the_kernels_page(code_blocks, source_file, monkeypatch):
-    page = "kernels.md"
-    add, who, exp_sub = code_blocks(page, "cpp")
-    monkeypatch.chdir(source_file(add, "add.asc").parent)
-    shutil.copy(source_file(who, "who.asc"), ".")
-    shutil.copy(source_file(exp_sub, "exp_sub.asc"), ".")
-    exec("".join(code_blocks(page, "python")), {})
-    assert ascsim.compile("exp_sub.asc", "950").warnings == ""
 
 
 def test_the_language_page(code_blocks, tmp_path):
@@ -29,7 +18,7 @@ def test_the_language_page(code_blocks, tmp_path):
 
 def test_the_wrapper_of_a_registered_operator(code_blocks, tmp_path):
     files = {
-        "add.asc": code_blocks("kernels.md", "text")[0],
+        "add.asc": code_blocks("operators.md", "cpp")[0],
         "op_host/add_tiling.h": """
             #include "register/tilingdata_base.h"
             namespace optiling {
@@ -49,15 +38,6 @@ def test_the_wrapper_of_a_registered_operator(code_blocks, tmp_path):
     program, out = ascsim.compile(tmp_path / "add.asc"), np.zeros(1, np.uint32)
     program.launch("add", out, program.struct("AddTilingData")(count=41))
     assert out[0] == 42
-
-
-def test_the_toolchain_page(code_blocks, shell, tmp_path):
-    page = "toolchain.md"
-    (tmp_path / "main.asc").write_text(*code_blocks(page, "cpp"))
-    (tmp_path / "CMakeLists.txt").write_text(*code_blocks(page, "cmake"))
-    done = shell("".join(code_blocks(page, "sh")), tmp_path)
-    assert re.findall(r"fill on (\w+)", done.stderr) == ["910B1", "950DT_9581", "910B1"]
-    assert "warning:" not in done.stderr
 
 
 def test_the_report_page_lists_the_keys_of_a_report(cli, repository, program_source, tmp_path):

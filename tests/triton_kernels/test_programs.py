@@ -1,4 +1,4 @@
-"""`ascsim python` and `pytest --ascsim-chip`, on programs that know nothing of ascsim."""
+"""`ascsim python` and `pytest --ascsim-chip`, as docs/triton.md describes them."""
 
 import sys
 from importlib.util import find_spec

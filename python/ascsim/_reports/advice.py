@@ -14,7 +14,7 @@ class Advice:
 
     __module__ = "ascsim"
 
-    kind: str  # docs/advice.md lists them
+    kind: str  # docs/profiling.md lists them
     file: str
     line: int
     cause: str

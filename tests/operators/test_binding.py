@@ -1,4 +1,4 @@
-"""The examples of docs/operators.md and docs/sessions.md, as written."""
+"""The PyTorch binding of docs/operators.md, and the export of its operator."""
 
 import shutil
 import sys
@@ -20,28 +20,11 @@ with pytest.raises(ascsim.KernelError, match="argument 2, which has 512"), ascsi
 """
 
 
-def test_the_python_examples(code_blocks, example_folder, monkeypatch):
-    monkeypatch.chdir(example_folder.parent)
-    names = {}
-    exec("".join(code_blocks("operators.md", "python")[:2]), names)
-    assert names["table"].task_us[0] > names["table"].task_us[1]
-    with pytest.raises(ValueError) as raised:
-        names["op"](names["x"], names["x"][1:])
-    shown = str(raised.value).replace(f"{example_folder.parent}/", "")
-    assert shown == code_blocks("operators.md", "text")[0].strip()
-
-
-def test_a_cpp_caller(code_blocks, example_folder, shell, tmp_path):
-    (tmp_path / "scale_add").symlink_to(example_folder)
-    done = shell(code_blocks("operators.md", "sh")[0], tmp_path)
-    assert done.stdout.endswith("y = 6\n")
-    assert "scale_add" in done.stderr
-
-
 @pytest.mark.slow
-def test_an_export(code_blocks, example_folder, shell, tmp_path):
+def test_an_export(example_folder, shell, tmp_path):
     (tmp_path / "scale_add").symlink_to(example_folder)
-    shell(code_blocks("operators.md", "sh")[2], tmp_path)
+    inputs = "random:float32:64x4096 random:float32:64x4096"
+    shell(f"ascsim export board scale_add {inputs} scale=2", tmp_path)
     board = tmp_path / "board"
     x, bias = (np.fromfile(board / "inputs" / f"{name}.bin", "f4") for name in ("x", "bias"))
     np.testing.assert_array_equal(np.fromfile(board / "simulated" / "y.bin", "f4"), 2 * x + bias)
@@ -55,13 +38,7 @@ def test_an_export(code_blocks, example_folder, shell, tmp_path):
 @pytest.mark.skipif(find_spec("torch") is None, reason="PyTorch is optional")
 def test_a_pytorch_binding(code_blocks, repository, shell, tmp_path):
     shutil.copytree(repository / "tests" / "operators" / "binding", tmp_path, dirs_exist_ok=True)
-    page = code_blocks("operators.md", "python")[2]
+    page = code_blocks("operators.md", "python")[-1]
     (tmp_path / "page.py").write_text(f"import ascsim, numpy as np, pytest\n{page}{AFTER_THE_PAGE}")
-    script = f"{code_blocks('operators.md', 'sh')[1]}'{sys.executable}' page.py"
+    script = f"{code_blocks('operators.md', 'sh')[-1]}'{sys.executable}' page.py"
     shell(script, tmp_path, {"TORCH_EXTENSIONS_DIR": tmp_path})
-
-
-@pytest.mark.slow
-def test_the_example_of_a_session(code_blocks, capsys):
-    exec(*code_blocks("sessions.md", "python"), {})
-    assert float(capsys.readouterr().out) > 0
