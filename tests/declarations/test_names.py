@@ -23,6 +23,9 @@ def test_a_source_may_define_the_optional_names_itself(compile_text):
         template <int n> struct Shape { static constexpr int size = n; };
         __aicore__ inline uint64_t sbitset0(uint64_t, int) { return 99; }
         __aicore__ inline int Local() { constexpr int BLOCK_CUBE = 5; return BLOCK_CUBE; }
+        namespace codes = AscendC;
+        constexpr int Code() { return ::codes::DataType::DT_INT8; }
+        static_assert(Code() == 2 && codes::DT_FLOAT16 == 1);
         constexpr int kTwice = 2 * B16_BYTE_SIZE;
 
         extern "C" __global__ __aicore__ void vadd(__gm__ int32_t* out) {

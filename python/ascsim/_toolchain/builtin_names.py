@@ -16,7 +16,10 @@ OPTIONAL_CONSTANTS = frozenset(
     TOTAL_VEC_LOCAL_SIZE TOTAL_L1_SIZE TOTAL_L0C_SIZE TWO PI F32_INF F32_NEG_INF F32_NAN
     """.split()  # noqa: SIM905
 )
-_OWNERS_OF_CODES = ("ge", "DataType", "AscendC", "matmul_tiling")
+# Before `::`, any other name is a qualifier.
+_KEYWORDS_BEFORE_EXPRESSIONS = frozenset(
+    "and bitand bitor case compl do else not not_eq or return sizeof throw xor".split()  # noqa: SIM905
+)
 # The linker defines the two arrays, unless no variable of the section is used.
 _DECLARE_BLOCK_LOCALS = """
 extern "C" __attribute__((weak, visibility("hidden")))
@@ -43,7 +46,9 @@ def _unqualify_element_codes(unit: Unit) -> None:
         if word == "DT_FLOAT" and unit.word(index - 1) == "(" and unit.word(index - 2) == "::":
             first = index - 1
             while unit.word(first - 1) == "::":
-                first -= 2 if unit.word(first - 2) in _OWNERS_OF_CODES else 1
+                before = unit.word(first - 2)
+                qualifies = before.isidentifier() and before not in _KEYWORDS_BEFORE_EXPRESSIONS
+                first -= 2 if qualifies else 1
             unit.replace(first, index - 2, " ")
 
 
