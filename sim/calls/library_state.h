@@ -24,6 +24,7 @@ struct LibraryState {
   bool has_synced_all = false;                     // by hardware
   bool has_used_sync_all_flags = false;
   std::uint8_t* system_workspace = nullptr;
+  bool discards_loads = false;  // see sim/abi/unused_loads.h
   bool allows_equal_writes = false;
   // Set while such a block's copy to GM is checked. It tells whether the copy would leave some of
   // its bytes as they are.

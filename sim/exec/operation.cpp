@@ -49,7 +49,7 @@ GmOperand Operation::use(const char* role, const abi::GmRef& ref, const Footprin
                 options.cached,
                 nullptr,
                 options.signal,
-                !buffer.writable,
+                !buffer.writable || options.discarded,
                 options.combination,
                 buffer.address};
   access.footprint.address += operand.address();

@@ -35,6 +35,7 @@ struct GmAccessOptions {
   bool signal = false;                  // it sends or polls a signal between blocks
   std::optional<Opcode> combination{};  // of an atomic copy: add, max or min
   bool timed = true;                    // false if the access has no record
+  bool discarded = false;               // a read whose value has no effect, so that it cannot race
 };
 
 // Takes an instruction from its operands to its record. The checks of each step are in

@@ -114,3 +114,14 @@ def statistics(source, ordered, running, totals, counter, tickets):
     tl.atomic_add(totals + tl.arange(0, 64), values)
     tl.atomic_max(totals + 64 + tl.arange(0, 64), values)
     tl.store(tickets + tl.program_id(0), tl.atomic_add(counter, 1))
+
+
+@triton.jit
+def add_decayed_product(a, b, out, rate, rows, STEP: tl.constexpr):
+    """The compiler does not divide its vector part. The programs overlap if STEP is below 32."""
+    row, column = tl.program_id(0) * STEP + tl.arange(0, 32), tl.arange(0, 32)
+    tile, inside = row[:, None] * 32 + column[None, :], row[:, None] < rows
+    left = tl.load(a + tile, mask=inside, other=0.0).to(tl.float32)
+    right = tl.load(b + column[:, None] * 32 + column[None, :])
+    decayed = tl.dot(left, right) * tl.exp(-tl.load(rate) * column[:, None])
+    tl.store(out + tile, tl.load(out + tile, mask=inside, other=0.0) + decayed, mask=inside)

@@ -10,6 +10,7 @@ from ascsim._triton.dropped_masks import unmasked_lines
 from ascsim._triton.ir import IrOperation, IrValue, MemRef, PythonLine
 from ascsim._triton.ir_reader import read_ir
 from ascsim._triton.listing import CppListing
+from ascsim._triton.redundant_cores import has_redundant_core
 from ascsim._triton.registers import vector_functions
 from ascsim._triton.translation import GRID, LOCKS, WORKSPACE, Translation
 from ascsim._triton.ub_map import declare_ub_buffers
@@ -122,6 +123,9 @@ def translate(text: str, arch: str, names: Sequence[str], dropped_masks: str = "
             on_its_cores = listing.block(f"if ASCEND_IS_{_core_kind(entry)}")
             with on_its_cores if len(entries) > 1 else nullcontext():
                 declare_ub_buffers(listing, entry)
+                if has_redundant_core(entry):
+                    listing.headers.add("sim/abi/unused_loads.h")
+                    listing.add("ascsim::abi::use_only_first_cores_loads();")
                 writer.write(entry.regions[0])
     kind = "VECTOR" if qualifier == "__vector__" else "CUBE"
     cores = re.search(rf'"{kind}_CORE_COUNT", (\d+)', str(module.attributes))

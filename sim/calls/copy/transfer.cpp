@@ -4,7 +4,6 @@
 
 #include <cstring>
 
-#include "sim/abi/equal_writes.h"
 #include "sim/calls/library_state.h"
 #include "sim/exec/placement.h"
 #include "sim/isa/lanes.h"
@@ -125,11 +124,6 @@ void load_bursts(std::byte* to, const GmOperand& gm, const BurstShape& shape, co
 
 }  // namespace
 
-void abi::allow_equal_writes(Site site) {
-  perform("allow_equal_writes", site,
-          [](Operation& op) { op.core.library.allows_equal_writes = true; });
-}
-
 GmStore::GmStore(Operation& op, DataType type, std::int64_t bytes, std::int64_t alignment)
     : op_(op), options_{.alignment = alignment} {
   op.core.library.modes.rely_on(op, Mode::atomics);
@@ -155,8 +149,9 @@ void transfer_in(Operation& op, const abi::LocalRef& to, const abi::GmRef& from,
   prefetch(from.base, from.offset, std::min(shape.bytes, kPrefetchBytes));
 
   op.on(Pipe::mte2);
-  const GmOperand gm = op.use("src", from, {0, shape.bytes, {shape.count, shape.gm_stride}},
-                              AccessMode::read, {.alignment = shape.gm_alignment});
+  const GmOperand gm =
+      op.use("src", from, {0, shape.bytes, {shape.count, shape.gm_stride}}, AccessMode::read,
+             {.alignment = shape.gm_alignment, .discarded = op.core.library.discards_loads});
   const bool has_gaps = shape.bytes % kBlockBytes != 0 && !fill.last_only;
   const Footprint filled =
       fill.last_only

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "sim/calls/cast_modes.h"
+#include "sim/calls/library_state.h"
 #include "sim/calls/vector/table.h"
 #include "sim/exec/operation.h"
 #include "sim/exec/segment_counts.h"
@@ -100,8 +101,8 @@ HeldElement read_element(const LocalRef& from, Site site) {
 HeldElement read_element(const GmRef& from, Site site) {
   return perform("GetValue", site, [&](Operation& op) {
     const int bytes = size_of(from.type);
-    const GmOperand gm =
-        op.use("the tensor", from, {.bytes = bytes}, AccessMode::read, {.cached = true});
+    const GmOperand gm = op.use("the tensor", from, {.bytes = bytes}, AccessMode::read,
+                                {.cached = true, .discarded = op.core.library.discards_loads});
     HeldElement element;
     gm.load(&element.bits, 0, bytes);
     note_if_unwritten(op, element, bytes_from(gm.address(), bytes));
