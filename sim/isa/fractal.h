@@ -18,6 +18,12 @@ inline constexpr std::int64_t kSumFractalBytes = kFractalRows * kSumRowBytes;
 // The columns of a fractal, which the vendor calls C0.
 constexpr std::int64_t fractal_columns(int element_bits) { return 8 * kBlockBytes / element_bits; }
 
+// Whether an Mmad is so small that it can overtake the one before it. Two such Mmads into the same
+// sums need a barrier between them. The hardware keeps larger ones in order.
+constexpr bool is_small_product(std::int64_t m, std::int64_t n) {
+  return (m / kFractalRows) * (n / kFractalRows) < 10;
+}
+
 // Where the fractals of a matrix lie, in bytes.
 struct FractalGrid {
   std::int64_t start = 0;
@@ -27,6 +33,10 @@ struct FractalGrid {
   // Of the block with this number in a row.
   constexpr std::int64_t offset_of(std::int64_t row, std::int64_t block) const {
     return start + row / kFractalRows * down + row % kFractalRows * kBlockBytes + block * right;
+  }
+  // Of the byte with this number in a row.
+  constexpr std::int64_t offset_of_byte(std::int64_t row, std::int64_t byte) const {
+    return offset_of(row, byte / kBlockBytes) + byte % kBlockBytes;
   }
 };
 

@@ -1,5 +1,6 @@
 """tl.dot. The inputs are small integers, so every type's product is exact."""
 
+import ascsim
 import numpy as np
 import pytest
 from ml_dtypes import bfloat16
@@ -49,3 +50,26 @@ def test_a_bias_starts_the_sums(kernels):
     launch = kernels.biased_product[(1,)](a, b, bias, out)
     np.testing.assert_array_equal(out, a.astype(np.float32) @ b + bias)
     assert "multiply_tiles_with_bias" in launch.asm["ascendc"]
+
+
+@pytest.mark.slow
+def test_a_partial_fractal_counts_as_a_whole_one_for_the_barrier_between_products(kernels):
+    rng = np.random.default_rng(0)
+    a, b = (rng.integers(-3, 4, shape).astype(np.float16) for shape in [(128, 1024), (1024, 24)])
+    out = np.zeros((128, 24), np.float32)
+    report = kernels.product[(1, 1)](a, b, out, 128, 24, 1024, 0, 128, 256).report
+    np.testing.assert_array_equal(out, a.astype(np.float32) @ b)
+    assert report.findings == []
+
+
+@pytest.mark.slow
+def test_an_update_in_place_races_only_if_the_programs_overlap(kernels):
+    a, b, start = np.random.default_rng(0).integers(-3, 4, (3, 60, 32)).astype(np.float32)
+    out, rate = start.copy(), np.float32([0.125])
+    arguments = (a.astype(np.float16), b[:32], out, rate, 60)
+    launch = kernels.add_decayed_product[(2,)](*arguments, 32)
+    decay = np.exp(-rate * (np.arange(60) % 32))[:, None]
+    np.testing.assert_allclose(out, start + a @ b[:32] * decay, atol=1e-4)
+    assert launch.report.findings == [] and "use_only_first_cores_loads" in launch.asm["ascendc"]
+    with pytest.raises(ascsim.KernelError, match=r"argument 'out'.*\[race\]"):
+        kernels.add_decayed_product[(2,)](*arguments, 16)

@@ -196,8 +196,7 @@ class Matmul : public ascsim::matmul_api::Batches {
             ascsim::matmul_api::as_static_tiling(config)};
   }
   static constexpr ascsim::matmul_api::ObjectKind kind() {
-    constexpr ascsim::matmul_api::ObjectKind copy = constant_kind();  // See ASCSIM_VALUE_OF.
-    return copy;
+    return ASCSIM_VALUE_OF(constant_kind());
   }
   static constexpr ascsim::matmul_api::RunRequest engine() {
     return ascsim::matmul_api::engine_for<SrcAT, SrcBT, DstT, BiasT>();

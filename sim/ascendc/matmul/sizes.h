@@ -4,13 +4,9 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "sim/isa/arch.h"
+#include "sim/isa/fractal.h"
 
 namespace ascsim::matmul_api {
-
-inline constexpr std::int64_t kFractalRows = 16;
-inline constexpr std::int64_t kFractalSize = 512;  // bytes
-inline constexpr std::int64_t kSumBytes = 4;       // of an element of L0C
 
 // How A or B is stored. Its "outer" axis is M or N, and its "depth" is K.
 struct OperandForm {
@@ -18,7 +14,7 @@ struct OperandForm {
   bool depth_is_rows = false;  // true for a transposed A, and for a B that is not transposed
 
   // The elements in 32 bytes, which are one row of a fractal.
-  constexpr std::int64_t c0() const { return 8 * kBlockBytes / bits; }
+  constexpr std::int64_t c0() const { return fractal_columns(bits); }
   // A load that transposes moves whole squares.
   constexpr std::int64_t square() const { return std::max(kFractalRows, c0()); }
   constexpr std::int64_t outer_unit() const { return depth_is_rows ? square() : kFractalRows; }

@@ -79,7 +79,7 @@ ASCSIM_ROUTINE void repeat_column(const Tile& dst, const Tile& src, const Tile& 
   // A row longer than a block is made from blocks that dst holds meanwhile, if it has the room.
   if (spreads && columns <= dst.block()) {
     spread_to_blocks(padded, src, rows, site);
-  } else if (spreads && padded_to(rows, 8) * dst.block() <= dst.count()) {
+  } else if (spreads && round_up(rows, 8) * dst.block() <= dst.count()) {
     spread_to_blocks(dst, src, rows, site);
     barrier(site);
     copy_rows(padded, dst.shaped({rows, dst.block()}, {1, 0}), site);

@@ -17,7 +17,7 @@ ASCSIM_ROUTINE void broadcast_bit_column(const Ub& src, const Ub& dst, const Ub&
   }
   const int64_t rows = to.rows.size;
   const Tile blocks = tile<bool>(scratch).as_words();
-  const Tile ones = blocks.moved(padded_to(rows, 8) * blocks.block());
+  const Tile ones = blocks.moved(round_up(rows, 8) * blocks.block());
   const Tile words = ones.moved(2 * blocks.block()).flat(rows);
   cast_bits(words, from.flat(rows), tile<uint16_t>(UINT16_MAX), ones, site);
   barrier(site);

@@ -19,8 +19,7 @@ ASCSIM_ROUTINE void keep_low_bytes(const Tile& dst, const Tile& src, const Tile&
   transpose_plane(all, src.as(dst.type), {}, site);
   copy_blocks(low, all.shaped({columns, size * all.rows.stride}, all.columns), site);
   barrier(site);
-  if (dst.rows.stride == padded_to(columns, dst.block()))
-    return transpose_plane(dst, low, {}, site);
+  if (dst.rows.stride == round_up(columns, dst.block())) return transpose_plane(dst, low, {}, site);
   transpose_plane(space.padded(rows, columns), low, {}, site);
   copy_plane(dst, space.padded(rows, columns), site);
 }
@@ -33,7 +32,7 @@ ASCSIM_ROUTINE void narrow_to_bytes(const Tile& dst, const Tile& src, const Tile
     return keep_low_bytes(dst, src, scratch, site);
   }
   const int64_t columns = smaller(dst.columns.size, dst.block());
-  const int64_t rows = parts_of(dst.columns.size, dst.block());
+  const int64_t rows = ceil_div(dst.columns.size, dst.block());
   for (int64_t i = 0; i < dst.rows.size; ++i) {
     keep_low_bytes(dst.row(i).padded(rows, columns), src.row(i).padded(rows, columns), scratch,
                    site);

@@ -36,7 +36,7 @@ ASCSIM_ROUTINE void compare_tiles(Comparison comparison, const Tile& dst, const 
   }
   // The last repeat must not reach past the end of UB.
   for (const Tile* src : {&a, &b}) {
-    if (src->is_tensor() && src->address(padded_to(count, a.repeat())) > AscendC::TOTAL_UB_SIZE) {
+    if (src->is_tensor() && src->address(round_up(count, a.repeat())) > AscendC::TOTAL_UB_SIZE) {
       by_vector = by_vector / a.repeat() * a.repeat();
     }
   }

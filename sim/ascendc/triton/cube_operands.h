@@ -17,10 +17,10 @@ void load_corner(const AscendC::LocalTensor<T>& to, const AscendC::LocalTensor<T
                  int64_t pitch, int64_t rows, int64_t columns, bool transposes, Site site) {
   using Bits = std::conditional_t<sizeof(T) == 2, half, T>;
   constexpr uint8_t kNoPadding[4] = {};
-  const int64_t channels = padded(columns, kFractalColumns<T>);
+  const int64_t channels = round_up(columns, kFractalColumns<T>);
   const AscendC::LoadData3DParamsV2<Bits> image(kNoPadding, 1, pitch, channels, channels,
-                                                padded(rows, kFractalRows), 0, 0, 1, 1, 1, 1, 1, 1,
-                                                transposes, false, Bits{});
+                                                round_up(rows, kFractalRows), 0, 0, 1, 1, 1, 1, 1,
+                                                1, transposes, false, Bits{});
   AscendC::LoadData(to.template ReinterpretCast<Bits>(), from.template ReinterpretCast<Bits>(),
                     image, site);
 }
@@ -31,8 +31,8 @@ inline void transpose_squares(const AscendC::LocalTensor<int8_t>& to, const Frac
                               DepthSlice slice, int64_t width, int64_t depth_stride,
                               int64_t width_stride, int64_t gap, Site site) {
   constexpr int64_t kSide = kFractalColumns<int8_t>;
-  for (int64_t down = 0; down < parts_of(slice.count, kSide); ++down) {
-    for (int64_t across = 0; across < parts_of(width, kSide); ++across) {
+  for (int64_t down = 0; down < ceil_div(slice.count, kSide); ++down) {
+    for (int64_t across = 0; across < ceil_div(width, kSide); ++across) {
       const int64_t row = across * pitch_of(from) + slice.first + down * kSide;
       AscendC::LoadDataWithTranspose(
           to[(down * depth_stride + across * width_stride) * kFractalBytes],
@@ -67,7 +67,7 @@ void load_left(const AscendC::LocalTensor<T>& to, const Fractals& from, DepthSli
                Site site) {
   const int64_t pitch = pitch_of(from);
   const auto start = in_l1<T>(from)[slice.first * (transposed ? kFractalColumns<T> : pitch)];
-  const int64_t depth = parts_of(slice.count, kFractalColumns<T>);
+  const int64_t depth = ceil_div(slice.count, kFractalColumns<T>);
   if constexpr (sizeof(T) > 1) {
     load_corner(to, start, pitch, transposed ? slice.count : m, transposed ? m : slice.count,
                 transposed, site);
@@ -84,9 +84,9 @@ void load_right(const AscendC::LocalTensor<T>& to, const Fractals& from, DepthSl
                 int64_t n, Site site) {
   const int64_t pitch = pitch_of(from);
   const auto start = in_l1<T>(from)[slice.first * (transposed ? pitch : kFractalColumns<T>)];
-  const int64_t width = parts_of(n, kFractalRows);
+  const int64_t width = ceil_div(n, kFractalRows);
   if constexpr (transposed) {
-    const FractalAxis down{parts_of(slice.count, kFractalColumns<T>), pitch / kFractalRows, width};
+    const FractalAxis down{ceil_div(slice.count, kFractalColumns<T>), pitch / kFractalRows, width};
     const FractalAxis across{width, 1, 1};
     if (down.from_stride == width) {
       copy_fractals(to, start, {1, 0, 0}, {down.count * width, 1, 1}, site);

@@ -31,11 +31,11 @@ class TileProduct {
     const bool alternates = depth_that_fits(ASC_L0A_SIZE / 2) > 0;
     const int64_t depth = depth_that_fits(ASC_L0A_SIZE / (alternates ? 2 : 1));
     if (depth == 0) abi::not_modelled("a tl.dot whose tiles are too large for L0A or L0B", site_);
-    const int64_t slices = parts_of(k, depth);
-    const int64_t turn = flags_.iteration < 0 ? 0 : flags_.iteration * slices;
+    const int64_t slices = ceil_div(k, depth);
+    const int64_t earlier_slices = flags_.iteration < 0 ? 0 : flags_.iteration * slices;
     own_halves([&](int id) { set_flag(PIPE_M, PIPE_MTE1, id, site_); });
     for (int64_t at = 0; at < slices; ++at) {
-      const int half_used = alternates ? static_cast<int>((turn + at) % 2) : 0;
+      const int half_used = alternates ? static_cast<int>((earlier_slices + at) % 2) : 0;
       const auto halves_used = [&](auto signal) {
         for (int one = half_used; one <= (alternates ? half_used : 1); ++one) {
           signal(PIPE_M, PIPE_MTE1, flags_.halves[one] < 0 ? one : flags_.halves[one], site_);
@@ -61,19 +61,16 @@ class TileProduct {
 
  private:
   static constexpr bool kAlignsDepth = sizeof(T) == 4 && left_transposed;
-  static constexpr int kOwnEvent = 7;
-  // An Mmad with fewer fractals of sums may end before the one before it.
-  static constexpr int64_t kFewestOrderedFractals = 10;
 
   static int64_t width(int64_t n) {
-    return sizeof(T) == 1 && !right_transposed ? padded(n, kFractalColumns<T>) : n;
+    return sizeof(T) == 1 && !right_transposed ? round_up(n, kFractalColumns<T>) : n;
   }
 
   int64_t depth_that_fits(int64_t bytes) const {
     constexpr int64_t kUnit = max(kFractalColumns<T>, kFractalRows);
     const int64_t longest = max(left_transposed ? columns_of(left_) : rows_of(left_),
                                 right_transposed ? rows_of(right_) : columns_of(right_));
-    return bytes / bytes_of<T>(padded(longest, kUnit)) / kUnit * kUnit;
+    return bytes / bytes_of<T>(round_up(longest, kUnit)) / kUnit * kUnit;
   }
 
   template <class Signal>
@@ -95,14 +92,12 @@ class TileProduct {
   void multiply(const AscendC::LocalTensor<T>& a, const AscendC::LocalTensor<T>& b, int64_t k,
                 int64_t n, bool from_bias, bool from_zero) const {
     if (hf32) AscendC::SetHF32Mode(true, site_);
-    set_flag(PIPE_MTE1, PIPE_M, kOwnEvent, site_);
-    wait_flag(PIPE_MTE1, PIPE_M, kOwnEvent, site_);
+    set_flag(PIPE_MTE1, PIPE_M, kLibraryEvent, site_);
+    wait_flag(PIPE_MTE1, PIPE_M, kLibraryEvent, site_);
     AscendC::MmadParams shape(rows_of(sums_), n, k, 0, from_bias, from_zero);
     shape.kDirectionAlign = kAlignsDepth;
     AscendC::Mmad(in_l0c<Sum>(sums_), a, b, shape, site_);
-    if (rows_of(sums_) / kFractalRows * n / kFractalRows < kFewestOrderedFractals) {
-      pipe_barrier(PIPE_M, site_);
-    }
+    if (is_small_product(rows_of(sums_), n)) pipe_barrier(PIPE_M, site_);
     if (hf32) AscendC::SetHF32Mode(false, site_);
   }
 
@@ -144,7 +139,7 @@ ASCSIM_ROUTINE void multiply_tiles_with_bias(const Fractals& left, const Fractal
                            iteration,
                            {first_half, second_half}};
   TileProduct<T, Sum, modes...>(left, right, sums, flags, site).run(starts, m, k, n, [&] {
-    const AscendC::DataCopyParams row(1, parts_of(bytes_of<Bias>(columns_of(sums)), 64), 0, 0);
+    const AscendC::DataCopyParams row(1, ceil_div(bytes_of<Bias>(columns_of(sums)), 64), 0, 0);
     AscendC::DataCopy(tensor_at<Sum>(AscendC::TPosition::C2, Space::bias, 0), in_l1<Bias>(bias),
                       row, site);
     return true;

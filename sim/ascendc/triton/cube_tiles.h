@@ -3,6 +3,7 @@
 
 #include "kernel_operator.h"
 #include "sim/ascendc/triton/engine/tile.h"
+#include "sim/isa/fractal.h"
 
 namespace ascsim::triton {
 
@@ -10,12 +11,8 @@ namespace ascsim::triton {
 // of a column, the rows of a fractal, and the elements of a row.
 using Fractals = Ub;
 
-inline constexpr int64_t kFractalRows = 16;
-inline constexpr int64_t kFractalBytes = 512;
 template <class T>
 inline constexpr int64_t kFractalColumns = 32 / sizeof(T);
-
-constexpr int64_t padded(int64_t count, int64_t part) { return parts_of(count, part) * part; }
 
 inline int64_t rows_of(const Fractals& tile) { return tile.axes[1].size * tile.axes[2].size; }
 inline int64_t columns_of(const Fractals& tile) { return tile.axes[0].size * tile.axes[3].size; }
@@ -77,7 +74,7 @@ ASCSIM_ROUTINE void load_row(const Gm& from, const Fractals& to, int64_t /*pad_m
   const auto [count, stride] = from.axes[0];
   if (stride != 1) abi::not_modelled("tl.dot with a bias that is not contiguous in GM", site);
   if (count == 0) return;
-  const AscendC::DataCopyParams row(1, parts_of(count, kFractalColumns<T>), 0, 0);
+  const AscendC::DataCopyParams row(1, ceil_div(count, kFractalColumns<T>), 0, 0);
   AscendC::DataCopy(in_l1<T>(to), global_tensor<T>(from), row, site);
 }
 
@@ -85,7 +82,7 @@ template <class T>
 ASCSIM_ROUTINE void fill_l1(T value, const Fractals& to, ASCSIM_SITE) {
   using Word = std::conditional_t<sizeof(T) == 4, uint32_t, uint16_t>;
   const auto word = static_cast<Word>(element_bits(value) * (sizeof(T) == 1 ? 0x101 : 1));
-  const int64_t blocks = parts_of(to.axes[0].size, kFractalColumns<T>);
+  const int64_t blocks = ceil_div(to.axes[0].size, kFractalColumns<T>);
   AscendC::Fill(in_l1<T>(to).template ReinterpretCast<Word>(),
                 AscendC::InitConstValueParams<Word>(1, blocks, 0, word), site);
 }

@@ -1,4 +1,4 @@
-// vadd, vexp and their kin. A source is broadcast along any axis of size 1.
+// The element-wise routines, such as vadd and vexp. A source is broadcast along any axis of size 1.
 #pragma once
 
 #include "sim/ascendc/triton/engine/operations.h"
@@ -36,7 +36,7 @@ ASCSIM_ROUTINE Tile as_blocks(const Tile& src, Tile& scratch, Site site) {
     for (int64_t i = 0; i < rows; ++i) fill(blocks.row(i), fetch_scalar(src, {0, i}, site), site);
   }
   barrier(site);
-  scratch = scratch.moved((rows > 1 ? padded_to(rows, 8) : 1) * scratch.block());
+  scratch = scratch.moved((rows > 1 ? round_up(rows, 8) : 1) * scratch.block());
   return blocks.shaped(blocks.rows, {1, 0});
 }
 
@@ -46,7 +46,7 @@ ASCSIM_ROUTINE void compute_plane(Op op, const Tile& dst, Tile a, Tile b, Tile s
   const Tile both = dst.rank == 1 ? scratch.flat(dst.columns.size)
                                   : scratch.padded(dst.rows.size, dst.columns.size);
   if (op == Op::bit_xor)
-    scratch = scratch.moved(dst.rows.size * padded_to(dst.columns.size, dst.block()));
+    scratch = scratch.moved(dst.rows.size * round_up(dst.columns.size, dst.block()));
   for (Tile* src : {&a, &b}) {
     const bool is_scalar = src->place == Tile::Place::scalar && !with_scalar;
     if (src->columns.stride != 0 && (is_scalar || is_column_of(*src, dst))) {

@@ -13,8 +13,8 @@ ASCSIM_ROUTINE void gather_row(const Tile& dst, const Tile& src, const Tile& ind
   if (!dst.is_aligned() || !indices.is_aligned()) {
     return set_each(dst, site, [&](Position at) {
       const HeldElement index = get(indices, at, site);
-      const bool is_garbage = index.unwritten_at != HeldElement::kWritten;
-      return get(src, {is_garbage ? 0 : static_cast<int32_t>(index.bits)}, site).also_from(index);
+      const bool is_unwritten = index.unwritten_at != HeldElement::kWritten;
+      return get(src, {is_unwritten ? 0 : static_cast<int32_t>(index.bits)}, site).also_from(index);
     });
   }
   // Gather takes addresses in bytes.

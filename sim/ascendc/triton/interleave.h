@@ -16,7 +16,7 @@ ASCSIM_ROUTINE void interleave_rows(const Tile& dst, const Tile& a, const Tile& 
       return get(at.column % 2 == 0 ? a : b, {at.column / 2}, site);
     });
   }
-  const Tile doubled = scratch.moved(padded_to(count, 8) * scratch.block()).flat(2 * count);
+  const Tile doubled = scratch.moved(round_up(count, 8) * scratch.block()).flat(2 * count);
   const auto double_into = [&](const Tile& pairs, const Tile& src) {
     repeat_column(pairs.shaped({count, 2}, {2, 1}), src.shaped({count, 1}, {1, 1}), scratch, site);
     barrier(site);

@@ -42,7 +42,7 @@ ASCSIM_ROUTINE void power(const Ub& bases, const Ub& exponents, const Ub& dst, c
   Tile unused = tile<int32_t>(scratch);
   const auto take = [&](DataType type, int64_t size) {
     const Tile taken = unused.as(type).flat(size);
-    unused = taken.moved(padded_to(size, taken.block())).as(unused.type);
+    unused = taken.moved(round_up(size, taken.block())).as(unused.type);
     return taken;
   };
   const Tile negative = take(DataType::boolean, count);

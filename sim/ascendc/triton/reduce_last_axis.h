@@ -59,7 +59,7 @@ ASCSIM_ROUTINE Tile fold_to_elements(Folding folding, const Tile& src, int64_t g
   const int64_t columns = src.columns.size;
   const int64_t block = src.block();
   const int64_t width = columns > block ? power_of_two_in(smaller(columns, src.repeat())) : block;
-  folding = folding.with_spare(rows * smaller(src.repeat(), padded_to(columns, block)));
+  folding = folding.with_spare(rows * smaller(src.repeat(), round_up(columns, block)));
   const Tile work = folding.scratch.padded(rows, width);
   if (columns > src.repeat() || columns <= block) {
     fill(work.flat(work.count()), folding.identity, site);
@@ -85,7 +85,7 @@ ASCSIM_ROUTINE void reduce_bitwise(const Folding& folding, const Tile& dst, cons
   }
   const Folding of_words{folding.op, folding.scratch.as(DataType::u16),
                          Tile::scalar(DataType::u16, identity), site};
-  const Tile found = fold_to_elements(of_words, src.as(DataType::u16), parts_of(src.bits(), 16));
+  const Tile found = fold_to_elements(of_words, src.as(DataType::u16), ceil_div(src.bits(), 16));
   folding.by_scalar_unit(dst, found.as(src.type));
 }
 

@@ -19,7 +19,7 @@ ASCSIM_ROUTINE void reduce_columns(const Folding& given, Tile dst, Tile src) {
   if (head == columns) return;
   dst = dst.from_column(head);
   src = src.from_column(head);
-  const Folding folding = given.with_spare(src.rows.size * padded_to(columns, src.block()) / 2);
+  const Folding folding = given.with_spare(src.rows.size * round_up(columns, src.block()) / 2);
   folding.halve(dst, folding.scratch.shaped(src.rows, src.columns), src, true, 1);
 }
 
@@ -42,7 +42,7 @@ ASCSIM_ROUTINE void reduce_rows_of_planes(const Folding& given, const Tile& dst,
     for (int64_t i = 0; i < planes; ++i) reduce_columns(given, dst.plane(i), src.plane(i));
     return;
   }
-  const int64_t width = padded_to(src.columns.size, src.block());
+  const int64_t width = round_up(src.columns.size, src.block());
   const Folding folding = given.with_spare(whole / 2 * planes * width);
   const auto work = [&](int64_t row, int64_t rows_left) {
     if (rows_left == 1) return dst.across_planes(0);

@@ -71,8 +71,8 @@ struct ExtremeSearch {
     }
     const Tile number = scratch.flat(count);
     const Tile wins =
-        number.moved(padded_to(count, number.repeat())).as(DataType::boolean).flat(count);
-    point_select_at(wins, wins.moved(padded_to(count, wins.block())), site);
+        number.moved(round_up(count, number.repeat())).as(DataType::boolean).flat(count);
+    point_select_at(wins, wins.moved(round_up(count, wins.block())), site);
     copy_blocks(values, src.row(0), site);
     fill(indices, tile<int32_t>(0), site);
     for (int64_t row = 1; row < src.rows.size; ++row) {

@@ -17,7 +17,7 @@ ASCSIM_ROUTINE void select_wide(const Tile& dst, const Tile& condition, const Ti
   }
   const int64_t count = dst.columns.size;
   const Tile words = scratch.as(DataType::i32).flat(count);
-  const Tile halves = words.moved(padded_to(count, words.block())).as(DataType::f16).flat(count);
+  const Tile halves = words.moved(round_up(count, words.block())).as(DataType::f16).flat(count);
   const Tile bits = halves.as(DataType::boolean).flat(2 * count);
   cast_tile(halves, condition, 0, site);
   barrier(site);

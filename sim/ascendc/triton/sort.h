@@ -47,7 +47,7 @@ ASCSIM_ROUTINE void sort_row(const Tile& dst, const Tile& indices, const Tile& s
     if (indices.is_tensor()) fill(indices, tile<int32_t>(0), site);
     return copy_tile(dst, src, site);
   }
-  const int64_t padded = padded_to(count, kSortedRun);
+  const int64_t padded = round_up(count, kSortedRun);
   const auto take = [&](int64_t bits_of_each) {
     const Tile taken = scratch.flat(padded * bits_of_each / src.bits());
     scratch = scratch.moved(taken.columns.size);

@@ -83,8 +83,8 @@ ASCSIM_ROUTINE void transpose_wide_piece(const Tile& dst, const Tile& src, const
 ASCSIM_ROUTINE void transpose_plane(Tile dst, Tile src, const Tile& scratch, Site site) {
   if (src.count() == 0) return;
   const int64_t block = src.block();
-  const int64_t rows = padded_to(src.rows.size, block);
-  int64_t columns = padded_to(src.columns.size, block);
+  const int64_t rows = round_up(src.rows.size, block);
+  int64_t columns = round_up(src.columns.size, block);
   const auto is_aligned = [](const Tile& tile) {
     return tile.is_aligned() && tile.rows.stride % tile.block() == 0;
   };
@@ -98,7 +98,7 @@ ASCSIM_ROUTINE void transpose_plane(Tile dst, Tile src, const Tile& scratch, Sit
 
   const int64_t height = src.bits() == 32 && rows % 16 == 0 ? 16 : block;
   const int64_t width = src.bits() == 32 && height == 8 ? 16 : block;
-  columns = padded_to(columns, width);
+  columns = round_up(columns, width);
   const bool along_rows = rows / height <= columns / width;
   const int64_t most = src.bits() == 64 ? 1 : kMostRepeats;
   for (int64_t row = 0; row < rows; row += height * (along_rows ? 1 : most)) {

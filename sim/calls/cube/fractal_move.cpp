@@ -20,8 +20,7 @@ void for_each_tile(const FractalMove& move, Visit&& visit) {
   const std::int64_t tile_rows = move.transposes ? std::min(width, kFractalRows) : kFractalRows;
   const std::int64_t tile_columns = move.transposes ? tile_rows : width;
   const auto offset_of = [&](const FractalGrid& grid, std::int64_t row, std::int64_t column) {
-    const std::int64_t byte = column * bits / 8;
-    return grid.offset_of(row, byte / kBlockBytes) + byte % kBlockBytes;
+    return grid.offset_of_byte(row, column * bits / 8);
   };
   for (std::int64_t column = 0; column < move.blocks * width; column += tile_columns) {
     for (std::int64_t row = 0; row < move.rows; row += tile_rows) {
@@ -58,7 +57,7 @@ void describe_transposition(Flow& flow, const FractalTile& tile, int bits, const
     return tile.to + column * kBlockBytes + ceil_div(row * bits, 8);
   };
   const WrittenBits& l1 = core.state.memory(Space::l1).written();
-  std::uint64_t written[kFractalRows];
+  std::uint64_t written[kFractalRows] = {};
   for (std::int64_t row = 0; row < tile.rows; ++row) {
     written[row] = l1.at(source(row, 0).begin - first_address_of(Space::l1)).words[0];
   }

@@ -14,8 +14,6 @@ namespace {
 using namespace ascsim::cube;
 
 constexpr std::int64_t kLargestSide = 4095;
-// The hardware orders two Mmads into the same sums by itself, from this many fractals on.
-constexpr std::int64_t kSelfOrderingFractals = 10;
 
 void check_factor_types(const Operation& op, DataType sums, DataType left, DataType right) {
   require_type(op, left, factor_types(op.arch()));
@@ -87,8 +85,7 @@ const std::byte* read_factor(Operation& op, const char* role, const LocalRef& re
 
 // Whether it can overtake the Mmad before it, in the sums that the two share.
 bool can_overtake(CubeState& state, const Product& product, Range sums) {
-  const bool is_small =
-      (product.m / kFractalRows) * (product.n / kFractalRows) < kSelfOrderingFractals;
+  const bool is_small = is_small_product(product.m, product.n);
   const Range earlier = std::exchange(state.unfinished_sums, is_small ? sums : Range{});
   return is_small && earlier.overlaps(sums);
 }

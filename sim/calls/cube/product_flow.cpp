@@ -9,12 +9,12 @@ struct PlacedFactor {
   std::int64_t rows;
 
   std::int64_t offset_of(std::int64_t row, std::int64_t byte) const {
-    return factor.grid.offset_of(row, byte / kBlockBytes) + byte % kBlockBytes;
+    return factor.grid.offset_of_byte(row, byte);
   }
 };
 
-// The bytes of a row, without the columns at its end that hold only zeros. Garbage times zero is
-// zero for integers, so kernels need to pad only one of the two factors.
+// The bytes of a row, without the columns at its end that hold only zeros. Any integer times zero
+// is zero, so kernels need to pad only one of the two factors.
 std::int64_t bytes_before_zeros(const Flow& flow, const PlacedFactor& placed, std::int64_t bytes) {
   for (; bytes > 0; --bytes) {
     bool has_zero = false;

@@ -45,7 +45,7 @@ class BlockLoad {
   int64_t columns() const { return form_.depth_is_rows ? outer_ : depth_; }
 
   LocalTensor<T> destination(int64_t fractal = 0) const {
-    return LocalTensor<T>(to_.advanced(fractal * kFractalSize));
+    return LocalTensor<T>(to_.advanced(fractal * kFractalBytes));
   }
   // The row counts from the matrix's start, and the column from the block's.
   LocalTensor<T> source(int64_t row, int64_t column = 0) const {
@@ -84,9 +84,9 @@ class BlockLoad {
     const int64_t columns_at_once = from_.pitch == outer_ ? depth_ : form_.c0();
     for (int64_t column = 0; column < depth_; column += columns_at_once) {
       AscendC::LoadData2DParams params;
-      params.repeatTimes = form_.bytes(outer_ * columns_at_once) / kFractalSize;
+      params.repeatTimes = form_.bytes(outer_ * columns_at_once) / kFractalBytes;
       params.srcStride = 1;
-      AscendC::LoadData(destination(form_.bytes(outer_ * column) / kFractalSize),
+      AscendC::LoadData(destination(form_.bytes(outer_ * column) / kFractalBytes),
                         source(from_.row, column), params, site_);
     }
   }

@@ -107,10 +107,7 @@ class BlockProduct {
     } else {
       AscendC::Mmad(c, a, b, params, site_);
     }
-    // The hardware keeps only larger products in order.
-    if ((params.m / kFractalRows) * (params.n / kFractalRows) < 10) {
-      AscendC::PipeBarrier<PIPE_M>(site_);
-    }
+    if (is_small_product(params.m, params.n)) AscendC::PipeBarrier<PIPE_M>(site_);
   }
 
   Workbench& bench_;

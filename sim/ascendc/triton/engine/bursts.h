@@ -17,7 +17,7 @@ struct Transfer {
     const Tile near = swaps ? ub.with_planes_and_rows_swapped() : ub;
     const Tile far = swaps ? gm.with_planes_and_rows_swapped() : gm;
     const int64_t length = near.columns.size;
-    const int64_t ub_gap = near.rows.stride / near.block() - parts_of(left + length, near.block());
+    const int64_t ub_gap = near.rows.stride / near.block() - ceil_div(left + length, near.block());
     const int64_t gm_gap = (far.rows.stride - length) * size_of(far.type);
     const int64_t most = ub_gap < 0 || gm_gap < 0 || gm_gap > UINT32_MAX ? 1 : kMostBursts;
     for (int64_t plane = 0; plane < near.planes.size; ++plane) {
@@ -56,7 +56,7 @@ struct Transfer {
     // A 64-bit element moves as two words, and the padding repeats the low one.
     const int64_t words = near.bits() == 64 ? 2 : 1;
     const DataType type = words == 2 ? DataType::u32 : near.type;
-    const int64_t right = padded_to(left + length, near.block()) - left - length;
+    const int64_t right = round_up(left + length, near.block()) - left - length;
     abi::copy(in_ub(near.address(-left), type), in_gm(far.base, far.address(), type),
               {kInBytes, bursts, bytes, gm_gap, ub_gap},
               {true, left * words, right * words, pad_value & UINT32_MAX}, site);

@@ -15,7 +15,7 @@ struct Folding {
   // An exclusive or takes the first `elements` of the scratch.
   Folding with_spare(int64_t elements) const {
     if (op != Op::bit_xor) return *this;
-    return {op, scratch.moved(padded_to(elements, scratch.block())), identity, site, scratch};
+    return {op, scratch.moved(round_up(elements, scratch.block())), identity, site, scratch};
   }
 
   ASCSIM_ROUTINE void fold(const Tile& dst, const Tile& a, const Tile& b) const {

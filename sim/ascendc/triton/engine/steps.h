@@ -9,7 +9,6 @@
 
 namespace ascsim::triton {
 
-inline constexpr int64_t kLibraryEvent = 7;  // the compiler's own flags stay below 6
 inline constexpr int64_t kMostBursts = 4095;
 
 inline void barrier(Site site) { abi::pipe_barrier(PIPE_V, site); }
@@ -51,7 +50,7 @@ inline abi::Operand operand_of(const Tile& tile) {
 
 // A DataCopy within UB, of each row's whole blocks.
 ASCSIM_ROUTINE void copy_blocks(const Tile& dst, const Tile& src, Site site) {
-  const int64_t blocks = parts_of(src.columns.size, src.block());
+  const int64_t blocks = ceil_div(src.columns.size, src.block());
   const int64_t source_gap = src.rows.stride / src.block() - blocks;
   const int64_t destination_gap = dst.rows.stride / dst.block() - blocks;
   const int64_t most = source_gap < 0 || destination_gap < 0 ? 1 : kMostBursts;
@@ -82,7 +81,7 @@ ASCSIM_ROUTINE void copy_rows(const Tile& dst, const Tile& src, Site site) {
 // Brcb: each of `count` adjacent elements fills a block. It writes eight blocks at a time.
 ASCSIM_ROUTINE void spread_to_blocks(const Tile& dst, const Tile& src, int64_t count, Site site) {
   const int64_t most = src.bits() == 16 ? kMostRepeats - 1 : kMostRepeats;  // keeps src aligned
-  const int64_t repeats = parts_of(count, 8);
+  const int64_t repeats = ceil_div(count, 8);
   for (int64_t done = 0; done < repeats; done += most) {
     abi::broadcast_blocks(ASCSIM_CALL(Brcb), operand_of(dst.moved(done * dst.repeat()).flat(1)),
                           src.ref(8 * done), smaller(most, repeats - done));

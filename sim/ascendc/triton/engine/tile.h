@@ -3,18 +3,18 @@
 #pragma once
 
 #include "sim/ascendc/triton/view.h"
+#include "sim/isa/arch.h"
 
 // Inlining the routines into a kernel would only make it slow to compile.
 #define ASCSIM_ROUTINE [[gnu::noinline]] inline
 
 namespace ascsim::triton {
 
+inline constexpr int64_t kLibraryEvent = 7;  // the compiler's own flags stay below 6
 inline constexpr int64_t kMostRepeats = 255;
 inline constexpr int64_t kLongestRepeatStride = 255;  // in blocks
 
 constexpr int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }
-constexpr int64_t parts_of(int64_t count, int64_t part) { return (count + part - 1) / part; }
-constexpr int64_t padded_to(int64_t count, int64_t part) { return parts_of(count, part) * part; }
 constexpr int64_t power_of_two_in(int64_t count) {
   return int64_t{1} << (63 - __builtin_clzll(count));
 }
@@ -73,7 +73,7 @@ struct Tile {
   }
   // Rows that each start at a block, with no block between them.
   Tile padded(int64_t row_count, int64_t size) const {
-    return shaped({row_count, padded_to(size, block())}, {size, 1});
+    return shaped({row_count, round_up(size, block())}, {size, 1});
   }
   Tile plane(int64_t index) const {
     Tile part = moved(planes.size > 1 ? index * planes.stride : 0);
@@ -113,7 +113,7 @@ struct Tile {
     found.first = first * from / to;
     found.planes.stride = planes.stride * from / to;
     found.rows.stride = rows.stride * from / to;
-    found.columns.size = parts_of(columns.size * from, to);
+    found.columns.size = ceil_div(columns.size * from, to);
     return found;
   }
   // As a type that the instructions which only move data take.
