@@ -64,7 +64,7 @@
 
 // A copy of a template's reference parameter. A kernel's template may pass its own local `static
 // constexpr` config, and clang 14 crashes if generated code, or a variable template, refers to one.
-// A local constant is safe, so calls read their config through one, or through this.
+// A local constant is safe, so every call reads its config through this macro.
 #define ASCSIM_VALUE_OF(constant)   \
   ([] {                             \
     constexpr auto copy = constant; \

@@ -1,4 +1,4 @@
-// LayerNorm and its kin, but for RmsNorm, which the runtime has.
+// LayerNorm and the other normalisations. RmsNorm is in sim/calls/high_level.
 #pragma once
 
 #include "sim/ascendc/kernel_tiling/kernel_tiling.h"
@@ -120,7 +120,7 @@ ASCSIM_DEFINE_BOTH(LayerNorm,
   (class U, class T, bool isReuseSource = false, const LayerNormConfig& config = LNCFG_NORM),
   (Ub<T> output, Ub<float> mean, Ub<float> rstd, Ub<T> x, Ub<U> gamma, Ub<U> beta, float epsilon),
   (const LayerNormPara& para, const LayerNormSeparateTiling& /*tiling*/),
-  constexpr auto options = config;
+  constexpr auto options = ASCSIM_VALUE_OF(config);
   static_assert(kScales<T, U>, "gamma and beta are less precise than the data");
   if (!options.isOutputRstd) abi::require_3510(call, "the variance as its result");
   const int64_t pitch = para.rLengthWithPadding;
@@ -138,7 +138,7 @@ ASCSIM_DEFINE_BOTH(Normalize,
   (Ub<T> output, Ub<float> rstd, Ub<float> mean, Ub<float> variance, Ub<T> x, Ub<U> gamma,
    Ub<U> beta),
   (float epsilon, const NormalizePara& para),
-  constexpr auto options = config;
+  constexpr auto options = ASCSIM_VALUE_OF(config);
   static_assert(kScales<T, U>, "gamma and beta are less precise than the data");
   // For a single row, the 3510 reads its statistics at any address.
   const Shaping known =

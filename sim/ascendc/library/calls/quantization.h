@@ -93,7 +93,7 @@ inline Scaling offset_first(Scaling scaling) {
 #define ASCSIM_TYPES class D, class S, class Scale, class Offset
 ASCSIM_DEFINE_BOTH(Quantize, (const QuantizeConfig& config, ASCSIM_TYPES),
   (Ub<D> dst, Ub<S> src), (const Scale& scale, const Offset& offset, const QuantizeParams& params),
-  constexpr auto options = config;
+  constexpr auto options = ASCSIM_VALUE_OF(config);
   scale_by_policy(call, kQuantizes,
                   rounding_by(options.roundMode,
                               scaling_of(dst, src, scale, offset, options.hasOffset)),
@@ -101,13 +101,13 @@ ASCSIM_DEFINE_BOTH(Quantize, (const QuantizeConfig& config, ASCSIM_TYPES),
 ASCSIM_DEFINE_BOTH(Dequantize, (const DequantizeConfig& config, ASCSIM_TYPES),
   (Ub<D> dst, Ub<S> src, const Scale& scale, const Offset& offset),
   (const DequantizeParams& params),
-  constexpr auto options = config;
+  constexpr auto options = ASCSIM_VALUE_OF(config);
   scale_by_policy(call, kDequantizes, scaling_of(dst, src, scale, offset, false),
                   options.policy, options.kDim == 1, params, params.m))
 ASCSIM_DEFINE_BOTH(AntiQuantize, (const AntiQuantizeConfig& config, ASCSIM_TYPES),
   (Ub<D> dst, Ub<S> src, const Scale& scale, const Offset& offset),
   (const AntiQuantizeParams& params),
-  constexpr auto options = config;
+  constexpr auto options = ASCSIM_VALUE_OF(config);
   scale_by_policy(call, kAntiQuantizes,
                   offset_first(scaling_of(dst, src, scale, offset, options.hasOffset)),
                   options.policy, options.kDim == 1, params, params.m))
@@ -117,7 +117,7 @@ ASCSIM_DEFINE_BOTH(AscendQuant,
   (class D, class S, class Scale, bool isReuseSource = false, const AscendQuantConfig& config,
    const AscendQuantPolicy& policy, class Offset),
   (Ub<D> dst, Ub<S> src), (Ub<Scale> scale, const Offset& offset, const AscendQuantParam& params),
-  constexpr auto options = config;
+  constexpr auto options = ASCSIM_VALUE_OF(config);
   scale_by_policy(call, kQuantizes,
                   rounding_by(options.roundMode,
                               scaling_of(dst, src, scale, offset, options.hasOffset)),
@@ -126,14 +126,14 @@ ASCSIM_DEFINE_BOTH(AscendDequant,
   (class D, class S, class Scale, const AscendDeQuantConfig& config,
    const AscendDeQuantPolicy& policy),
   (Ub<D> dst, Ub<S> src, Ub<Scale> scale, Ub<Scale> offset), (const AscendDeQuantParam& params),
-  constexpr auto options = config;
+  constexpr auto options = ASCSIM_VALUE_OF(config);
   scale_by_policy(call, kDequantizes, scaling_of(dst, src, scale, offset, false), policy,
                   options.kDim == 1, params, counted_rows(call, params)))
 ASCSIM_DEFINE_BOTH(AscendAntiQuant,
   (class D, class S, class Scale, const AscendAntiQuantConfig& config,
    const AscendAntiQuantPolicy& policy),
   (Ub<D> dst, Ub<S> src, Ub<Scale> scale, Ub<Scale> offset), (const AscendAntiQuantParam& params),
-  constexpr auto options = config;
+  constexpr auto options = ASCSIM_VALUE_OF(config);
   scale_by_policy(call, kAntiQuantizes,
                   offset_first(scaling_of(dst, src, scale, offset, options.hasOffset)),
                   policy, (options.kDim == 1) != options.isTranspose, params,

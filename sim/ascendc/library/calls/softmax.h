@@ -109,7 +109,7 @@ using ascsim::library::AdjustSoftMaxRes;
 
 ASCSIM_DEFINE_BOTH(SoftMax, (class T, ASCSIM_OPTIONS, class U),
   (Ub<T> dst, Ub<U> sum, Ub<U> max, Ub<T> src), (const SoftMaxTiling& tiling, ASCSIM_SHAPE),
-  constexpr auto options = config;
+  constexpr auto options = ASCSIM_VALUE_OF(config);
   plain_softmax<isDataFormatNZ>(call, dst, sum, max, src,
                                 softmax_shape(src, tiling, shape, on_2201_only(options))))
 
@@ -117,13 +117,13 @@ ASCSIM_DEFINE_BOTH(SoftMax,
   (class T, bool isReuseSource = false, bool isBasicBlock = false,
    const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG),
   (Ub<T> dst, Ub<T> src), (const SoftMaxTiling& tiling, ASCSIM_SHAPE),
-  constexpr auto options = config;
+  constexpr auto options = ASCSIM_VALUE_OF(config);
   abi::softmax(ASCSIM_CALL(SoftMax), dst.ref(), nullptr, nullptr, src.ref(), call.scratch,
                softmax_shape(src, tiling, shape, on_2201_only(options))))
 
 ASCSIM_DEFINE_BOTH(SimpleSoftMax, (class T, ASCSIM_OPTIONS, class U),
   (Ub<T> dst, Ub<U> inSum, Ub<U> inMax, Ub<T> src), (const SoftMaxTiling& tiling, ASCSIM_SHAPE),
-  constexpr auto options = config;
+  constexpr auto options = ASCSIM_VALUE_OF(config);
   static_assert(kHoldsStatistics<T, U>);
   const SoftmaxConfig used = isBasicBlock ? SOFTMAX_DEFAULT_CFG : on_2201_only(options);
   const SoftmaxFormat format{softmax_shape(src, tiling, shape, used), isDataFormatNZ};
@@ -150,7 +150,7 @@ ASCSIM_DEFINE_BOTH(SoftmaxFlash,
 ASCSIM_DEFINE_BOTH(SoftmaxFlashV2, (class T, bool isUpdate = false, ASCSIM_OPTIONS, class U),
   (Ub<T> dst, Ub<U> sum, Ub<U> max, Ub<T> src, Ub<T> expMax, Ub<U> inSum, Ub<U> inMax),
   (const SoftMaxTiling& tiling, ASCSIM_SHAPE),
-  constexpr auto options = config;
+  constexpr auto options = ASCSIM_VALUE_OF(config);
   const SoftmaxFormat format{softmax_shape(src, tiling, shape, options), isDataFormatNZ,
                              statistics_in(options.mode)};
   run_softmax(call, format, record_softmax<SoftmaxResult::exponentials>,
@@ -161,7 +161,7 @@ ASCSIM_DEFINE_BOTH(SoftmaxFlashV2, (class T, bool isUpdate = false, ASCSIM_OPTIO
   (Ub<T> dst, Ub<T> reduceMax, Ub<T> sum, Ub<T> max, Ub<T> src, Ub<T> expMax, Ub<T> inSum,
    Ub<T> inMax),
   (const SoftMaxTiling& tiling, ASCSIM_SHAPE),
-  constexpr auto options = config;
+  constexpr auto options = ASCSIM_VALUE_OF(config);
   if (options.mode == SoftmaxMode::SOFTMAX_NORMAL) return;
   const SoftmaxFormat format{softmax_shape(src, tiling, shape, options), false,
                              Shaping::column};

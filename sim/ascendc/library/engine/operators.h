@@ -94,7 +94,8 @@ inline Term row_mean(const Term& x) {
 }
 
 // ---- Choices. A condition has all of a lane's bits set, or none. Compare and Select would need
-// whole vectors and the top of UB, and would let one never-written lane spoil seven others.
+// whole vectors and the top of UB, and one never-written lane would make seven others
+// count as never written.
 
 ASCSIM_PLANNING Term has_sign(const Term& x) { return shifted(x.as(kInt), -31); }
 // Of floats; false if either is NaN.
