@@ -23,6 +23,10 @@ void set_recent_acl_error(std::string message);
 aclError acl_call(const char* name, const void* caller,
                   const std::function<aclError(Session&)>& call);
 
+// Throws AclMisuse unless the bytes lie in the buffer. `name` says what they are.
+void require_inside(const std::string& name, const GmBuffer& buffer, std::int64_t offset,
+                    std::size_t bytes);
+
 template <class T>
 T& not_null(T* pointer) {
   if (pointer == nullptr) throw AclMisuse{"a pointer is null"};

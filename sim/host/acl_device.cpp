@@ -1,18 +1,14 @@
 // The acl calls for devices and contexts.
-#include <fmt/core.h>
 
 #include "sim/abi/host.h"
 #include "sim/host/acl_call.h"
 #include "sim/host/device_selector.h"
-#include "sim/support/code_sites.h"
 
 using ascsim::DeviceSelector;
 using ascsim::not_null;
 using ascsim::Session;
 
 namespace {
-
-thread_local std::string recent_acl_error;
 
 // Contexts have no state, so one address serves as the handle of all.
 char stateless_handle;
@@ -31,35 +27,8 @@ auto storing(T* result, T value) {
 
 }  // namespace
 
-aclError ascsim::acl_call(const char* name, const void* caller,
-                          const std::function<aclError(Session&)>& call) {
-  Session& session = Session::current();
-  const std::lock_guard lock(session.mutex());
-  try {
-    try {
-      return call(session);
-    } catch (const CannotWait& error) {
-      throw AclMisuse{error.what()};
-    }
-  } catch (const AclMisuse& misuse) {
-    recent_acl_error = fmt::format("{}: {}", name, misuse.message);
-    CodeSites sites;
-    const Site site = sites.site_of(static_cast<const char*>(caller) - 1, Site());
-    std::vector<Finding> findings{{.kind = misuse.kind,
-                                   .site = site,
-                                   .message = recent_acl_error,
-                                   .severity = misuse.severity}};
-    sites.resolve(findings);
-    session.add_host_finding(findings.front());
-    return misuse.code;
-  }
-}
-
-void ascsim::set_recent_acl_error(std::string message) { recent_acl_error = std::move(message); }
-
 aclError aclInit(const char* /*config_path*/) { return ACL_SUCCESS; }
 aclError aclFinalize() { return ACL_SUCCESS; }
-const char* aclGetRecentErrMsg() { return recent_acl_error.c_str(); }
 
 // Outside a platform, every device number names the one device, since programs often fix that of
 // their own machine.
@@ -82,9 +51,10 @@ aclError aclrtGetRunMode(aclrtRunMode* mode) { return ASCSIM_ACL_CALL(storing(mo
 
 aclError aclrtGetDeviceInfo(uint32_t /*device*/, aclrtDevAttr attribute, int64_t* value) {
   return ASCSIM_ACL_CALL([&](Session& session) {
-    // An AI core is one cube core and two vector cores.
-    const int vector_cores = session.device().chip().core_count();
-    not_null(value) = attribute == ACL_DEV_ATTR_VECTOR_CORE_NUM ? vector_cores : vector_cores / 2;
+    // An AI core is one cube core with its vector cores.
+    const ascsim::Chip& chip = session.device().chip();
+    not_null(value) =
+        attribute == ACL_DEV_ATTR_VECTOR_CORE_NUM ? chip.core_count() : chip.cube_core_count();
     return ACL_SUCCESS;
   });
 }

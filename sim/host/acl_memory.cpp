@@ -64,11 +64,7 @@ MemorySpan locate_span(Session& session, const char* role, const void* pointer, 
     throw AclMisuse{fmt::format("the {} is in {}, which has been freed", role, buffer->name),
                     FindingKind::use_after_free};
   }
-  if (offset > buffer->bytes || bytes > static_cast<std::size_t>(buffer->bytes - offset)) {
-    throw AclMisuse{fmt::format("the {} is {} bytes at offset {} of {}, which has {}", role, bytes,
-                                offset, buffer->name, buffer->bytes),
-                    FindingKind::out_of_bounds};
-  }
+  require_inside(fmt::format("the {}", role), *buffer, offset, bytes);
   return {buffer, {offset, offset + static_cast<std::int64_t>(bytes)}};
 }
 

@@ -120,6 +120,13 @@ TEST_F(Acl, NothingRunsBetweenAStoppedKernelAndTheSynchronisationThatReportsIt) 
   EXPECT_EQ(aclrtSynchronizeStream(nullptr), ACL_SUCCESS);
 }
 
+TEST_F(Acl, AChipWithOneVectorCoreHasAnAiCore) {
+  const Session small{Chip("910B1").replace({{"core.count", 1}})};
+  std::int64_t cores = 0;
+  EXPECT_EQ(aclrtGetDeviceInfo(0, ACL_DEV_ATTR_AICORE_CORE_NUM, &cores), ACL_SUCCESS);
+  EXPECT_EQ(cores, 1);
+}
+
 TEST_F(Acl, TheNewestSessionOfTheThreadAnswers) {
   {
     const Session inner{Chip("950")};

@@ -70,7 +70,7 @@ class ArgumentPlacer {
     const GmBuffer* own = memory_.find(given);
     const auto bytes = static_cast<std::int64_t>(tiling.workspace_bytes);
     if (own != nullptr && own->storage.data() != nullptr && bytes > 0) {
-      span_of("the workspace", static_cast<std::byte*>(given), bytes);
+      require_in_gm("the workspace", static_cast<std::byte*>(given), bytes);
       return static_cast<std::byte*>(given) + tiling.system_bytes;
     }
     GmBuffer& buffer =
@@ -110,7 +110,7 @@ class ArgumentPlacer {
     }
     const std::string name = fmt::format("argument '{}'", definition.name);
     launch_memory_.borrow(view.first, name);
-    span_of(name, view.first, ge::GetSizeInBytes(reach, view.type));
+    require_in_gm(name, view.first, ge::GetSizeInBytes(reach, view.type));
     if (view.strides.empty() || definition.may_be_strided) return view.first;
 
     const std::int64_t size = ge::GetSizeByDataType(view.type);
@@ -123,15 +123,11 @@ class ArgumentPlacer {
     return copy;
   }
 
-  void span_of(const std::string& name, const std::byte* first, std::int64_t bytes) {
+  void require_in_gm(const std::string& name, const std::byte* first, std::int64_t bytes) {
     const GmBuffer* buffer = memory_.find(first);
     if (buffer == nullptr) throw AclMisuse{name + " is not in device memory"};
     if (buffer->freed) throw AclMisuse{name + " has been freed", FindingKind::use_after_free};
-    if (bytes > buffer->bytes - buffer->offset_of(first)) {
-      throw AclMisuse{fmt::format("{} is {} bytes at offset {} of {}, which has {}", name, bytes,
-                                  buffer->offset_of(first), buffer->name, buffer->bytes),
-                      FindingKind::out_of_bounds};
-    }
+    require_inside(name, *buffer, buffer->offset_of(first), std::max<std::int64_t>(bytes, 0));
   }
 
   void mark_written(const std::byte* first, std::int64_t bytes) {
