@@ -3,13 +3,17 @@
 #include <deque>
 #include <map>
 #include <string_view>
-#include <tuple>
 
 #include "sim/advice/uses.h"
 #include "sim/isa/address_map.h"
 
 namespace ascsim::advice {
 namespace {
+
+// Whether the kernel itself calls it. The compiler and the library add other barriers.
+bool is_written_barrier(const Instruction& record) {
+  return is_any<Barrier>(record) && std::string_view(record.call) == "PipeBarrier";
+}
 
 // For each pipe, how many of its records are complete.
 using Progress = PerPipe<std::uint32_t>;
@@ -129,17 +133,15 @@ class BarrierRemover {
     }
     wait_for(pipe, source, count);
     needed_.flags.insert({source, pipe});
-    if (std::ranges::count(needed_.barriers, promise.barrier) == 0) {
-      needed_.barriers.push_back(promise.barrier);
-    }
+    add_unique(needed_.barriers, promise.barrier);
   }
 
   void follow_sync(const Instruction& record) {
     const Pipe pipe = record.pipe;
     if (const auto* set = std::get_if<SetFlag>(&record.work)) {
-      sets_[{set->flag.from, set->flag.to, set->flag.id}].push_back(issued(pipe) + 1);
+      sets_[key_of(set->flag)].push_back(issued(pipe) + 1);
     } else if (const auto* wait = std::get_if<WaitFlag>(&record.work)) {
-      std::deque<std::uint32_t>& pending = sets_[{wait->flag.from, wait->flag.to, wait->flag.id}];
+      std::deque<std::uint32_t>& pending = sets_[key_of(wait->flag)];
       if (pending.empty()) return;
       wait_for(pipe, wait->flag.from, pending.front());
       pending.pop_front();
@@ -161,14 +163,10 @@ class BarrierRemover {
   PerPipe<std::vector<Progress>> after_;  // when each of its records is complete
   PerPipe<PerPipe<Promise>> promises_{};  // [waiting pipe][source]
   PerPipe<UseHistory> histories_;
-  std::map<std::tuple<Pipe, Pipe, int>, std::deque<std::uint32_t>> sets_;
+  std::map<FlagKey, std::deque<std::uint32_t>> sets_;
 };
 
 }  // namespace
-
-bool is_written_barrier(const Instruction& record) {
-  return is_any<Barrier>(record) && std::string_view(record.call) == "PipeBarrier";
-}
 
 void remove_barriers(BlockStream& block, std::span<const Site> lines, bool vector_in_order,
                      NeededOrder& needed) {

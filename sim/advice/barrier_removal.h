@@ -15,8 +15,6 @@ struct NeededOrder {
   std::set<std::pair<Pipe, Pipe>> flags;  // from one pipe to another
 };
 
-bool is_written_barrier(const Instruction& record);
-
 // `vector_in_order` is whether each vector instruction ends before the next one starts.
 void remove_barriers(BlockStream& block, std::span<const Site> lines, bool vector_in_order,
                      NeededOrder& needed);

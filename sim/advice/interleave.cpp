@@ -5,16 +5,10 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "sim/advice/uses.h"
+
 namespace ascsim::advice {
 namespace {
-
-bool reads_ub(const RegisterOp& op) {
-  return unit_of(op.opcode) == VfUnit::load || unit_of(op.opcode) == VfUnit::wide_load;
-}
-
-bool writes_ub(const RegisterOp& op) {
-  return unit_of(op.opcode) == VfUnit::store || unit_of(op.opcode) == VfUnit::wide_store;
-}
 
 bool accumulates(Opcode opcode) {
   using enum Opcode;

@@ -2,7 +2,6 @@
 
 #include <cmath>
 #include <map>
-#include <tuple>
 
 #include "sim/isa/footprint.h"
 
@@ -49,12 +48,12 @@ std::vector<RegisterOp> scaled_ops(std::span<const RegisterOp> ops, double facto
 }  // namespace
 
 bool leaves_flags_alone(std::span<const Instruction> records) {
-  std::map<std::tuple<Pipe, Pipe, int>, int> balances;
+  std::map<FlagKey, int> balances;
   for (const Instruction& record : records) {
     if (const auto* set = std::get_if<SetFlag>(&record.work)) {
-      ++balances[{set->flag.from, set->flag.to, set->flag.id}];
+      ++balances[key_of(set->flag)];
     } else if (const auto* wait = std::get_if<WaitFlag>(&record.work)) {
-      --balances[{wait->flag.from, wait->flag.to, wait->flag.id}];
+      --balances[key_of(wait->flag)];
     }
   }
   return std::ranges::all_of(balances, [](const auto& entry) { return entry.second == 0; });

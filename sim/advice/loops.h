@@ -7,10 +7,13 @@
 
 namespace ascsim::advice {
 
-// Whether two records are the same step of the same call, perhaps in different iterations.
+// Records with the same key are the same step of the same call, perhaps in different iterations.
+using StepKey = std::tuple<std::uint32_t, const char*, const char*, Pipe, std::size_t>;
+inline StepKey key_of(const Instruction& record) {
+  return {record.site.line, record.site.file, record.call, record.pipe, record.work.index()};
+}
 inline bool is_same_step(const Instruction& a, const Instruction& b) {
-  return a.site.line == b.site.line && a.call == b.call && a.site.file == b.site.file &&
-         a.pipe == b.pipe && a.work.index() == b.work.index();
+  return key_of(a) == key_of(b);
 }
 
 // Whether these records set each flag as often as they wait for it, so that they can be left out.

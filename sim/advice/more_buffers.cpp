@@ -34,7 +34,7 @@ std::vector<Return> returns_in(const BlockStream& block) {
     return 0 < stages[to] && stages[to] < stages[from];
   };
   PerPipe<std::vector<std::size_t>> indices;
-  std::map<std::tuple<Pipe, Pipe, int>, std::deque<std::uint64_t>> sets;
+  std::map<FlagKey, std::deque<std::uint64_t>> sets;
   std::vector<Return> returns;
   for (std::size_t at = 0; at < block.records.size(); ++at) {
     const Instruction& record = block.records[at];
@@ -44,11 +44,11 @@ std::vector<Return> returns_in(const BlockStream& block) {
       if (count > 0) returns.push_back({at, indices[source][count - 1], count, source});
     };
     if (const auto* set = std::get_if<SetFlag>(&record.work)) {
-      sets[{set->flag.from, set->flag.to, set->flag.id}].push_back(indices[record.pipe].size());
+      sets[key_of(set->flag)].push_back(indices[record.pipe].size());
     } else if (const auto* wait = std::get_if<WaitFlag>(&record.work)) {
       const Flag flag = wait->flag;
       if (!goes_back(flag.from, flag.to)) continue;
-      std::deque<std::uint64_t>& pending = sets[{flag.from, flag.to, flag.id}];
+      std::deque<std::uint64_t>& pending = sets[key_of(flag)];
       if (pending.empty()) return {};  // an Await cannot stand for a wait that precedes its set
       note(flag.from, pending.front());
       pending.pop_front();
@@ -89,9 +89,7 @@ void note_wait(std::vector<BufferWait>& waits, BufferWait wait) {
     return other.path == wait.path && other.site == wait.site;
   });
   if (known == waits.end()) known = waits.insert(known, {wait.path, wait.site, wait.call});
-  for (const UbBuffer* buffer : wait.buffers) {
-    if (std::ranges::count(known->buffers, buffer) == 0) known->buffers.push_back(buffer);
-  }
+  for (const UbBuffer* buffer : wait.buffers) add_unique(known->buffers, buffer);
 }
 
 void add_buffers(const Retimer& retimer, BlockStream& block, const std::set<ReturnPath>& unchanged,
@@ -108,7 +106,7 @@ void add_buffers(const Retimer& retimer, BlockStream& block, const std::set<Retu
     Await& await = record.work.emplace<Await>(Await{one.source, one.count});
     const auto loads = copies_beside(block.records, one.wait, 1);
     const auto stores = copies_beside(block.records, one.signal, -1);
-    if (reads_what_was_stored(loads, stores) || std::string_view(record.call) == "~TPipe") continue;
+    if (reads_what_was_stored(loads, stores) || ends_tpipe(record)) continue;
     for (const Transfer* copy : loads.empty() ? stores : loads) {
       const UbBuffer* buffer = retimer.buffer_at(copy->local_address);
       if (buffer != nullptr && copy->local == Space::ub) wait.buffers.push_back(buffer);
@@ -160,9 +158,7 @@ bool holds_one_tile(const Retimer& retimer, const UbBuffer& buffer) {
 std::string request_for_buffers(const Retimer& retimer, const std::vector<BufferWait>& waits) {
   std::vector<const UbBuffer*> buffers;
   for (const BufferWait& wait : waits) {
-    for (const UbBuffer* buffer : wait.buffers) {
-      if (std::ranges::count(buffers, buffer) == 0) buffers.push_back(buffer);
-    }
+    for (const UbBuffer* buffer : wait.buffers) add_unique(buffers, buffer);
   }
   if (buffers.empty()) return "Double-buffer, so that the next tile need not wait for this one.";
   std::vector<std::string> names;
@@ -176,7 +172,7 @@ std::string request_for_buffers(const Retimer& retimer, const std::vector<Buffer
   const std::int64_t free = retimer.free_ub_bytes();
   return fmt::format(
       "{} {}. That takes {} of UB, {}.", single ? "Double-buffer" : "Add one buffer to",
-      listed(names), wording::size_text(needed),
+      wording::listed(names), wording::size_text(needed),
       needed <= free
           ? fmt::format("and {} is free", wording::size_text(free))
           : fmt::format("but only {} is free, so use smaller tiles too", wording::size_text(free)));

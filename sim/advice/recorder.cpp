@@ -89,11 +89,9 @@ LaunchOutcome outcome_of(const Report& report, const Profile& profile, const Chi
 
 Recorder::Recorder(const Chip& chip, const Workload& kernels)
     : recording_(std::make_shared<Recording>(chip)), table_(256, kNoShape) {
-  const BlockLayout layout = recording_->layout = kernels.layout();
+  recording_->settings = WorkloadSettings::of(kernels);
+  const BlockLayout& layout = recording_->settings.layout;
   tapes_.assign(layout.cores(), {.room = kMostRecords / layout.cores(), .values = {}});
-  recording_->auto_sync = kernels.auto_sync();
-  recording_->vf_fusion = kernels.vf_fusion();
-  recording_->argument_bytes = kernels.argument_bytes();
   if (layout.vector_cores > 0) recording_->kinds.push_back(*kernels.core_kind(0));
   if (layout.cube_cores > 0) {
     recording_->kinds.push_back(*kernels.core_kind(layout.first_cube_core()));
@@ -101,7 +99,7 @@ Recorder::Recorder(const Chip& chip, const Workload& kernels)
 }
 
 void Recorder::begin_block(int core, int block) {
-  const BlockLayout& layout = recording_->layout;
+  const BlockLayout& layout = recording_->settings.layout;
   const int group = layout.group_of(block);
   if (!recording_->is_cut || group < layout.slots) groups_ = std::max(groups_, group + 1);
   CoreTape& tape = tapes_[core];
@@ -210,7 +208,7 @@ void Recorder::grow_table() {
 
 std::shared_ptr<const Adviser> Recorder::finish(const Report& report, const Profile& profile) {
   Recording& recording = *recording_;
-  recording.layout.groups = groups_;
+  recording.settings.layout.groups = groups_;
   recording.blocks.assign(std::move_iterator(blocks_.begin()), std::move_iterator(blocks_.end()));
   recording.outcome = outcome_of(report, profile, recording.chip);
   recording.ub_buffers = report.ub_buffers;

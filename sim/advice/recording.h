@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "models/chip.h"
-#include "sim/isa/block_layout.h"
+#include "models/workload_settings.h"
 #include "sim/isa/core_kind.h"
 #include "sim/isa/instruction.h"
 #include "sim/report/advice.h"
@@ -42,11 +42,8 @@ struct Recording final : Adviser {
   std::string to_bytes() const override;
 
   Chip chip;
-  BlockLayout layout;  // of the groups that were recorded
+  WorkloadSettings settings;  // its layout has the groups that were recorded
   std::vector<CoreKind> kinds;
-  bool auto_sync = true;
-  bool vf_fusion = true;
-  int argument_bytes = 0;
   bool is_cut = false;  // it holds only the start of a long launch
 
   // The different records, each with its moving field set to 0.

@@ -129,10 +129,7 @@ void transfer_shape(Archive& archive, Instruction& shape) {
 
 template <class Archive, class AnyRecording>
 void transfer(Archive& archive, AnyRecording& recording) {
-  archive.plain(recording.layout);
-  archive.plain(recording.auto_sync);
-  archive.plain(recording.vf_fusion);
-  archive.plain(recording.argument_bytes);
+  archive.plain(recording.settings);
   archive.plain(recording.is_cut);
   archive.plain(recording.outcome);
   archive.list(recording.kinds, [&](CoreKind& kind) {

@@ -7,20 +7,17 @@
 namespace ascsim::advice {
 namespace {
 
-class ReplayedWorkload final : public Workload {
+class ReplayedWorkload final : public WorkloadWithSettings {
  public:
   ReplayedWorkload(const Recording& recording, const LaunchStreams& streams)
-      : recording_(recording), layout_(streams.layout), left_(layout_.cores()) {
+      : recording_(recording), left_(streams.layout.cores()) {
+    settings_ = recording.settings;
+    settings_.layout = streams.layout;
     for (const BlockStream& block : streams.blocks) records_[block.block] = block.records;
   }
 
-  int block_count() const override { return layout_.groups; }
-  BlockLayout layout() const override { return layout_; }
-  bool auto_sync() const override { return recording_.auto_sync; }
-  bool vf_fusion() const override { return recording_.vf_fusion; }
-  int argument_bytes() const override { return recording_.argument_bytes; }
   const CoreKind* core_kind(int core) const override {
-    return &recording_.kind_of(layout_.is_cube_core(core) ? kFirstCubeBlock : 0);
+    return &recording_.kind_of(layout().is_cube_core(core) ? kFirstCubeBlock : 0);
   }
 
   void begin_block(int core, int block) override { left_[core] = records_[block]; }
@@ -34,7 +31,6 @@ class ReplayedWorkload final : public Workload {
 
  private:
   const Recording& recording_;
-  BlockLayout layout_;
   std::map<int, std::span<const Instruction>> records_;  // by block
   std::vector<std::span<const Instruction>> left_;       // by core
 };
@@ -80,7 +76,7 @@ Timing replay(const Recording& recording, const LaunchStreams& streams,
 
 LaunchStreams streams_of(const Recording& recording) {
   constexpr int kMostRounds = 4;
-  LaunchStreams streams{recording.layout, {}};
+  LaunchStreams streams{recording.settings.layout, {}};
   for (const RecordedBlock& block : recording.blocks) {
     streams.blocks.push_back(
         {block.block, &recording.kind_of(block.block), recording.records_of(block)});

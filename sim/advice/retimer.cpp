@@ -1,7 +1,5 @@
 #include "sim/advice/retimer.h"
 
-#include <fmt/core.h>
-
 #include "sim/advice/replay.h"
 #include "sim/report/analysis.h"
 #include "sim/report/profiler.h"
@@ -85,23 +83,6 @@ bool Retimer::has_advice_at(Site site) const {
   return std::ranges::any_of(advice_, [&](const Advice& piece) {
     return piece.line == site.line && piece.file == site.file;
   });
-}
-
-std::string listed(std::vector<std::string> items) {
-  constexpr std::size_t kMostItems = 4;
-  std::vector<std::string> shown;
-  for (std::string& item : items) {
-    if (std::ranges::find(shown, item) == shown.end()) shown.push_back(std::move(item));
-  }
-  if (shown.size() > kMostItems) {
-    shown[kMostItems - 1] = fmt::format("{} more", shown.size() - kMostItems + 1);
-    shown.resize(kMostItems);
-  }
-  std::string text;
-  for (std::size_t at = 0; at < shown.size(); ++at) {
-    text += (at == 0 ? "" : at + 1 == shown.size() ? " and " : ", ") + shown[at];
-  }
-  return text;
 }
 
 }  // namespace ascsim::advice

@@ -73,7 +73,4 @@ class Retimer {
   std::ptrdiff_t settled_ = 0;
 };
 
-// For example, "a.asc:3, a.asc:9 and 2 more".
-std::string listed(std::vector<std::string> items);
-
 }  // namespace ascsim::advice

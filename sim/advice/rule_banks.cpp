@@ -1,8 +1,6 @@
 // The operands of a vector instruction lie in the same banks of UB.
 #include <fmt/core.h>
 
-#include <map>
-
 #include "sim/advice/rules.h"
 #include "sim/isa/footprint.h"
 #include "sim/isa/register_names.h"
@@ -28,19 +26,18 @@ void advise_on_strides(Retimer& retimer, const CallProfile& call, const std::str
       if (operand->blocks > 1) stride = std::max(stride, make_odd(operand->block_stride));
     }
   });
-  std::map<const RegisterOp*, std::span<const RegisterOp>> changed;
+  ChangedCopies<RegisterOp> changed(streams);
   streams.for_each<VectorFunction>([&](const Instruction& /*record*/, VectorFunction& function) {
-    const auto [entry, is_new] = changed.try_emplace(function.ops.data());
-    if (is_new && function.names != nullptr) {
-      std::vector<RegisterOp> ops(function.ops.begin(), function.ops.end());
+    if (function.names == nullptr) return;
+    function.ops = changed.of(function.ops, [&](std::span<const RegisterOp> old) {
+      std::vector<RegisterOp> ops(old.begin(), old.end());
       for (RegisterOp& op : ops) {
         const bool strided = op.opcode == Opcode::load_blocks || op.opcode == Opcode::store_blocks;
         if (!strided || function.names->site_of(op) != call.site) continue;
         stride = std::max(stride, make_odd(op.block_stride));
       }
-      entry->second = streams.keep(std::move(ops));
-    }
-    if (function.names != nullptr) function.ops = entry->second;
+      return ops;
+    });
   });
   if (stride == 0) return;
   retimer.offer("bank-conflicts", call.site,
@@ -114,7 +111,7 @@ std::string request_for_gaps(const Retimer& retimer, const std::vector<Gap>& gap
             ? fmt::format("'{}' ({})", buffer->name, place_of(buffer->site))
             : fmt::format("the operand at UB address {}", wording::grouped(gap.address))));
   }
-  return fmt::format("Leave {}.", listed(parts));
+  return fmt::format("Leave {}.", wording::listed(parts));
 }
 
 void advise_on_addresses(Retimer& retimer, const CallProfile& call, const std::string& cause) {

@@ -6,6 +6,7 @@
 #include "sim/advice/rules.h"
 #include "sim/lowering/compiler_settings.h"
 #include "sim/report/analysis.h"
+#include "sim/report/wording.h"
 
 namespace ascsim::advice {
 namespace {
@@ -17,7 +18,7 @@ struct WithoutBarriers {
 
 WithoutBarriers without_barriers(const Retimer& retimer, std::span<const Site> lines) {
   const Recording& recording = retimer.recording();
-  const lowering::CompilerSettings compiler{recording.chip.arch(), recording.auto_sync};
+  const lowering::CompilerSettings compiler{recording.chip.arch(), recording.settings.auto_sync};
   WithoutBarriers result{retimer.streams()};
   for (BlockStream& block : result.streams.blocks) {
     remove_barriers(block, lines, compiler.orders_vector_work(), result.needed);
@@ -29,8 +30,9 @@ WithoutBarriers without_barriers(const Retimer& retimer, std::span<const Site> l
 std::string barriers_that_hold(const std::vector<Site>& lines) {
   std::vector<std::string> places;
   std::ranges::transform(lines, std::back_inserter(places), place_of);
-  return lines.size() == 1 ? fmt::format("PipeBarrier at {} holds", places.front())
-                           : fmt::format("The PipeBarrier calls at {} hold", listed(places));
+  return lines.size() == 1
+             ? fmt::format("PipeBarrier at {} holds", places.front())
+             : fmt::format("The PipeBarrier calls at {} hold", wording::listed(places));
 }
 
 std::string request_for_flags(const NeededOrder& needed) {
@@ -41,7 +43,7 @@ std::string request_for_flags(const NeededOrder& needed) {
   if (events.empty())
     return "Keep a barrier only where an instruction needs an earlier one's result.";
   return fmt::format("Order only the pipes that share data, with queues or with flags ({}).",
-                     listed(events));
+                     wording::listed(events));
 }
 
 }  // namespace
@@ -60,7 +62,7 @@ void advise_on_barriers(Retimer& retimer) {
         !retimer.matters(retimer.mean_us(cost(*call), call->cube)))
       continue;
     cycles += cost(*call);
-    if (std::ranges::count(lines, call->site) == 0) lines.push_back(call->site);
+    add_unique(lines, call->site);
   }
   if (!retimer.matters(retimer.us(cycles))) return;
   const WithoutBarriers flagged = without_barriers(retimer, lines);

@@ -4,6 +4,7 @@
 #include "sim/advice/more_buffers.h"
 #include "sim/advice/rules.h"
 #include "sim/report/analysis.h"
+#include "sim/report/wording.h"
 
 namespace ascsim::advice {
 namespace {
@@ -12,7 +13,7 @@ double stalled_cycles(const Profile& profile, const BufferWait& wait, bool cube)
   double cycles = 0;
   for (const CallProfile& call : profile.calls) {
     if (call.site != wait.site || call.pipe != wait.path.second || call.cube != cube) continue;
-    cycles += call.stalled(Stall::flag) + call.stalled(Stall::auto_sync);
+    cycles += call.stalled_for_pipes();
   }
   return cycles;
 }
@@ -45,12 +46,12 @@ std::string request_for_cube_buffers(const Retimer& retimer, const std::vector<B
     if (places.empty()) continue;
     requests.push_back(
         in_matmul ? fmt::format("in {} (the tiling's {})", memory.name, memory.tiling_fields)
-                  : fmt::format("in {} (waited for at {})", memory.name, listed(places)));
+                  : fmt::format("in {} (waited for at {})", memory.name, wording::listed(places)));
   }
   return fmt::format(
       "Add one buffer {}, so that the next tile moves while this one is multiplied. "
       "If it does not fit, use smaller tiles too.",
-      listed(requests));
+      wording::listed(requests));
 }
 
 double matrix_cycles(const Profile& profile) {

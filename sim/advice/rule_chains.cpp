@@ -1,8 +1,6 @@
 // Inside a vector function, each instruction waits for the result of the one before it.
 #include <fmt/core.h>
 
-#include <map>
-
 #include "sim/advice/interleave.h"
 #include "sim/advice/rules.h"
 #include "sim/report/analysis.h"
@@ -13,16 +11,14 @@ namespace {
 
 LaunchStreams with_interleaving(LaunchStreams streams, Site site, Interleaving how,
                                 bool& splits_accumulator) {
-  std::map<const RegisterOp*, std::span<const RegisterOp>> changed;
+  ChangedCopies<RegisterOp> changed(streams);
   streams.for_each<VectorFunction>([&](const Instruction& record, VectorFunction& function) {
     if (record.site != site) return;
-    const auto [entry, is_new] = changed.try_emplace(function.ops.data());
-    if (is_new) {
-      InterleavedOps result = interleaved(function.ops, how);
+    function.ops = changed.of(function.ops, [&](std::span<const RegisterOp> ops) {
+      InterleavedOps result = interleaved(ops, how);
       splits_accumulator |= result.splits_accumulator;
-      entry->second = streams.keep(std::move(result.ops));
-    }
-    function.ops = entry->second;
+      return std::move(result.ops);
+    });
   });
   return streams;
 }

@@ -101,11 +101,12 @@ void advise_on_short_bursts(Retimer& retimer) {
   const auto& copy = std::get<Transfer>(worst->work);
   retimer.offer(
       "short-bursts", worst->site,
-      fmt::format(
-          "{} at {} moves {} bursts of {}, and each takes a request that could carry {}.{}",
-          worst->call, place_of(worst->site), copy.bursts, wording::size_text(copy.burst_bytes),
-          wording::size_text(kFullBurstBytes),
-          others.empty() ? "" : fmt::format(" Bursts are short at {} too.", listed(others))),
+      fmt::format("{} at {} moves {} bursts of {}, and each takes a request that could carry {}.{}",
+                  worst->call, place_of(worst->site), copy.bursts,
+                  wording::size_text(copy.burst_bytes), wording::size_text(kFullBurstBytes),
+                  others.empty()
+                      ? ""
+                      : fmt::format(" Bursts are short at {} too.", wording::listed(others))),
       copy.gm_stride == copy.burst_bytes
           ? "Copy the rows as one burst, and work on them without padding."
           : "Make each tile contiguous in GM: take whole rows, or change the layout.",

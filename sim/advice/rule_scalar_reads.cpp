@@ -82,7 +82,7 @@ double scalar_stall_at(const Profile& profile, std::optional<Site> site) {
   double cycles = 0;
   for (const CallProfile& call : profile.calls) {
     if (call.pipe != Pipe::scalar || call.cube || (site && call.site != *site)) continue;
-    cycles += call.stalled(Stall::flag) + call.stalled(Stall::auto_sync);
+    cycles += call.stalled_for_pipes();
   }
   return cycles;
 }

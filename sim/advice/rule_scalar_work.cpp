@@ -21,7 +21,7 @@ struct HotLines {
   std::string places() const {
     std::vector<std::string> all;
     for (const CallProfile* call : calls) all.push_back(place_of(call->site));
-    return listed(all);
+    return wording::listed(all);
   }
 };
 
@@ -66,12 +66,11 @@ std::optional<ScalarStep> hottest_division(const LaunchStreams& streams, const H
 // `change` makes a segment's new steps from its old ones.
 template <class Change>
 LaunchStreams with_changed_code(LaunchStreams streams, Change change) {
-  std::map<const ScalarStep*, std::span<const ScalarStep>> changed;
+  ChangedCopies<ScalarStep> changed(streams);
   streams.for_each<ScalarWork>([&](Instruction& /*record*/, ScalarWork& work) {
-    const auto [entry, is_new] = changed.try_emplace(work.steps);
-    if (is_new) entry->second = streams.keep(change(std::span(work.steps, work.step_count)));
-    work.steps = entry->second.data();
-    work.step_count = static_cast<std::uint32_t>(entry->second.size());
+    const std::span<const ScalarStep> steps = changed.of({work.steps, work.step_count}, change);
+    work.steps = steps.data();
+    work.step_count = static_cast<std::uint32_t>(steps.size());
   });
   return streams;
 }

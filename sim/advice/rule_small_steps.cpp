@@ -55,11 +55,11 @@ bool has_copies(const Records& records, const EvenLoop& loop) {
 // How far a copy moves in GM from each iteration to the next, if that is always the same.
 std::optional<std::int64_t> gm_step(const Records& records, const EvenLoop& loop,
                                     std::size_t slot) {
-  const auto address = [&](std::size_t turn) {
-    return std::get<Transfer>(records[loop[turn][slot]].work).gm_address;
+  const auto address = [&](std::size_t iteration) {
+    return std::get<Transfer>(records[loop[iteration][slot]].work).gm_address;
   };
-  for (std::size_t turn = 2; turn < loop.size(); ++turn) {
-    if (address(turn) - address(turn - 1) != address(1) - address(0)) return std::nullopt;
+  for (std::size_t iteration = 2; iteration < loop.size(); ++iteration) {
+    if (address(iteration) - address(iteration - 1) != address(1) - address(0)) return std::nullopt;
   }
   return address(1) - address(0);
 }
@@ -149,8 +149,8 @@ void merge_iterations(Records& records, const EvenLoop& loop, std::size_t factor
                       std::vector<bool>& dropped, LaunchStreams& owner) {
   const std::size_t count = loop.size();
   const std::size_t end = loop.back().back() + 1;
-  const auto rest_from = [&](std::size_t turn) {
-    return std::span(records).first(end).subspan(loop[turn].front());
+  const auto rest_from = [&](std::size_t iteration) {
+    return std::span(records).first(end).subspan(loop[iteration].front());
   };
   std::size_t kept = ceil_div(count, factor);
   while (kept < count && !leaves_flags_alone(rest_from(kept))) ++kept;
@@ -158,12 +158,12 @@ void merge_iterations(Records& records, const EvenLoop& loop, std::size_t factor
   for (std::size_t slot = 0; slot < loop[0].size(); ++slot) {
     const auto* first = std::get_if<Transfer>(&records[loop[0][slot]].work);
     const std::int64_t step = first != nullptr ? gm_step(records, loop, slot).value() : 0;
-    for (std::size_t turn = 0; turn < kept; ++turn) {
-      const std::size_t from = turn * count / kept;
-      const auto share = static_cast<std::uint32_t>((turn + 1) * count / kept - from);
-      Instruction& record = records[loop[turn][slot]];
+    for (std::size_t iteration = 0; iteration < kept; ++iteration) {
+      const std::size_t from = iteration * count / kept;
+      const auto share = static_cast<std::uint32_t>((iteration + 1) * count / kept - from);
+      Instruction& record = records[loop[iteration][slot]];
       if (auto* copy = std::get_if<Transfer>(&record.work)) {
-        copy->gm_address += static_cast<std::int64_t>(from - turn) * step;
+        copy->gm_address += static_cast<std::int64_t>(from - iteration) * step;
         widen(*copy, step, share);
       } else {
         scale_size(record, share, owner);

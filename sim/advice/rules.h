@@ -1,6 +1,6 @@
 // The rules of advice. Each one looks for its cause in the profile, changes the records as its
 // advice would change the kernel, and offers the advice with the gain that the change then has.
-// tests/advice has a slow kernel and its mended twin for each.
+// tests/advice has a slow kernel and a corrected version of it for each.
 #pragma once
 
 #include "sim/advice/retimer.h"

@@ -38,12 +38,6 @@ double work_of(const Records& records) {
                                [](const Instruction& record) { return work_of(record); });
 }
 
-using StepKey = std::tuple<std::uint32_t, const char*, const char*, Pipe, std::size_t>;
-
-StepKey key_of(const Instruction& record) {
-  return {record.site.line, record.site.file, record.call, record.pipe, record.work.index()};
-}
-
 // Keeps about this share of the iterations of each outer loop.
 Records with_shorter_loops(const Records& records, double share) {
   constexpr std::size_t kMostExtraIterations = 8;  // to reach a place where the flags balance
@@ -158,7 +152,7 @@ LaunchStreams with_one_block_a_core(const LaunchStreams& streams) {
     const int group = streams.layout.group_of(block.block);
     std::vector<bool> dropped;
     for (const Instruction& record : block.records) {
-      const bool drains = is_any<Barrier>(record) && std::string_view(record.call) == "~TPipe";
+      const bool drains = is_any<Barrier>(record) && ends_tpipe(record);
       dropped.push_back(drains || (group >= cores && is_set_up(record)));
     }
     const PerPipe<std::uint64_t> before = issued[group % cores];

@@ -1,13 +1,18 @@
 // The records of a launch, in the form that rules read and change.
 #pragma once
 
+#include <algorithm>
+#include <map>
 #include <memory>
 #include <span>
+#include <string_view>
+#include <tuple>
 #include <vector>
 
 #include "sim/isa/arch.h"
 #include "sim/isa/block_layout.h"
 #include "sim/isa/core_kind.h"
+#include "sim/isa/gm_transfer.h"
 #include "sim/isa/instruction.h"
 
 namespace ascsim::advice {
@@ -51,6 +56,25 @@ struct LaunchStreams {
   }
 };
 
+// Many records point to the same ops or steps. This makes one changed copy of each such list.
+template <class Item>
+class ChangedCopies {
+ public:
+  explicit ChangedCopies(LaunchStreams& owner) : owner_(owner) {}
+
+  // change(items) gives the new items as a vector.
+  template <class Change>
+  std::span<const Item> of(std::span<const Item> items, Change change) {
+    const auto [entry, is_new] = copies_.try_emplace(items.data());
+    if (is_new) entry->second = owner_.keep(change(items));
+    return entry->second;
+  }
+
+ private:
+  LaunchStreams& owner_;
+  std::map<const Item*, std::span<const Item>> copies_;
+};
+
 template <class... Works>
 bool is_any(const Instruction& record) {
   return (std::holds_alternative<Works>(record.work) || ...);
@@ -61,16 +85,18 @@ inline bool is_sync(const Instruction& record) {
   return is_any<SetFlag, WaitFlag, Barrier, Await, SetCrossCore, WaitCrossCore>(record);
 }
 
-// What the record moves to or from GM, or null.
-template <class Record>
-auto* gm_transfer_of(Record& record) {
-  auto* fixpipe = std::get_if<FixpipeOp>(&record.work);
-  return fixpipe != nullptr && fixpipe->to == Space::gm ? &fixpipe->gm
-                                                        : std::get_if<Transfer>(&record.work);
+// Whether it is the end of a TPipe, which waits for every pipe.
+inline bool ends_tpipe(const Instruction& record) {
+  return std::string_view(record.call) == "~TPipe";
 }
 
-inline std::int64_t bytes_of(const Transfer& copy) {
-  return std::int64_t{copy.bursts} * copy.burst_bytes;
+// A set and a wait belong together if they have the same key.
+using FlagKey = std::tuple<Pipe, Pipe, int>;
+inline FlagKey key_of(Flag flag) { return {flag.from, flag.to, flag.id}; }
+
+template <class Item>
+void add_unique(std::vector<Item>& items, const Item& item) {
+  if (std::ranges::find(items, item) == items.end()) items.push_back(item);
 }
 
 // Whether it moves as one burst. Bursts that abut in GM do, if they fill their local blocks.

@@ -38,15 +38,13 @@ MemoryUses uses_of_vector_op(const VectorOp& op) {
 MemoryUses uses_of_function(const VectorFunction& function) {
   std::map<std::uint32_t, MemoryUse> by_site;
   for (const RegisterOp& op : function.ops) {
-    const VfUnit unit = unit_of(op.opcode);
-    const bool writes = unit == VfUnit::store || unit == VfUnit::wide_store;
-    if (!writes && unit != VfUnit::load && unit != VfUnit::wide_load) continue;
+    if (!reads_ub(op) && !writes_ub(op)) continue;
     const bool indexed =
         has_trait(op.opcode, op_traits::kTimedByElement) || op.opcode == Opcode::gather_block;
     const bool pair = op.opcode == Opcode::load_pair || op.opcode == Opcode::store_pair;
     const std::int64_t blocks = (pair ? 2 : 1) * kBlocksPerVector * std::max(+op.block_stride, 1);
     MemoryUse& use = by_site[op.site];
-    use.write = writes;
+    use.write = writes_ub(op);
     use.bytes = use.bytes | (indexed ? whole(Space::ub)
                                      : bytes_from(op.block * kBlockBytes, blocks * kBlockBytes));
   }

@@ -22,6 +22,14 @@ struct MemoryUse {
 
 using MemoryUses = boost::container::small_vector<MemoryUse, 4>;
 
+inline bool reads_ub(const RegisterOp& op) {
+  return unit_of(op.opcode) == VfUnit::load || unit_of(op.opcode) == VfUnit::wide_load;
+}
+
+inline bool writes_ub(const RegisterOp& op) {
+  return unit_of(op.opcode) == VfUnit::store || unit_of(op.opcode) == VfUnit::wide_store;
+}
+
 Range gm_hull(const Transfer& copy);
 MemoryUses uses_of(const Instruction& record, const CoreKind& kind);
 

@@ -5,12 +5,12 @@
 #include <chrono>
 #include <optional>
 
-#include "models/workload.h"
+#include "models/workload_settings.h"
 #include "sim/runtime/signal_guard.h"
 
 namespace ascsim::platform {
 
-class GuardedWorkload final : public Workload {
+class GuardedWorkload final : public WorkloadWithSettings {
  public:
   // The timeout counts only the host time of the kernel itself.
   explicit GuardedWorkload(std::optional<double> timeout_s) : timeout_s_(timeout_s) {
@@ -22,13 +22,12 @@ class GuardedWorkload final : public Workload {
 
   // Each guard is made at this address. It exists only during next_batch().
   const SignalGuard& signals() const { return *signals_; }
-  void wrap(Workload& kernels) { kernels_ = &kernels; }
+  void wrap(Workload& kernels) {
+    kernels_ = &kernels;
+    settings_ = WorkloadSettings::of(kernels);
+  }
 
-  int block_count() const override { return kernels_->block_count(); }
-  BlockLayout layout() const override { return kernels_->layout(); }
-  bool auto_sync() const override { return kernels_->auto_sync(); }
-  bool vf_fusion() const override { return kernels_->vf_fusion(); }
-  int argument_bytes() const override { return kernels_->argument_bytes(); }
+  const CoreKind* core_kind(int core) const override { return kernels_->core_kind(core); }
   void begin_block(int core, int block) override { kernels_->begin_block(core, block); }
 
   Batch next_batch(int core, std::uint64_t cycle) override {

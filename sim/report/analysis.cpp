@@ -39,18 +39,4 @@ std::string call_and_place(const CallProfile& call) {
   return fmt::format("{} at {}", call.call, place_of(call.site));
 }
 
-std::string wrapped(std::string_view sentences, std::string_view margin) {
-  constexpr std::size_t kPageWidth = 100;
-  const std::size_t room = kPageWidth - margin.size();
-  std::string text;
-  while (!sentences.empty()) {
-    const std::size_t length = std::min(
-        sentences.size() <= room ? sentences.size() : sentences.rfind(' ', room), sentences.size());
-    text += fmt::format("{:<{}}{}\n", text.empty() ? margin : "", margin.size(),
-                        sentences.substr(0, length));
-    sentences.remove_prefix(std::min(length + 1, sentences.size()));
-  }
-  return text;
-}
-
 }  // namespace ascsim

@@ -33,8 +33,4 @@ double start_up_us(const Profile& profile, const Timing& timing, double clock_mh
 std::string place_of(Site site);                      // "add.asc:41"
 std::string call_and_place(const CallProfile& call);  // "Add at add.asc:41"
 
-// Sentences as lines that fit the page. The first line begins with `margin`, and the others with
-// as many spaces.
-std::string wrapped(std::string_view sentences, std::string_view margin);
-
 }  // namespace ascsim

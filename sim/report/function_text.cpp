@@ -63,8 +63,8 @@ std::string function_part(const FunctionProfile& function) {
                             "  Spills         {:.0f} stores and loads, because too many "
                             "registers are live at once\n",
                             spills / runs);
-  text += wrapped(fmt::format("{:.0f} cycles: {}", sum.chain_cycles, chain_text(sum)),
-                  "  Longest chain  ");
+  text += wording::wrapped(fmt::format("{:.0f} cycles: {}", sum.chain_cycles, chain_text(sum)),
+                           "  Longest chain  ");
   return text + line_rows(function);
 }
 

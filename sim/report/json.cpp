@@ -1,12 +1,8 @@
 #include "sim/report/json.h"
-#include "sim/isa/block_layout.h"
 
-#include <boost/archive/iterators/base64_from_binary.hpp>
-#include <boost/archive/iterators/transform_width.hpp>
 #include <boost/json/src.hpp>
 
-#include "sim/report/details_json.h"
-#include "sim/report/explain.h"
+#include "sim/isa/block_layout.h"
 #include "sim/report/format.h"
 
 namespace ascsim {
@@ -33,13 +29,6 @@ std::size_t character_length(std::string_view text) {
     if ((byte(at) & 0xC0) != 0x80) return 0;
   }
   return length;
-}
-
-std::string base64(std::string_view bytes) {
-  namespace it = boost::archive::iterators;
-  using Digits = it::base64_from_binary<it::transform_width<const char*, 6, 8>>;
-  std::string text(Digits(bytes.data()), Digits(bytes.data() + bytes.size()));
-  return text.append((3 - bytes.size() % 3) % 3, '=');
 }
 
 json::object site_value(Site site) {
@@ -72,12 +61,6 @@ json::object finding_value(const Finding& finding) {
   for (const Note& note : finding.notes) notes.push_back(place_value(note.site, note.message));
   value["text"] = text_value(to_string(finding));
   return value;
-}
-
-json::array findings_value(std::span<const Finding> findings) {
-  json::array values;
-  for (const Finding& finding : findings) values.push_back(finding_value(finding));
-  return values;
 }
 
 json::object core_value(const CoreTiming& core) {
@@ -124,21 +107,6 @@ void add_timing_keys(json::object& value, const Report& report, const Timing& ti
   }
 }
 
-json::object file_value(const std::string& chip, std::span<const Report> launches,
-                        std::span<const Finding> host_findings) {
-  json::object file{{"format", kReportFormat}, {"chip", text_value(chip)}};
-  json::array& values = file["launches"].emplace_array();
-  for (const Report& report : launches) values.push_back(launch_value(report));
-  file["total"] = nullptr;
-  if (!launches.empty()) {
-    json::object sum = launch_value(total(launches));
-    sum.erase("findings");  // the launches list them
-    file["total"] = std::move(sum);
-  }
-  file["findings"] = findings_value(host_findings);
-  return file;
-}
-
 }  // namespace
 
 json::string text_value(std::string_view text) {
@@ -149,6 +117,12 @@ json::string text_value(std::string_view text) {
     text.remove_prefix(std::max<std::size_t>(length, 1));
   }
   return valid;
+}
+
+json::array findings_value(std::span<const Finding> findings) {
+  json::array values;
+  for (const Finding& finding : findings) values.push_back(finding_value(finding));
+  return values;
 }
 
 json::object launch_value(const Report& report) {
@@ -176,30 +150,5 @@ json::object launch_value(const Report& report) {
 }
 
 std::string json_string(std::string_view text) { return json::serialize(text_value(text)); }
-
-std::string to_json(const std::string& chip, std::span<const Report> launches,
-                    std::span<const Finding> host_findings) {
-  return json::serialize(file_value(chip, launches, host_findings)) + "\n";
-}
-
-std::string to_detailed_json(const Chip& chip, std::span<const Report> launches,
-                             std::span<const Finding> host_findings, const Report& total) {
-  json::object file = file_value(chip.name(), launches, host_findings);
-  if (json::object* sum = file["total"].if_object()) {
-    for (auto& [key, value] : details_value(total, chip)) (*sum)[key] = value;
-    if (total.profile) {
-      const std::vector<Advice> pieces = advise(total);
-      (*sum)["advice"] = advice_value(pieces);
-      sum->at("explanation")
-          .as_string()
-          .append(text_value(advice_section(pieces, total.task_us())));
-    }
-    const PackedSpans packed = packed_spans(total);
-    json::object& profile = sum->at("profile").as_object();
-    profile["spans"] = base64(packed.spans);
-    profile["span_calls"] = base64(packed.span_calls);
-  }
-  return json::serialize(file) + "\n";
-}
 
 }  // namespace ascsim

@@ -31,14 +31,15 @@ struct CallProfile {
   std::int64_t bytes = 0;
   std::int64_t l2_hit_bytes = 0;
   std::int64_t repeats = 0;  // of memory-based vector instructions
-  double assumed =
-      0;  // the sum over its instructions of the share that rests on assumed parameters
+  // The sum, over its instructions, of the share that rests on assumed parameters.
+  double assumed = 0;
 
   double assumed_share() const { return count > 0 ? assumed / static_cast<double>(count) : 0; }
   double hit_share() const {
     return bytes > 0 ? static_cast<double>(l2_hit_bytes) / static_cast<double>(bytes) : 0;
   }
   double stalled(Stall reason) const { return stalls[static_cast<int>(reason)]; }
+  double stalled_for_pipes() const { return stalled(Stall::flag) + stalled(Stall::auto_sync); }
   void add(const CallProfile& other);
 };
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "sim/isa/gm_transfer.h"
+
 namespace ascsim {
 namespace {
 
@@ -16,13 +18,6 @@ CoreKind pipes_in(const BlockLayout& layout, const CoreKind& vector_kind) {
     if (layout.cube_cores > 0 && !all.has(spec.pipe)) all.pipes.push_back(spec);
   }
   return all;
-}
-
-std::int64_t gm_bytes_of(const Instruction::Work& work) {
-  const auto* out = std::get_if<FixpipeOp>(&work);
-  const Transfer* copy =
-      out != nullptr && out->to == Space::gm ? &out->gm : std::get_if<Transfer>(&work);
-  return copy == nullptr ? 0 : std::int64_t{copy->bursts} * copy->burst_bytes;
 }
 
 }  // namespace
@@ -92,7 +87,7 @@ inline std::uint32_t Profiler::call_of(const Instruction& instruction, Pipe pipe
   call.assumed += event.assumed_share;
   call.stalls[static_cast<int>(event.stall)] += event.stall_cycles;
   if (pipe != Pipe::scalar) {
-    call.bytes += gm_bytes_of(event.instruction.work);
+    if (const Transfer* copy = gm_transfer_of(event.instruction)) call.bytes += bytes_of(*copy);
     call.l2_hit_bytes += event.l2_hit_bytes;
     if (const auto* op = std::get_if<VectorOp>(&event.instruction.work)) {
       call.repeats += op->repeats;

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "sim/isa/core_kind.h"
+#include "sim/isa/gm_transfer.h"
 #include "sim/report/format.h"
 #include "sim/report/function_text.h"
 
@@ -38,14 +39,6 @@ const char* awaited(Stall stall) {
   }
 }
 
-// Null unless the event moves bytes to or from GM.
-const Transfer* gm_transfer_of(const InstructionEvent& event) {
-  if (event.id.pipe == Pipe::scalar) return nullptr;
-  const Instruction::Work& work = event.instruction.work;
-  const auto* out = std::get_if<FixpipeOp>(&work);
-  return out != nullptr && out->to == Space::gm ? &out->gm : std::get_if<Transfer>(&work);
-}
-
 std::string microseconds(std::int64_t ns) { return fmt::format("{}.{:03}", ns / 1000, ns % 1000); }
 
 std::string details_of(const InstructionEvent& event) {
@@ -54,9 +47,8 @@ std::string details_of(const InstructionEvent& event) {
   const Instruction::Work& work = event.instruction.work;
   if (event.busy > 0) text += fmt::format(R"(,"latency_cycles":{:.1f})", event.end - event.start);
   if (const auto* copy = std::get_if<Transfer>(&work)) {
-    text += fmt::format(R"(,"bytes":{},"bursts":{},"l2_hit_bytes":{})",
-                        std::int64_t{copy->bursts} * copy->burst_bytes, copy->bursts,
-                        event.l2_hit_bytes);
+    text += fmt::format(R"(,"bytes":{},"bursts":{},"l2_hit_bytes":{})", bytes_of(*copy),
+                        copy->bursts, event.l2_hit_bytes);
   } else if (const auto* op = std::get_if<VectorOp>(&work)) {
     text += fmt::format(R"(,"repeats":{})", op->repeats);
   } else if (const auto* move = std::get_if<LocalTransfer>(&work)) {
@@ -216,12 +208,11 @@ void TraceWriter::write_stall(const InstructionEvent& event) {
 
 // A copy's bytes count for the busy time that it adds, which its slice shows too.
 void TraceWriter::count_bytes(const InstructionEvent& event) {
-  const Transfer* copy = gm_transfer_of(event);
-  if (copy == nullptr) return;
+  const Transfer* copy = gm_transfer_of(event.instruction);
+  if (copy == nullptr || event.id.pipe == Pipe::scalar) return;
   const double start = event.end - event.busy;
   const bool reads = event.id.pipe == Pipe::mte2;
-  (reads ? read_ : written_)
-      .add(start, event.end, static_cast<double>(copy->bursts) * copy->burst_bytes);
+  (reads ? read_ : written_).add(start, event.end, static_cast<double>(bytes_of(*copy)));
   if (reads && event.l2_hit_bytes > 0) {
     read_from_l2_.add(start, event.end, static_cast<double>(event.l2_hit_bytes));
   }

@@ -5,10 +5,7 @@ namespace ascsim {
 void RecordedWorkload::record(Workload& source) {
   *this = RecordedWorkload(most_bytes_);
   source_ = &source;
-  layout_ = source.layout();
-  auto_sync_ = source.auto_sync();
-  vf_fusion_ = source.vf_fusion();
-  argument_bytes_ = source.argument_bytes();
+  settings_ = WorkloadSettings::of(source);
 }
 
 void RecordedWorkload::begin_block(int core, int block) {

@@ -1,15 +1,17 @@
 // Keeps all instructions of a launch, so that the chip can time it again beside other launches.
+// The recorder in sim/advice is another matter: it keeps only the start of a long launch,
+// compactly.
 #pragma once
 
 #include <deque>
 #include <map>
 #include <vector>
 
-#include "models/workload.h"
+#include "models/workload_settings.h"
 
 namespace ascsim {
 
-class RecordedWorkload final : public Workload {
+class RecordedWorkload final : public WorkloadWithSettings {
  public:
   // It gives up when it would need more memory than this.
   explicit RecordedWorkload(std::size_t most_bytes) : most_bytes_(most_bytes) {}
@@ -20,11 +22,6 @@ class RecordedWorkload final : public Workload {
   bool is_whole() const { return bytes_ <= most_bytes_; }
   std::size_t bytes() const { return bytes_; }
 
-  int block_count() const override { return layout_.groups; }
-  BlockLayout layout() const override { return layout_; }
-  bool auto_sync() const override { return auto_sync_; }
-  bool vf_fusion() const override { return vf_fusion_; }
-  int argument_bytes() const override { return argument_bytes_; }
   const CoreKind* core_kind(int core) const override {
     return source_ != nullptr ? source_->core_kind(core) : nullptr;
   }
@@ -43,10 +40,6 @@ class RecordedWorkload final : public Workload {
   std::size_t most_bytes_;
   std::size_t bytes_ = 0;
   Workload* source_ = nullptr;
-  BlockLayout layout_;
-  bool auto_sync_ = true;
-  bool vf_fusion_ = true;
-  int argument_bytes_ = 0;
   std::map<int, Batches> blocks_;
   std::deque<std::vector<RegisterOp>> functions_;  // the ops that the records point into
   std::map<int, Cursor> cursors_;                  // by core
