@@ -132,6 +132,17 @@ def test_all_errors_are_listed_at_once_and_what_is_out_of_scope_is_named(listing
     assert_lists(section(listing, "b/broken.cpp"), expected)
 
 
+@pytest.mark.slow
+def test_a_call_behind_a_missing_header_is_listed_once(cli, tmp_path):
+    (tmp_path / "helpers.h").write_text(HELPERS.replace("LoadImageToLocal(t, params);", ""))
+    (tmp_path / "k.cpp").write_text(
+        '#include "simt_api/asc_simt.h"\n#include "helpers.h"\n'
+        "__global__ __aicore__ void k() { Load(LocalTensor<float>()); }\n"
+    )
+    expected = [("k.cpp:1", "does not model SIMT"), STOPS[0]]
+    assert_lists(cli("check", "k.cpp", cwd=tmp_path).stdout, expected)
+
+
 def test_a_program_has_the_same_list_in_its_warnings(project):
     program = ascsim.compile(project / "a/stopped.asc", include_dirs=[project / "include"])
     assert_lists(program.warnings, STOPS)

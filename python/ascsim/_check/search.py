@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ascsim._check.blocker import Blocker, from_diagnostics
 from ascsim._check.reached import reached_in
-from ascsim._check.source_text import files_of, unmodelled_calls
+from ascsim._check.source_text import source_and_headers, unmodelled_calls
 from ascsim._toolchain import installation
 from ascsim._toolchain.build import Built, build
 from ascsim._toolchain.errors import CompileError
@@ -24,8 +24,8 @@ def blockers_of(source: Source) -> list[Blocker]:
     try:
         return blockers_at_launch(source)
     except CompileError as error:
-        guessed = unmodelled_calls(files_of(source.path, source.include_dirs))
-        return _in_order([*_all_errors(source, error), *guessed])
+        guessed = unmodelled_calls(source_and_headers(source.path, source.include_dirs))
+        return _in_order(_with_guesses(_all_errors(source, error), guessed))
 
 
 def blockers_at_launch(
@@ -35,10 +35,14 @@ def blockers_at_launch(
     with build(source, product, inputs) as built:
         found = reached_in(built.file, source.path)
     if _has_uncompiled_kernel(built):
-        known = {(os.path.normpath(one.file), one.line) for one in found}
-        guessed = unmodelled_calls(built.inputs)
-        found += [one for one in guessed if (os.path.normpath(one.file), one.line) not in known]
+        found = _with_guesses(found, unmodelled_calls(built.inputs))
     return _in_order(found)
+
+
+def _with_guesses(found: list[Blocker], guessed: list[Blocker]) -> list[Blocker]:
+    """A guess from the text counts only on a line where the build found nothing."""
+    known = {(os.path.normpath(one.file), one.line) for one in found}
+    return found + [one for one in guessed if (os.path.normpath(one.file), one.line) not in known]
 
 
 def _has_uncompiled_kernel(built: Built) -> bool:

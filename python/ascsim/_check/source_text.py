@@ -10,7 +10,7 @@ from ascsim._toolchain.out_of_scope import NOT_MODELLED
 from ascsim._toolchain.sources import Files, code_in, included_names
 
 
-def files_of(source: Path, include_dirs: Iterable[Path]) -> dict[str, bytes]:
+def source_and_headers(source: Path, include_dirs: Iterable[Path]) -> dict[str, bytes]:
     """The source, and the user's headers that it names under any #if."""
     found: dict[str, bytes] = {}
     pending, seen = [source], set()

@@ -58,7 +58,7 @@ def check(
 
 def _kernel_files(path: Path, include_dirs: list[Path]) -> Iterator[Path]:
     """Hidden folders and CMake's build folders are left out."""
-    from ascsim._check.source_text import files_of
+    from ascsim._check.source_text import source_and_headers
     from ascsim._toolchain.sources import code_in
 
     if not path.is_dir():
@@ -71,7 +71,7 @@ def _kernel_files(path: Path, include_dirs: list[Path]) -> Iterator[Path]:
             if not name.startswith(".") and not Path(folder, name, "CMakeCache.txt").exists()
         )
         for file in (Path(folder, name) for name in sorted(names) if name.endswith(_SUFFIXES)):
-            texts = files_of(file, include_dirs).values() if file.is_file() else ()
+            texts = source_and_headers(file, include_dirs).values() if file.is_file() else ()
             if any("__global__" in code_in(text) for text in texts):
                 yield file
 

@@ -6,15 +6,16 @@ from pathlib import Path
 
 from ascsim._check.blocker import Blocker
 from ascsim._check.search import blockers_of, errors_of
-from ascsim._check.source_text import files_of, unmodelled_calls
+from ascsim._check.source_text import source_and_headers, unmodelled_calls
 from ascsim._chip import Chip
+from ascsim._operators.folder import ARCH_FOLDERS
 from ascsim._operators.kernel import representative_source
 from ascsim._operators.project import Project, settings_for
 from ascsim._toolchain.errors import CompileError
 from ascsim._toolchain.sources import Source, code_in
 
 _GENERATED = re.compile(r"\b(?:(?:ORIG_)?DTYPE_\w+|GET_TILING_DATA\w*|ASCENDC_TPL_\w+)")
-_ARCHITECTURE_OF_FOLDER = {"arch22": "dav-2201", "arch32": "dav-2201", "arch35": "dav-3510"}
+_ARCHITECTURE_OF_FOLDER = {name: arch for arch, names in ARCH_FOLDERS.items() for name in names}
 
 
 def is_for_other_chip(file: Path, chip: Chip) -> bool:
@@ -30,7 +31,7 @@ def blockers_in_project(source: Source, chip: Chip) -> list[Blocker]:
     if folder is None:
         return blockers_of(source)
     source = replace(source, include_dirs=(*source.include_dirs, folder / "op_kernel"))
-    files = files_of(source.path, source.include_dirs)
+    files = source_and_headers(source.path, source.include_dirs)
     code = "".join(map(code_in, files.values()))
     if not _needs_host(code, dict(source.defines)):
         return blockers_of(source)

@@ -7,7 +7,7 @@ from pathlib import Path
 from ascsim._launch.source import MissingSourceError
 
 # The subfolders that hold the code for one architecture.
-_ARCH_FOLDERS = {"dav-2201": ("arch22", "arch32"), "dav-3510": ("arch35",)}
+ARCH_FOLDERS = {"dav-2201": ("arch22", "arch32"), "dav-3510": ("arch35",)}
 _ANY_ARCH_FOLDER = re.compile(r"arch\d\d")
 _REGISTRATION = re.compile(r"^\s*(?:OP_ADD|IMPL_OP\w*)\s*\(\s*(\w+)", re.MULTILINE)
 
@@ -46,7 +46,7 @@ class OperatorFolder:
 
     def _sources(self, part: str, suffixes: tuple[str, ...]) -> list[Path]:
         """A file in this architecture's subfolder replaces the file of its name outside it."""
-        root, own = self.path / part, _ARCH_FOLDERS[self.arch]
+        root, own = self.path / part, ARCH_FOLDERS[self.arch]
         files: dict[tuple[str, ...], Path] = {}
         for file in sorted(path for path in root.rglob("*") if path.suffix in suffixes):
             parts = file.relative_to(root).parts
