@@ -1,4 +1,4 @@
-"""A cycle-approximate simulator of the Ascend NPU's vector core."""
+"""A cycle-approximate simulator of the Ascend NPU."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING

@@ -35,6 +35,7 @@ def test_a_failed_assertion_is_reported_without_its_stack(tmp_path):
     [
         ('loc("/src/a.py":8:2)', "/src/a.py:8"),
         ('loc(callsite("/site-packages/triton/b.py":1:0 at "/src/a.py":8:2))', "/src/a.py:8"),
+        ('loc(callsite("/dist-packages/triton/b.py":1:0 at "/src/a.py":8:2))', "/src/a.py:8"),
         ("/src/a.py:8:2", "/src/a.py:8"),
         ("kernel.mlir:40:2", "/src/kernel.py:3"),
     ],

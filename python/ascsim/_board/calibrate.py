@@ -38,9 +38,8 @@ class Calibration:
 
     chip: Chip
     changes: dict[str, tuple[float, float]]  # before and after, for each key that was fitted
-    errors: dict[
-        str, tuple[float, float]
-    ]  # mean percent error before and after, by group and "all"
+    # The mean error in percent, before and after, for each group and for "all".
+    errors: dict[str, tuple[float, float]]
     simulated: bool  # whether the "board" was ascsim too
     notes: list[str]
 

@@ -13,7 +13,7 @@ from ascsim._reports.open_session import inside
 
 
 def operator_bundle(operator: Operator, /, *inputs: object, **keywords: Any) -> Bundle:
-    named, own, options = operator._sort(keywords)
+    named, own, options = operator._split_keywords(keywords)
     if options:
         raise TypeError(f"an export does not take '{min(options)}', which is for a simulation")
     chip = operator._device(own)

@@ -7,7 +7,7 @@ from statistics import median
 
 from ascsim._profiles.launches import Launch
 from ascsim._profiles.record import ProfileRecord
-from ascsim._support.cube_pipes import CUBE_PIPES, named_cube_times
+from ascsim._support.pipes import CUBE_PIPES, named_cube_times
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ascsim._board.bundle import Output
-from ascsim._support.dtypes import bfloat16
+from ascsim._support.dtypes import numpy_dtype
 
 _SHOWN = 5
 
@@ -54,7 +54,7 @@ def load(output: Output, *folders: Path) -> NDArray[Any]:
     file = next((file for file in files if file.exists()), None)
     if file is None:
         raise ValueError(f"{' or '.join(map(str, files))} is missing; copy the whole folder")
-    dtype = bfloat16() if output.dtype == "bfloat16" else np.dtype(output.dtype)
+    dtype = numpy_dtype(output.dtype)
     count = math.prod(output.shape)
     if file.stat().st_size < output.offset + count * dtype.itemsize:
         raise ValueError(f"{file} is cut short: '{output.name}' needs {count} {dtype} values")

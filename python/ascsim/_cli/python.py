@@ -10,11 +10,19 @@ from typing import Annotated
 import typer
 
 import ascsim
-from ascsim._cli.options import ChipOption
+from ascsim._cli.options import (
+    ChipOption,
+    Explain,
+    FatalKinds,
+    HtmlFile,
+    IgnoredKinds,
+    JsonFile,
+    LaunchTimeout,
+    TraceFile,
+    check_different,
+)
 from ascsim._cli.run_outputs import RunOutputs
 from ascsim._support.files import check_replaceable
-
-_Kinds = list[str] | None
 
 
 def python(
@@ -22,30 +30,24 @@ def python(
     arguments: Annotated[list[str] | None, typer.Argument(help="The script's own.")] = None,
     chip: ChipOption = "910B1",
     module: Annotated[bool, typer.Option("-m", help="Run a module, as python -m does.")] = False,
-    json: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the report.")] = None,
-    html: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write the report as one page to share.")
-    ] = None,
-    explain: Annotated[bool, typer.Option("--explain", help="Say where the time went.")] = False,
-    trace: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write a trace for Perfetto.")
-    ] = None,
+    json: JsonFile = None,
+    html: HtmlFile = None,
+    explain: Explain = False,
+    trace: TraceFile = None,
     timing: Annotated[bool, typer.Option(help="Estimate each launch's time.")] = True,
     checks: Annotated[bool, typer.Option(help="Look for hazards.")] = True,
-    ignore: Annotated[_Kinds, typer.Option(metavar="KIND", help="Drop these findings.")] = None,
-    fatal: Annotated[_Kinds, typer.Option(metavar="KIND", help="Make these errors.")] = None,
-    timeout: Annotated[
-        float | None, typer.Option(metavar="SECONDS", help="Stop a launch after this host time.")
-    ] = None,
+    ignore: IgnoredKinds = None,
+    fatal: FatalKinds = None,
+    timeout: LaunchTimeout = None,
 ) -> None:
     """Run an unchanged Python script that uses Triton and PyTorch's "npu" device."""
     from ascsim._unchanged_programs import stand_in_for_device
 
     if not module and not Path(script).exists():
         raise ValueError(f"there is no script {script}")
-    files = [Path(one).resolve() for one in (script, json, html, trace) if one]
-    if len(set(files)) < len(files):
-        raise ValueError("the script, --json, --html and --trace need different files")
+    check_different(
+        {"the script": script, "--json": json, "--html": html, "--trace": trace}.items()
+    )
     # The script may change the working directory.
     json, html = json and json.absolute(), html and html.absolute()
     RunOutputs(profile=False, html=html, msprof=None).check()

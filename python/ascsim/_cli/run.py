@@ -4,7 +4,6 @@ import signal
 import subprocess
 import sys
 import tempfile
-from itertools import combinations
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -12,13 +11,27 @@ import typer
 from typer.core import TyperCommand
 
 import ascsim
-from ascsim._cli.options import AutoSync, ChipOption, Defines, IncludeDirs, parse_defines
+from ascsim._cli.options import (
+    AutoSync,
+    ChipOption,
+    Defines,
+    Explain,
+    FatalKinds,
+    HtmlFile,
+    IgnoredKinds,
+    IncludeDirs,
+    JsonFile,
+    LaunchTimeout,
+    Sources,
+    TraceFile,
+    check_different,
+    parse_defines,
+)
 from ascsim._cli.run_outputs import RunOutputs
 from ascsim._launch.environment import program_environment
 
 PROGRAM_ARGUMENTS = "ascsim.program_arguments"
 
-Kinds = list[str] | None
 Switch = bool | None  # None leaves it to the program's variable
 
 
@@ -33,21 +46,17 @@ class Command(TyperCommand):
 
 def run(
     context: typer.Context,
-    sources: Annotated[list[Path], typer.Argument(help="Source files, one of them with main().")],
+    sources: Sources,
     chip: ChipOption = "910B1",
     defines: Defines = None,
     include_dirs: IncludeDirs = None,
-    json: Annotated[Path | None, typer.Option(metavar="FILE", help="Write the report.")] = None,
+    json: JsonFile = None,
     profile: Annotated[
         bool, typer.Option("--profile", help="Add the profile by line and the source to --json.")
     ] = False,
-    html: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write the report as one page to share.")
-    ] = None,
-    explain: Annotated[bool, typer.Option("--explain", help="Say where the time went.")] = False,
-    trace: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Write a trace for Perfetto.")
-    ] = None,
+    html: HtmlFile = None,
+    explain: Explain = False,
+    trace: TraceFile = None,
     waves: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write a VCD file for a waveform viewer.")
     ] = None,
@@ -62,16 +71,13 @@ def run(
         Switch, typer.Option(help="Estimate each launch's time; on by default.")
     ] = None,
     checks: Annotated[Switch, typer.Option(help="Look for hazards; on by default.")] = None,
-    ignore: Annotated[Kinds, typer.Option(metavar="KIND", help="Drop these findings.")] = None,
-    fatal: Annotated[
-        Kinds, typer.Option(metavar="KIND", help="Make these errors, or `all`.")
-    ] = None,
+    ignore: IgnoredKinds = None,
+    fatal: FatalKinds = None,
     enable: Annotated[
-        Kinds, typer.Option(metavar="KIND", help="Also look for non-finite or unwritten-output.")
+        list[str] | None,
+        typer.Option(metavar="KIND", help="Also look for non-finite or unwritten-output."),
     ] = None,
-    timeout: Annotated[
-        float | None, typer.Option(metavar="SECONDS", help="Stop a launch after this host time.")
-    ] = None,
+    timeout: LaunchTimeout = None,
 ) -> None:
     """Build an Ascend C program and run it on the simulator. Its own arguments follow `--`."""
     from ascsim._launch.source import describe_source
@@ -83,9 +89,7 @@ def run(
         for source in sources
     ]
     files = {"--json": json, "--trace": trace, "--waves": waves, "--html": html}
-    for (first, one), (second, other) in combinations(files.items(), 2):
-        if one and other and one.resolve() == other.resolve():
-            raise ValueError(f"{first} and {second} need different files")
+    check_different([*(("a source", source) for source in sources), *files.items()])
     if profile and not json:
         raise ValueError("--profile needs --json")
     outputs = RunOutputs(profile, html, msprof)

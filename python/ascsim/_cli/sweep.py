@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from ascsim._cli.options import AutoSync, IncludeDirs
+from ascsim._cli.options import AutoSync, IncludeDirs, Sources, check_different
 from ascsim._cli.run import PROGRAM_ARGUMENTS
 from ascsim._support.files import check_picture, check_replaceable, save_figure, write_atomically
 
@@ -29,7 +29,7 @@ def _rescue(table: "pd.DataFrame", why: str) -> None:
 
 def sweep(
     context: typer.Context,
-    sources: Annotated[list[Path], typer.Argument(help="Source files, one of them with main().")],
+    sources: Sources,
     defines: Annotated[
         list[str] | None,
         typer.Option(
@@ -69,9 +69,8 @@ def sweep(
     from ascsim._studies.ranges import parse_ranges
     from ascsim._studies.sweep import sweep as run_sweep
 
-    files = [file.resolve() for file in (*sources, csv, plot, checkpoint) if file]
-    if len(set(files)) < len(files):
-        raise ValueError("the sources, --csv, --plot and --checkpoint must be different files")
+    outputs = {"--csv": csv, "--plot": plot, "--checkpoint": checkpoint}
+    check_different([*(("a source", source) for source in sources), *outputs.items()])
     if csv:
         check_replaceable(csv, overwrite=overwrite, option="--overwrite")
     if plot:

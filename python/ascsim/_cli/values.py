@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 
 import ascsim
-from ascsim._support.dtypes import bfloat16
+from ascsim._support.dtypes import numpy_dtype
 
 _ARRAY = re.compile(r"(zeros|random):(\w+):(\d+(?:x\d+)*)(?::(\d+))?")
 
 
 def _made_array(kind: str, type_name: str, extents: str, below: str | None, seed: int) -> Any:
     try:
-        dtype = bfloat16() if type_name == "bfloat16" else np.dtype(type_name)
+        dtype = numpy_dtype(type_name)
     except TypeError:
         raise ValueError(
             f"'{type_name}' is not a type such as float32, bfloat16 or int32"

@@ -87,7 +87,7 @@ class Operator:
         result. The other keywords are those of `Program.launch`. A host function that fails
         raises ValueError, with its log.
         """
-        named, own, options = self._sort(keywords)
+        named, own, options = self._split_keywords(keywords)
         with DeviceCall(self._device(own), options) as device:
             call, plan = self._plan(inputs, named, own)
             if plan:
@@ -96,7 +96,7 @@ class Operator:
         outputs = outputs_of(self._project.prototype, call, None if report.errors else plan)
         return OperatorResult(outputs=outputs, report=report, tiling=plan.tiling if plan else None)
 
-    def _sort(
+    def _split_keywords(
         self, keywords: Mapping[str, Any]
     ) -> tuple[dict[str, Any], dict[str, Any], KernelKeywords]:
         """The operator's own inputs and attributes, the keywords of a call, and of a launch."""

@@ -16,7 +16,7 @@ from ascsim._operators.prototype import (
     type_name,
 )
 from ascsim._support.basics import whole_number
-from ascsim._support.dtypes import view_as_array
+from ascsim._support.dtypes import numpy_dtype, view_as_array
 
 # NumPy's name, or that of ml_dtypes, for each value of ge::DataType that an array can have.
 _DTYPE_NAMES = {
@@ -48,9 +48,7 @@ Group = list[NDArray[Any]]
 def dtype_of(code: int, what: str) -> np.dtype[Any]:
     if code not in _DTYPE_NAMES:
         raise TypeError(f"{what} is of the type {type_name(code)}, which no array holds")
-    if _DTYPE_NAMES[code].startswith(("bfloat", "float8")):
-        import ml_dtypes  # noqa: F401 - it teaches NumPy these names
-    return np.dtype(_DTYPE_NAMES[code])
+    return numpy_dtype(_DTYPE_NAMES[code])
 
 
 def code_of(group: Group, what: str) -> int | None:

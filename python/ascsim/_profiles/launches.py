@@ -9,9 +9,8 @@ from typing import NamedTuple
 from ascsim._reports.report import Report
 from ascsim._reports.report_file import as_json, open_report_file
 from ascsim._support.basics import StrPath
-from ascsim._support.cube_pipes import CUBE_PIPES
 from ascsim._support.json import Json
-from ascsim._support.pipes import PIPES
+from ascsim._support.pipes import CUBE_PIPES, PIPES
 
 _MOVED = ("read_bytes", "written_bytes")
 

@@ -9,8 +9,7 @@ from pathlib import Path
 from ascsim._profiles.record import ProfileRecord
 from ascsim._profiles.table import CsvRow, CsvTable
 from ascsim._support.basics import StrPath
-from ascsim._support.cube_pipes import CUBE_PIPES
-from ascsim._support.pipes import PIPE_STYLES
+from ascsim._support.pipes import CUBE_PIPES, PIPES
 
 _NAME = ("opname", "name")
 _DURATION = ("taskdurationus", "durationus")
@@ -22,6 +21,11 @@ _TASKS = "OpBasicInfo"
 _CORES = "PipeUtilization"
 # A PyTorch profile holds the same tasks in two of these, so a folder gives only the first found.
 _FILE_KINDS = (_TASKS, "kernel_details", "op_summary")
+
+
+def stems_of(pipe: str) -> list[str]:
+    """How column titles name a pipe, as in aiv_vec_time(us). The profiler's files differ in it."""
+    return {"vector": ["vec"], "mac": ["mac", "cube"]}.get(pipe, [pipe])
 
 
 def read_profile(path: StrPath) -> list[ProfileRecord]:
@@ -102,11 +106,10 @@ def _label(cell: str | None) -> str:
     return re.sub(r"^'(?=['\s]*[-=+@])", "", cell or "")
 
 
-def _cube_pipe_us(cores: list[CsvRow]) -> dict[str, float]:
-    """The file of `msprof op` calls the matrix unit's time that of the cube."""
-    titles = {pipe: [f"aic{pipe}timeus"] for pipe in CUBE_PIPES}
-    titles["mac"].append("aiccubetimeus")
-    return {pipe: us for pipe, keys in titles.items() if (us := _mean(cores, *keys)) is not None}
+def _pipe_us(cores: list[CsvRow], unit: str, pipes: Iterable[str]) -> dict[str, float]:
+    """`unit` is "aiv" or "aic". A pipe without a column is left out."""
+    keys = {pipe: [f"{unit}{stem}timeus" for stem in stems_of(pipe)] for pipe in pipes}
+    return {pipe: us for pipe in keys if (us := _mean(cores, *keys[pipe])) is not None}
 
 
 def _plausible(core_us: float | None, task_us: float | None) -> float | None:
@@ -118,16 +121,13 @@ def _record(task: CsvRow, cores: list[CsvRow]) -> ProfileRecord:
     task_us = task.number(*_DURATION)
     core_us = _mean(cores, _CORE_TIME)
     op_type = _label(task.text("optype", "type"))
-    pipe_us = {
-        pipe: _mean(cores, f"aiv{style.profiler_name}timeus") for pipe, style in PIPE_STYLES.items()
-    }
     cube_us = _mean(cores, *_CUBE_TIME)
     return ProfileRecord(
         name=_label(task.text(*_NAME)),
         task_us=task_us,
-        pipe_us={pipe: time for pipe, time in pipe_us.items() if time is not None},
+        pipe_us=_pipe_us(cores, "aiv", PIPES),
         core_us=_plausible(core_us, task_us),
-        cube_pipe_us=_cube_pipe_us(cores) if cube_us else {},
+        cube_pipe_us=_pipe_us(cores, "aic", CUBE_PIPES) if cube_us else {},
         cube_core_us=_plausible(cube_us or None, task_us),
         blocks=task.count(*_BLOCKS) or None,
         clock_mhz=task.number("currentfreq") or None,

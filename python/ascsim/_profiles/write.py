@@ -11,13 +11,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from ascsim._profiles.launches import Launch, LaunchCore, launches_of
-from ascsim._profiles.read import SIMULATION_MARK
+from ascsim._profiles.read import SIMULATION_MARK, stems_of
 from ascsim._reports.report import Report
 from ascsim._support.basics import StrPath
 from ascsim._support.files import draft_folder
 
-# Where the profiler's files do not use a pipe's own name, or differ from one another.
-_STEMS = {"vector": ["vec"], "mac": ["mac", "cube"]}
 _CORE_TIME_TITLES = {"aiv": ["aiv_time(us)"], "aic": ["aic_time(us)", "aicore_time(us)"]}
 
 
@@ -49,38 +47,13 @@ _CUBE_SUMMARY = [
 ]
 _VECTOR_SUMMARY = ["aiv_time(us)", "aiv_total_cycles", *_times("aiv", "vec scalar mte2 mte3")]
 _SUMMARY_COLUMNS = [
-    *(
-        "Device_id",
-        "Model ID",
-        "Task ID",
-        "Stream ID",
-        "Op Name",
-        "OP Type",
-        "OP State",
-        "Task Type",
-    ),
-    *(
-        "Task Start Time(us)",
-        "Task Duration(us)",
-        "Task Wait Time(us)",
-        "Block Dim",
-        "Mix Block Dim",
-    ),
-    "HF32 Eligible",
-    *(
-        f"{side} {what}"
-        for side in ("Input", "Output")
-        for what in ("Shapes", "Data Types", "Formats")
-    ),
-    *(
-        "Context ID",
-        *_CUBE_SUMMARY,
-        *_VECTOR_SUMMARY,
-        "aiv_icache_miss_rate",
-        "cube_utilization(%)",
-    ),
+    *("Device_id", "Model ID", "Task ID", "Stream ID", "Op Name", "OP Type", "OP State"),
+    *("Task Type", "Task Start Time(us)", "Task Duration(us)", "Task Wait Time(us)"),
+    *("Block Dim", "Mix Block Dim", "HF32 Eligible"),
+    *("Input Shapes", "Input Data Types", "Input Formats"),
+    *("Output Shapes", "Output Data Types", "Output Formats", "Context ID"),
+    *(*_CUBE_SUMMARY, *_VECTOR_SUMMARY, "aiv_icache_miss_rate", "cube_utilization(%)"),
 ]
-
 _Row = Mapping[str, str | int | float]
 
 
@@ -109,7 +82,7 @@ def _unit_cells(
     cells |= dict.fromkeys(_CORE_TIME_TITLES[unit], cycles / per_us)
     for pipe in cores[0].busy_cycles:
         us = sum(core.busy_cycles[pipe] for core in cores) / per_us
-        for stem in _STEMS.get(pipe, [pipe]):
+        for stem in stems_of(pipe):
             cells[f"{unit}_{stem}_time(us)"] = us
             cells[f"{unit}_{stem}_ratio"] = us / whole if whole else 0.0
     return cells

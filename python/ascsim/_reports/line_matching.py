@@ -12,7 +12,6 @@ from difflib import SequenceMatcher
 from itertools import zip_longest
 from pathlib import PurePath
 
-from ascsim._reports.line_profile import CALL_FIELDS
 from ascsim._reports.report import Report
 from ascsim._reports.source_texts import source_lines
 
@@ -37,8 +36,7 @@ _Stretch = tuple[list[LineTime], list[LineTime]]  # of the old file and of the n
 
 def _lines_by_file(report: Report) -> dict[str, list[LineTime]]:
     lines: dict[tuple[str, int], LineTime] = {}
-    for row in report._profile.calls:
-        call = dict(zip(CALL_FIELDS, row, strict=True))
+    for call in report._profile.named_calls():
         place = call["file"], call["line"]
         line = lines.setdefault(place, LineTime(*place, set()))
         line.calls.add(call["call"])

@@ -52,6 +52,10 @@ class Profile:
             )
         return self
 
+    def named_calls(self) -> Iterator[dict[str, Any]]:
+        """Each row of `calls`, by the names of its fields."""
+        return (dict(zip(CALL_FIELDS, row, strict=True)) for row in self.calls)
+
     def core_kinds(self) -> list[tuple[str, list[int], list[str]]]:
         """An older file has no `track_owners`, and only vector cores."""
         vector_cores = list(range(len(self.tracks) // len(PIPES)))

@@ -4,15 +4,15 @@ import pandas as pd
 
 from ascsim._reports.line_profile import CALL_FIELDS, Profile
 from ascsim._reports.vector_functions import VectorFunction
-from ascsim._support.cube_pipes import CUBE_PIPES
-from ascsim._support.pipes import PIPES
+from ascsim._support.pipes import CUBE_PIPES, PIPES
 
 
 def line_table(profile: Profile, functions: list[VectorFunction], clock_mhz: float) -> pd.DataFrame:
     raw = pd.DataFrame(profile.calls, columns=list(CALL_FIELDS))
     mean_us = 1 / clock_mhz / raw["pipe"].map(profile.cores_of)
-    cube = [pipe for pipe in (*CUBE_PIPES.values(), "cube_mte3") if pipe in set(raw["pipe"])]
-    pipes = [*PIPES, *(dict.fromkeys([*CUBE_PIPES.values(), *cube]) if cube else ())]
+    used = set(raw["pipe"])
+    pipes = [*PIPES, *(CUBE_PIPES.values() if used.difference(PIPES) else ())]
+    pipes += ["cube_mte3"] * ("cube_mte3" in used)
     stalls = pd.DataFrame(raw["stalls"].tolist(), columns=profile.stall_names).drop(columns="none")
     figures = pd.DataFrame(
         {

@@ -91,7 +91,7 @@ def _chip_fields(chip: str, total: Json) -> dict[str, Any]:
     if chip not in Chip.names():
         return {"_limits": ChipLimits(0, 0, 0)}
     known = Chip(chip)
-    hbm, l2 = (known.values[f"{name}.bandwidth_gb_s"].value for name in ("gm", "l2"))
+    hbm, l2 = (known[f"{name}.bandwidth_gb_s"] for name in ("gm", "l2"))
     return {
         "_limits": ChipLimits(known.core_count, hbm, l2, known.cube_core_count),
         "arch": known.arch,
@@ -112,8 +112,7 @@ def _check_profile(profile: Profile, members: Json) -> None:
     rows = np.frombuffer(profile.span_calls, np.int32, len(profile.span_calls) // 4)
     if len(profile.span_calls) % 4 or (rows >= len(profile.calls)).any():
         members["span_calls"].refuse("a list of rows of calls")
-    for call, stored in zip(profile.calls, members["calls"].elements(), strict=True):
-        row = dict(zip(CALL_FIELDS, call, strict=True))
+    for row, stored in zip(profile.named_calls(), members["calls"].elements(), strict=True):
         is_known = kind_and_pipe(row["pipe"])[1] in PIPE_COLOURS
         if not is_known or len(row["stalls"]) != len(profile.stall_names):
             stored.refuse("a call on a known pipe, with a time for each kind of stall")

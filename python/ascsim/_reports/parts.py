@@ -38,6 +38,14 @@ class Finding:
         return self._text
 
 
+def leading_findings(findings: Iterable[Finding], most: int) -> list[Finding]:
+    """The errors, then the warnings. Where there are too many, the first of each kind is kept."""
+    ordered = sorted(findings, key=lambda finding: finding.severity != "error")
+    firsts = set({one.kind: at for at, one in reversed(list(enumerate(ordered)))}.values())
+    chosen = sorted(range(len(ordered)), key=lambda at: at not in firsts)[:most]
+    return [ordered[at] for at in sorted(chosen)]
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Dump:
     """One DumpTensor call."""

@@ -8,12 +8,21 @@ from typing import TYPE_CHECKING
 
 from ascsim._reports.advice import Advice, GivenAdvice, PendingAdvice
 from ascsim._reports.line_profile import Profile
-from ascsim._reports.parts import ChipLimits, CoreTiming, Dump, Finding, Note, Traffic, UbBuffer
+from ascsim._reports.parts import (
+    ChipLimits,
+    CoreTiming,
+    Dump,
+    Finding,
+    Note,
+    Traffic,
+    UbBuffer,
+    leading_findings,
+)
 from ascsim._reports.report_file import write_report_file
 from ascsim._reports.vector_functions import VectorFunction
 from ascsim._reports.watch import WatchHistory
 from ascsim._support.basics import StrPath
-from ascsim._support.cube_pipes import named_cube_times
+from ascsim._support.pipes import named_cube_times
 
 if TYPE_CHECKING:
     from collections.abc import Iterable
@@ -205,14 +214,9 @@ class KernelError(Exception):
         self.report = report
 
     def __str__(self) -> str:
-        """The errors, and then the warnings, one of which is often their cause.
-
-        Where there are too many, the first of each kind is among those shown.
-        """
-        findings = sorted(self.report.findings, key=lambda finding: finding.severity != "error")
-        firsts = {finding.kind: at for at, finding in reversed(list(enumerate(findings)))}.values()
-        by_merit = sorted(range(len(findings)), key=lambda at: at not in firsts)
-        shown = [str(findings[at]) for at in sorted(by_merit[:_SHOWN_FINDINGS])]
+        """It has the warnings too, since one of them is often the cause of the errors."""
+        findings = self.report.findings
+        shown = [str(finding) for finding in leading_findings(findings, _SHOWN_FINDINGS)]
         share = _SHOWN_CHARACTERS // max(len(shown), 1)
         lines = shown
         if sum(map(len, shown)) > _SHOWN_CHARACTERS:

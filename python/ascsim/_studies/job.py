@@ -26,7 +26,7 @@ from ascsim._reports.open_session import inside
 from ascsim._reports.parts import used_bytes
 from ascsim._reports.report import KernelError, Report
 from ascsim._studies.host_failure import HOST_ERRORS
-from ascsim._studies.outcome import Outcome, message_of
+from ascsim._studies.outcome import Outcome, with_type_name
 
 _registry_lock = threading.Lock()
 
@@ -142,8 +142,8 @@ def evaluate(
     except SourceNeeded as need:
         return need.request
     except KernelError as error:
-        return Outcome.failed(message_of(error), (one.kind for one in error.report.errors))
+        return Outcome.failed(with_type_name(error), (one.kind for one in error.report.errors))
     except (Exception, SystemExit) as error:
-        return Outcome(error=message_of(error), transient=isinstance(error, HOST_ERRORS))
+        return Outcome(error=with_type_name(error), transient=isinstance(error, HOST_ERRORS))
     finally:
         received_archives.reset(token)

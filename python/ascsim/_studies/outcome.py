@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from ascsim._studies.host_failure import is_host_failure
-from ascsim._support.cube_pipes import CUBE_PIPES, named_cube_times
-from ascsim._support.pipes import PIPES
+from ascsim._support.pipes import CUBE_PIPES, PIPES, named_cube_times
 
 if TYPE_CHECKING:
     from ascsim._reports.report import Report
@@ -62,5 +61,5 @@ class Outcome:
         return self.figures.get("task_us", float("inf"))
 
 
-def message_of(error: BaseException) -> str:
+def with_type_name(error: BaseException) -> str:
     return f"{type(error).__name__}: {error}"

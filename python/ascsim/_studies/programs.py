@@ -16,9 +16,8 @@ from ascsim._reports.report_file import open_report_file
 from ascsim._studies.host_failure import shortage_in
 from ascsim._studies.outcome import Outcome
 from ascsim._studies.ranges import Values
-from ascsim._support.cube_pipes import CUBE_PIPES
 from ascsim._support.json import Json
-from ascsim._support.pipes import PIPES
+from ascsim._support.pipes import CUBE_PIPES, PIPES
 from ascsim._toolchain.executable import executable
 from ascsim._toolchain.sources import Source
 

@@ -21,7 +21,7 @@ from loky.process_executor import TerminatedWorkerError
 from ascsim._launch import remote_sources
 from ascsim._launch.remote_sources import SourceArchive, SourceRequest
 from ascsim._studies.job import evaluate
-from ascsim._studies.outcome import Outcome, message_of
+from ascsim._studies.outcome import Outcome, with_type_name
 
 Task = tuple[int, bytes]  # a number, and a pickled point
 _Answer = Future[Outcome | SourceRequest]
@@ -54,7 +54,7 @@ def _loss(error: BaseException) -> Outcome:
     if isinstance(error, TerminatedWorkerError):
         status = str(error).partition("{")[2].partition("}")[0]
         return Outcome(error="the worker died" + (f": {status}" if status else ""), transient=True)
-    return Outcome(error=f"the worker failed: {message_of(error)}", transient=True)
+    return Outcome(error=f"the worker failed: {with_type_name(error)}", transient=True)
 
 
 class LocalWorkers:

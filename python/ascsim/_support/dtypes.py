@@ -16,10 +16,16 @@ _DTYPES: dict[str, np.dtype[Any]] = {
 
 
 def bfloat16() -> np.dtype[Any]:
-    import ml_dtypes  # which takes most of a second
+    return numpy_dtype("bfloat16")
 
-    dtype: np.dtype[Any] = np.dtype(ml_dtypes.bfloat16)
-    return dtype
+
+def numpy_dtype(name: str) -> np.dtype[Any]:
+    """For a name of NumPy's or of ml_dtypes. Raises TypeError for any other."""
+    if name.startswith(("bfloat", "float8")):
+        # It takes most of a second to import.
+        import ml_dtypes  # noqa: F401 - it teaches NumPy these names
+
+    return np.dtype(name)
 
 
 def dtype_named(name: str) -> np.dtype[Any]:

@@ -1,21 +1,17 @@
-"""The pipes of a vector core, and how each is named and drawn."""
+"""The pipes of each kind of core, and how they are named and drawn."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
 
-
-class PipeStyle(NamedTuple):
-    profiler_name: str  # in the profiler's column titles, as in aiv_vec_time(us)
-
-
-# The keys and their order are those of Report.pipe_us, which the C++ library fills.
-PIPE_STYLES = {
-    "scalar": PipeStyle("scalar"),
-    "vector": PipeStyle("vec"),
-    "mte2": PipeStyle("mte2"),
-    "mte3": PipeStyle("mte3"),
+# The keys of Report.pipe_us, in the order in which the C++ library fills them.
+PIPES = ("scalar", "vector", "mte2", "mte3")
+# The keys of Report.cube_pipe_us, each with the name that tells it from a vector core's pipes.
+CUBE_PIPES = {
+    "scalar": "cube_scalar",
+    "mte2": "cube_mte2",
+    "mte1": "mte1",
+    "mac": "mac",
+    "fixpipe": "fixpipe",
 }
-PIPES = tuple(PIPE_STYLES)
-
 # The pipes of every kind of core, in the order of a timeline: data flows from top to bottom.
 PIPE_COLOURS = {
     "scalar": "#7f7f7f",
@@ -35,3 +31,10 @@ def kind_and_pipe(name: str) -> tuple[str, str]:
 
 def core_name(kind: str, number: int) -> str:
     return f"core {number}" if kind == "vector" else f"{kind} core {number}"
+
+
+def named_cube_times(cube_pipe_us: Mapping[str, float]) -> dict[str, float]:
+    """By the pipes' distinct names. It is empty if no cube core ran."""
+    if not any(cube_pipe_us.values()):
+        return {}
+    return {name: cube_pipe_us[pipe] for pipe, name in CUBE_PIPES.items() if pipe in cube_pipe_us}

@@ -30,7 +30,7 @@ def _alias(writer: KernelWriter, values: list[IrValue], same_as: list[IrValue]) 
         writer.values[value] = writer.values[other]
 
 
-def _is_element_loop(loop: IrOperation) -> bool:
+def is_element_loop(loop: IrOperation) -> bool:
     """Whether it only computes elements from elements, as a vector instruction would have.
 
     It then also covers the lanes that a masked load has left unwritten, which is no fault.
@@ -49,7 +49,7 @@ def _for(writer: KernelWriter, operation: IrOperation) -> None:
     counter = writer.values[body.arguments[0]] = writer.new_name()
     declared = f"{writer.cpp_type(body.arguments[0].type)} {counter} = {start}"
     with writer.listing.block(f"for ({declared}; {counter} < {stop}; {counter} += {step})"):
-        if _is_element_loop(operation):
+        if is_element_loop(operation):
             writer.provenance = writer.new_name()
             writer.listing.add(f"triton::Provenance {writer.provenance};")
         _assign(writer, operation.results, writer.write(body))

@@ -59,10 +59,8 @@ def _cross_core_id(writer: KernelWriter, operation: IrOperation) -> str:
 
 def _set_cross_core_flag(writer: KernelWriter, operation: IrOperation) -> None:
     given = operation.attributes
-    mode, flag = (
-        _SCOPES.get(given.get("tsync_instr_mode", ""), 2),
-        _cross_core_id(writer, operation),
-    )
+    mode = _SCOPES.get(given.get("tsync_instr_mode", ""), 2)
+    flag = _cross_core_id(writer, operation)
     if given["tpipe"] == "PIPE_S":
         writer.listing.headers.add("sim/abi/scalar_signal.h")
         writer.listing.add(f"ascsim::abi::set_cross_core_flag_on_scalar_pipe({mode}, {flag});")

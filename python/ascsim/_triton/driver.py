@@ -8,10 +8,7 @@ from triton.backends.compiler import GPUTarget
 
 from ascsim._chip import Chip
 from ascsim._reports.open_session import open_session
-
-# The vendor's compiler takes only its own names. It sizes its buffers alike for all of a family.
-_STAND_INS = {"dav-2201": "910B1", "dav-3510": "950PR_9589"}
-_VECTOR_CORES_PER_CUBE = 2
+from ascsim._toolchain.target import DEFAULT_CHIPS
 
 default_chip = Chip()
 
@@ -22,18 +19,14 @@ def current_chip() -> Chip:
 
 
 @cache
-def _built_in_architectures() -> dict[str, str]:
-    return {name: "dav-3510" if name.startswith("950") else "dav-2201" for name in Chip.names()}
+def _vendor_name(name: str, arch: str) -> str:
+    """The vendor's compiler takes only its own names. It treats all chips of a family alike."""
+    is_built_in = name in Chip.names() and Chip(name).arch == arch
+    return f"Ascend{name if is_built_in else Chip(DEFAULT_CHIPS[arch]).name}"
 
 
 def vendor_name(chip: Chip) -> str:
-    is_built_in = _built_in_architectures().get(chip.name) == chip.arch
-    return f"Ascend{chip.name if is_built_in else _STAND_INS[chip.arch]}"
-
-
-def core_counts(chip: Chip) -> tuple[int, int]:
-    """Of cube cores, and of vector cores."""
-    return max(chip.core_count // _VECTOR_CORES_PER_CUBE, 1), chip.core_count
+    return _vendor_name(chip.name, chip.arch)
 
 
 def loops_over_programs() -> bool:
@@ -63,11 +56,11 @@ class SimulatedDriver:
         return vendor_name(current_chip())
 
     def get_aicore_num(self) -> int:
-        return core_counts(current_chip())[0]
+        return current_chip().cube_core_count
 
     def get_aivector_core_num(self) -> int:
-        return core_counts(current_chip())[1]
+        return current_chip().core_count
 
     def get_device_properties(self, device: object) -> dict[str, int]:
-        cube, vector = core_counts(current_chip())
+        cube, vector = self.get_aicore_num(), self.get_aivector_core_num()
         return {"max_shared_mem": 1, "num_aicore": cube, "num_vectorcore": vector}

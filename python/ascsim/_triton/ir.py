@@ -1,10 +1,17 @@
 """The vendor's IR as plain records, which is all that a translator sees of it."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 DYNAMIC = -(2**63)  # in a list of static sizes, the mark of one that an operand gives
+# The compiler's own files and marks, and the functions of Triton's language.
+_NOT_THE_USERS = re.compile(r"\.mlir$|^internal$|^<unknown>$|-packages/triton/")
+
+
+def is_users_file(file: str) -> bool:
+    return bool(file) and not _NOT_THE_USERS.search(file)
 
 
 class PythonLine(NamedTuple):

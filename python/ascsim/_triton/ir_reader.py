@@ -11,10 +11,17 @@ from xdsl.parser import Parser
 from xdsl.utils.exceptions import ParseError, VerifyException
 
 from ascsim._toolchain.errors import CompileError
-from ascsim._triton.ir import DYNAMIC, IrOperation, IrRegion, IrType, IrValue, MemRef, PythonLine
+from ascsim._triton.ir import (
+    DYNAMIC,
+    IrOperation,
+    IrRegion,
+    IrType,
+    IrValue,
+    MemRef,
+    PythonLine,
+    is_users_file,
+)
 
-# The compiler's own files and marks, and the functions of Triton's language.
-_NOT_THE_USERS = re.compile(r"\.mlir$|^internal$|^<unknown>$|-packages/triton/")
 _ESCAPED = re.compile(r"\\\\|((?:\\[89A-F][0-9A-F])+)")
 
 
@@ -96,7 +103,7 @@ class _IrReader:
 
     def operation(self, given: Operation) -> IrOperation:
         attributes = {n: _attribute(v) for n, v in {**given.attributes, **given.properties}.items()}
-        places = (one for one in _places(given.location) if not _NOT_THE_USERS.search(one.file))
+        places = (one for one in _places(given.location) if is_users_file(one.file))
         return IrOperation(
             attributes.pop("op_name__", given.name),
             [self._value(one) for one in given.operands],

@@ -13,7 +13,7 @@ import torch
 
 from ascsim import _core
 from ascsim._reports.open_session import open_session
-from ascsim._triton.driver import core_counts, current_chip, vendor_name
+from ascsim._triton.driver import current_chip, vendor_name
 from ascsim._triton.npu_tensors import NpuAsCpu, is_on_npu, names_npu
 
 # A launch has ended when it returns, and the host's allocator holds the tensors.
@@ -64,12 +64,11 @@ class Event:
 
 def _properties(device: object = None) -> SimpleNamespace:
     chip = current_chip()
-    cube, vector = core_counts(chip)
     return SimpleNamespace(
         name=vendor_name(chip),
-        cube_core_num=cube,
-        vector_core_num=vector,
-        multi_processor_count=vector,
+        cube_core_num=chip.cube_core_count,
+        vector_core_num=chip.core_count,
+        multi_processor_count=chip.core_count,
         L2_cache_size=int(chip["l2.bytes"]),
     )
 

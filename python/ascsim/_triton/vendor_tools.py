@@ -11,6 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ascsim._toolchain.errors import CompileError
+from ascsim._triton.ir import is_users_file
 
 _ERROR = re.compile(r"^(?:loc\((.*?)\): |(\S+:\d+):\d+: )?error: (.*)", re.MULTILINE)
 _PLACE = re.compile(r'"([^"]+)":(\d+):\d+')
@@ -87,8 +88,8 @@ class VendorTools:
 
     def _worded(self, error: re.Match[str]) -> str:
         places = [f"{file}:{line}" for file, line in _PLACE.findall(error[1] or "")]
-        users = (one for one in [*places, error[2] or ""] if re.search(r"(?<!\.mlir):", one))
-        place = next((one for one in users if "/site-packages/triton/" not in one), self._place)
+        users = (one for one in [*places, error[2] or ""] if is_users_file(one.rpartition(":")[0]))
+        place = next(users, self._place)
         if overflow := _OVERFLOW.search(error[3]):
             memory = {"ub": "UB", "cbuf": "L1", "cc": "L0C"}.get(overflow[1], overflow[1])
             needed, present = (-(-int(bits) // 8) for bits in overflow.groups()[1:])

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from ascsim._chip import Chip
 from ascsim._launch.program import Program, compile
 from ascsim._reports.report import Report
-from ascsim._support.cube_pipes import named_cube_times
+from ascsim._support.pipes import named_cube_times
 from ascsim._validation.rows import FOLDER, Row, Times, rows_of
 
 _FEWER_TURNS = 4  # as the source of the per-turn rows took its slope

@@ -5,7 +5,7 @@ from xml.etree.ElementTree import Element
 
 from ascsim._reports.page.markup import left_out, note, section, shortened, tag
 from ascsim._reports.page.places import SourceIndex
-from ascsim._reports.parts import Finding
+from ascsim._reports.parts import Finding, leading_findings
 
 _MOST_SHOWN = 100
 _LONGEST_MESSAGE = 4000
@@ -36,11 +36,7 @@ def _entry(finding: Finding, places: SourceIndex) -> Element:
 
 
 def findings_section(findings: Sequence[Finding], places: SourceIndex) -> Element:
-    """Where there are too many, the first of each kind is among those shown."""
-    ordered = sorted(findings, key=lambda finding: finding.severity != "error")
-    firsts = set({one.kind: at for at, one in reversed(list(enumerate(ordered)))}.values())
-    chosen = sorted(sorted(range(len(ordered)), key=lambda at: at not in firsts)[:_MOST_SHOWN])
-    entries = [_entry(ordered[at], places) for at in chosen]
+    entries = [_entry(finding, places) for finding in leading_findings(findings, _MOST_SHOWN)]
     return section(
         "findings",
         "Findings",

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 from xml.etree.ElementTree import Element
 
-from ascsim._reports.line_profile import CALL_FIELDS
 from ascsim._reports.page.markup import tag
 from ascsim._reports.page.shown import ShownReport
 
@@ -32,8 +31,7 @@ class SourceIndex:
         self._numbers: dict[str, int] = {}
         profile = report._profile
         self.outside_us |= {"(launch)": profile.launch_us, "(core start)": profile.core_start_us}
-        for row in profile.calls:
-            call = dict(zip(CALL_FIELDS, row, strict=True))
+        for call in profile.named_calls():
             if not call["line"]:
                 self.outside_us[call["call"]] += call["critical"] / report.clock_mhz
                 continue

@@ -1,11 +1,13 @@
 """The operations that compute on registers and masks, or move lanes between them."""
 
-from collections.abc import Callable
-
 from ascsim._triton.ir import IrOperation
-from ascsim._triton.registers.register_writer import RegisterWriter, bits_of, element_of
-
-RegisterHandler = Callable[[RegisterWriter, IrOperation], None]
+from ascsim._triton.registers.register_writer import (
+    RegisterHandler,
+    RegisterWriter,
+    bits_of,
+    element_of,
+    short_name,
+)
 
 # These take their results and then their operands, in the IR's order.
 _PLAIN = {
@@ -32,10 +34,6 @@ _UNSIGNED = {
 }
 _SHIFTS = {"vshl": "ShiftLeft", "vshr": "ShiftRight", "vshls": "ShiftLefts", "vshrs": "ShiftRights"}
 _COMPOSED = {"vmod": "remainder", "vmodui": "remainder", "vdivfhp": "divide_exactly"}
-
-
-def short_name(operation: IrOperation) -> str:
-    return operation.name.removeprefix("ave.hir.")
 
 
 def _is_unsigned(operation: IrOperation) -> bool:

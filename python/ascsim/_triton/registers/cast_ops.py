@@ -1,8 +1,12 @@
 """The operations that convert a register's lanes to another type."""
 
 from ascsim._triton.ir import IrOperation
-from ascsim._triton.registers.arithmetic_ops import RegisterHandler, short_name
-from ascsim._triton.registers.register_writer import RegisterWriter, bits_of
+from ascsim._triton.registers.register_writer import (
+    RegisterHandler,
+    RegisterWriter,
+    bits_of,
+    short_name,
+)
 
 # By the compiler's numbers. Whether an integer wraps is for the saturation mode to say.
 ROUNDINGS = ("rint", "round", "floor", "ceil", "trunc", "odd", "truncwithoverflow")

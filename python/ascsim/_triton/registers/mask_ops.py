@@ -3,8 +3,7 @@
 import re
 
 from ascsim._triton.ir import IrOperation
-from ascsim._triton.registers.arithmetic_ops import RegisterHandler
-from ascsim._triton.registers.register_writer import RegisterWriter
+from ascsim._triton.registers.register_writer import RegisterHandler, RegisterWriter
 
 REGISTER_BITS = 2048
 
@@ -18,11 +17,8 @@ def lane_bits(operation: IrOperation) -> int:
 
 
 def _pattern(writer: RegisterWriter, operation: IrOperation) -> None:
-    (mask,), pattern, bits = (
-        operation.results,
-        operation.attributes["pattern"],
-        lane_bits(operation),
-    )
+    (mask,), pattern = operation.results, operation.attributes["pattern"]
+    bits = lane_bits(operation)
     name = writer.register(mask)
     writer.listing.add(f"{name} = Reg::CreateMask<uint{bits}_t, Reg::MaskPattern::{pattern}>();")
     lanes = REGISTER_BITS // bits
@@ -33,11 +29,8 @@ def _pattern(writer: RegisterWriter, operation: IrOperation) -> None:
 
 def _prefix(writer: RegisterWriter, operation: IrOperation, count: str) -> str:
     """Selects the first `count` lanes. Returns the variable that says how many are left over."""
-    name, bits, left = (
-        writer.register(operation.results[0]),
-        lane_bits(operation),
-        writer.new_name(),
-    )
+    name = writer.register(operation.results[0])
+    bits, left = lane_bits(operation), writer.new_name()
     writer.lane_counts[name] = f"triton::lanes_within({count}, {REGISTER_BITS // bits})"
     writer.listing.add(f"uint32_t {left} = triton::lanes_within({count}, UINT32_MAX);")
     writer.listing.add(f"{name} = Reg::UpdateMask<uint{bits}_t>({left});")

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from ascsim._triton.ir import IrOperation, IrValue
-from ascsim._triton.registers.arithmetic_ops import RegisterHandler
 from ascsim._triton.registers.mask_ops import REGISTER_BITS, lane_bits
-from ascsim._triton.registers.register_writer import RegisterWriter, bits_of
+from ascsim._triton.registers.register_writer import RegisterHandler, RegisterWriter, bits_of
 
 UNALIGNED = "ave.unaligned_ub_access"
 LINEAR_OFFSET = "ascsim.linear_offset"  # the one index counts elements from the view's start
@@ -138,9 +137,8 @@ def _scatter(writer: RegisterWriter, operation: IrOperation) -> None:
 
 def _barrier(writer: RegisterWriter, operation: IrOperation) -> None:
     units, accesses = divmod(int(writer.scalar(operation.operands[0])), len(_BARRIERS))
-    if units < len(
-        _UNITS
-    ):  # The rest order the scalar unit's own accesses, which keep their order.
+    # The other barriers order the scalar unit's own accesses, which keep their order anyway.
+    if units < len(_UNITS):
         sides = zip(_UNITS[units], _BARRIERS[accesses].split(), strict=True)
         writer.call(f"Reg::LocalMemBar<{', '.join(f'Reg::MemType::{u}_{a}' for u, a in sides)}>")
 

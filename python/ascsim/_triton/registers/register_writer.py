@@ -1,7 +1,7 @@
 """What the handlers of a vector function's operations write C++ with."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from ascsim._triton.ir import IrOperation, IrRegion, IrType, IrValue, MemRef
 from ascsim._triton.registers.access_numbers import REGISTER_PAIR, AccessNumbers
@@ -9,6 +9,10 @@ from ascsim._triton.writer import CPP_TYPES, Handler, KernelWriter
 
 _ELEMENT_TYPES = CPP_TYPES | {"f8E4M3FN": "fp8_e4m3fn_t", "f8E5M2": "fp8_e5m2_t"}
 _VECTOR = re.compile(r"vector<(?:\d+x)*(\w+)>")
+
+
+def short_name(operation: IrOperation) -> str:
+    return operation.name.removeprefix("ave.hir.")
 
 
 def element_of(given: IrType) -> str:
@@ -83,3 +87,6 @@ class RegisterWriter(KernelWriter):
 
     def call(self, function: str, *arguments: str) -> None:
         self.listing.add(f"{function}({', '.join(arguments)});")
+
+
+RegisterHandler = Callable[[RegisterWriter, IrOperation], None]

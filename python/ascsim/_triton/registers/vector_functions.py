@@ -6,9 +6,8 @@ from typing import cast
 from ascsim._triton import control_flow_ops, device_ops, scalar_ops, view_ops
 from ascsim._triton.ir import IrOperation
 from ascsim._triton.registers import arithmetic_ops, cast_ops, mask_ops, memory_ops
-from ascsim._triton.registers.arithmetic_ops import RegisterHandler
 from ascsim._triton.registers.library_calls import operation_behind
-from ascsim._triton.registers.register_writer import RegisterWriter, element_of
+from ascsim._triton.registers.register_writer import RegisterHandler, RegisterWriter, element_of
 from ascsim._triton.writer import Handler, KernelWriter, View
 
 _VECTOR_FUNCTION = "hivm.vector_function"
@@ -29,10 +28,8 @@ def _same_bits(writer: RegisterWriter, operation: IrOperation) -> None:
 
 
 def _half_of_pair(writer: RegisterWriter, operation: IrOperation) -> None:
-    pair, half = (
-        writer.scalar(operation.operands[0]),
-        operation.attributes["rawConstantIndices"][-1],
-    )
+    pair = writer.scalar(operation.operands[0])
+    half = operation.attributes["rawConstantIndices"][-1]
     writer.halves[operation.results[0]] = f"{pair}.reg[{half}]"
 
 
