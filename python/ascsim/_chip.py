@@ -68,12 +68,12 @@ class Chip:
 
     @staticmethod
     def names() -> list[str]:
-        """The built-in SKUs."""
+        """The names of the built-in chips."""
         return _core.Chip.names()
 
     @staticmethod
     def aliases() -> dict[str, str]:
-        """The SKU of each alias."""
+        """Maps each alias, such as "A2", to the name of its chip."""
         return _core.Chip.aliases()
 
     @property
@@ -82,22 +82,22 @@ class Chip:
 
     @property
     def arch(self) -> str:
-        """As --npu-arch spells it: "dav-2201" or "dav-3510"."""
+        """The architecture, as in --npu-arch: "dav-2201" or "dav-3510"."""
         return f"dav-{self._native.arch()}"
 
     @property
     def core_count(self) -> int:
-        """Of vector cores."""
+        """The number of vector cores."""
         return self._native.core_count()
 
     @property
     def cube_core_count(self) -> int:
-        """One for every two vector cores, and at least one."""
+        """The number of cube cores: one for every two vector cores, and at least one."""
         return self._native.cube_core_count()
 
     @property
     def ub_bytes(self) -> int:
-        """That a kernel may use."""
+        """The size of UB that a kernel may use."""
         return self._native.ub_bytes()
 
     @property
@@ -121,10 +121,10 @@ class Chip:
         return self.values[key].value
 
     def replace(self, changes: Mapping[str, float | Callable[[float], float]]) -> "Chip":
-        """A new chip with other values for some keys.
+        """Returns a new chip with other values for some keys.
 
-        A key with `*` changes all that match, but for those that are also named in full. In place
-        of a number, a function makes the new value from the old one.
+        A key that contains `*` changes all matching keys, except those that are also given by their
+        full name. A value may be a function, which computes the new value from the old one.
         """
         if not isinstance(changes, Mapping):
             raise TypeError("changes must be a dict, such as {'core.count': 24}")

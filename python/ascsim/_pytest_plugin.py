@@ -20,7 +20,7 @@ _UPDATE = "--ascsim-update-baselines"
 
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.getgroup("ascsim").addoption(
-        _UPDATE, action="store_true", help="save each report as the baseline of its test"
+        _UPDATE, action="store_true", help="save each report as the new baseline of its test"
     )
     parser.getgroup("ascsim").addoption(
         _CHIP, metavar="CHIP", help='run Triton kernels, and the "npu" device, on this chip'

@@ -41,9 +41,10 @@ def compare(
 ) -> Comparison:
     """Compares an exported folder with its board's results, or a report with a profile.
 
-    `kernel` picks the profile's rows by name. `chip` is simulated in place of the board's SKU.
-    The errors are in percent, of task time and of each pipe's time. A computed float agrees within
-    `ulp` (4, or 2 for 16 bits), or within `atol + rtol * |simulated|`.
+    `kernel` selects the profile's rows by name. `chip` is simulated instead of the board's chip.
+    The allowed errors of the task time and of each pipe's time are in percent. A computed float
+    agrees if it is within `ulp` units in the last place (by default 4, or 2 for 16-bit types), or
+    within `atol + rtol * |simulated|`.
     """
     limits = {
         "max_error": max_error,

@@ -14,7 +14,7 @@ SIMULATED = 'The "device" results came from the simulator, so they say nothing o
 
 @dataclass(frozen=True, kw_only=True)
 class Comparison:
-    """Simulated against measured. str() gives the tables."""
+    """A comparison of simulated and measured results. str() gives the tables."""
 
     __module__ = "ascsim"
 
@@ -44,7 +44,7 @@ class Comparison:
         )
 
     def plot(self, *, ax: "Axes | None" = None) -> "Axes":
-        """Predicted beside measured, with a dot for each repeat."""
+        """Draws the predicted times beside the measured times, with a dot for each measurement."""
         from ascsim._plots.axes import axes_or_new
 
         if not self.times:

@@ -27,7 +27,7 @@ class TimeComparison:
 
     @property
     def error_percent(self) -> float | None:
-        """Positive where the prediction is slower; None where the board spent no time."""
+        """Positive if the predicted time is longer. It is None if the measured time is zero."""
         return 100 * (self.predicted_us / self.measured_us - 1) if self.measured_us else None
 
 

@@ -25,7 +25,7 @@ class Tolerance:
 
 @dataclass(frozen=True, kw_only=True)
 class Mismatch:
-    """An element on which the board disagrees."""
+    """An element whose value on the board differs from the simulated value."""
 
     __module__ = "ascsim"
 

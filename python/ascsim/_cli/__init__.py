@@ -57,7 +57,7 @@ def _options(
         bool, typer.Option("--version", callback=_print_version, help="Print the version.")
     ] = False,
 ) -> None:
-    """Run Ascend C kernels on a simulated NPU: their values, their time and their faults."""
+    """Run Ascend C kernels on a simulated NPU, and report their results, times and mistakes."""
 
 
 def main() -> None:

@@ -11,9 +11,14 @@ from ascsim._cli.options import AutoSync, ChipOption, Defines, IncludeDirs, pars
 def build_op(
     operators: Annotated[
         list[str],
-        typer.Argument(help="Folders with op_host and op_kernel; FOLDER:NAME for one of several."),
+        typer.Argument(
+            help="Folders that contain op_host and op_kernel. If a folder has several operators,"
+            " choose one with FOLDER:NAME."
+        ),
     ],
-    output: Annotated[Path, typer.Option("--output", "-o", help="The folder to hold op_api.")],
+    output: Annotated[
+        Path, typer.Option("--output", "-o", help="The folder in which op_api is created.")
+    ],
     chip: ChipOption = "910B1",
     defines: Defines = None,
     include_dirs: IncludeDirs = None,

@@ -24,12 +24,13 @@ def check(
     defines: Defines = None,
     include_dirs: IncludeDirs = None,
     jobs: Annotated[
-        int | None, typer.Option("--jobs", "-j", min=1, help="Files to build at once.")
+        int | None,
+        typer.Option("--jobs", "-j", min=1, help="The number of files to build in parallel."),
     ] = None,
 ) -> None:
-    """Build each kernel file, run nothing, and list all that would stop it.
+    """Build each kernel file without running it, and list everything that ascsim cannot run.
 
-    The exit status is 1 if anything would.
+    The exit status is 1 if the list is not empty.
     """
     from ascsim._cli.check_operators import blockers_in_project, is_for_other_chip
     from ascsim._launch.source import describe_source

@@ -9,7 +9,8 @@ import ascsim
 
 def chips(
     chip: Annotated[
-        str | None, typer.Argument(help="Print this chip's file, with each number's source.")
+        str | None,
+        typer.Argument(help="Print the file of this chip, with the source of each number."),
     ] = None,
 ) -> None:
     """List the chips, or print one as TOML."""

@@ -12,32 +12,44 @@ from ascsim._cli.build_op import folder_and_name
 from ascsim._cli.options import AutoSync, ChipOption, Defines, IncludeDirs, parse_defines
 from ascsim._support.files import check_picture, check_replaceable, save_figure
 
-Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace the file if it exists.")]
+Overwrite = Annotated[
+    bool, typer.Option("--overwrite", help="Replace the output file if it exists.")
+]
 
 
 def export(
-    folder: Annotated[Path, typer.Argument(help="A new folder.")],
+    folder: Annotated[Path, typer.Argument(help="The folder to create.")],
     what: Annotated[
-        str, typer.Argument(help="An op's name, a source file, or an operator's folder.")
+        str,
+        typer.Argument(
+            help="The name of a ready-made op, a source file, or the folder of an operator."
+        ),
     ],
-    arguments: Annotated[list[str] | None, typer.Argument(help="Of the op or the kernel.")] = None,
+    arguments: Annotated[
+        list[str] | None, typer.Argument(help="The arguments of the op or the kernel.")
+    ] = None,
     chip: ChipOption = "910B1",
-    kernel: Annotated[str | None, typer.Option(help="If the source has several.")] = None,
-    blocks: Annotated[int | None, typer.Option(help="To launch.")] = None,
-    tiling_key: Annotated[int, typer.Option(help="What TILING_KEY_IS tests.")] = 0,
+    kernel: Annotated[
+        str | None, typer.Option(help="The kernel to launch, if the source has several.")
+    ] = None,
+    blocks: Annotated[int | None, typer.Option(help="The number of blocks to launch.")] = None,
+    tiling_key: Annotated[int, typer.Option(help="The value that TILING_KEY_IS tests.")] = 0,
     defines: Defines = None,
     include_dirs: IncludeDirs = None,
     constants: Annotated[
         list[str] | None,
-        typer.Option("--constant", metavar="NAME=VALUE", help="Override a constexpr."),
+        typer.Option(
+            "--constant", metavar="NAME=VALUE", help="Change the value of a constexpr variable."
+        ),
     ] = None,
     auto_sync: AutoSync = True,
 ) -> None:
     """Write a folder that runs an op or a kernel on a real board.
 
-    An argument is a number, a list, null, FILE.npy, FILE.bin, zeros:float32:64x128,
-    random:float16:4096, random:int32:100:BELOW, workspace:BYTES, or a struct: 'Tiling(rows=8)'.
-    An op or an operator also takes NAME=VALUE. FOLDER:NAME chooses one of several operators.
+    An argument is a number, a list, null, a file (FILE.npy or FILE.bin), a generated array
+    (zeros:float32:64x128, random:float16:4096 or random:int32:100:BELOW), workspace:BYTES, or a
+    struct such as 'Tiling(rows=8)'. An op or an operator also takes NAME=VALUE. If a folder has
+    several operators, choose one with FOLDER:NAME.
     """
     from ascsim._board.export import OPS
     from ascsim._cli.values import parse_value
@@ -104,22 +116,41 @@ def _print_next_steps(folder: Path, command: str) -> None:
 
 def compare(
     simulated: Annotated[Path, typer.Argument(help="An exported folder, or a --json report.")],
-    profile: Annotated[Path | None, typer.Argument(help="A profiler's file or folder.")] = None,
-    kernel: Annotated[
-        str | None, typer.Option(help="Use the rows with this in their name.")
+    profile: Annotated[
+        Path | None, typer.Argument(help="A file or a folder from the vendor's profiler.")
     ] = None,
-    chip: Annotated[str | None, typer.Option(help="Simulate this, not the board's SKU.")] = None,
-    max_error: Annotated[float, typer.Option(help="Of task time, in percent.")] = 15,
-    max_pipe_error: Annotated[float | None, typer.Option(help="Of a pipe's time.")] = None,
-    ulp: Annotated[float | None, typer.Option(help="For floats; 4, or 2 for 16 bits.")] = None,
-    rtol: Annotated[float, typer.Option(help="Or this relative difference.")] = 0,
-    atol: Annotated[float, typer.Option(help="Plus this absolute one.")] = 0,
+    kernel: Annotated[
+        str | None, typer.Option(help="Use only the profile's rows whose name contains this text.")
+    ] = None,
+    chip: Annotated[
+        str | None, typer.Option(help="Simulate this chip instead of the board's chip.")
+    ] = None,
+    max_error: Annotated[
+        float, typer.Option(help="The allowed error of the task time, in percent.")
+    ] = 15,
+    max_pipe_error: Annotated[
+        float | None, typer.Option(help="The allowed error of each pipe's time, in percent.")
+    ] = None,
+    ulp: Annotated[
+        float | None,
+        typer.Option(
+            help="The allowed difference between floats, in units in the last place. The default"
+            " is 4, or 2 for 16-bit types."
+        ),
+    ] = None,
+    rtol: Annotated[
+        float, typer.Option(help="Also accept a difference of up to atol + rtol * abs(simulated).")
+    ] = 0,
+    atol: Annotated[float, typer.Option(help="The absolute tolerance; see --rtol.")] = 0,
     plot: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Draw the times: PNG, SVG or PDF.")
+        Path | None, typer.Option(metavar="FILE", help="Plot the times in a PNG, SVG or PDF file.")
     ] = None,
     overwrite: Overwrite = False,
 ) -> None:
-    """Compare a board's values and times with the simulator's. Status 1 if they disagree."""
+    """Compare a board's values and times with the simulator's.
+
+    The exit status is 1 if they disagree.
+    """
     if plot:
         check_picture(plot, overwrite=overwrite)
     comparison = ascsim.compare(
@@ -146,17 +177,33 @@ def compare(
 
 
 def calibrate(
-    folder: Annotated[Path, typer.Argument(help="A new folder, or the same one after run.sh.")],
-    profile: Annotated[Path | None, typer.Argument(help="In place of the folder's own.")] = None,
+    folder: Annotated[
+        Path,
+        typer.Argument(
+            help="The folder to create. After a board has run its run.sh, give the same folder "
+            "again."
+        ),
+    ],
+    profile: Annotated[
+        Path | None, typer.Argument(help="Use this profile instead of the one in the folder.")
+    ] = None,
     chip: Annotated[
-        str | None, typer.Option(help="To export for, or to start the fit from.")
+        str | None,
+        typer.Option(help="The chip to write the benchmarks for, or to start the fit from."),
     ] = None,
     output: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The chip file; FOLDER/calibrated.toml.")
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="The chip file to write. The default is FOLDER/calibrated.toml."
+        ),
     ] = None,
     overwrite: Overwrite = False,
 ) -> None:
-    """Write a folder of micro-benchmarks; once a board has run them, fit a chip file to it."""
+    """Fit a chip file to your own board.
+
+    The first call writes a folder of micro-benchmarks. Run them on the board, and then call this
+    command again to fit the chip file.
+    """
     if not folder.is_dir() or not any(folder.iterdir()):
         if profile or output:
             raise ValueError(f"{folder} holds no suite yet; `ascsim calibrate {folder}` writes it")

@@ -10,13 +10,14 @@ import ascsim
 
 
 def diff(
-    old: Annotated[Path, typer.Argument(help="A file of Report.save or of --json.")],
-    new: Annotated[Path, typer.Argument(help="The file to compare with it.")],
+    old: Annotated[Path, typer.Argument(help="A report file, from Report.save or --json.")],
+    new: Annotated[Path, typer.Argument(help="The report file to compare with OLD.")],
     max_slowdown: Annotated[
         float | None,
         typer.Option(
             metavar="PERCENT",
-            help="Exit with status 1 if NEW is more than this much slower, or has a new finding.",
+            help="Exit with status 1 if NEW is slower by more than this percentage, or has a new"
+            " finding.",
         ),
     ] = None,
 ) -> None:

@@ -10,14 +10,21 @@ import typer
 
 def msprof(
     command: Annotated[
-        list[str], typer.Argument(metavar="PROGRAM [ARGUMENT]...", help="Built by ascsim-cc.")
+        list[str],
+        typer.Argument(
+            metavar="PROGRAM [ARGUMENT]...",
+            help="A program that ascsim-cc has built, and its arguments.",
+        ),
     ],
-    output: Annotated[Path, typer.Option(metavar="DIR", help="Gets a new OPPROF_* folder.")],
+    output: Annotated[
+        Path,
+        typer.Option(metavar="DIR", help="The folder in which a new OPPROF_* folder is created."),
+    ],
     launch_count: Annotated[
-        int, typer.Option(min=1, help="Profile only this many launches, from the first.")
+        int, typer.Option(min=1, help="Profile only the first launches, up to this number.")
     ] = 1,
 ) -> None:
-    """Stand in for `msprof op`: run a program, and write its predicted times as a profile."""
+    """Imitate `msprof op`: run a program, and write its predicted times as a profile."""
     from ascsim._launch.environment import program_environment
     from ascsim._profiles.launches import launches_of
     from ascsim._profiles.write import write_launches

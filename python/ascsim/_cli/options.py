@@ -9,32 +9,48 @@ import typer
 from ascsim._support.basics import StrPath
 
 ChipOption = Annotated[
-    str, typer.Option("--chip", envvar="ASCSIM_CHIP", help="A chip's name, or a TOML file.")
+    str,
+    typer.Option(
+        "--chip", envvar="ASCSIM_CHIP", help="The name of a chip, or the path of a chip file."
+    ),
 ]
 Defines = Annotated[
     list[str] | None, typer.Option("-D", metavar="NAME=VALUE", help="Define a macro.")
 ]
 IncludeDirs = Annotated[
-    list[Path] | None, typer.Option("-I", metavar="DIR", help="Look for headers here too.")
+    list[Path] | None,
+    typer.Option("-I", metavar="DIR", help="Also search this folder for headers."),
 ]
 AutoSync = Annotated[
-    bool, typer.Option(help="Add the synchronisation that the device compiler adds by default.")
+    bool,
+    typer.Option(help="Add the flags and barriers that the device's compiler adds by default."),
 ]
-Sources = Annotated[list[Path], typer.Argument(help="Source files, one of them with main().")]
-JsonFile = Annotated[Path | None, typer.Option(metavar="FILE", help="Write the report.")]
+Sources = Annotated[
+    list[Path], typer.Argument(help="The source files. One of them must contain main().")
+]
+JsonFile = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="Write the report as a JSON file.")
+]
 HtmlFile = Annotated[
-    Path | None, typer.Option(metavar="FILE", help="Write the report as one page to share.")
+    Path | None, typer.Option(metavar="FILE", help="Write the report as a single HTML file.")
 ]
-TraceFile = Annotated[Path | None, typer.Option(metavar="FILE", help="Write a trace for Perfetto.")]
-Explain = Annotated[bool, typer.Option("--explain", help="Say where the time went.")]
+TraceFile = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Write a trace, which the Perfetto viewer can open."),
+]
+Explain = Annotated[bool, typer.Option("--explain", help="Explain the time, and give advice.")]
 IgnoredKinds = Annotated[
-    list[str] | None, typer.Option(metavar="KIND", help="Drop these findings.")
+    list[str] | None, typer.Option(metavar="KIND", help="Hide the findings of this kind.")
 ]
 FatalKinds = Annotated[
-    list[str] | None, typer.Option(metavar="KIND", help="Make these errors, or `all`.")
+    list[str] | None,
+    typer.Option(
+        metavar="KIND", help="Treat warnings of this kind as errors. `all` means every kind."
+    ),
 ]
 LaunchTimeout = Annotated[
-    float | None, typer.Option(metavar="SECONDS", help="Stop a launch after this host time.")
+    float | None,
+    typer.Option(metavar="SECONDS", help="Stop a launch after this many seconds of real time."),
 ]
 
 

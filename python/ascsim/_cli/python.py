@@ -26,16 +26,18 @@ from ascsim._support.files import check_replaceable
 
 
 def python(
-    script: Annotated[str, typer.Argument(help="A Python file or, with -m, a module.")],
-    arguments: Annotated[list[str] | None, typer.Argument(help="The script's own.")] = None,
+    script: Annotated[str, typer.Argument(help="A Python file, or a module if -m is given.")],
+    arguments: Annotated[
+        list[str] | None, typer.Argument(help="The arguments of the script.")
+    ] = None,
     chip: ChipOption = "910B1",
     module: Annotated[bool, typer.Option("-m", help="Run a module, as python -m does.")] = False,
     json: JsonFile = None,
     html: HtmlFile = None,
     explain: Explain = False,
     trace: TraceFile = None,
-    timing: Annotated[bool, typer.Option(help="Estimate each launch's time.")] = True,
-    checks: Annotated[bool, typer.Option(help="Look for hazards.")] = True,
+    timing: Annotated[bool, typer.Option(help="Estimate the time of each launch.")] = True,
+    checks: Annotated[bool, typer.Option(help="Check for races and other mistakes.")] = True,
     ignore: IgnoredKinds = None,
     fatal: FatalKinds = None,
     timeout: LaunchTimeout = None,

@@ -52,7 +52,10 @@ def run(
     include_dirs: IncludeDirs = None,
     json: JsonFile = None,
     profile: Annotated[
-        bool, typer.Option("--profile", help="Add the profile by line and the source to --json.")
+        bool,
+        typer.Option(
+            "--profile", help="Add the profile by line and the source code to the --json file."
+        ),
     ] = False,
     html: HtmlFile = None,
     explain: Explain = False,
@@ -61,25 +64,33 @@ def run(
         Path | None, typer.Option(metavar="FILE", help="Write a VCD file for a waveform viewer.")
     ] = None,
     trace_cores: Annotated[
-        str | None, typer.Option(metavar="CORES", help="Trace only these, such as 0,4-7.")
+        str | None, typer.Option(metavar="CORES", help="Trace only these cores, for example 0,4-7.")
     ] = None,
     msprof: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Write the times as the profiler would.")
+        Path | None,
+        typer.Option(metavar="DIR", help="Write the times in the format of the vendor's profiler."),
     ] = None,
     auto_sync: AutoSync = True,
     timing: Annotated[
-        Switch, typer.Option(help="Estimate each launch's time; on by default.")
+        Switch, typer.Option(help="Estimate the time of each launch. This is on by default.")
     ] = None,
-    checks: Annotated[Switch, typer.Option(help="Look for hazards; on by default.")] = None,
+    checks: Annotated[
+        Switch, typer.Option(help="Check for races and other mistakes. This is on by default.")
+    ] = None,
     ignore: IgnoredKinds = None,
     fatal: FatalKinds = None,
     enable: Annotated[
         list[str] | None,
-        typer.Option(metavar="KIND", help="Also look for non-finite or unwritten-output."),
+        typer.Option(
+            metavar="KIND", help="Turn on an optional check: non-finite, unwritten-output or all."
+        ),
     ] = None,
     timeout: LaunchTimeout = None,
 ) -> None:
-    """Build an Ascend C program and run it on the simulator. Its own arguments follow `--`."""
+    """Build an Ascend C program and run it on the simulator.
+
+    Write the program's own arguments after `--`.
+    """
     from ascsim._launch.source import describe_source
     from ascsim._toolchain.executable import executable
 

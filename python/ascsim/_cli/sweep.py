@@ -35,36 +35,62 @@ def sweep(
         typer.Option(
             "-D",
             metavar=_VALUES,
-            help="A macro's values: 1,2,4 or 1..4 or 8..48:8 (a step) or 64..4096:x2 (a factor).",
+            help="The values of a macro: a list (1,2,4), a range (1..4), a range with a step "
+            "(8..48:8), or a range with a factor (64..4096:x2).",
         ),
     ] = None,
     constants: Annotated[
         list[str] | None,
-        typer.Option("--constant", metavar=_VALUES, help="A constexpr's values, likewise."),
+        typer.Option(
+            "--constant",
+            metavar=_VALUES,
+            help="The values of a constexpr variable, written as for -D.",
+        ),
     ] = None,
     chips: Annotated[
         list[str] | None,
-        typer.Option("--chip", help="A chip's name or TOML file; repeat it, or use commas."),
+        typer.Option(
+            "--chip",
+            help="The name of a chip, or a chip file. For several, repeat the option or use "
+            "commas.",
+        ),
     ] = None,
     include_dirs: IncludeDirs = None,
     csv: Annotated[
         Path | None,
-        typer.Option("--csv", "-o", metavar="FILE", help="Write here, not to standard output."),
+        typer.Option(
+            "--csv",
+            "-o",
+            metavar="FILE",
+            help="Write the table to this file instead of standard output.",
+        ),
     ] = None,
     plot: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Draw the times, as .png, .svg or .pdf.")
+        Path | None, typer.Option(metavar="FILE", help="Plot the times in a PNG, SVG or PDF file.")
     ] = None,
-    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace those files.")] = False,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace the --csv and --plot files if they exist.")
+    ] = False,
     checkpoint: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Keep finished rows here, and resume.")
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="Save each finished row in this file, so that a stopped sweep can continue.",
+        ),
     ] = None,
-    workers: Annotated[int | None, typer.Option(min=1, help="Points to run at once.")] = None,
+    workers: Annotated[
+        int | None, typer.Option(min=1, help="The number of runs in parallel.")
+    ] = None,
     auto_sync: AutoSync = True,
     timeout: Annotated[
-        float | None, typer.Option(metavar="SECONDS", help="Stop a point after this host time.")
+        float | None,
+        typer.Option(metavar="SECONDS", help="Stop a run after this many seconds of real time."),
     ] = None,
 ) -> None:
-    """Time a program for each combination of values, and write CSV. Its arguments follow `--`."""
+    """Time a program for each combination of values, and write a CSV table.
+
+    Write the program's own arguments after `--`.
+    """
     from ascsim._studies.programs import ProgramSweep
     from ascsim._studies.ranges import parse_ranges
     from ascsim._studies.sweep import sweep as run_sweep

@@ -14,16 +14,19 @@ def validate(
     patterns: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[ROW]...", help="Only these rows, suites or architectures; * is allowed."
+            metavar="[ROW]...",
+            help="Run only these rows, suites or architectures. A row's name may contain *.",
         ),
     ] = None,
     full: Annotated[
         bool, typer.Option("--full", help="Also run the largest sizes, which take seconds each.")
     ] = False,
     plot: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Draw a scatter plot: PNG, SVG or PDF.")
+        Path | None, typer.Option(metavar="FILE", help="Plot the times in a PNG, SVG or PDF file.")
     ] = None,
-    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace that file.")] = False,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace the --plot file if it exists.")
+    ] = False,
 ) -> None:
     """Run the kernels that were measured on devices, and compare the times."""
     from rich.console import Console

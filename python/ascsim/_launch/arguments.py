@@ -15,7 +15,7 @@ from ascsim._support.dtypes import view_as_array
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Workspace:
-    """GM that lives for one launch and starts unwritten."""
+    """Uninitialised GM that exists for one launch."""
 
     __module__ = "ascsim"
 

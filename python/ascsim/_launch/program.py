@@ -35,13 +35,12 @@ def compile(
     constants: Mapping[str, object] | None = None,
     vf_fusion: bool = True,
 ) -> "Program":
-    """Compiles an Ascend C file for the chip's architecture, or finds it in the cache.
+    """Compiles an Ascend C file for the chip's architecture, or finds the build in the cache.
 
-    `source` may also be the text itself, whose own headers are then in the working directory.
-    `defines` are macros. `constants` override the initialisers of constexpr variables, by name.
-    `auto_sync=False` is the device compiler's --cce-auto-sync=off, and `vf_fusion=False` is its
-    --cce-simd-vf-fusion=false.
-    Raises CompileError for source that does not build.
+    `source` is a path or the source text. For a text, headers are searched in the working
+    directory. `defines` are macros. `constants` gives new initial values to constexpr variables, by
+    name. `auto_sync=False` is the device compiler's --cce-auto-sync=off, and `vf_fusion=False` is
+    its --cce-simd-vf-fusion=false. Raises CompileError if the source does not build.
     """
     chip = chip_for_build(chip)
     if is_source_text(source):
@@ -72,9 +71,9 @@ def compile(
 
 
 class Program:
-    """A compiled source file, made by `compile`. Later changes to the file do not reach it.
+    """A compiled source file, made by `compile`. Later edits of the file do not change it.
 
-    It pickles with its sources, so another machine can run it.
+    A pickled program includes its sources, so another machine can run it.
     """
 
     __module__ = "ascsim"
@@ -100,7 +99,7 @@ class Program:
 
     @property
     def warnings(self) -> str:
-        """The compiler's, and a line for each call that would stop a launch that reaches it."""
+        """The compiler's warnings, and a line for each call that would stop a launch if it ran."""
         return self._compiled.warnings + self._blocker_warnings
 
     @cached_property
@@ -109,7 +108,7 @@ class Program:
         return "".join(f"{one.diagnostic('warning')}\n" for one in blockers)
 
     def struct(self, name: str) -> StructType:
-        """A struct of the source, as in `program.struct("Tiling")(rows=8)`."""
+        """Returns a struct type of the source. For example: `program.struct("Tiling")(rows=8)`."""
         return self._compiled.struct(name)
 
     @lists_kernel_keywords
@@ -122,14 +121,23 @@ class Program:
         chip: ChipLike | None = None,
         **options: Unpack[KernelKeywords],
     ) -> Report:
-        """Runs a kernel, such as "add" or "add<half>", on a device of its own.
+        """Runs a kernel, such as "add" or "add<half>", and returns its report.
 
-        Arrays and CPU tensors are GM, and are changed in place. `chip` is another chip of the
-        same architecture. `l2="warm"` times a second, identical launch. `timeout_s` is host time.
-        `ignore` and `fatal` name kinds of finding to drop, or to count as errors, and `enable`
-        those that are off by default; the last two also take "all". An error raises KernelError,
-        unless `raise_on_error` is false. `profile=False` skips the per-line profile.
-        `watch=(array, index)` puts the instructions that produced that element in `report.watch`.
+        Outside a Session, each launch gets a new device. Arrays and CPU tensors serve as GM, and
+        the kernel changes them in place.
+
+        chip: another chip of the same architecture.
+        timing: if false, only the values and the findings are computed.
+        checks: if false, only the faults that stop the kernel are reported.
+        values: if false, the cube's arithmetic is skipped.
+        l2: "warm" gives the time of a second, identical launch.
+        timeout_s: stops the kernel after this many seconds of real time.
+        ignore: the kinds of finding to hide.
+        fatal: the kinds of finding to treat as errors, or "all".
+        enable: the optional kinds of finding to turn on, or "all".
+        raise_on_error: if false, a launch with an error returns instead of raising KernelError.
+        profile: if false, the report has no profile by line.
+        watch: `(array, index)` puts the instructions that produced that element in `report.watch`.
         """
         check_keywords(options, KernelKeywords, "a launch")
         device = self._compiled.device(chip)

@@ -34,11 +34,11 @@ class ScheduledLaunch:
 
 
 class Session:
-    """One device for a `with` block, whose launches share L2 and pay one cold start.
+    """One simulated device for a `with` block. Its launches share L2, and only the first is cold.
 
-    It serves this thread's kernels, ops and operators, unless they are given another chip, and the
-    launches of any loaded C++ library. `options` are defaults for the keywords of a launch.
-    An error in a C++ library's launch raises KernelError when the block ends, at the latest.
+    Kernels, ops and operators on this thread run on it, unless they are given another chip. So do
+    the launches of any loaded C++ library. `options` are defaults for the keywords of a launch. An
+    error in a C++ library's launch raises KernelError at the latest when the block ends.
     """
 
     __module__ = "ascsim"
@@ -87,7 +87,7 @@ class Session:
 
     @property
     def reports(self) -> list[Report]:
-        """Of each launch so far, in order."""
+        """The report of each launch so far, in order."""
         count = self._started().launch_count()
         self._reports += [self._report_of(at) for at in range(len(self._reports), count)]
         return list(self._reports)

@@ -29,7 +29,10 @@ class Struct:
 
 
 class StructType:
-    """Call it with fields by name. The others keep their initialisers, or are zero."""
+    """A struct type of a kernel. Call it with keyword arguments to make a value.
+
+    A field that is not given keeps its initial value from the source, or is zero.
+    """
 
     __module__ = "ascsim"
 
@@ -43,7 +46,7 @@ class StructType:
 
     @property
     def offsets(self) -> dict[str, int]:
-        """Of each field, in bytes."""
+        """The offset of each field, in bytes."""
         offsets = {name: offset for name, (offset, _) in self._layout.fields.items()}
         return dict(sorted(offsets.items(), key=lambda item: item[1]))
 

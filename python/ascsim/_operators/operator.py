@@ -31,9 +31,9 @@ def load_op(
 ) -> "Operator":
     """Builds the host code of a registered operator, whose folder holds op_host and op_kernel.
 
-    `name` chooses one of several operators in the folder. `defines` and `include_dirs` reach both
-    the host code and the kernel. The other arguments are those of `compile`.
-    Raises CompileError for source that does not build.
+    `name` chooses one of several operators in the folder. `defines` and `include_dirs` apply to
+    both the host code and the kernel. The other arguments are those of `compile`. Raises
+    CompileError if the source does not build.
     """
     switches = {"auto_sync": auto_sync, "vf_fusion": vf_fusion}
     built_for = chip_for_build(chip)
@@ -42,7 +42,10 @@ def load_op(
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class OperatorResult:
-    """A dynamic output is a list of arrays, and an optional one that is left out is None."""
+    """The result of calling an operator.
+
+    A dynamic output is a list of arrays. An optional output that was left out is None.
+    """
 
     __module__ = "ascsim"
 

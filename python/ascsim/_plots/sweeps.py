@@ -69,9 +69,10 @@ def plot_sweep(
     by: str | Sequence[str] | None = None,
     ax: Axes | None = None,
 ) -> Axes:
-    """Draws `y` against `x`, a line for each value of `by` (by default, every other parameter).
+    """Draws `y` against `x`, with a line for each value of `by`.
 
-    Where several rows share a point, the least `y` is drawn. A failed point leaves a gap.
+    By default, `by` is all other parameters. If several rows share a point, the smallest `y` is
+    drawn. A failed point leaves a gap.
     """
     others = [name for name in _varying_parameters(table) if name != x]
     groups = others if by is None else [by] if isinstance(by, str) else list(by)
@@ -117,9 +118,10 @@ def plot_sweep(
 def plot_heatmap(
     table: pd.DataFrame, x: str, y: str, value: str = "task_us", *, ax: Axes | None = None
 ) -> Axes:
-    """Draws `value` over two parameters, and frames the least.
+    """Draws `value` over two parameters, and puts a frame around the smallest value.
 
-    Where several rows share a cell, their least is drawn. Failed points are crossed out.
+    If several rows share a cell, the smallest of their values is drawn. Failed points are crossed
+    out.
     """
     _require(table, [x, y, value])
     (columns, xs), (rows, ys) = _levels(table[x]), _levels(table[y])

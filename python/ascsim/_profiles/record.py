@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True, kw_only=True)
 class ProfileRecord:
-    """What the file does not give is None, or absent from `pipe_us`."""
+    """One task in a profile. A figure that the file lacks is None, or is absent from `pipe_us`."""
 
     __module__ = "ascsim"
 

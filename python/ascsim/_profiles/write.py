@@ -172,8 +172,8 @@ def write_launches(launches: Sequence[Launch], folder: Path) -> Path:
 
 
 def write_profile(report: Report | StrPath, folder: StrPath) -> Path:
-    """Writes a report, or a report file, as the profiler would have measured it.
+    """Writes a report, or a report file, in the format of the vendor's profiler.
 
-    Like `msprof op`, it adds a new OPPROF_* folder inside `folder`, and returns that.
+    Like `msprof op`, it creates a new OPPROF_* folder inside `folder`. It returns that new folder.
     """
     return write_launches(launches_of(report)[1], Path(folder))

@@ -10,7 +10,7 @@ from ascsim import _core
 
 @dataclass(frozen=True, kw_only=True)
 class Advice:
-    """A change to a kernel, and the time that the launch saved when it was timed with it."""
+    """A suggested change to a kernel, and the time that it saves according to the model."""
 
     __module__ = "ascsim"
 

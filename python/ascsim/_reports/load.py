@@ -119,10 +119,10 @@ def _check_profile(profile: Profile, members: Json) -> None:
 
 
 def load_report(path: StrPath) -> Report:
-    """Reads a file of Report.save or of `ascsim run --json`. Several launches come as their total.
+    """Reads a file from Report.save or `ascsim run --json`. Several launches are summed.
 
-    Only Report.save and `ascsim run --profile` keep the profile by line and the explanation. No
-    file keeps dumps or a watch.
+    Only Report.save and `ascsim run --profile` store the profile by line and the explanation. No
+    file stores dumps or a watch.
     """
     content = open_report_file(Path(path))
     launches, chip = content["launches"].elements(), content["chip"].text()

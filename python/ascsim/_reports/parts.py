@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 @dataclass(frozen=True, kw_only=True)
 class Note:
-    """A further place that a finding involves or, where `line` is 0, advice."""
+    """A further source line that a finding involves. If `line` is 0, the note gives advice."""
 
     __module__ = "ascsim"
 
@@ -20,7 +20,7 @@ class Note:
 
 @dataclass(frozen=True, kw_only=True)
 class Finding:
-    """A fault in a kernel. str() reads like a compiler's diagnostic."""
+    """An error or a warning about a kernel. str() gives it in the form of a compiler's message."""
 
     __module__ = "ascsim"
 
@@ -28,7 +28,7 @@ class Finding:
     kind: str
     message: str
     file: str
-    line: int  # 0 where no line is to blame
+    line: int  # 0 if no source line is responsible
     notes: tuple[Note, ...]
     block: int | None  # where it was first seen
     count: int  # how often it was seen, over all blocks
@@ -68,7 +68,7 @@ class Dump:
 
 @dataclass(frozen=True, kw_only=True)
 class UbBuffer:
-    """One line of the UB budget: `count` buffers of `bytes` each."""
+    """One entry in the use of UB: `count` buffers of `bytes` bytes each."""
 
     __module__ = "ascsim"
 
@@ -91,20 +91,20 @@ def used_bytes(buffers: Iterable[UbBuffer]) -> int:
 
 @dataclass(frozen=True, kw_only=True)
 class CoreTiming:
-    """In core cycles, summed over the core's blocks."""
+    """The times of one core in cycles, summed over its blocks."""
 
     __module__ = "ascsim"
 
     blocks: int
     cycles: float
     busy_cycles: dict[str, float]  # by pipe
-    conflict_cycles: float  # of the vector pipe's, lost to UB bank conflicts
-    matrix_cycles: float = 0  # of the matrix unit's, in which it multiplied
+    conflict_cycles: float  # the vector pipe's cycles that were lost to UB bank conflicts
+    matrix_cycles: float = 0  # the cycles in which the matrix unit multiplied
 
 
 @dataclass(frozen=True, kw_only=True)
 class Traffic:
-    """The bytes that the cores moved, and those that HBM did."""
+    """The numbers of bytes that the cores and HBM read and wrote."""
 
     __module__ = "ascsim"
 

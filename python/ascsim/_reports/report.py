@@ -59,11 +59,11 @@ class Report:
     findings: list[Finding]
     stdout: str  # from the kernel's printf
     dumps: list[Dump]
-    approximate_calls: list[str]  # whose decomposition is ascsim's, not the vendor's
-    compiler: str  # that built the kernel, such as "clang 14.0.6"
+    approximate_calls: list[str]  # ascsim runs its own instructions for these calls
+    compiler: str  # the kernel's compiler, such as "clang 14.0.6"
     not_covered: str  # what that build could not time or check; usually empty
-    ub_bytes: int  # that the chip has
-    ub_buffers: list[UbBuffer]  # of the block that used most
+    ub_bytes: int  # the size of the chip's UB
+    ub_buffers: list[UbBuffer]  # of the block that used the most UB
     _summary: str
     _explanation: str = field(compare=False)
     _limits: ChipLimits = field(compare=False)
@@ -72,12 +72,12 @@ class Report:
     _advice: GivenAdvice | PendingAdvice = field(default=GivenAdvice(), compare=False)
     _spread_kind: str = field(default="", compare=False)  # the `spread` key of the range
     vector_functions: list[VectorFunction] = field(default_factory=list, compare=False)
-    chip_changes: dict[str, float] = field(default_factory=dict)  # where it differs from `chip`
+    chip_changes: dict[str, float] = field(default_factory=dict)  # the changed keys of `chip`
     watch: WatchHistory | None = None  # of the element that the launch was asked to watch
 
     # The rest is None or empty with timing off, and for a launch that a fault stopped.
     task_us: float | None = None  # the profiler's Task Duration, launch included
-    task_us_range: tuple[float, float] | None = None  # holds four in five of a device's times
+    task_us_range: tuple[float, float] | None = None  # expected in four cases out of five
     cycles: int | None = None  # of the slowest core
     core_us: float | None = None  # mean over the vector cores used, or else the cube cores
     pipe_us: dict[str, float] = field(default_factory=dict)  # busy, mean over the vector cores
@@ -90,20 +90,21 @@ class Report:
     cube_utilization: float | None = None  # the share of the task for which the chip's cubes ran
     traffic: Traffic | None = None
     hbm_busy_us: float | None = None
-    assumed_share: float | None = None  # of the busy time, that rests on assumed parameters
+    assumed_share: float | None = None  # the share of busy time from assumed parameters
 
     @property
     def errors(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.severity == "error"]
 
     def explain(self) -> str:
-        """Why it took its time, as a page of text: limits, critical path, stalls and advice."""
+        """Explains the task time as text, with the limits, critical path, stalls and advice."""
         return _Explanation((self._explanation + self._advice.given.section).rstrip("\n"))
 
     def advice(self) -> list[Advice]:
-        """What to change, with the largest gain first. It is empty without a profile.
+        """Returns suggested changes, with the largest gain first.
 
-        The first call, or that of explain(), times the launch again for each change that it tries.
+        With `profile=False` there are none. The first call of advice() or explain() times the
+        launch again for each change that it tries.
         """
         return list(self._advice.given.pieces)
 
@@ -122,9 +123,10 @@ class Report:
         write_report_file(whole, path, overwrite=overwrite)
 
     def save_html(self, path: StrPath, *, overwrite: bool = False) -> None:
-        """Writes one page with everything in it, which needs no other file and no network.
+        """Writes the report as a single HTML file, which needs no other file and no network.
 
-        It shows the source. An earlier page is replaced, and another file only with `overwrite`.
+        The file includes the kernel's source. An earlier HTML report is replaced. Any other file is
+        kept unless `overwrite` is true.
         """
         from ascsim._reports.page.document import write_page
 
@@ -133,7 +135,7 @@ class Report:
     def plot_timeline(
         self, cores: "Iterable[int] | None" = None, *, ax: "Axes | None" = None
     ) -> "Axes":
-        """Draws when each pipe was busy; by default on the first, a middle and the last core."""
+        """Draws when each pipe was busy. The default cores are the first, middle and last."""
         from ascsim._reports.timeline import plot_timeline
 
         profile = self._profile.require()
@@ -143,7 +145,7 @@ class Report:
         )
 
     def plot_roofline(self, *, ax: "Axes | None" = None) -> "Axes":
-        """Draws it under the chip's limits of bandwidth and arithmetic."""
+        """Draws a roofline plot: the launch, and the limits of bandwidth and arithmetic."""
         from ascsim._plots.roofline import draw_roofline
 
         return draw_roofline({self.kernel: self._roofline_point(self.kernel)}, ax)

@@ -9,11 +9,12 @@ from ascsim._reports.report import Report
 
 
 def plot_roofline(reports: Report | Mapping[str, Report], *, ax: Axes | None = None) -> Axes:
-    """Draws a report, or several by label, under the limits of their chips.
+    """Draws a roofline plot of one report, or of a dict of reports by label.
 
-    Work is counted in busy cycles of the vector pipe, less bank conflicts, since an exp or a sort
-    takes many times the cycles of an add. A kernel with no vector work stands at the left edge.
-    For a kernel that keeps the matrix units busier than the vector pipes, it is counted in theirs.
+    Work is measured in busy cycles of the vector pipe, without bank conflicts. It is not measured
+    in operations, because an exp or a sort takes many more cycles than an add. If the matrix units
+    are busier than the vector pipes, their cycles are used instead. A kernel with no vector work is
+    drawn at the left edge.
     """
     named = {reports.kernel: reports} if isinstance(reports, Report) else reports
     if not isinstance(named, Mapping) or not all(isinstance(r, Report) for r in named.values()):

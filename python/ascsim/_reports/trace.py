@@ -73,7 +73,8 @@ def trace(
 ) -> Iterator[None]:
     """Writes the launches and ops of a `with` block to a Chrome trace, one after another.
 
-    `cores` limits it to those. The file appears when the block ends, even if a kernel has failed.
+    `cores` selects the cores to trace. The file is written when the block ends, even if a kernel
+    has failed.
     """
     file = _open(_core.TraceFile, path, cores, overwrite)
     with _writing(file, open_files.get()._replace(trace=file)):
@@ -86,8 +87,8 @@ def waves(
 ) -> Iterator[None]:
     """Writes the launches and ops of a `with` block to a VCD file, for a waveform viewer.
 
-    `cores` limits it to those vector cores and the cube cores beside them. The file appears when
-    the block ends, even if a kernel has failed.
+    `cores` selects the vector cores to record, together with their cube cores. The file is written
+    when the block ends, even if a kernel has failed.
     """
     file = _open(_core.WaveFile, path, cores, overwrite)
     with _writing(file, open_files.get()._replace(waves=file)):

@@ -13,23 +13,26 @@ class FunctionLine:
     line: int
     call: str
     instructions: int
-    cycles: float  # by which it put off the function's end
-    dependence_cycles: float  # that the ports lost while it waited for an input
+    cycles: float  # how much this line delayed the function's end
+    dependence_cycles: float  # the ports' idle time while this line waited for an input
     spills: int  # stores of its results to UB, and loads of its inputs from there
     chain_instructions: int  # on the function's longest chain
 
 
 @dataclass(frozen=True, kw_only=True)
 class VectorFunction:
-    """All figures but the chain are sums over its runs, on all cores."""
+    """The time inside one vector function.
+
+    All figures except the longest chain are sums over the function's runs on all cores.
+    """
 
     __module__ = "ascsim"
 
     file: str
     line: int
     runs: int
-    cycles: float  # those of its lines, and those of starting it
-    port_cycles: dict[str, float]  # in which each port was at work
+    cycles: float  # the cycles of its lines, plus the cycles to start the function
+    port_cycles: dict[str, float]  # the busy cycles of each port
     chain_cycles: float  # of the longest chain of dependent instructions in any one run
     lines: list[FunctionLine]
 

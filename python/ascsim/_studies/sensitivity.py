@@ -57,12 +57,12 @@ def sensitivity(
     factor: float = 1.25,
     **keywords: Unpack[StudyKeywords],
 ) -> pd.DataFrame:
-    """Times `run(chip)` with each key divided by `factor`, and multiplied by it.
+    """Times `run(chip)` with each key divided by `factor`, and with each key multiplied by it.
 
-    A row for each key, the greatest `effect` first: that is the larger of the two changes in task
-    time, as a fraction. A key with `*` scales all that match together. By default the keys are all
-    that are amounts, with the cube's only if `run` uses it. The other arguments
-    are those of `sweep`.
+    The table has a row for each key, sorted by `effect`. The effect is the larger of the two
+    changes in task time, as a fraction. A key that contains `*` scales all matching keys together.
+    By default, all keys that are quantities are tried, but the cube's keys only if `run` uses the
+    cube. The other arguments are those of `sweep`.
     """
     base = Chip(chip)
     if not (isinstance(factor, Real) and 1 < float(factor) < math.inf):

@@ -20,19 +20,20 @@ def sweep(
     check: Callable[[Any], object] | None = None,
     **keywords: Unpack[StudyKeywords],
 ) -> pd.DataFrame:
-    """Calls `run(**point)` for each combination of `space`, a dict of lists, and tabulates them.
+    """Calls `run(**point)` for each combination of `space`, a dict of lists, and returns a table.
 
     `run` returns a report, an op's result or `(report, outputs)`. Each point runs in another
-    process, on its own copy of the arrays that `run` uses. Rows are in the order of the space, the
-    last parameter changing fastest. One that failed has NaN times and its message in `error`.
+    process, on its own copy of the arrays that `run` uses. The rows are in the order of `space`,
+    with the last parameter changing fastest. A failed point has NaN times, and its message in
+    `error`.
 
     executor: any concurrent.futures.Executor, or a Dask client; by default, local processes.
-    where: points for which `where(**point)` is false are left out.
-    check: is given the outputs, or the op's result; returning false or failing an assertion
-        makes the point an error.
+    where: a point is skipped if `where(**point)` is false.
+    check: gets the outputs or the op's result. The point fails if `check` returns false, or if an
+        assertion in it fails.
     workers: how many points run at once; by default, one for each local core.
-    checkpoint: a file that keeps each finished row, and from which a later call resumes.
-    progress: whether to count points on standard error; by default, in a terminal or notebook.
+    checkpoint: a file that stores each finished row, so that a later call can continue.
+    progress: whether to show progress on standard error; by default, in a terminal or notebook.
     """
     grid = Space(space, where)
     points = list(grid)

@@ -102,14 +102,15 @@ def tune(
     seed: int = 0,
     **keywords: Unpack[StudyKeywords],
 ) -> Tuning | Tunings:
-    """The point with the least task time, among those that neither fail nor are rejected.
+    """Finds the point with the shortest task time. Points that fail or are rejected do not count.
 
-    It tries every point, unless there are more than `budget`: then Optuna chooses that many, from
-    `seed`. Runners-up are those within `tolerance` (0.05 is 5%); by default, those whose time lies
-    inside the best report's `task_us_range`. The other arguments are those of `sweep`.
+    It tries every point if there are at most `budget` of them. Otherwise Optuna chooses `budget`
+    points, using `seed`. A runner-up is a point within `tolerance` of the best time (0.05 is 5%).
+    Without `tolerance`, it is a point whose time lies inside the best report's `task_us_range`. The
+    other arguments are those of `sweep`.
 
-    With `shapes`, it finds the best point for each, and returns them by shape. `run` and `where`
-    then also get `shape=`, and each shape has the whole budget.
+    With `shapes`, it finds the best point for each shape. `run` and `where` then also get `shape=`,
+    and each shape has the whole budget.
     """
     tuned = Space(space)
     keys = None if shapes is None else _shape_keys(shapes, tuned)

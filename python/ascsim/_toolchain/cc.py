@@ -26,14 +26,14 @@ usage: ascsim-cc FILE... --npu-arch=dav-2201|dav-3510 [-o OUTPUT] [OPTION...]
 Builds Ascend C for the ascsim simulator, from the device compiler's command line.
 
   --npu-arch=ARCH        dav-2201 for A2 and A3, dav-3510 for the 950
-  --npu-soc=CHIP         the chip that the program simulates unless ASCSIM_CHIP names one
-  --cce-auto-sync=off    add no synchronisation of the compiler's own
+  --npu-soc=CHIP         the chip to simulate, unless ASCSIM_CHIP names another
+  --cce-auto-sync=off    do not add flags and barriers automatically
   --cce-simd-vf-fusion=false
-                         time each memory-based call of a 950 as a loop of its own
+                         on a 950, do not fuse memory-based calls into one loop
   -x asc                 read the files that follow as Ascend C, whatever their suffix
   -c, -dc                make object files
   -shared, -lib          make a shared or a static library
-  -E                     write the C++ that the host's compiler is given
+  -E                     write the C++ that ascsim passes to the host's compiler
   -g                     make the kernel easy to step through in gdb
   --launch-headers=DIR   write aclrtlaunch_<kernel>.h for each kernel
   -D -U -I -L -l -O -W -f -std= -include -isystem -MD   as for any C++ compiler

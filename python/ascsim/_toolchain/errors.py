@@ -12,7 +12,7 @@ _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class CompileError(Exception):
-    """Source that does not build. The message holds the compiler's diagnostics."""
+    """The source does not build. The message holds the compiler's diagnostics."""
 
     __module__ = "ascsim"
 

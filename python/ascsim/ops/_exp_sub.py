@@ -53,11 +53,11 @@ def exp_sub(
     buffers: int | None = None,
     **launch: Unpack[OpKeywords],
 ) -> Result:
-    """exp(a - b) in float32, and 0 where `mask` is false.
+    """Computes exp(a - b) in float32. The result is 0 where `mask` is false.
 
-    `b` has the shape of `a`, or one value for each row of its last axis, or is a scalar. `fused`
-    chooses between the 950's ExpSub instruction, which is the default there, and Sub then Exp.
-    `tile` counts elements.
+    `b` is a scalar, or has the shape of `a`, or has one value for each row (the last axis) of `a`.
+    `fused=True` uses the 950's ExpSub instruction, which is the default on that chip. `fused=False`
+    uses Sub and then Exp. `tile` is a number of elements.
     """
     device = chip_for_build(chip)
     minuend = as_array(a, "a", FLOATS)
@@ -96,9 +96,9 @@ def softmax(
     buffers: int | None = None,
     **launch: Unpack[OpKeywords],
 ) -> Result:
-    """The softmax along the last axis, computed in float32 and returned in the type of `x`.
+    """Computes the softmax along the last axis in float32, and returns it in the type of `x`.
 
-    `tile` counts elements. Rows that are longer take two launches.
+    `tile` is a number of elements. If a row is longer than a tile, the op needs two launches.
     """
     source = as_array(x, "x", FLOATS)
     if source.ndim == 0:

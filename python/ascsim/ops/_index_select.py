@@ -80,11 +80,11 @@ def index_select(
     serial: bool = False,
     **launch: Unpack[OpKeywords],
 ) -> Result:
-    """`torch.index_select(src, dim, index)`, cut to a window on the other axes.
+    """Computes `torch.index_select(src, dim, index)`, limited to a window on the other axes.
 
-    The window starts at `src_offset` and has `read_shape`, with -1 at `dim`; it is truncated at
-    the edges of `src`. `tile` counts indices. `serial=True` is the slow way, for comparison: load,
-    wait and store, one index at a time.
+    The window starts at `src_offset` and has the shape `read_shape`, whose entry for `dim` is -1.
+    It is truncated at the edges of `src`. `tile` is a number of indices. For comparison,
+    `serial=True` uses a slow method, which loads, waits and stores for one index at a time.
     """
     source = as_array(src, "src", _ELEMENTS)
     indices = as_array(index, "index", ["int32", "int64"])

@@ -28,12 +28,12 @@ def matmul(
     buffers: int | None = None,
     **launch: Unpack[OpKeywords],
 ) -> Result:
-    """activation(a @ b + bias), computed in float32 and returned in the type of `a` and `b`.
+    """Computes activation(a @ b + bias) in float32, and returns it in the type of `a` and `b`.
 
-    `activation` is None, "relu", "gelu" (its tanh form) or "silu". With `transpose_b`, `b` is given
+    `activation` is None, "relu", "gelu" (the tanh form) or "silu". With `transpose_b`, `b` is given
     as N x K. A block is one cube core with two vector cores. It computes `tile_m` x `tile_n`
-    results at a time, and copies `tile_k` of K to L1 at a time. `buffers` counts the tiles by which
-    the cube core may run ahead.
+    results at a time, and copies `tile_k` elements along K to L1 at a time. `buffers` is the number
+    of tiles by which the cube core may be ahead of the vector cores.
     """
     left, right = as_array(a, "a", FLOATS), as_array(b, "b", FLOATS)
     if left.ndim != 2 or right.ndim != 2:

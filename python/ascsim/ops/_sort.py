@@ -25,7 +25,7 @@ _CANDIDATES = ("merge", "reduce")  # among which "auto" chooses
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class SortResult:
-    """Each row's values, best first; their int32 positions in the row; and how they were found."""
+    """The sorted values of each row, their int32 positions in the row, and the algorithm used."""
 
     __module__ = "ascsim.ops"
 
@@ -73,14 +73,15 @@ def topk(
     buffers: int | None = None,
     **launch: Unpack[OpKeywords],
 ) -> SortResult:
-    """The `k` largest or smallest along the last axis of `x`, best first.
+    """Finds the `k` largest or smallest values along the last axis of `x`, in sorted order.
 
-    `algorithm` is "bitonic", "hybrid", "merge", "packed", "blockwise", "reduce" or "auto". `block`
-    is the length that hybrid sorts in hardware, or of which blockwise takes the top k by `inner`.
-    `blocks` counts cores and `tile` elements.
+    `algorithm` is "bitonic", "hybrid", "merge", "packed", "blockwise", "reduce" or "auto". For
+    "hybrid", `block` is the length of the pieces that the hardware sorts. For "blockwise", it is
+    the length of the pieces whose top k the algorithm `inner` finds. `blocks` is a number of cores,
+    and `tile` is a number of elements.
 
-    NaN comes first in either direction, and zeros of either sign tie. Ties keep their index order,
-    except under bitonic and hybrid.
+    NaN comes first in either direction, and -0 equals +0. Equal values keep the order of their
+    indices, except with "bitonic" and "hybrid".
     """
     rows = as_rows(x)
     n = rows.shape[-1]
@@ -137,7 +138,7 @@ def sort(
     buffers: int | None = None,
     **launch: Unpack[OpKeywords],
 ) -> SortResult:
-    """Sorts along the last axis of `x`. It is `topk` with k = n, which describes the keywords."""
+    """Sorts along the last axis of `x`. See `topk` for the keywords."""
     rows = as_rows(x)
     return topk(
         rows,

@@ -41,9 +41,10 @@ def sort_stages(
     buffers: int | None = None,
     **launch: Unpack[OpKeywords],
 ) -> list[SortStage]:
-    """Runs the kernel of `sort` up to each stage of its network, and with that stage alone.
+    """Returns the data and the time of each stage of the sorting network of `sort`.
 
-    `algorithm` is "bitonic" or "packed". A row must fit a tile.
+    For each stage, it runs the kernel once up to that stage, and once with only that stage.
+    `algorithm` is "bitonic" or "packed". A row must fit in a tile.
     """
     rows = as_rows(x)
     n = rows.shape[-1]

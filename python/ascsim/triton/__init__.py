@@ -11,11 +11,12 @@ __all__ = ["activate"]
 
 
 def activate(chip: _ChipLike | None = None) -> None:
-    """From now on, `kernel[grid](...)` runs on the simulator, on NumPy arrays or CPU tensors.
+    """Makes `kernel[grid](...)` run on the simulator, with NumPy arrays or CPU tensors.
 
-    A launch goes to the open Session. Outside one, it has a device of its own: the `chip` that was
-    last given here, or else a 910B1. Call this before any @triton.autotune is applied.
-    Raises an ImportError that says what to do, if the vendor's packages cannot be used.
+    Call this before any @triton.autotune is applied. Inside a Session, a launch runs on the
+    session's device. Otherwise it gets a new device, of the `chip` that was last given here (by
+    default, 910B1). If the vendor's packages cannot be used, it raises an ImportError that says
+    what to do.
     """
     _check_installation()
     from ascsim._triton import activation, driver
