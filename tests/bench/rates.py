@@ -60,7 +60,7 @@ def set_up(chip):
 
 MEASURES = {
     "Instructions: hardware SyncAll": lambda chip: sync_loop(chip, "hardware_sync", 4000),
-    "Instructions: software SyncAll": lambda chip: sync_loop(chip, "software_sync", 200),
+    "Instructions: software SyncAll": lambda chip: sync_loop(chip, "software_sync", 400),
     "Instructions: 65,535 small blocks": lambda chip: many_blocks(chip, "small_block"),
     "Instructions: 65,535 blocks of four": lambda chip: many_blocks(chip, "tiny_block"),
     "Accesses to UB: GetValue and SetValue": lambda chip: scalar_loop(chip, "tensor_loop"),
