@@ -91,6 +91,26 @@ struct PlainCodeEvent {
   std::optional<EventId> cause{};  // of the first line
 };
 
+// Scalar accesses to local memory that follow one another. None of them waits for anything. It
+// stands for one event on the scalar pipe for each of its records.
+struct ElementAccessesEvent {
+  struct Cost {
+    double cycles = 0;
+    double assumed_share = 0;
+  };
+  Cost cost_of(const Instruction& record) const {
+    return std::get<ScalarAccess>(record.work).write ? write : read;
+  }
+
+  std::span<const Instruction> records;
+  Cost read;
+  Cost write;
+  EventId first;
+  int block = 0;
+  double start = 0;
+  std::optional<EventId> cause{};  // of the first record
+};
+
 struct FunctionBreakdown;  // see models/vector_work.h
 
 class Listener {
@@ -103,26 +123,46 @@ class Listener {
   // each core's come in program order.
   virtual void on_function(int /*core*/, Site /*site*/,
                            const std::shared_ptr<const FunctionBreakdown>& /*breakdown*/) {}
-  // Most events are lines of plain C++, so a listener may take a whole stretch of them at once.
+  // Most events are lines of plain C++ or accesses to elements, so a listener may take a whole
+  // stretch of them at once.
   virtual void on_plain_code(const PlainCodeEvent& event) {
-    EventId id = event.first;
-    std::optional<EventId> cause = event.cause;
-    double start = event.start;
+    ScalarStretch stretch{*this, event.first, event.block, event.start, event.cause};
     for (const PlainCode::Line& line : event.code.lines) {
       const Instruction code{kPlainCodeCall, line.site, Pipe::scalar, event.works[line.work]};
-      on_instruction({.instruction = code,
-                      .id = id,
-                      .block = event.block,
-                      .start = start,
-                      .end = start + line.cycles,
-                      .busy = line.cycles,
-                      .cause = cause,
-                      .assumed_share = line.assumed_share});
-      start += line.cycles;
+      stretch.tell(code, line.cycles, line.assumed_share);
+    }
+  }
+  virtual void on_element_accesses(const ElementAccessesEvent& event) {
+    ScalarStretch stretch{*this, event.first, event.block, event.start, event.cause};
+    for (const Instruction& record : event.records) {
+      const auto [cycles, assumed_share] = event.cost_of(record);
+      stretch.tell(record, cycles, assumed_share);
+    }
+  }
+
+ private:
+  // Makes the events of a stretch, each of which starts as the one before it ends.
+  struct ScalarStretch {
+    Listener& listener;
+    EventId id;
+    int block;
+    double start;
+    std::optional<EventId> cause;
+
+    void tell(const Instruction& instruction, double cycles, double assumed_share) {
+      listener.on_instruction({.instruction = instruction,
+                               .id = id,
+                               .block = block,
+                               .start = start,
+                               .end = start + cycles,
+                               .busy = cycles,
+                               .cause = cause,
+                               .assumed_share = assumed_share});
+      start += cycles;
       cause = id;
       ++id.serial;
     }
-  }
+  };
 };
 
 }  // namespace ascsim

@@ -1,6 +1,7 @@
 // What a scalar unit fetches from: the batches of its core, after the lowering stage.
 #pragma once
 
+#include <algorithm>
 #include <span>
 
 #include "models/core/context.h"
@@ -44,11 +45,26 @@ class InstructionFeed {
     batch_.instructions = batch_.instructions.subspan(1);
   }
 
+  // If this batch goes on with several scalar accesses to local memory, removes and returns them.
+  std::span<const Instruction> pop_element_accesses() {
+    const std::span<const Instruction> records = batch_.instructions;
+    const std::size_t count =
+        std::ranges::find_if_not(records, is_element_access) - records.begin();
+    if (count < 2) return {};
+    batch_.instructions = records.subspan(count);
+    return records.first(count);
+  }
+
   bool block_has_ended() const {
     return batch_.instructions.empty() && batch_.then == Batch::Then::block_ends;
   }
 
  private:
+  static bool is_element_access(const Instruction& record) {
+    const auto* access = std::get_if<ScalarAccess>(&record.work);
+    return access != nullptr && access->space != Space::gm;
+  }
+
   bool at_vector_op() const {
     return std::holds_alternative<VectorOp>(batch_.instructions.front().work);
   }

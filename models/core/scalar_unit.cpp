@@ -67,6 +67,7 @@ Number ScalarUnit::cold_wait_ns() const {
 
 [[gnu::flatten]] void ScalarUnit::advance() {
   while (const Instruction* next = feed_->peek(now_.time)) {
+    if (std::holds_alternative<ScalarAccess>(next->work) && run_element_accesses()) continue;
     if (const std::span<const ScalarWork> works = plain_code_in(*next); !works.empty()) {
       run_plain_code(works);
     } else if (!(next->pipe == Pipe::scalar ? execute(*next) : issue(*next))) {
@@ -104,6 +105,36 @@ void ScalarUnit::run_plain_code(std::span<const ScalarWork> works) {
   for (Listener* listener : launch.listeners) listener->on_plain_code(event);
   serial_ += code.lines.size();
   now_ = {end, {core_.index, Pipe::scalar, serial_ - 1}};
+}
+
+// A loop over the elements of a tensor is timed a batch at a time. Returns whether there was one.
+bool ScalarUnit::run_element_accesses() {
+  if (core_.probe) return false;
+  const std::span<const Instruction> records = feed_->pop_element_accesses();
+  if (records.empty()) return false;
+  ChipLaunch& launch = *core_.launch;
+  const auto cost = [](Number cycles) {
+    return ElementAccessesEvent::Cost{cycles, cycles.assumed ? 1.0 : 0.0};
+  };
+  const ElementAccessesEvent event{.records = records,
+                                   .read = cost(parameters_.scalar_ub_read_cycles),
+                                   .write = cost(parameters_.scalar_ub_write_cycles),
+                                   .first = {core_.index, Pipe::scalar, serial_},
+                                   .block = core_.block,
+                                   .start = now_.time - launch.origin,
+                                   .cause = now_.event()};
+  for (Listener* listener : launch.listeners) listener->on_element_accesses(event);
+  double end = now_.time;
+  for (const Instruction& record : records) {
+    const auto [cycles, assumed_share] = event.cost_of(record);
+    end += cycles;
+    core_.timing.busy[Pipe::scalar] += cycles;
+    launch.assumed_cycles += cycles * assumed_share;
+  }
+  masked_repeats_ = 0;
+  serial_ += records.size();
+  now_ = {end, {core_.index, Pipe::scalar, serial_ - 1}};
+  return true;
 }
 
 std::optional<Moment> ScalarUnit::all_pipes_done() const {

@@ -30,6 +30,7 @@ class ScalarUnit : public sc_core::sc_module {
   void end_of_elaboration() override;
   std::optional<Moment> all_pipes_done() const;
   void run_plain_code(std::span<const ScalarWork> works);
+  bool run_element_accesses();
   void wait_to_start(const char* reason, Number ns);
   Number cold_wait_ns() const;
   bool issue(const Instruction& instruction);

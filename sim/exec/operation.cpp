@@ -35,6 +35,13 @@ namespace ascsim {
   return (options.completes_loads ? memory.data_for(hull) : memory.base()) + ref.address;
 }
 
+// It is compiled anew for this footprint, which leaves less than half of the work.
+[[gnu::flatten]] std::byte* Operation::use_element(const char* role, const abi::LocalRef& ref,
+                                                   std::int64_t bytes, AccessMode mode,
+                                                   bool timed) {
+  return use(role, ref, {.bytes = bytes}, mode, {.alignment = 1, .timed = timed});
+}
+
 GmOperand Operation::use(const char* role, const abi::GmRef& ref, const Footprint& relative,
                          AccessMode mode, const GmAccessOptions& options) {
   const GmOperand operand = locate(*this, role, ref, relative, mode, options.alignment);

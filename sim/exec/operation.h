@@ -65,6 +65,9 @@ class Operation : public CallContext {
   }
   std::byte* use(const char* role, const abi::LocalRef& ref, const Footprint& footprint,
                  AccessMode mode, const LocalAccessOptions& options);
+  // The same for the scalar unit's access to the first `bytes` bytes, at any address.
+  std::byte* use_element(const char* role, const abi::LocalRef& ref, std::int64_t bytes,
+                         AccessMode mode, bool timed = true);
   GmOperand use(const char* role, const abi::GmRef& ref, const Footprint& footprint,
                 AccessMode mode, const GmAccessOptions& options = {});
 

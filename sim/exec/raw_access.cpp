@@ -92,7 +92,7 @@ CheckedAccess check_in_ub(Operation& op, const RawAccess& access, bool timed) {
     });
     if (access.mode == AccessMode::read) return {ref.address, access.pointer};
   }
-  op.use("the pointer", ref, {.bytes = bytes}, access.mode, {.alignment = 1, .timed = timed});
+  op.use_element("the pointer", ref, bytes, access.mode, timed);
   if (access.mode == AccessMode::read) op.require_written(significant(ref.address, bytes));
   check_alignment(op, access, ref.address);
   return {ref.address, access.pointer};
@@ -175,8 +175,8 @@ const void* check_and_time(Core& core, const RawAccess& access, Site site) {
     const bool in_ub = core.ub().reserves(access.pointer);
     const auto [address, read_from] =
         (in_ub ? check_in_ub : check_in_gm)(op, access, /*timed=*/true);
-    op.flow([](Flow& /*flow*/) {});
     const bool writes = access.mode == AccessMode::write;
+    if (writes || core.stream.wants_data_flow()) op.flow([](Flow& /*flow*/) {});
     issue_accesses(op, {address, in_ub ? Space::ub : Space::gm, writes}, bytes_in(access));
     return read_from;
   });

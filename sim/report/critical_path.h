@@ -60,13 +60,14 @@ class CriticalPath {
     note_end(node, event.end, accounts);
   }
 
-  // Nothing can wait for the middle of a stretch of plain C++, so it is a single node. Its cause
-  // is always the scalar event before it, since a block begins with its set-up.
-  void add(const PlainCodeEvent& event, std::uint32_t account, std::size_t accounts) {
-    const EventId id = event.first;
-    const Node node = recent(id) = tree_.add(recent(id), account, event.start);
-    counts_[id.core].events[Pipe::scalar] = id.serial + event.code.lines.size();
-    note_end(node, event.end, accounts);
+  // Nothing can wait for the middle of a stretch of plain C++ or of accesses to elements. So its
+  // `events` need only one node for each account, in any order. The cause of such a node is always
+  // the scalar one before it, since a block begins with its set-up.
+  void add_stretch(EventId first, std::size_t events, double start, double end,
+                   std::uint32_t account, std::size_t accounts) {
+    const Node node = recent(first) = tree_.add(recent(first), account, start);
+    counts_[first.core].events[Pipe::scalar] = first.serial + events;
+    note_end(node, end, accounts);
   }
 
   double end() const { return end_; }

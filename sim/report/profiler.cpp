@@ -115,7 +115,8 @@ void Profiler::on_plain_code(const PlainCodeEvent& event) {
       if (line.site != code.lines.front().site) stretch.site.line = 0;
     }
   }
-  path_.add(event, stretch_account(index), accounts());
+  path_.add_stretch(event.first, code.lines.size(), event.start, event.end, stretch_account(index),
+                    accounts());
 
   if (profile_.tracks.empty()) return;
   Track& track = profile_.tracks[track_of_[event.first.core][Pipe::scalar]];
@@ -126,6 +127,36 @@ void Profiler::on_plain_code(const PlainCodeEvent& event) {
     track.add({start, start + line.cycles, line.cycles, line.site});
     start += line.cycles;
   }
+}
+
+[[gnu::flatten]] void Profiler::on_element_accesses(const ElementAccessesEvent& event) {
+  const bool cube = is_cube_block(event.block);
+  Track* const track = profile_.tracks.empty()
+                           ? nullptr
+                           : &profile_.tracks[track_of_[event.first.core][Pipe::scalar]];
+  double end = event.start;
+  for (const Instruction& record : event.records) {
+    const auto [cycles, assumed_share] = event.cost_of(record);
+    const std::uint32_t index = call_of(record, Pipe::scalar, cube);
+    CallProfile& call = profile_.calls[index];
+    if (index >= access_cycles_.size()) access_cycles_.resize(profile_.calls.size());
+    if (access_cycles_[index] == 0) accessing_calls_.push_back(index);
+    access_cycles_[index] += cycles;
+    ++call.count;
+    call.busy += cycles;
+    call.assumed += assumed_share;
+    end += cycles;
+    if (track != nullptr && cycles > 0) track->add({end - cycles, end, cycles, record.site});
+  }
+  double start = event.start;
+  for (const std::uint32_t index : accessing_calls_) {
+    const double cycles = std::exchange(access_cycles_[index], 0);
+    const double until = index == accessing_calls_.back() ? end : start + cycles;
+    path_.add_stretch(event.first, event.records.size(), start, until, call_account(index),
+                      accounts());
+    start = until;
+  }
+  accessing_calls_.clear();
 }
 
 void Profiler::add_stretch(const Stretch& stretch, double critical) {

@@ -19,6 +19,7 @@ class Profiler final : public Listener {
 
   void on_instruction(const InstructionEvent& event) override;
   void on_plain_code(const PlainCodeEvent& event) override;
+  void on_element_accesses(const ElementAccessesEvent& event) override;
   void on_function(int /*core*/, Site site,
                    const std::shared_ptr<const FunctionBreakdown>& breakdown) override {
     functions_.add(site, breakdown);
@@ -53,6 +54,9 @@ class Profiler final : public Listener {
   Profile profile_;
   std::vector<std::uint32_t> table_;  // a hash table of indices into profile_.calls
   std::vector<Stretch> stretches_;
+  // Scratch for on_element_accesses(): the calls of one event, and the cycles of each by its index.
+  std::vector<std::uint32_t> accessing_calls_;
+  std::vector<double> access_cycles_;
   CriticalPath path_;
 };
 

@@ -91,7 +91,7 @@ HeldElement read_element(const LocalRef& from, Site site) {
   return perform("GetValue", site, [&](Operation& op) {
     const int bytes = size_of(from.type);
     HeldElement element;
-    std::memcpy(&element.bits, op.read("the tensor", from, {.bytes = bytes}, 1), bytes);
+    std::memcpy(&element.bits, op.use_element("the tensor", from, bytes, AccessMode::read), bytes);
     note_if_unwritten(op, element, bytes_from(from.address, bytes));
     op.issue(ScalarAccess{from.address});
     return element;
@@ -114,7 +114,7 @@ HeldElement read_element(const GmRef& from, Site site) {
 void write_element(const LocalRef& to, HeldElement element, Site site) {
   perform("SetValue", site, [&](Operation& op) {
     const int bytes = size_of(to.type);
-    std::memcpy(op.write("the tensor", to, {.bytes = bytes}, 1), &element.bits, bytes);
+    std::memcpy(op.use_element("the tensor", to, bytes, AccessMode::write), &element.bits, bytes);
     pass_on_unwritten(op, element, bytes_from(to.address, bytes));
     op.issue(ScalarAccess{to.address, Space::ub, true});
   });

@@ -48,7 +48,7 @@ std::optional<Opcode> opcode_of(ScalarAtomic operation) {
 void get_value(const LocalRef& from, void* value, int bytes, Site site) {
   perform("GetValue", site, [&](Operation& op) {
     require_scalar_reach(op, from);
-    std::memcpy(value, op.read("the tensor", from, {.bytes = bytes}, 1), bytes);
+    std::memcpy(value, op.use_element("the tensor", from, bytes, AccessMode::read), bytes);
     op.require_written({from.address, from.address + bytes});
     op.issue(ScalarAccess{from.address});
   });
@@ -57,7 +57,7 @@ void get_value(const LocalRef& from, void* value, int bytes, Site site) {
 void set_value(const LocalRef& to, const void* value, int bytes, Site site) {
   perform("SetValue", site, [&](Operation& op) {
     require_scalar_reach(op, to);
-    std::memcpy(op.write("the tensor", to, {.bytes = bytes}, 1), value, bytes);
+    std::memcpy(op.use_element("the tensor", to, bytes, AccessMode::write), value, bytes);
     op.issue(ScalarAccess{to.address, Space::ub, true});
   });
 }
