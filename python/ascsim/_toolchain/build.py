@@ -3,7 +3,6 @@
 import gc
 import json
 import os
-import shutil
 import tempfile
 import time
 from collections.abc import Iterable, Iterator, Sequence
@@ -99,7 +98,7 @@ class _Job:
             result = self._stack.enter_context(
                 self._cache.result(
                     digest(self._key, inputs, found.stamps()),
-                    lambda draft: self._compile(builds, scratch, draft),
+                    lambda draft: self._compile(builds, draft),
                 )
             )
             found.save(scratch / listing.name)
@@ -157,13 +156,7 @@ class _Job:
             return dict.fromkeys(builds.units(), Declarations((), (), (), ()))
         return builds.declarations(constants, self._product.name if use is Use.STRUCT else "")
 
-    def _link(self, compiled: Path, library: Path) -> None:
-        # Its own functions come first, even one named like the C library's `select`.
-        flags = ["-shared", "-Wl,-Bsymbolic", "-Wl,-z,defs", *installation.link_flags()]
-        flags += ["-fuse-ld=gold"] if shutil.which("ld.gold") else []  # it takes half the time
-        self._compiler.run([compiled, *flags, "-o", library], is_last=True)
-
-    def _compile(self, builds: CoreBuilds, scratch: Path, draft: Path) -> None:
+    def _compile(self, builds: CoreBuilds, draft: Path) -> None:
         use, values = self._product.use, dict(self._source.constants)
         builds.rewrite(self._source.target)
         declared = self._declarations(builds)
@@ -172,16 +165,12 @@ class _Job:
             require_constants(constants, values)
         overrides = override_constants(constants, values)
 
-        output = draft / "output"
-        compiled = output if use is Use.PROGRAM else scratch / "unit.o"
-        kernels, warnings = declared[builds.unit].kernels, builds.warnings
-        warnings += builds.compile(
-            lambda unit: self._exports(unit, declared[unit]), self._flags, use, compiled
+        warnings = builds.compile(
+            lambda unit: self._exports(unit, declared[unit]), self._flags, use, draft / "output"
         )
-        if use is not Use.PROGRAM:
-            self._link(compiled, output)
-        facts = {"kernels": [asdict(kernel) for kernel in kernels], "warnings": warnings}
-        (draft / "facts.json").write_text(json.dumps(facts | {"overrides": overrides}))
+        kernels = [asdict(kernel) for kernel in declared[builds.unit].kernels]
+        facts = {"kernels": kernels, "warnings": builds.warnings + warnings, "overrides": overrides}
+        (draft / "facts.json").write_text(json.dumps(facts))
 
 
 def _load(result: Path, inputs: Files) -> Built:

@@ -22,6 +22,7 @@ _SUFFIXES = {
 }
 _SEARCH_OPTIONS = ("-I", "-isystem", "-iquote", "-idirafter", "-include")
 _LINK_OPTIONS = ("-L", "-l", "-Xlinker")
+_FOR_LINKER = re.compile(r"(-Wl,|-fuse-ld|-static-lib).*|-rdynamic|-s", re.DOTALL)
 _SHORT_WITH_VALUE = (*_SEARCH_OPTIONS, *_LINK_OPTIONS, "-o", "-x", "-D", "-U", "-MF", "-MT", "-MQ")
 _LONG_WITH_VALUE = ("--npu-arch", "--npu-soc", "--launch-headers", "-mllvm")
 
@@ -155,10 +156,7 @@ def parse(arguments: Sequence[str]) -> CommandLine:
         elif option in _LINK_OPTIONS:
             if not (option == "-l" and value in TOOLKIT_LIBRARIES):
                 line.operands += [option, value]
-        elif option.startswith(("-Wl,", "-fuse-ld", "-static-lib")) or option in (
-            "-rdynamic",
-            "-s",
-        ):
+        elif _FOR_LINKER.fullmatch(option):
             line.operands.append(option)
         elif _read_device_option(line, option, value):
             continue

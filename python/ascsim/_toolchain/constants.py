@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from .declarations import Constant
+from .declarations import Constant, initialiser_end
 from .errors import CompileError
+from .text_files import decoded, encoded
 from .tokens import Unit
 
 
@@ -16,18 +17,6 @@ class Override(NamedTuple):
     line: int
     name: str  # without its scopes
     value: str
-
-
-def initialiser_end(unit: Unit, name: int) -> int:
-    """The `,` or `;` that ends the initialiser, as far as tokens can tell."""
-    end = None
-    for at in unit.top_level(name + 1):
-        # A comma in template arguments is not followed by another initialised name.
-        if unit.words[at] == "," and unit.word(at + 2) in ("=", "{") and end is None:
-            end = at
-        if unit.words[at] == ";":
-            return end or at
-    raise unit.error(name, "expected ';' after this constant")
 
 
 def _named(constants: Sequence[Constant], name: str) -> list[Constant]:
@@ -103,7 +92,7 @@ def _plain_initialiser(unit: Unit, text: str, override: Override) -> tuple[int, 
 
 def with_overrides(content: bytes, overrides: Iterable[Override]) -> bytes:
     """A source file as its author would have edited it. Every line stays where it was."""
-    text = content.decode(errors="surrogateescape")
+    text = decoded(content)
     unit = Unit(text)
     for override in overrides:
         if (tokens := _plain_initialiser(unit, text, override)) is None:
@@ -113,4 +102,4 @@ def with_overrides(content: bytes, overrides: Iterable[Override]) -> bytes:
             )
         space = "" if unit.text_before(tokens[0]) else " "
         unit.replace_keeping_lines(*tokens, f"{space}= {override.value}")
-    return unit.edited().encode(errors="surrogateescape")
+    return encoded(unit.edited())

@@ -1,11 +1,14 @@
-"""Builds a source once for each kind of core that it may use, into one object file."""
+"""Builds a source once for each kind of core that it may use, and links the results."""
 
 import re
+import shutil
 from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
+from typing import NamedTuple
 
+from . import installation
 from .ast.ask import ask_clang
 from .cache import digest
 from .clang import Compilation
@@ -37,10 +40,18 @@ _VECTOR_ONLY = (
 )
 
 
-class CoreBuilds:
-    """The preprocessed units of one source.
+class _Reading(NamedTuple):
+    """The source as the build for one kind of core sees it."""
 
-    There is only that for vector cores without clang, or unless the result `runs_kernels`.
+    front: Frontend
+    unit: Unit
+    folder: Path  # for the build's files
+
+
+class CoreBuilds:
+    """The preprocessed units of one source: that for vector cores, and perhaps that for cube cores.
+
+    The second needs clang, and is left out unless the result `runs_kernels`.
     """
 
     def __init__(
@@ -53,37 +64,39 @@ class CoreBuilds:
         *,
         runs_kernels: bool = True,
     ) -> None:
-        self._source, self._folders = source, (scratch, scratch / "cube")
-        self.front = stack.enter_context(open_frontend([]))
-        self.unit, self.warnings = host_pass.preprocess(self.front, source, flags, scratch)
-        self._cube: tuple[Frontend, Unit] | None = None
+        front = stack.enter_context(open_frontend([]))
+        unit, self.warnings = host_pass.preprocess(front, source, flags, scratch)
+        self._source, self._readings = source, [_Reading(front, unit, scratch)]
         self._cube_error: CompileError | None = None
         # The preprocessor has dropped the cube's part, so the files themselves are searched.
-        files = self.front.users_files(self.unit)
-        if self.front.macros:
-            files.append(str(self.front.macros))
+        files = [*front.users_files(unit), *([str(front.macros)] if front.macros else [])]
         text = "".join(map(code_in, read_files(files).values()))
         self._declares_cube = re.search(_CUBE_TYPE, text) is not None
         self._calls_cube = re.search(_CUBE_CALL, text) is not None
         may_use_cube = self._declares_cube or self._calls_cube or re.search(_CUBE_MACRO, text)
-        has_kernels = KERNEL_MARK in self.unit.words
-        if runs_kernels and has_kernels and may_use_cube and self.front.compiler.is_clang:
-            self._folders[1].mkdir(exist_ok=True)
+        has_kernels = runs_kernels and KERNEL_MARK in unit.words
+        self._builds_cube = bool(may_use_cube) and has_kernels and front.compiler.is_clang
+        if self._builds_cube:
+            folder = scratch / "cube"
+            folder.mkdir(exist_ok=True)
             front = stack.enter_context(open_frontend(["-DASCSIM_CUBE_CORE=1"]))
             try:
-                self._cube = front, front.preprocess(source, flags, self._folders[1])[0]
+                unit, _ = front.preprocess(source, flags, folder)
+                self._readings.append(_Reading(front, unit, folder))
             except CompileError as error:
                 self._cube_error = error
 
-    def _readings(self) -> list[tuple[Frontend, Unit]]:
-        return [(self.front, self.unit), *([self._cube] if self._cube else [])]
+    @property
+    def unit(self) -> Unit:
+        """That for vector cores, which also holds the host code."""
+        return self._readings[0].unit
 
     def units(self) -> list[Unit]:
-        return [unit for _, unit in self._readings()]
+        return [reading.unit for reading in self._readings]
 
     def users_files(self) -> list[str]:
         """The source, then the user's headers that either build reads."""
-        files = (file for front, unit in self._readings() for file in front.users_files(unit))
+        files = (file for front, unit, _ in self._readings for file in front.users_files(unit))
         return list(dict.fromkeys(files))
 
     def system_files(self) -> list[str]:
@@ -91,13 +104,14 @@ class CoreBuilds:
 
     def remove_prefix(self, root: str) -> None:
         """As if the files under `root` had been read from under `/`."""
-        self.unit, self.warnings = self.unit.without_prefix(root), self.warnings.replace(root, "")
-        if self._cube:
-            self._cube = self._cube[0], self._cube[1].without_prefix(root)
+        self.warnings = self.warnings.replace(root, "")
+        self._readings = [
+            one._replace(unit=one.unit.without_prefix(root)) for one in self._readings
+        ]
 
     def rewrite(self, target: Target) -> None:
         for unit in self.units():
-            if self._cube or self._cube_error:
+            if self._builds_cube:
                 _add_prologues(unit)
             rewrite(unit, target)
 
@@ -109,43 +123,56 @@ class CoreBuilds:
         They include the local constants that have one of these names, and the members of `struct`.
         """
 
-        def of(reading: tuple[Frontend, Unit], folder: Path) -> Declarations:
-            answer = ask_clang(*reading, folder, constants, struct)
-            return answer or from_tokens(reading[1], with_constants=bool(constants))
+        def of(reading: _Reading) -> Declarations:
+            answer = ask_clang(*reading, constants, struct)
+            return answer or from_tokens(reading.unit, with_constants=bool(constants))
 
         with ThreadPoolExecutor() as pool:
-            found = pool.map(of, self._readings(), self._folders)
-            return dict(zip(self.units(), found, strict=True))
+            return dict(zip(self.units(), pool.map(of, self._readings), strict=True))
 
     def compile(
         self, suffix_of: Callable[[Unit], str], flags: Sequence[str], use: Use, output: Path
     ) -> str:
-        """`suffix_of` gives the C++ to add to a rewritten unit. Returns the warnings."""
-        texts, folders = [unit.edited(suffix_of(unit)) for unit in self.units()], self._folders
-        if not self._cube and not self._cube_error:
-            return self.front.compile(texts[0], flags, use, output, folders[0])
+        """Makes an object file for Use.PROGRAM, and otherwise a library. Returns the warnings.
+
+        `suffix_of` gives the C++ to add to a rewritten unit.
+        """
+        texts = [unit.edited(suffix_of(unit)) for unit in self.units()]
+        front, _, folder = self._readings[0]
+        if self._builds_cube:
+            objects, warnings = self._compile_both(texts, flags, use)
+        else:
+            objects = [output if use is Use.PROGRAM else folder / "core.o"]
+            warnings = front.compile(texts[0], flags, use, objects[0], folder)
+        if objects != [output]:
+            linking = ["-r", "-nostdlib"] if use is Use.PROGRAM else _library_flags()
+            front.compiler.run([*objects, *linking, "-o", output], is_last=True)
+        return warnings
+
+    def _compile_both(
+        self, texts: Sequence[str], flags: Sequence[str], use: Use
+    ) -> tuple[list[Path], str]:
+        """Returns the objects, of which there is one if no kernel needs the cube, and warnings."""
         jobs = [
             front.with_clang(text, flags, folder)
-            for (front, _), text, folder in zip(self._readings(), texts, folders, strict=False)
+            for (front, _, folder), text in zip(self._readings, texts, strict=True)
         ]
         with ThreadPoolExecutor() as pool:
-            readings = [pool.submit(job.read) for job in jobs]
-            vector_code, warnings = readings[0].result()
+            results = [pool.submit(job.read) for job in jobs]
+            vector_code, warnings = results[0].result()
             cube_code, messages = None, [warnings]
             try:
                 if self._cube_error:
                     raise self._cube_error
-                cube_code, warnings = readings[1].result()
+                cube_code, warnings = results[1].result()
                 messages.append(warnings)
             except CompileError as error:
                 messages.append(self._excuse(error, vector_code))
             codes = list(filter(None, core_kinds.join(vector_code, cube_code, digest(texts)[:16])))
-            objects = [folder / "core.o" for folder in folders] if codes[1:] else [output]
+            objects = [reading.folder / "core.o" for reading in self._readings[: len(codes)]]
             uses = use, Use.PROGRAM  # the vector build calls what the cube build exports
             messages += pool.map(Compilation.finish, jobs, codes, uses, objects)
-        if codes[1:]:
-            self.front.compiler.run(["-r", "-nostdlib", *objects, "-o", output])
-        return _without_repeats(messages)
+        return objects, _without_repeats(messages)
 
     def _excuse(self, error: CompileError, vector_code: str) -> str:
         """A vector kernel may share a header with cube kernels, and a device never builds those."""
@@ -153,6 +180,12 @@ class CoreBuilds:
             raise CompileError(f"{error}\n{self._source}: note: in the build for cube cores")
         first = next((line for line in str(error).splitlines() if "error: " in line), "")
         return _VECTOR_ONLY.format(path=self._source, error=first.replace("error: ", ""))
+
+
+def _library_flags() -> list[str]:
+    # Its own functions come first, even one named like the C library's `select`.
+    flags = ["-shared", "-Wl,-Bsymbolic", "-Wl,-z,defs", *installation.link_flags()]
+    return flags + (["-fuse-ld=gold"] if shutil.which("ld.gold") else [])  # it takes half the time
 
 
 def _add_prologues(unit: Unit) -> None:

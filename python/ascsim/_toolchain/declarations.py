@@ -140,3 +140,15 @@ def parameter_list(unit: Unit, start: int) -> int | None:
         if word == "(" and unit.word(at - 1) not in _TAKES_PARENTHESES:
             return at
     return None
+
+
+def initialiser_end(unit: Unit, name: int) -> int:
+    """The `,` or `;` that ends the initialiser, as far as tokens can tell."""
+    end = None
+    for at in unit.top_level(name + 1):
+        # A comma in template arguments is not followed by another initialised name.
+        if unit.words[at] == "," and unit.word(at + 2) in ("=", "{") and end is None:
+            end = at
+        if unit.words[at] == ";":
+            return end or at
+    raise unit.error(name, "expected ';' after this constant")

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from .declarations import KernelDefinition
 from .tokens import Unit
 
-_EXPORT = 'extern "C" __attribute__((visibility("default")))'
+EXPORT = 'extern "C" __attribute__((visibility("default")))'
 
 
 def plain_kernels(kernels: Sequence[KernelDefinition]) -> list[KernelDefinition]:
@@ -31,9 +31,7 @@ def address_of(kernel: KernelDefinition, unit: Unit) -> str:
 
 def entry_table(addresses: Sequence[str]) -> str:
     entries = "".join(f"  ::ascsim::reflection::entry<{at}>({at}),\n" for at in addresses)
-    return (
-        f"{_EXPORT} const ::ascsim::reflection::Entry ascsim_entries[] = {{\n{entries}  {{}}}};\n"
-    )
+    return f"{EXPORT} const ::ascsim::reflection::Entry ascsim_entries[] = {{\n{entries}  {{}}}};\n"
 
 
 def struct_description(name: str, member_names: Sequence[str]) -> str:
@@ -54,7 +52,7 @@ def struct_description(name: str, member_names: Sequence[str]) -> str:
         "  template <class ascsim_T, class ascsim_V>\n"
         f"  static void visit(ascsim_T& object, ascsim_V visit) {{\n{calls}  }}\n"
         "};\n"
-        f"{_EXPORT} void ascsim_describe(::ascsim::reflection::FieldSink ascsim_sink) {{\n"
+        f"{EXPORT} void ascsim_describe(::ascsim::reflection::FieldSink ascsim_sink) {{\n"
         f"  ::ascsim::reflection::describe<ascsim_Fields, {name}>(ascsim_sink);\n"
         "}\n"
     )

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from .constants import initialiser_end
 from .declarations import (
     CLASS_KEYS,
     Constant,
@@ -12,6 +11,7 @@ from .declarations import (
     Scope,
     body_of,
     head_of,
+    initialiser_end,
     is_name,
     parameter_list,
     parameter_name,

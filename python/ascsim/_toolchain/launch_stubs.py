@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from .declarations import KernelDefinition, Parameter
-from .exports import address_of, plain_kernels
+from .exports import EXPORT, address_of, plain_kernels
 from .target import Target
 from .tokens import Unit
 
@@ -36,8 +36,7 @@ def write(unit: Unit, kernels: Sequence[KernelDefinition], target: Target, folde
         parameters = "".join(f", {type_} argument{at}" for at, type_ in enumerate(types))
         arguments = "".join(f", argument{at}" for at in range(len(types)))
         signature = (
-            f'extern "C" __attribute__((visibility("default"))) uint32_t '
-            f"aclrtlaunch_{name}(uint32_t blocks, void* stream{parameters})"
+            f"{EXPORT} uint32_t aclrtlaunch_{name}(uint32_t blocks, void* stream{parameters})"
         )
         address = address_of(kernel, unit)
         launched = f"{target.kernel_name(kernel.name)}, {address}, blocks, stream{arguments}"

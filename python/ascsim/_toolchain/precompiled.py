@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from .host_compiler import HostCompiler
-from .text_files import read_text, write_text
+from .text_files import encoded, read_text, write_text
 from .tokens import unescape
 
 _DIRECTIVE = re.compile(r"^#(?:define|undef) .*\n", re.MULTILINE)
@@ -58,6 +58,6 @@ class ClangPrelude:
             "".join(f"{file}\n" for file in entered if file.is_relative_to(root)),
         )
         # Read from standard input, it depends on no file.
-        code = _DIRECTIVE.sub("\n", text).encode(errors="surrogateescape")
+        code = encoded(_DIRECTIVE.sub("\n", text))
         arguments = ["-fpch-instantiate-templates", "-x", "c++-header", "-", "-o"]
         compiler.output_of([*without_macros(flags), *arguments, self.declarations], code)

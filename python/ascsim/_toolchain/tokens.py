@@ -8,6 +8,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from .errors import CompileError
+from .text_files import encoded
 
 _TOKEN = re.compile(
     r"""
@@ -46,17 +47,12 @@ class EditedPlaces(NamedTuple):
     spans: list[int]  # the start and the end of each stretch of text that has tokens, in turn
 
 
-def _encoded(text: str) -> bytes:
-    return text.encode(errors="surrogateescape")
-
-
 def unescape(name: str) -> str:
     def replace(match: re.Match[bytes]) -> bytes:
         escape = match[1]
         return bytes([int(escape, 8)]) if escape.isdigit() else escape.replace(b"n", b"\n")
 
-    raw = name.encode(errors="surrogateescape")
-    return os.fsdecode(re.sub(rb"\\([0-7]{3}|.)", replace, raw))
+    return os.fsdecode(re.sub(rb"\\([0-7]{3}|.)", replace, encoded(name)))
 
 
 def _word(text: str) -> str:
@@ -72,7 +68,7 @@ def string_literal(text: str) -> str:
     plain = range(ord(" "), ord("~") + 1)
     escaped = (
         chr(byte) if byte in plain and byte not in b'"\\?' else f"\\{byte:03o}"
-        for byte in text.encode(errors="surrogateescape")
+        for byte in encoded(text)
     )
     return f'"{"".join(escaped)}"'
 
@@ -225,7 +221,7 @@ class Unit:
 
     def edited_places(self) -> EditedPlaces:
         """Where the tokens are in the text that edited() gives."""
-        head = len(_encoded(self._prepended and f"{_GENERATED}{self._prepended}"))
+        head = len(encoded(self._prepended and f"{_GENERATED}{self._prepended}"))
         edits = sorted(self._edits, key=lambda edit: edit[:2])
 
         def moved(offsets: Iterable[int]) -> list[int]:
@@ -234,9 +230,9 @@ class Unit:
             for offset in offsets:
                 while pending and pending[-1][1] <= offset:
                     start, end, text = pending.pop()
-                    written, done = written + len(_encoded(self._text[done:start] + text)), end
+                    written, done = written + len(encoded(self._text[done:start] + text)), end
                 if offset > done and not (pending and pending[-1][0] < offset):
-                    written, done = written + len(_encoded(self._text[done:offset])), offset
+                    written, done = written + len(encoded(self._text[done:offset])), offset
                 results.append(written)
             return results
 

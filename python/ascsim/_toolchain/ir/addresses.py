@@ -5,7 +5,7 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from .module import Function, Statement
-from .syntax import LOCAL, Operand
+from .syntax import Operand
 
 
 class Storage(Enum):
@@ -87,7 +87,7 @@ class Addresses:
             return statement is not None
         seen.add(name)
         if statement.opcode == "phi":
-            sources = re.findall(rf"\[ ([^[]*), {LOCAL} \]", statement.body)
+            sources = statement.incoming()
         elif statement.opcode == "select":
             sources = [operand.value for operand in statement.operands[1:]]
         elif statement.opcode in ("bitcast", "getelementptr"):

@@ -27,9 +27,8 @@ _EXPORTED_VARIABLE = re.compile(
     rf"^(@.*? = )(?!weak ){_LINKAGE}{_VARIABLE.format(kinds='(?:global|constant|alias)')}",
     re.MULTILINE,
 )
-_COMDAT = re.compile(
-    r"^\$.* = comdat \w+\n|,? comdat(?:\((?:\"[^\"]*\"|[^)])*\))?(?=,| |$)", re.MULTILINE
-)
+_COMDAT = re.compile(r"\n\$.* = comdat \w+")
+_IN_COMDAT = re.compile(r',? comdat(?:\((?:"[^"]*"|[^)])*\))?(?=[, \n])')
 _CONSTRUCTORS = re.compile(r"^@llvm\.global_[cd]tors = .*", re.MULTILINE)
 
 
@@ -115,7 +114,7 @@ def _made_private(module: Module, twins: dict[str, str]) -> str:
             function.header = header.replace(f"{name}(", f"{twins[name]}(", 1)
         else:
             function.header = _EXPORTED_FUNCTION.sub("define internal ", function.header)
-    text = _COMDAT.sub("", module.text())
+    text = _IN_COMDAT.sub("", _COMDAT.sub("", module.text()))
     for name, twin in twins.items():
         text = re.sub(rf"{re.escape(name)}(?![-\w.$])", twin, text)
     # A variable that can change exists once, so the vector build's definition wins.

@@ -2,27 +2,25 @@
 
 import re
 
-from .annotations import annotated_globals
+from ..qualifiers import SPACE_ANNOTATIONS
+from .annotations import annotated_globals, holds_pointers
 from .module import Module
-from .syntax import GLOBAL, Operand
-
-_MARK = re.compile(rf'^({GLOBAL}) = .* c"ascsim\.gm\\00"', re.MULTILINE)
+from .syntax import Operand
 
 
 def may_have_gm_arrays(text: str) -> bool:
-    return "ascsim.gm" in text and "@llvm.global.annotations" in text
+    return SPACE_ANNOTATIONS["__gm__"] in text and "@llvm.global.annotations" in text
 
 
 def declare_gm_arrays(module: Module) -> None:
     """Each function that names such an array first tells the runtime of it."""
-    mark = _MARK.search(module.top_level)
-    for name, line in annotated_globals(module.top_level, mark[1]) if mark else ():
+    for name, space, line in annotated_globals(module):
         pattern = rf"^{re.escape(name)} = [\w ]*?(global|constant) ([\[<].*)"
         definition = re.search(pattern, module.top_level, re.MULTILINE)
-        if definition is None:
+        if space != "__gm__" or definition is None:
             continue
         kind, pointer = Operand(definition[2]).type, module.pointer()
-        if re.search(r"(\*|\bptr)\]+$", kind):  # the pointers that it holds point into GM
+        if holds_pointers(kind):
             continue
         module.add(f"declare void @ascsim_gm_array({pointer}, i64, i32, i32) nounwind")
         call = (

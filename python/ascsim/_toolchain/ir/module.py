@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 
+from ..text_files import encoded
 from .syntax import GLOBAL, LOCAL, REMEMBERED_LINES, Operand, enclosed, operands_in, quoted
 
 _DEFINITION = re.compile(r"^(define .*\{)\n((?:[^}\n].*\n|\n)*)\}$", re.MULTILINE)
@@ -14,6 +15,7 @@ _LABEL = re.compile(r'("[^"]*"|[^:]+):')
 _LOCATION = re.compile(r" !dbg !(\d+)")
 _LOCALS = re.compile(LOCAL)
 _GLOBALS = re.compile(GLOBAL)
+_INCOMING = re.compile(rf"\[ ({LOCAL}), {LOCAL} \]")
 _TARGETS = re.compile(rf"(?<!unwind )label ({LOCAL})")
 _GROUP_IN_HEADER = re.compile(r"\) (?:\w+ )*(#\d+)")
 _GROUP = re.compile(r"\nattributes (#\d+) = (.*)")
@@ -61,6 +63,15 @@ class Statement:
         """The instructions whose results it uses."""
         known = self.block.function.definitions
         return [known[name] for name in _LOCALS.findall(self.body) if name in known]
+
+    def incoming(self) -> list[str]:
+        """The values that a phi chooses from, but for constants."""
+        return _INCOMING.findall(self.body)
+
+    def without_bitcasts(self) -> "Statement":
+        """The instruction that made its result. Before clang 15, each pointer type needs a cast."""
+        is_copy = self.opcode == "bitcast" and self.inputs
+        return self.inputs[0].without_bitcasts() if is_copy else self
 
 
 class BasicBlock:
@@ -154,12 +165,12 @@ class Module:
         self._names = max(map(int, re.findall(r"ascsim_(\d+)", text)), default=0)
 
     @cached_property
-    def _groups(self) -> dict[str, str]:
+    def attribute_groups(self) -> dict[str, str]:
         return dict(_GROUP.findall(self.top_level))
 
     def attributes_of(self, function: Function) -> str:
         group = _GROUP_IN_HEADER.search(function.header)
-        return self._groups[group[1]] if group else ""
+        return self.attribute_groups[group[1]] if group else ""
 
     def pointer(self, to: str = "i8") -> str:
         """The type of a pointer. From clang 15 on, there is only one."""
@@ -181,7 +192,7 @@ class Module:
 
     def string(self, text: str) -> str:
         if text not in self._strings:
-            data = text.encode(errors="surrogateescape") + b"\0"
+            data = encoded(text) + b"\0"
             self._strings[text] = self.constant(f"[{len(data)} x i8]", f"c{quoted(data)}")
         return self._strings[text]
 

@@ -65,10 +65,9 @@ def _integer_stores(function: Function) -> Iterator[tuple[Statement, Statement |
             value = statement.operands[0]
             if value.integer is None:
                 handler = handlers.get(value.value)
-            elif handler and handler.operands[2].integer != value.integer % 2 ** int(
-                value.type[1:]
-            ):
-                handler = None
+            elif handler:
+                kept = value.integer % 2 ** int(value.type.removeprefix("i"))
+                handler = handler if handler.operands[2].integer == kept else None
             yield statement, handler
 
 
@@ -82,8 +81,7 @@ class _Pass:
 
     def field_at(self, address: Statement | None) -> Statement | None:
         """The instruction that picks a parameter struct's field, if the address is one's."""
-        while address and address.opcode == "bitcast" and address.inputs:  # a member of a union
-            address = address.inputs[0]
+        address = address.without_bitcasts() if address else None  # a member of a union has one
         if address is None or address.opcode != "getelementptr":
             return None
         if not any(struct in address.body for struct in self._given_at):  # quicker than parsing it

@@ -12,7 +12,7 @@ from collections.abc import Iterator, Sequence
 from .control_flow import ControlFlow
 from .module import BasicBlock, Function, Module, Statement
 from .places import Places, site_arguments
-from .syntax import LOCAL, Operand
+from .syntax import Operand
 
 CHECK = "@ascsim_check_offset"
 
@@ -78,7 +78,7 @@ class _OffsetSearch:
             returns = [one for one in callee.statements() if one.opcode == "ret"]
             return [(callee, one.operands[0].value) for one in returns]
         if opcode == "phi":
-            return [(function, name) for name in re.findall(rf"\[ ({LOCAL}),", statement.body)]
+            return [(function, name) for name in statement.incoming()]
         if opcode in ("add", "sub", "mul", "select"):
             return [(function, operand.value) for operand in operands[-2:]]
         if opcode in ("shl", "zext", "sext") or _may_wrap(statement):

@@ -3,11 +3,10 @@
 The runtime can then tell a pointer that has left its GM buffer from one into the next buffer.
 """
 
-import re
 from collections.abc import Sequence
 
 from .module import Function, Statement
-from .syntax import LOCAL, Operand
+from .syntax import Operand
 
 _QUESTION = "@ascsim_origin_of"  # declared in sim/abi/refs.h
 
@@ -22,7 +21,7 @@ def _sources(statement: Statement) -> Sequence[Operand]:
         return statement.operands[1:]
     if statement.opcode == "phi":
         kind = statement.body.partition(" [ ")[0]
-        values = re.findall(rf"\[ ({LOCAL}), {LOCAL} \]", statement.body)
+        values = statement.incoming()
         if len(values) == len(statement.operands):
             return [Operand(f"{kind} {value}") for value in values]
     return []

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from ..text_files import decoded, encoded
+
 LOCAL = r'%(?:[-\w.$]+|"[^"]*")'
 GLOBAL = r'@(?:[-\w.$]+|"[^"]*")'
 
@@ -81,6 +83,6 @@ def unquoted(text: str) -> str:
     data = re.sub(
         rb"\\([0-9A-Fa-f]{2}|\\)",
         lambda escape: bytes.fromhex(escape[1].decode()) if len(escape[1]) == 2 else b"\\",
-        text.encode(errors="surrogateescape"),
+        encoded(text),
     )
-    return data.decode(errors="surrogateescape")
+    return decoded(data)

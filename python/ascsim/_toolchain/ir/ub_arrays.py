@@ -2,13 +2,13 @@
 
 import re
 
-from .annotations import annotated_globals
+from ..qualifiers import SPACE_ANNOTATIONS
+from .annotations import annotated_globals, holds_pointers, space_strings
 from .device_code import device_functions
 from .module import Function, Module, Statement
 from .places import Places, SourceLine, site_arguments
 from .syntax import GLOBAL
 
-_MARK = re.compile(rf'^({GLOBAL}) = .* c"ascsim\.ubuf\\00"', re.MULTILINE)
 _DYNAMIC_ARRAY = re.compile(rf"^({GLOBAL}) = external global (\[0 x .*\]),", re.MULTILINE)
 _CONSTANT_EXPRESSION = re.compile(
     r"\b(getelementptr(?: \w+)*|bitcast|ptrtoint) \(((?:[^()\"]|\"[^\"]*\")*)\)"
@@ -16,20 +16,20 @@ _CONSTANT_EXPRESSION = re.compile(
 
 
 def place_ub_arrays(module: Module, places: Places) -> None:
-    mark = _MARK.search(module.top_level)
+    mark = next((name for name, of in space_strings(module).items() if of == "__ubuf__"), None)
     if mark is None:
         return
-    global_arrays = _global_arrays(module, mark[1])
+    global_arrays = _global_arrays(module)
     for function in module.functions.values():
         named = function.references()
-        if mark[1] in named:
-            _place_local_arrays(module, places, function, mark[1])
+        if mark in named:
+            _place_local_arrays(module, places, function, mark)
         for name in global_arrays.keys() & named:
             _place_global_array(module, places, function, name, global_arrays[name])
 
 
 def has_ub_arrays(text: str) -> bool:
-    return "ascsim.ubuf" in text or "= external global [0 x " in text
+    return SPACE_ANNOTATIONS["__ubuf__"] in text or "= external global [0 x " in text
 
 
 def place_dynamic_arrays(module: Module, places: Places) -> None:
@@ -62,14 +62,12 @@ def _place_local_arrays(module: Module, places: Places, function: Function, mark
     for call in function.statements():
         if not call.callee.startswith("@llvm.var.annotation"):
             continue
-        variable = call.inputs[0]
-        while variable.is_cast:
-            variable = variable.inputs[0]
+        variable = call.inputs[0].without_bitcasts()
         is_array = variable.opcode == "alloca" and variable.body.startswith("[")
         if not is_array or mark not in re.findall(GLOBAL, call.operands[1].text):
             continue
         kind = variable.operands[0].text
-        if re.search(r"(\*|\bptr)\]+$", kind):  # the pointers that it holds point into UB
+        if holds_pointers(kind):
             continue
         key, place = module.new_name("@"), places.nearest_line(call.location)
         module.add(f"{key} = private global i8 0")
@@ -86,16 +84,16 @@ def _drop_lifetime_markers(function: Function, variable: Statement) -> None:
                 marker.text = ""
 
 
-def _global_arrays(module: Module, mark: str) -> dict[str, tuple[str, int]]:
+def _global_arrays(module: Module) -> dict[str, tuple[str, int]]:
     """The type of each, and the line of its declaration."""
     arrays = {}
-    for name, line in annotated_globals(module.top_level, mark):
+    for name, space, line in annotated_globals(module):
         definition = re.search(
             rf"^{re.escape(name)} = [\w ]*global (\[.*\]) zeroinitializer",
             module.top_level,
             re.MULTILINE,
         )
-        if definition and not re.search(r"(\*|\bptr)\]+$", definition[1]):
+        if space == "__ubuf__" and definition and not holds_pointers(definition[1]):
             arrays[name] = definition[1], line
     return arrays
 

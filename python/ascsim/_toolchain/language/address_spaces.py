@@ -4,15 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
-from itertools import pairwise
 
+from ..ir.annotations import annotated_globals, space_strings
 from ..ir.module import Function, Statement
 from ..ir.syntax import GLOBAL
-from ..qualifiers import SPACE_ANNOTATIONS
 from .device_functions import DeviceFunctions
 
-_STRING = re.compile(rf'^({GLOBAL}) = .* c"(ascsim\.\w+)\\00"', re.MULTILINE)
-_GLOBAL_ANNOTATIONS = re.compile(r"^@llvm\.global\.annotations = (.*)", re.MULTILINE)
 _TENSOR_ADDRESS = re.compile(r"@_ZNK?7AscendC\d+(Local|Global)Tensor.*10GetPhyAddr")
 _POINTER_FIRST = re.compile(r'ptr |(?:"[^"]*"|[^,"])*\* ')
 _STACK = "the stack"
@@ -27,12 +24,6 @@ def _stores_pointer(statement: Statement) -> bool:
     return statement.opcode == "store" and _POINTER_FIRST.match(statement.body) is not None
 
 
-def _variable(address: Statement) -> Statement:
-    while address.opcode == "bitcast" and address.inputs:
-        address = address.inputs[0]
-    return address
-
-
 def _operand(statement: Statement, index: int) -> Statement | None:
     return statement.block.function.definitions.get(statement.operands[index].value)
 
@@ -41,21 +32,14 @@ class _Spaces:
     """A space is a key of _MEMORIES, or None where it is not known."""
 
     def __init__(self, device: DeviceFunctions) -> None:
-        top_level = device.module.top_level
-        marks = {text: mark for mark, text in SPACE_ANNOTATIONS.items()}
-        self._marks = {
-            name: marks[text] for name, text in _STRING.findall(top_level) if text in marks
-        }
-        names = re.findall(GLOBAL, "".join(_GLOBAL_ANNOTATIONS.findall(top_level)))
-        self.of_results = {
-            name: self._marks[text] for name, text in pairwise(names) if text in self._marks
-        }
+        self._marks = space_strings(device.module)
+        self.of_results = {name: space for name, space, _ in annotated_globals(device.module)}
         self._variables: dict[Statement, str | None] = {}
         self._stored: defaultdict[Statement, list[Statement | None]] = defaultdict(list)
         for function in device.functions:
             for one in function.statements():
                 if one.callee.startswith("@llvm.var.annotation") and (space := self._mark_in(one)):
-                    self._variables[_variable(one.inputs[0])] = space
+                    self._variables[one.inputs[0].without_bitcasts()] = space
                 elif _stores_pointer(one) and (address := _operand(one, 1)):
                     self._stored[address].append(_operand(one, 0))
 
@@ -67,7 +51,7 @@ class _Spaces:
         """What the variable or the member at this address is declared to point to."""
         if address is None:
             return None
-        variable = _variable(address)
+        variable = address.without_bitcasts()
         if _is_member_annotation(variable):
             return self._mark_in(variable)
         return None if variable.body.startswith("[") else self._variables.get(variable)

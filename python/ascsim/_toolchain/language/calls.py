@@ -35,12 +35,6 @@ def _name_of(device: DeviceFunctions, symbol: str) -> str:
     return name
 
 
-def _without_casts(statement: Statement) -> Statement:
-    while statement.opcode == "bitcast" and statement.inputs:
-        statement = statement.inputs[0]
-    return statement
-
-
 def _is_virtual(call: Statement) -> bool:
     """Whether it calls an entry of a table that the object's first word points to."""
     step = call.block.function.definitions.get(call.callee)
@@ -48,7 +42,8 @@ def _is_virtual(call: Statement) -> bool:
         if step is None or step.opcode != opcode or not step.inputs:
             return False
         step = step.inputs[0]
-    return step is not None and _without_casts(step) in map(_without_casts, call.inputs)
+    arguments = map(Statement.without_bitcasts, call.inputs)
+    return step is not None and step.without_bitcasts() in arguments
 
 
 def _objection(device: DeviceFunctions, call: Statement) -> str | None:

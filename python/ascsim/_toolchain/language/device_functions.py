@@ -12,7 +12,6 @@ from ..qualifiers import DEVICE_ATTRIBUTE
 from ..tokens import Unit
 
 _HEADER = re.compile(rf"^(?:define|declare) .*?({GLOBAL})\(.*\).* (#\d+)", re.MULTILINE)
-_ATTRIBUTES = re.compile(r"^attributes (#\d+) = (.*)", re.MULTILINE)
 _ALIAS = re.compile(rf"^({GLOBAL}) = [\w ]*alias .* ({GLOBAL})$", re.MULTILINE)
 _IMPLICIT = re.compile(r"^!(\d+) = distinct !DISubprogram.*DIFlagArtificial", re.MULTILINE)
 _LAMBDA = re.compile(r"Ul.*E\d*_|\$_\d")  # in a mangled name
@@ -24,12 +23,11 @@ class DeviceFunctions:
     def __init__(self, module: Module, places: Places, source: str) -> None:
         """`source` is the C++ that the module was made from."""
         self.module, self.places, self._source = module, places, source
-        attributes = dict(_ATTRIBUTES.findall(module.top_level))
         headers = "\n".join([module.top_level, *(one.header for one in module.functions.values())])
         self._marked = {
             name
             for name, group in _HEADER.findall(headers)
-            if DEVICE_ATTRIBUTE in attributes[group]
+            if DEVICE_ATTRIBUTE in module.attribute_groups[group]
         }
         self._callees: dict[Function, list[str]] = {}
         self._aliases: dict[str, str] = dict(_ALIAS.findall(module.top_level))
