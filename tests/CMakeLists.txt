@@ -18,7 +18,7 @@ endfunction()
 # while an ascsim::Session lives. They use the build's flags, so sanitizers cover them.
 #   ascsim_add_kernels(ops_2201 ARCH 2201 SOURCES a.asc ... [DEFINES NAME=VALUE ...])
 find_package(Python 3.11 REQUIRED COMPONENTS Interpreter)
-file(GLOB toolchain ${PROJECT_SOURCE_DIR}/python/ascsim/_toolchain/*.py)
+file(GLOB_RECURSE toolchain ${PROJECT_SOURCE_DIR}/python/ascsim/_toolchain/*.py)
 function(ascsim_add_kernels name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" ARCH "SOURCES;DEFINES")
   if(NOT TARGET test_${name})

@@ -1,5 +1,5 @@
 // Chooses among overloads that differ only in __gm__ and __ubuf__, while the kernel runs.
-// python/ascsim/_toolchain/space_overloads.py writes the uses of these.
+// python/ascsim/_toolchain/rewriting/space_overloads.py writes the uses of these.
 #pragma once
 
 #include <cstdint>

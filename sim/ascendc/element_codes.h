@@ -1,8 +1,8 @@
 // The values of ORIG_DTYPE_<argument>.
 //
 // Kernels test them with #if, so they are macros, and there the enumerator DT_FLOAT counts as 0.
-// Host code in the same file writes ge::DT_INT8; python/ascsim/_toolchain/builtin_names.py then
-// removes the qualifier.
+// Host code in the same file writes ge::DT_INT8;
+// python/ascsim/_toolchain/rewriting/builtin_names.py then removes the qualifier.
 #pragma once
 
 namespace ascsim::element_codes {

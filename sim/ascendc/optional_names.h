@@ -1,8 +1,8 @@
 // Names that only some toolkits have in namespace AscendC, and that kernels also define themselves.
 //
 // Two definitions would be ambiguous, so each name has a namespace of its own here.
-// python/ascsim/_toolchain/builtin_names.py lists the same names, and makes one visible in AscendC
-// for a source that uses it and does not define it.
+// python/ascsim/_toolchain/rewriting/builtin_names.py lists the same names, and makes one visible
+// in AscendC for a source that uses it and does not define it.
 #pragma once
 
 #include "sim/ascendc/base/layout.h"

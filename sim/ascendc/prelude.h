@@ -24,8 +24,8 @@ __asm__(
     ".set _exit, ascsim_posix_exit\n"
     ".set _Exit, ascsim_c_exit");
 
-// Marks that survive preprocessing, for python/ascsim/_toolchain/rewriter.py. It removes them, and
-// moves the statement in parentheses to the start of the function's body.
+// Marks that survive preprocessing, for python/ascsim/_toolchain/rewriting/rewriter.py. It removes
+// them, and moves the statement in parentheses to the start of the function's body.
 #define ASCSIM_KERNEL_TYPE(...)                           \
   __ascsim_prologue__(::ascsim::abi::declare_kernel_type( \
       {::ascsim::abi::KernelType::Source::qualifier, __VA_ARGS__}))
@@ -44,7 +44,8 @@ __asm__(
 #undef __host_aicore__
 #define __host_aicore__ __aicore__
 
-// These stand for themselves until python/ascsim/_toolchain/qualifiers.py makes attributes of them.
+// These stand for themselves until python/ascsim/_toolchain/rewriting/qualifiers.py makes
+// attributes of them.
 #ifdef __clang__
 #undef __aicore__
 #define __aicore__ __aicore__

@@ -1,6 +1,6 @@
 // Describes kernels and structs to Python, so that the compiler decides every size and offset.
-// python/ascsim/_launch/reflection.py reads these tables, and _toolchain/exports.py writes their
-// uses.
+// python/ascsim/_launch/reflection.py reads these tables, and _toolchain/rewriting/exports.py
+// writes their uses.
 #pragma once
 
 #include <cstddef>

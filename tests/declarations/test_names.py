@@ -3,7 +3,8 @@
 import re
 
 import numpy as np
-from ascsim._toolchain import builtin_names, installation
+from ascsim._toolchain import installation
+from ascsim._toolchain.rewriting import builtin_names
 
 
 def test_a_source_may_define_the_optional_names_itself(compile_text):

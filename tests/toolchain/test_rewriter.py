@@ -4,12 +4,12 @@ import re
 
 import pytest
 from ascsim import CompileError
-from ascsim._toolchain.buffer_names import names_by_line
-from ascsim._toolchain.constants import override_constants, require_constants
-from ascsim._toolchain.gcc_declarations import from_tokens
-from ascsim._toolchain.rewriter import rewrite
+from ascsim._toolchain.cpp.from_tokens import from_tokens
+from ascsim._toolchain.cpp.tokens import KERNEL_MARK, PROLOGUE_MARK, Unit
+from ascsim._toolchain.rewriting.buffer_names import names_by_line
+from ascsim._toolchain.rewriting.constants import override_constants, require_constants
+from ascsim._toolchain.rewriting.rewriter import rewrite
 from ascsim._toolchain.target import Target
-from ascsim._toolchain.tokens import KERNEL_MARK, PROLOGUE_MARK, Unit
 from hypothesis import given, settings
 from hypothesis import strategies as st
 

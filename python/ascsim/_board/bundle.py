@@ -10,7 +10,7 @@ from typing import Literal
 
 from ascsim._chip import Chip
 from ascsim._launch.compiled import Compiled
-from ascsim._toolchain.constants import with_overrides
+from ascsim._toolchain.rewriting.constants import with_overrides
 from ascsim._toolchain.sources import Source, included_names
 
 Rule = Literal["computed", "moved", "sort-indices"]

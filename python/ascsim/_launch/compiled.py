@@ -10,10 +10,10 @@ from ascsim._launch.chips import chip_for_launch
 from ascsim._launch.reflection import Entry, read_entry, read_layouts
 from ascsim._launch.structs import StructType
 from ascsim._toolchain.build import Built, build
-from ascsim._toolchain.declarations import KernelDefinition
+from ascsim._toolchain.cpp.declarations import KernelDefinition
 from ascsim._toolchain.errors import CompileError
-from ascsim._toolchain.exports import plain_kernels
 from ascsim._toolchain.product import Product, Use
+from ascsim._toolchain.rewriting.exports import plain_kernels
 from ascsim._toolchain.sources import Files, Source
 
 _TYPE_OR_INSTANCE = re.compile(r"\s*(?:::)?([\w:]+)\s*(<[^;\n]*>)?\s*")

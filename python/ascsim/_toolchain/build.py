@@ -10,18 +10,19 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
-from . import exports, installation
+from . import installation
 from .cache import Cache, digest, intact_result
-from .constants import Override, override_constants, require_constants
 from .core_builds import CoreBuilds
-from .declarations import Declarations, KernelDefinition, Parameter
+from .cpp.declarations import Declarations, KernelDefinition, Parameter
+from .cpp.tokens import Unit
 from .dependencies import SEARCH_VARIABLES, Dependencies
 from .errors import naming_full_disk
 from .frontend import DEFAULT_FLAGS, Frontend, frontend
 from .host_compiler import HostCompiler, find_compiler
 from .product import Product, Use
+from .rewriting import exports
+from .rewriting.constants import Override, override_constants, require_constants
 from .sources import Files, Source, moved, read_files, restore
-from .tokens import Unit
 
 
 @dataclass(frozen=True)

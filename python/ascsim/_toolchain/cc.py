@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
 
-from . import installation, launch_stubs
+from . import installation
 from .command_line import CommandLine, Input, parse
 from .core_builds import CoreBuilds
 from .errors import CompileError, message_of, naming_full_disk
@@ -18,6 +18,7 @@ from .frontend import Frontend, frontend
 from .host_compiler import HostCompiler, find_compiler
 from .outputs import check_outputs
 from .product import Use
+from .rewriting import launch_stubs
 from .text_files import write_text
 
 _USAGE = """\

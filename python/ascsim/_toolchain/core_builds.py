@@ -12,17 +12,17 @@ from . import installation
 from .ast.ask import ask_clang
 from .cache import digest
 from .clang import Compilation
-from .declarations import Declarations, body_of
+from .cpp.declarations import Declarations, body_of
+from .cpp.from_tokens import from_tokens
+from .cpp.tokens import KERNEL_MARK, Unit
 from .errors import CompileError
 from .frontend import Frontend
-from .gcc_declarations import from_tokens
 from .ir import core_kinds
 from .language import host_pass
 from .product import Use
-from .rewriter import rewrite
+from .rewriting.rewriter import rewrite
 from .sources import code_in, read_files
 from .target import Target
-from .tokens import KERNEL_MARK, Unit
 
 # Takes further -D options.
 OpenFrontend = Callable[[Sequence[str]], AbstractContextManager[Frontend]]

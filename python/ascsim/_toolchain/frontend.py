@@ -8,12 +8,12 @@ from pathlib import Path
 
 from . import clang, gcc, installation
 from .cache import Cache, digest
+from .cpp.tokens import Unit
 from .host_compiler import HostCompiler
 from .precompiled import ClangPrelude, without_macros
 from .product import Use
 from .target import Target
 from .text_files import read_text, write_text
-from .tokens import Unit
 
 DEFAULT_FLAGS = ("-std=c++17", "-O1", "-g1")  # -g1 gives findings their lines
 

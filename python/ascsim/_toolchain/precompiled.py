@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from .cpp.tokens import unescape
 from .host_compiler import HostCompiler
 from .text_files import encoded, read_text, write_text
-from .tokens import unescape
 
 _DIRECTIVE = re.compile(r"^#(?:define|undef) .*\n", re.MULTILINE)
 _ENTERED_FILE = re.compile(r'^# 1 "([^<].*)" 1', re.MULTILINE)

@@ -11,7 +11,7 @@ from . import installation
 from .errors import CompileError
 from .frontend import Frontend
 from .host_compiler import HostCompiler
-from .rewriter import rewrite
+from .rewriting.rewriter import rewrite
 from .target import Target
 from .text_files import write_text
 

@@ -32,7 +32,8 @@ AscendC::LocalTensor<CubePointee<T>> tensor_in(Space space, const char* call, T*
 }
 
 // Whether a load's source address goes up or down. Kernels also use these names for their own
-// things, so python/ascsim/_toolchain/builtin_names.py shows them only beside such a load.
+// things, so python/ascsim/_toolchain/rewriting/builtin_names.py shows them only beside such a
+// load.
 namespace address_modes {
 enum addr_cal_mode_t : uint8_t { inc, dec };
 }

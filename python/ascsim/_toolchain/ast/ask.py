@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any
 
 from ..cache import digest
-from ..declarations import Constant, Declarations, KernelDefinition, Parameter, body_of
+from ..cpp.declarations import Constant, Declarations, KernelDefinition, Parameter, body_of
+from ..cpp.tokens import KERNEL_MARK, Unit
 from ..frontend import Frontend
 from ..host_compiler import HostCompiler
-from ..tokens import KERNEL_MARK, Unit
 from .walk import ASKED_TYPE
 
 # The folder stands in for the package, so that the process imports nothing else of ascsim.

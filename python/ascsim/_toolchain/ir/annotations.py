@@ -5,7 +5,7 @@ The rewriter annotates each declaration that has __gm__ or __ubuf__.
 
 import re
 
-from ..qualifiers import SPACE_ANNOTATIONS
+from ..rewriting.qualifiers import SPACE_ANNOTATIONS
 from .module import Module
 from .syntax import GLOBAL, operands_in
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 
-from ..qualifiers import DEVICE_ATTRIBUTE
+from ..rewriting.qualifiers import DEVICE_ATTRIBUTE
 from .control_flow import ControlFlow
 from .module import Function, Module, Statement
 from .syntax import GLOBAL

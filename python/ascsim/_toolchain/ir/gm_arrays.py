@@ -2,7 +2,7 @@
 
 import re
 
-from ..qualifiers import SPACE_ANNOTATIONS
+from ..rewriting.qualifiers import SPACE_ANNOTATIONS
 from .annotations import annotated_globals, holds_pointers
 from .module import Module
 from .syntax import Operand

@@ -2,7 +2,7 @@
 
 import re
 
-from ..qualifiers import SPACE_ANNOTATIONS
+from ..rewriting.qualifiers import SPACE_ANNOTATIONS
 from .annotations import annotated_globals, holds_pointers, space_strings
 from .device_code import device_functions
 from .module import Function, Module, Statement

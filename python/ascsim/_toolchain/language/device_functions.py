@@ -3,13 +3,13 @@
 import re
 from functools import cached_property
 
+from ..cpp.outline import outline
+from ..cpp.tokens import Unit
 from ..ir.device_code import reachable
 from ..ir.module import Function, Module, Statement
 from ..ir.places import Places
 from ..ir.syntax import GLOBAL
-from ..outline import outline
-from ..qualifiers import DEVICE_ATTRIBUTE
-from ..tokens import Unit
+from ..rewriting.qualifiers import DEVICE_ATTRIBUTE
 
 _HEADER = re.compile(rf"^(?:define|declare) .*?({GLOBAL})\(.*\).* (#\d+)", re.MULTILINE)
 _ALIAS = re.compile(rf"^({GLOBAL}) = [\w ]*alias .* ({GLOBAL})$", re.MULTILINE)

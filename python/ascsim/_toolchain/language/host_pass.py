@@ -12,11 +12,11 @@ from dataclasses import dataclass
 from itertools import pairwise, takewhile
 from pathlib import Path
 
+from ..cpp.outline import Declaration, outline
+from ..cpp.tokens import DEVICE_MARK, KERNEL_MARK, Unit
 from ..errors import CompileError
 from ..frontend import Frontend
-from ..outline import Declaration, outline
 from ..sources import read_files
-from ..tokens import DEVICE_MARK, KERNEL_MARK, Unit
 
 _DEVICE_MACRO = re.compile(rb"\b(?:__NPU_ARCH__|__CCE_AICORE__|__DAV_\w+)\b")
 _FIRST_ERROR = re.compile(r"^(.*?:\d+):\d+: (?:fatal )?error: ", re.MULTILINE)

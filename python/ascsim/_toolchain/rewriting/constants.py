@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from .declarations import Constant, initialiser_end
-from .errors import CompileError
-from .text_files import decoded, encoded
-from .tokens import Unit
+from ..cpp.declarations import Constant, initialiser_end
+from ..cpp.tokens import Unit
+from ..errors import CompileError
+from ..text_files import decoded, encoded
 
 
 class Override(NamedTuple):

@@ -1,11 +1,11 @@
 """Rewrites what a stock compiler cannot parse. Every line stays where it was."""
 
+from ..c_library import is_in_c_library
+from ..cpp.declarations import body_of, parameter_list
+from ..cpp.tokens import DEVICE_MARK, KERNEL_MARK, PROLOGUE_MARK, Unit
+from ..target import Target
 from . import buffer_names, builtin_names, qualifiers, space_overloads
-from .c_library import is_in_c_library
-from .declarations import body_of, parameter_list
 from .hardware_loops import mark_hardware_loops
-from .target import Target
-from .tokens import DEVICE_MARK, KERNEL_MARK, PROLOGUE_MARK, Unit
 
 _BEFORE_EXPRESSIONS = {"return", "else", "do", "template"}
 

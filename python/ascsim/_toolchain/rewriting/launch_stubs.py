@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
-from .declarations import KernelDefinition, Parameter
+from ..cpp.declarations import KernelDefinition, Parameter
+from ..cpp.tokens import Unit
+from ..target import Target
 from .exports import EXPORT, address_of, plain_kernels
-from .target import Target
-from .tokens import Unit
 
 _NUMBER_WORD = r"(std::)?(u?int\d+_t|size_t)|bool|char|short|int|long|(un)?signed|float|double"
 _NUMBER = re.compile(rf"((const|{_NUMBER_WORD})\b\s*)+")

@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .tokens import Unit, string_literal
+from ..cpp.tokens import Unit, string_literal
 
 _SETS_UP_BUFFER = ("InitBuffer", "InitBufPool")
 _MAY_MAKE_TENSOR = ("LocalTensor", "TPosition", "Alloc")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from .tokens import Unit
+from ..cpp.tokens import Unit
 
 # sim/ascendc/optional_names.h defines these.
 OPTIONAL_TEMPLATES = frozenset({"Complex", "Coord", "Layout", "Shape", "Stride"})

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from .errors import CompileError
-from .text_files import encoded
+from ..errors import CompileError
+from ..text_files import encoded
 
 _TOKEN = re.compile(
     r"""

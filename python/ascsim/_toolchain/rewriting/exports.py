@@ -6,8 +6,8 @@ sim/ascendc/reflection.h holds the other half.
 from collections import Counter
 from collections.abc import Sequence
 
-from .declarations import KernelDefinition
-from .tokens import Unit
+from ..cpp.declarations import KernelDefinition
+from ..cpp.tokens import Unit
 
 EXPORT = 'extern "C" __attribute__((visibility("default")))'
 

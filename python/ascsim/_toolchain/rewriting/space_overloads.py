@@ -11,10 +11,10 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import takewhile
 
-from .declarations import parameter_name, parameter_spans
-from .errors import CompileError
-from .outline import Declaration, outline
-from .tokens import DEVICE_MARK, SPACE_MARKS, Unit
+from ..cpp.declarations import parameter_name, parameter_spans
+from ..cpp.outline import Declaration, outline
+from ..cpp.tokens import DEVICE_MARK, SPACE_MARKS, Unit
+from ..errors import CompileError
 
 _MEMORIES = {"__gm__": "gm", "__ubuf__": "ub"}
 _NOT_IN_SIGNATURE = (*SPACE_MARKS, DEVICE_MARK, "inline", "static")

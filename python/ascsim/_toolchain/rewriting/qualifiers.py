@@ -6,7 +6,7 @@ compile itself, so that clang's diagnostics quote the source as it was written.
 
 from collections.abc import Container
 
-from .tokens import DEVICE_MARK, KERNEL_MARK, PROLOGUE_MARK, SPACE_MARKS, Unit
+from ..cpp.tokens import DEVICE_MARK, KERNEL_MARK, PROLOGUE_MARK, SPACE_MARKS, Unit
 
 SPACE_ANNOTATIONS = {mark: f"ascsim.{mark.strip('_')}" for mark in SPACE_MARKS}
 # An annotation would not do for functions: clang before 18 drops it from constructors and from

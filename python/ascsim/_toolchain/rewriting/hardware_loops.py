@@ -6,8 +6,8 @@ called twice, nor from a loop that the device's compiler unrolls.
 
 import re
 
-from .declarations import body_of
-from .tokens import PROLOGUE_MARK, Unit
+from ..cpp.declarations import body_of
+from ..cpp.tokens import PROLOGUE_MARK, Unit
 
 _SCOPE_VARIABLE = "ascsim_function"  # of ASCSIM_VECTOR_FUNCTION in sim/ascendc/reg/function.h
 _REGISTER_WORDS = {"Reg", "MicroAPI", "RegTensor", "MaskReg"}

@@ -1,0 +1,1 @@
+"""Reads preprocessed C++ by its tokens, and edits it in place."""
