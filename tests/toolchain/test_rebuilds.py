@@ -83,6 +83,20 @@ def test_a_variable_that_host_code_may_change_is_timed_as_a_variable(compile_tex
     assert changed > cycles("static", "") + 100 * 10  # a division, rather than shifts
 
 
+CALLS_TWICE = """\
+#include "kernel_operator.h"
+__aicore__ inline void Store(__gm__ int* out, int at) { out[at] = 1; }
+__global__ __vector__ void plain(__gm__ int* out, int at) { Store(out, at); }
+template <int at> __global__ __vector__ void other(__gm__ int* out) { Store(out, at); }
+void host(int* out) { other<0><<<1>>>(out); }
+"""
+
+
+def test_a_kernel_that_only_host_code_instantiates_still_counts_as_a_caller(compile_text):
+    with pytest.raises(ascsim.KernelError, match=r"(?s):2: error.*:3: note"):
+        compile_text(CALLS_TWICE).launch("plain", np.zeros(1, np.int32), 5000)
+
+
 def children():
     found = set()
     for status in Path("/proc").glob("[0-9]*/status"):

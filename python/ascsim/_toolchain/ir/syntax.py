@@ -11,7 +11,7 @@ LOCAL = r'%(?:[-\w.$]+|"[^"]*")'
 GLOBAL = r'@(?:[-\w.$]+|"[^"]*")'
 
 # A build reads most lines twice, and the next point of a sweep reads them again.
-REMEMBERED_LINES = 1 << 15
+REMEMBERED_LINES = 1 << 14
 
 _PUNCTUATION = re.compile(r'"[^"]*"|[][(){}<>,]')
 _KEYWORDS = (

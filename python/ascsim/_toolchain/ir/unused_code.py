@@ -12,7 +12,7 @@ from .inlining import is_always_inlined
 from .module import Function, Module
 from .syntax import GLOBAL
 
-_ENTRY_TABLE = re.compile(r"\n@ascsim_entries = .*")  # exports.py writes these two
+_ENTRY_TABLE = re.compile(r"\n@ascsim_entries = .*")  # rewriting/exports.py writes these two
 _DESCRIBE = "@ascsim_describe"
 _STATIC_VARIABLE = re.compile(rf"\n({GLOBAL}) = internal [\w() ]*?global ")
 _LINKAGE = re.compile(r"^define (?:weak(?:_odr)? )?")
@@ -23,9 +23,10 @@ def drop_unused(module: Module, use: Use) -> None:
     if use is Use.STRUCT:
         _allow_removal(function for function in exported if function.name != _DESCRIBE)
     elif use is Use.KERNELS:
-        on_device = [function for function in exported if is_marked(module, function)]
-        on_host = [function for function in exported if function not in on_device]
-        if on_host and not _shapes_kernels(module, on_host, [*on_device, *_entries(module)]):
+        marked = (function for function in exported if is_marked(module, function))
+        kept = set(reached_from(module, [*marked, *_entries(module)]))
+        on_host = [function for function in exported if function not in kept]
+        if on_host and not _shapes_kernels(module, on_host, kept):
             _allow_removal(on_host)
 
 
@@ -41,13 +42,12 @@ def _entries(module: Module) -> list[Function]:
     return [module.functions[name] for name in names if name in module.functions]
 
 
-def _shapes_kernels(module: Module, on_host: list[Function], on_device: list[Function]) -> bool:
+def _shapes_kernels(module: Module, on_host: list[Function], kept: set[Function]) -> bool:
     """Whether the kernels might be built in another way if the host functions were gone.
 
     The optimiser takes all uses of a static function or variable into account. And ascsim tracks
     the callers of a function if it has several, even in kernels that only host code instantiates.
     """
-    kept = reached_from(module, on_device)
     statics = {one.name for one in kept if one.header.startswith("define internal")}
     variables = set(_STATIC_VARIABLE.findall(module.top_level))
     statics |= variables.intersection(name for one in kept for name in one.references())
