@@ -13,10 +13,7 @@ class SimulationScope {
   SimulationScope() : context_(new sc_core::sc_simcontext) { enter(); }
   SimulationScope(const SimulationScope&) = delete;
   SimulationScope& operator=(const SimulationScope&) = delete;
-  ~SimulationScope() {
-    delete context_;
-    leave();
-  }
+  ~SimulationScope();
 
   // Between leave() and enter(), other kernels may run. This one and its modules must then be
   // neither used nor destroyed.
