@@ -7,11 +7,25 @@ import signal
 import subprocess
 import sys
 import sysconfig
+from collections import Counter
 from pathlib import Path
 
 import ascsim
 import pytest
 from ascsim._support.files import write_atomically
+
+
+def pytest_terminal_summary(terminalreporter):
+    """Gives each reason for a skip once, where -rs would repeat it for each test."""
+    skipped = terminalreporter.stats.get("skipped", [])
+    for reason, count in Counter(report.longrepr[2] for report in skipped).items():
+        terminalreporter.write_line(f"{count} skipped: {reason.removeprefix('Skipped: ')}")
+
+
+@pytest.fixture(scope="session")
+def needs_triton():
+    if sys.version_info >= (3, 12):
+        pytest.skip("Triton-Ascend has no wheels for a Python later than 3.11")
 
 
 @pytest.fixture(scope="session")

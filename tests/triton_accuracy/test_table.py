@@ -1,7 +1,6 @@
 """Holds the manual's table of Triton's accuracy to the model."""
 
 import re
-import sys
 from statistics import mean
 
 import pytest
@@ -30,7 +29,7 @@ def test_the_manual_has_every_measured_time_and_sums_up_its_table():
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(sys.version_info >= (3, 12), reason="the vendor's compiler has no wheels")
+@pytest.mark.usefixtures("needs_triton")
 @pytest.mark.parametrize("name", ["softmax", "rmsnorm"])
 def test_the_manual_has_the_predicted_times(name):
     _, predicted, (_, *of_pipes) = listed(name)

@@ -7,6 +7,8 @@ from pathlib import Path
 import ascsim
 import pytest
 
+pytestmark = pytest.mark.usefixtures("needs_triton")
+
 HERE = Path(__file__).parent
 ENVIRONMENT = {"PYTHONPATH": HERE}
 SCRIPT = """

@@ -25,7 +25,8 @@ def check_installation() -> None:
     if sys.version_info[:2] > _NEWEST_PYTHON:
         raise ImportError(
             "Triton kernels need Python 3.11, since the vendor's compiler has no wheels for a "
-            f"later one. Make an environment with `python3.11 -m venv`, and there run: {_INSTALL}"
+            "later one. Make an environment with `python3.11 -m venv` or, if your system has no "
+            f"Python 3.11, with `conda create -n ascsim python=3.11`. There run: {_INSTALL}"
         )
     if upstream := _version_of("triton"):
         raise ImportError(
