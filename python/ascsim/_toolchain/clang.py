@@ -6,6 +6,7 @@ from pathlib import Path
 from . import installation
 from .host_compiler import HostCompiler
 from .ir import passes
+from .ir.arm_host import optimiser_arguments, with_target_of
 from .ir.module import Module
 from .ir.places import Places
 from .language.examine import examine
@@ -54,11 +55,13 @@ class Compilation:
         written, places = self._parsed(code)
         optimised = self._file("optimised.ll")
         prepared = self._input("prepared.ll", passes.prepare(written, places, use))
-        with self._compiler.running([*prepared, "-S", "-emit-llvm", "-o", optimised]):
+        arguments = [*optimiser_arguments(written, prepared), "-S", "-emit-llvm", "-o", optimised]
+        with self._compiler.running(arguments):
             warnings = "" if "-w" in self._reading else examine(written, places, self._text)
 
         counts_work = _FOR_DEBUGGER not in self._flags
-        code = passes.instrument(*self._parsed(read_text(optimised)), counts_work=counts_work)
+        code = with_target_of(written, read_text(optimised))
+        code = passes.instrument(*self._parsed(code), counts_work=counts_work)
         self._compiler.run([*self._input("instrumented.ll", code), "-c", *_NO_PASSES, "-o", output])
         return warnings
 

@@ -27,6 +27,7 @@ _KERNEL_FLAGS = (
     "-fPIC",
     "-fno-strict-aliasing",  # kernels view one UB as many types
     "-ffp-contract=off",  # the same bits on every host
+    "-fsigned-char",  # as on x86-64, whatever the host
     "-fstack-clash-protection",  # a large frame must not jump a fiber's guard page
     "-fno-finite-loops",  # an endless loop must stay one, and time out
     *("-fno-builtin-printf", "-U_FORTIFY_SOURCE"),  # or a printf may miss report.stdout

@@ -6,6 +6,8 @@ from ..product import Use
 from .accesses import hook_accesses
 from .addresses import Addresses
 from .annotations import without_annotations
+from .arm_behaviour import behave_as_x86
+from .arm_host import is_for_arm, mark_struct_parameters
 from .callers import track_callers
 from .control_flow import ControlFlow
 from .counters import count_segment
@@ -40,6 +42,8 @@ def prepare(module: Module, places: Places, use: Use) -> str:
         text = module.text()
     module = Module(without_annotations(text))
     drop_unused(module, use)
+    if is_for_arm(module):
+        mark_struct_parameters(device_functions(module))
     kernel_code = list(filter(places.is_users, device_functions(module)))
     fix_inlining(module, kernel_code)
     drop_inlined_kernels(module, use)
@@ -67,7 +71,8 @@ def _give_lines_to_additions(function: Function) -> None:
 
 def instrument(module: Module, places: Places, *, counts_work: bool) -> str:
     """Takes IR that will not be optimised any further."""
-    device = [one for one in device_functions(module) if not _plans_a_sequence(one, places)]
+    reached = device_functions(module)
+    device = [one for one in reached if not _plans_a_sequence(one, places)]
     for function in device:
         answer_origin_calls(function)
     flows = {function: ControlFlow(function) for function in device}
@@ -97,6 +102,8 @@ def instrument(module: Module, places: Places, *, counts_work: bool) -> str:
     track_callers(module, places, points)
     for statement, lines in hooks.items():
         statement.before += lines
-    for function in device:
+    if for_arm := is_for_arm(module):
+        behave_as_x86(module, reached)
+    for function in reached if for_arm else device:
         _give_lines_to_additions(function)
     return module.text()
