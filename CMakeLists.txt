@@ -17,6 +17,10 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 # Results have the same bits on every host, so nothing is contracted into a fused multiply-add.
 # Kernels view one UB as many types.
 add_compile_options(-Wall -Wextra -ffp-contract=off -fno-strict-aliasing)
+if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  # As on x86-64. g++ would also note each argument that its versions before 10 passed otherwise.
+  add_compile_options(-fsigned-char -Wno-psabi)
+endif()
 if(ASCSIM_SANITIZE STREQUAL thread)
   add_compile_options(-O0 -g1 -fsanitize=thread)  # its tests are short, so the build takes longest
   add_link_options(-fsanitize=thread)

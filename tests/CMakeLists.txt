@@ -1,4 +1,8 @@
 find_package(GTest REQUIRED)
+set(timeout_s 300)
+if(CMAKE_CROSSCOMPILING)
+  set(timeout_s 1800)  # under emulation
+endif()
 
 # One executable, test_<name>, from the *_test.cpp files of a folder.
 function(ascsim_add_test name folder)
@@ -11,7 +15,7 @@ function(ascsim_add_test name folder)
   target_compile_options(test_${name} PRIVATE -O0 ${ARGN})  # tests take longer to build than to run
   set_target_properties(test_${name} PROPERTIES UNITY_BUILD ON)  # GoogleTest is parsed only once
   add_test(NAME ${name} COMMAND test_${name})
-  set_tests_properties(${name} PROPERTIES TIMEOUT 300)
+  set_tests_properties(${name} PROPERTIES TIMEOUT ${timeout_s})
 endfunction()
 
 # Compiles Ascend C sources, launches and all, into the test `name`. Call their host functions
@@ -61,3 +65,7 @@ foreach(arch 2201 3510)
     ../ops/index_select/index_select.asc ../ops/exp_sub/exp_sub.asc ../ops/exp_sub/softmax.asc
     ../ops/sort/sort.asc)
 endforeach()
+
+# For aarch64/compare_hosts.py, which runs it on two hosts.
+add_executable(print_lanes EXCLUDE_FROM_ALL aarch64/print_lanes.cpp)
+target_link_libraries(print_lanes PRIVATE ascsim)

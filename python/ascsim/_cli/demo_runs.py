@@ -46,7 +46,7 @@ def _jobs() -> dict[str, Job]:
 def run_demo() -> bool:
     """Prints a row for each op as it ends. Returns whether all were right."""
     titles = "".join(f"{f'{name} ({Chip(name)})':>20}" for name in _CHIPS)
-    print(f"{'Predicted time and bottleneck':35}{titles}  NumPy")
+    print(f"{'Predicted time and bottleneck':35}{titles}  NumPy", flush=True)
     all_right = True
     for name, job in _jobs().items():
         reports, verdicts = zip(*map(job, _CHIPS), strict=True)
