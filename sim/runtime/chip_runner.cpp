@@ -50,7 +50,9 @@ Timing ChipRunner::run() {
       if (answers_waiting_ >= kBatchesWorthWaking && chip_can_run()) call_helper();
       answer(lock);
     } else if (chip_can_run()) {
+      is_on_caller_ = true;
       resume_chip(lock);
+      is_on_caller_ = false;
     } else {
       wake_caller_.wait(lock);
     }
@@ -79,7 +81,9 @@ Batch ChipRunner::next_batch(int core, std::uint64_t cycle) {
   Lock lock(mutex_);
   Answer& answer = answers_[core];
   if (!answer.asked) ask({.core = core, .cycle = cycle});
-  if (!answer.batch) {
+  // On the caller's thread, the chip would keep the kernels from the work that has piled up.
+  const bool gives_way = is_on_caller_ && helper_.joinable() && requests_.size() >= kBatchesWorthWaking;
+  if (!answer.batch || gives_way) {
     awaited_core_ = core;
     lock.unlock();
     fiber_.suspend();

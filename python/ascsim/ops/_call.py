@@ -13,6 +13,7 @@ from ascsim._launch.compiled import Compiled
 from ascsim._launch.options import DEFAULTS, KernelKeywords, OpKeywords, check_keywords
 from ascsim._launch.session import DeviceCall
 from ascsim._reports.report import Report
+from ascsim.ops._prefault import prefaulted
 from ascsim.ops._sources import op_program
 
 
@@ -105,7 +106,7 @@ def run(call: HostCall, chip: Chip, keywords: OpKeywords) -> Report:
     inputs = {name: _read_only(array) for name, array in call.inputs.items()}
     arrays = {**inputs, **call.outputs}
     present = {name: array for name, array in arrays.items() if array is not None}
-    with DeviceCall(chip, options) as session:
+    with prefaulted(call.outputs.values()), DeviceCall(chip, options) as session:
         addresses = dict(zip(present, session.attach(list(present.items())), strict=True))
         pointers = [ctypes.c_void_p(addresses.get(name)) for name in arrays]
         refusal = function(None, *pointers, *map(_integer_argument, call.integers.values()))
