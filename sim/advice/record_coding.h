@@ -41,7 +41,7 @@ class MovingValues {
   PerPipe<std::array<std::uint64_t, 2>> values_{};
 };
 
-inline void write_varint(std::string& bytes, std::uint64_t value) {
+[[gnu::always_inline]] inline void write_varint(std::string& bytes, std::uint64_t value) {
   for (; value >= 0x80; value >>= 7) bytes.push_back(static_cast<char>(value | 0x80));
   bytes.push_back(static_cast<char>(value));
 }

@@ -107,7 +107,7 @@ struct Footprint {
   }
 
  private:
-  static constexpr Range widen(Range range, Steps steps) {
+  [[gnu::always_inline]] static constexpr Range widen(Range range, Steps steps) {
     const std::int64_t reach = (steps.count - 1) * steps.stride;
     return {range.begin + std::min<std::int64_t>(reach, 0),
             range.end + std::max<std::int64_t>(reach, 0)};

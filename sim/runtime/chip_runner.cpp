@@ -82,7 +82,8 @@ Batch ChipRunner::next_batch(int core, std::uint64_t cycle) {
   Answer& answer = answers_[core];
   if (!answer.asked) ask({.core = core, .cycle = cycle});
   // On the caller's thread, the chip would keep the kernels from the work that has piled up.
-  const bool gives_way = is_on_caller_ && helper_.joinable() && requests_.size() >= kBatchesWorthWaking;
+  const bool gives_way =
+      is_on_caller_ && helper_.joinable() && requests_.size() >= kBatchesWorthWaking;
   if (!answer.batch || gives_way) {
     awaited_core_ = core;
     lock.unlock();

@@ -81,7 +81,7 @@ class ChipRunner : private Workload {
   std::vector<Answer> answers_;  // by core
   std::size_t answers_waiting_ = 0;
   ChipIs chip_is_ = ChipIs::parked;
-  bool is_on_caller_ = false;  // the chip is running, and not on the helper
+  bool is_on_caller_ = false;        // the chip is running, and not on the helper
   std::optional<int> awaited_core_;  // whose batch the parked chip needs
 };
 

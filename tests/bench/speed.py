@@ -45,8 +45,8 @@ def exp_sub(count, chip):
     return lambda: np.exp(a - b), lambda **k: ops.exp_sub(a, b, chip=chip, **k)
 
 
-def top_k():
-    x = RANDOM.random((512, 4096), np.float32)
+def top_k(rows=512):
+    x = RANDOM.random((rows, 4096), np.float32)
     return lambda: np.argsort(x, kind="stable"), lambda **k: ops.topk(x, 1024, **k)
 
 
@@ -65,16 +65,17 @@ def against_numpy(numpy, simulate):
     )
 
 
-def matrix_product(chip, side=4096):
+def matmul(chip, side):
     a, b = (RANDOM.standard_normal((side, side), np.float32) for _ in "ab")
     halves = a.astype(np.float16), b.astype(np.float16), np.zeros_like(a, np.float16)
     program = ascsim.compile(Path(__file__).with_name("matmul.asc"), chip=chip)
+    blocks = 24 if chip == "A2" else 32
+    return lambda: a @ b, lambda **k: program.launch("product", *halves, side, blocks=blocks, **k)
 
-    def simulate(**options):
-        program.launch("product", *halves, side, blocks=24 if chip == "A2" else 32, **options)
 
+def against_numpy_product(numpy, simulate):
     def compare(clock):
-        jobs = lambda: a @ b, simulate, lambda: simulate(values=False)
+        jobs = numpy, simulate, lambda: simulate(values=False)
         base, *others = best_seconds(*jobs, rounds=1, clock=clock)
         full, quick = others / base
         return f"{full:.2f} times NumPy's {1e3 * base:.0f} ms, and {quick:.2f} with values=False"
@@ -84,8 +85,12 @@ def matrix_product(chip, side=4096):
 
 def rate(_, simulate):
     count = simulate().report.instructions
-    full, pinned = count / best_seconds(simulate, on_one_cpu(simulate)) / 1e6
-    return f"{full:.2f} million of {count:,} a second; on one CPU, {pinned:.2f}"
+    wall = best_seconds(simulate, rounds=3)[0]
+    cpu, pinned = best_seconds(simulate, on_one_cpu(simulate), rounds=3, clock=time.process_time)
+    return (
+        f"{count / wall / 1e6:.2f} million of {count:,} a second; {count / cpu / 1e6:.2f} a CPU "
+        f"second; on one CPU, {count / pinned / 1e6:.2f}"
+    )
 
 
 def small_kernel():
@@ -116,9 +121,11 @@ def memory():
     return f"{small:.0f} and {large:.0f} MB"
 
 
-def scaling(small, large):
-    numpy_small, ours_small, numpy_large, ours_large = best_seconds(*small, *large)
-    return f"{ours_large / ours_small:.1f} times the time; NumPy, {numpy_large / numpy_small:.1f}"
+def scaling(small, large, work=10):
+    """`large` is `work` times the work of `small`. The ratios are scaled to ten times."""
+    numpy_small, ours_small, numpy_large, ours_large = best_seconds(*small, *large, rounds=3)
+    ours, numpy = 10 / work * ours_large / ours_small, 10 / work * numpy_large / numpy_small
+    return f"{ours:.1f} times the time; NumPy, {numpy:.1f}"
 
 
 ROWS = {
@@ -126,8 +133,8 @@ ROWS = {
     "exp_sub of 2^25 floats on A2": lambda: against_numpy(*exp_sub(1 << 25, "A2")),
     "exp_sub of 2^25 floats on the 950": lambda: against_numpy(*exp_sub(1 << 25, "950")),
     "Top 1,024 of 512 x 4,096": lambda: against_numpy(*top_k()),
-    "Matmul of 4,096 cubed halves on A2": lambda: matrix_product("A2"),
-    "Matmul of 4,096 cubed halves on the 950": lambda: matrix_product("950"),
+    "Matmul of 4,096 cubed halves on A2": lambda: against_numpy_product(*matmul("A2", 4096)),
+    "Matmul of 4,096 cubed halves on the 950": lambda: against_numpy_product(*matmul("950", 4096)),
     "Instructions: gather of a million 64-byte rows": lambda: rate(*gather(1_000_000, 64)),
     "Instructions: bitonic sort of 64 x 4,096 on A2": lambda: rate(*bitonic_sort()),
     "Instructions: the same on the 950": lambda: rate(*bitonic_sort("950")),
@@ -137,6 +144,16 @@ ROWS = {
     ),
     "Ten times the work: exp_sub of 8 and 80 million floats": lambda: scaling(
         exp_sub(8_000_000, "A2"), exp_sub(80_000_000, "A2")
+    ),
+    "Ten times the work: the same on the 950": lambda: scaling(
+        exp_sub(8_000_000, "950"), exp_sub(80_000_000, "950")
+    ),
+    "Ten times the work: gather of 10,000 and 100,000 rows of 4 KiB": lambda: scaling(
+        gather(10_000, 4096), gather(100_000, 4096)
+    ),
+    "Ten times the work: top 1,024 of 144 and 1,440 rows": lambda: scaling(top_k(144), top_k(1440)),
+    "Ten times the work: matmul of 1,536 and 3,328 cubed": lambda: scaling(
+        matmul("A2", 1536), matmul("A2", 3328), work=(3328 / 1536) ** 3
     ),
     "Memory beside the arrays, for those two gathers": memory,
 }

@@ -142,10 +142,14 @@ void run_merge(Operation& op, const abi::LocalRef& dst, const abi::Merge& merge)
   }
   auto* const picks =
       reinterpret_cast<MergePick*>(scratch(0, merge.repeats * length * sizeof(MergePick)));
-  for (std::int64_t repeat = 0; repeat < merge.repeats; ++repeat) {
+  const auto lists_of = [&](std::int64_t repeat) {
     std::array<RecordList, kMergeLists> shifted = lists;
     for (RecordList& list : shifted) list.records += list.length > 0 ? repeat * stride : 0;
-    merge_lists(dst.type, shifted, {picks + repeat * length, static_cast<std::size_t>(length)});
+    return shifted;
+  };
+  for (std::int64_t repeat = 0; repeat < merge.repeats; ++repeat) {
+    merge_lists(dst.type, lists_of(repeat),
+                {picks + repeat * length, static_cast<std::size_t>(length)});
   }
   if (merge.suspends && merge.repeats > 0) {
     length = static_cast<std::int64_t>(
@@ -169,9 +173,9 @@ void run_merge(Operation& op, const abi::LocalRef& dst, const abi::Merge& merge)
     }
   });
   for (std::int64_t repeat = 0; repeat < merge.repeats; ++repeat) {
+    const std::array<RecordList, kMergeLists> sources = lists_of(repeat);
     for (const MergePick pick : picks_of(repeat)) {
-      std::memmove(out, lists[pick.list].records + repeat * stride + pick.position * kRecordBytes,
-                   kRecordBytes);
+      std::memmove(out, sources[pick.list].records + pick.position * kRecordBytes, kRecordBytes);
       out += kRecordBytes;
     }
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 #include <vector>
 
 #include "sim/isa/lanes/loop.h"
@@ -40,33 +41,111 @@ ASCSIM_LANE void rank_loop(void* places, const void* scores, const void* /*b*/, 
 
 // A key above the inverted bits of a pick, so that no two are equal and the earlier is greater.
 using MergeEntry = std::int64_t;
+constexpr MergeEntry kStartOfList = INT64_MAX;
 constexpr MergeEntry kEndOfList = INT64_MIN;
 constexpr int kPositionBits = 14;
 
-// Returns the place after the list's end mark.
+// Returns whether the list is in order.
 template <class Score>
-MergeEntry* enter_list(const RecordList& list, std::size_t number, MergeEntry* entries) {
-  for (std::size_t i = 0; i < list.length; ++i) {
-    const auto score = load_as<Score>(list.records + i * kRecordBytes, 0);
+ASCSIM_LANE bool enter_loop(const std::byte* records, std::size_t length, std::size_t number,
+                            MergeEntry* entries) {
+  ASCSIM_INDEPENDENT
+  for (std::size_t i = 0; i < length; ++i) {
+    const auto score = static_cast<Score>(load_as<std::uint64_t>(records, i));
     entries[i] = MergeEntry{sort_key(score)} << 16 | (0xFFFF - (number << kPositionBits | i));
   }
-  entries[list.length] = kEndOfList;
-  return entries + list.length + 1;
+  std::int64_t rises = 0;
+  for (std::size_t i = 1; i < length; ++i) rises += entries[i] > entries[i - 1] ? 1 : 0;
+  return rises == 0;
 }
 
-struct TwoWayMerge {
-  const MergeEntry* left;
-  const MergeEntry* right;
-
-  MergeEntry next() {
-    const MergeEntry a = *left;
-    const MergeEntry b = *right;
-    const std::size_t from_left = a > b ? 1 : 0;
-    left += from_left;
-    right += 1 - from_left;
-    return std::max(a, b);
+// Hands out room for lists, each between a start mark and an end mark.
+class MergeSpace {
+ public:
+  std::span<MergeEntry> take(std::size_t length) {
+    MergeEntry* const first = std::exchange(free_, free_ + length + 2) + 1;
+    first[-1] = kStartOfList;
+    first[length] = kEndOfList;
+    return {first, length};
   }
+
+ private:
+  static MergeEntry* buffer() {
+    thread_local std::vector<MergeEntry> entries(2 * kMergeLists * (kMaxMergeLength + 2));
+    return entries.data();
+  }
+
+  MergeEntry* free_ = buffer();
 };
+
+// Each step waits for the one before it. So lists that are in order are merged from both ends at
+// once, and a step from the back hides the latency of one from the front.
+template <bool kInOrder>
+class TwoWayMerge {
+ public:
+  TwoWayMerge(std::span<const MergeEntry> left, std::span<const MergeEntry> right)
+      : left_(left.data()),
+        right_(right.data()),
+        left_back_(left.data() + left.size() - 1),
+        right_back_(right.data() + right.size() - 1),
+        length_(left.size() + right.size()) {}
+
+  std::size_t steps() const { return kInOrder ? (length_ + 1) / 2 : length_; }
+
+  // Calls put(place, entry) for the entries of this step.
+  template <class Put>
+  ASCSIM_LANE void step(std::size_t number, Put put) {
+    const MergeEntry a = *left_;
+    const MergeEntry b = *right_;
+    const std::size_t from_left = a > b ? 1 : 0;
+    put(number, std::max(a, b));
+    left_ += from_left;
+    right_ += 1 - from_left;
+    if (!kInOrder) return;
+    const MergeEntry c = *left_back_;
+    const MergeEntry d = *right_back_;
+    const std::size_t from_left_back = c < d ? 1 : 0;
+    put(length_ - 1 - number, std::min(c, d));
+    left_back_ -= from_left_back;
+    right_back_ -= 1 - from_left_back;
+  }
+
+ private:
+  const MergeEntry* left_;
+  const MergeEntry* right_;
+  const MergeEntry* left_back_;
+  const MergeEntry* right_back_;
+  std::size_t length_;
+};
+
+template <bool kInOrder>
+void merge_entries(std::array<std::span<MergeEntry>, kMergeLists> lists, MergeSpace& space,
+                   MergePick* picks) {
+  if (!lists[2].empty() || !lists[3].empty()) {
+    TwoWayMerge<kInOrder> first(lists[0], lists[1]);
+    TwoWayMerge<kInOrder> second(lists[2], lists[3]);
+    const std::span<MergeEntry> front = space.take(lists[0].size() + lists[1].size());
+    const std::span<MergeEntry> back = space.take(lists[2].size() + lists[3].size());
+    const auto into = [](std::span<MergeEntry> list) {
+      return [list](std::size_t place, MergeEntry entry) { list[place] = entry; };
+    };
+    // These two go side by side for the same reason.
+    const std::size_t common = std::min(first.steps(), second.steps());
+    for (std::size_t i = 0; i < common; ++i) {
+      first.step(i, into(front));
+      second.step(i, into(back));
+    }
+    for (std::size_t i = common; i < first.steps(); ++i) first.step(i, into(front));
+    for (std::size_t i = common; i < second.steps(); ++i) second.step(i, into(back));
+    lists = {front, back};
+  }
+  TwoWayMerge<kInOrder> last(lists[0], lists[1]);
+  for (std::size_t i = 0; i < last.steps(); ++i) {
+    last.step(i, [picks](std::size_t place, MergeEntry entry) {
+      picks[place] = std::bit_cast<MergePick>(static_cast<std::uint16_t>(~entry));
+    });
+  }
+}
 
 }  // namespace
 
@@ -78,27 +157,17 @@ void rank_groups(DataType type, const void* scores, std::size_t groups, std::uin
 
 void merge_lists(DataType type, const std::array<RecordList, kMergeLists>& lists,
                  std::span<MergePick> picks) {
-  thread_local std::vector<MergeEntry> buffer(2 * kMergeLists * (kMaxMergeLength + 1));
-  const auto enter = type == DataType::f16 ? enter_list<std::uint16_t> : enter_list<std::uint32_t>;
-  MergeEntry* starts[kMergeLists + 1] = {buffer.data()};
-  for (int i = 0; i < kMergeLists; ++i) starts[i + 1] = enter(lists[i], i, starts[i]);
-
-  TwoWayMerge last{starts[0], starts[1]};
-  if (const std::size_t back_length = lists[2].length + lists[3].length; back_length > 0) {
-    const std::size_t front_length = lists[0].length + lists[1].length;
-    MergeEntry* const front = starts[kMergeLists];
-    MergeEntry* const back = front + front_length + 1;
-    TwoWayMerge first = last;
-    TwoWayMerge second{starts[2], starts[3]};
-    // Side by side, so that each hides the other's latency.
-    for (std::size_t i = 0; i < std::max(front_length, back_length); ++i) {
-      if (i < front_length) front[i] = first.next();
-      if (i < back_length) back[i] = second.next();
-    }
-    front[front_length] = back[back_length] = kEndOfList;
-    last = {front, back};
+  static const auto halves = Compiled<enter_loop<std::uint16_t>>::at(host_simd());
+  static const auto floats = Compiled<enter_loop<std::uint32_t>>::at(host_simd());
+  const auto enter = type == DataType::f16 ? halves : floats;
+  MergeSpace space;
+  std::array<std::span<MergeEntry>, kMergeLists> entries;
+  bool in_order = true;
+  for (int i = 0; i < kMergeLists; ++i) {
+    entries[i] = space.take(lists[i].length);
+    in_order &= enter(lists[i].records, lists[i].length, i, entries[i].data());
   }
-  for (MergePick& pick : picks) pick = std::bit_cast<MergePick>(std::uint16_t(~last.next()));
+  (in_order ? merge_entries<true> : merge_entries<false>)(entries, space, picks.data());
 }
 
 }  // namespace ascsim
