@@ -35,6 +35,17 @@ def test_the_readmes_errors_are_those_of_the_accuracy_page(repository):
     assert np.array(shown, float) == pytest.approx(np.array(measured)[:, 1:].astype(float), abs=0.5)
 
 
+def test_the_readmes_shares_are_those_of_their_pages(repository):
+    readme, porting, triton = (
+        " ".join((repository / name).read_text().split())
+        for name in ("README.md", "docs/porting.md", "docs/triton.md")
+    )
+    files, without_blocker = np.array(re.findall(r"\| (\d+) \| (\d+) \|", porting), int).sum(0)
+    assert re.search(rf"Of {files} \[published Ascend C files\]\S+ {without_blocker} build", readme)
+    tried, passed = re.search(r"Of the (\d+) files that reached a kernel, (\d+)", triton).groups()
+    assert re.search(rf"Of {tried} \[published Triton test files\]\S+ {passed} pass", readme)
+
+
 def test_the_demo_fails_on_a_wrong_value(capsys, monkeypatch):
     gather = ops.index_select
     jobs = dict(list(demo_runs._jobs().items())[:1])
