@@ -73,7 +73,7 @@ bool Core::resume() {
   fiber_.resume();
   block_locals::put_away(index());
   current_ = nullptr;
-  ub().complete_loads();  // other cores may now change GM
+  ub().complete_changeable_loads();  // other cores may now change GM
   stream.issue_scalar_work();
   if (!returned_) return false;
   if (!is_cube_block(block())) launch_->record_budget(layout());

@@ -14,6 +14,7 @@
 
 namespace ascsim {
 
+class DeferredStores;
 class ExecutionListener;
 class GmUse;
 class TraceFile;
@@ -58,6 +59,7 @@ struct LaunchOptions {
   bool values = true;  // if false, Mmad computes nothing, and its results read as never written
   std::shared_ptr<WaveFile> waves{};
   GmUse* gm_use = nullptr;  // for ascsim's own streams: it is told of each access to GM
+  DeferredStores* deferred_stores = nullptr;  // the device sets it
 };
 
 }  // namespace ascsim

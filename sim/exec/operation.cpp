@@ -1,5 +1,7 @@
 #include "sim/exec/operation.h"
 
+#include "sim/machine/deferred_stores.h"
+
 namespace ascsim {
 
 [[gnu::flatten]] std::byte* Operation::use(const char* role, const abi::LocalRef& ref,
@@ -70,7 +72,10 @@ GmOperand Operation::use(const char* role, const abi::GmRef& ref, const Footprin
   core.stream.access(access, hull, options.timed);
 
   const Range offsets = shifted(hull, -buffer.address);
-  if (write) core.ub().complete_loads_from(buffer.data + offsets.begin, offsets.size());
+  const std::span<const std::byte> bytes(buffer.data + offsets.begin, offsets.size());
+  if (write) core.ub().complete_loads_from(bytes);
+  DeferredStores* const stores = core.launch().options.deferred_stores;
+  if (stores != nullptr && buffer.writable) stores->before_access(bytes, write);
   const bool has_uninit = !buffer.unwritten.empty();
   if (!core.checks()) {
     if (write && has_uninit) buffer.unwritten.erase(offsets);  // a later launch may have checks on

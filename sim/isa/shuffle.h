@@ -21,7 +21,8 @@ struct Slot {
 // As memcpy, whose string instruction is many times slower on some hosts when the two addresses
 // are a little apart modulo 4 KiB, as those of UB and of a NumPy array are.
 void copy(void* to, const void* from, std::int64_t bytes);
-// The same, but the host need not keep the result in its caches.
+// The same, but the host need not keep the result in its caches. Another thread sees the result
+// once this one has unlocked a mutex.
 void stream(void* to, const void* from, std::int64_t bytes);
 
 // In bytes, from start to start.

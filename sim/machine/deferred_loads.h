@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <span>
 #include <vector>
 
 #include "sim/isa/footprint.h"
@@ -17,15 +18,22 @@ class DeferredLoads {
   // Finding a shorter load again would cost more than copying it.
   static constexpr std::int64_t kLeastBytes = 1024;
 
+  struct Load {
+    Range bytes;
+    const std::byte* source = nullptr;
+    bool changeable = true;  // a kernel may write to the source
+  };
+
   bool empty() const { return loads_.empty(); }
   void clear() { loads_.clear(); }
 
-  // The bytes at `source` must not change until the load has been completed.
-  void add(Range bytes, const std::byte* source, std::byte* memory);
+  // The source must not change until the load has been completed.
+  void add(const Load& load, std::byte* memory);
 
   // These carry out every load that has any of these bytes as its target, or as its source.
   void complete(Range bytes, std::byte* memory);
-  void complete_from(const std::byte* source, std::int64_t bytes, std::byte* memory);
+  void complete_from(std::span<const std::byte> source, std::byte* memory);
+  void complete_changeable(std::byte* memory);
 
   // Calls visit(Range piece, const std::byte* contents) for the consecutive pieces of `bytes`.
   template <class Visit>
@@ -42,12 +50,6 @@ class DeferredLoads {
   }
 
  private:
-  struct Load {
-    Range bytes;
-    const std::byte* source = nullptr;
-
-    void carry_out(std::byte* memory) const;
-  };
   using Loads = std::vector<Load>;
 
   // The first load that ends after this address.

@@ -5,6 +5,8 @@
 
 namespace ascsim {
 
+class DeferredStores;
+
 // The GM side of a call, once checked. Offsets count from the operand's own start.
 class GmOperand {
  public:
@@ -17,12 +19,17 @@ class GmOperand {
   // there is lost.
   void load(void* to, std::int64_t offset, std::int64_t bytes) const;
   void store(std::int64_t offset, const void* from, std::int64_t bytes) const;
+  // The same for bytes that lie in GM. A long store to a large buffer is left to `later`.
+  void store(std::int64_t offset, const std::byte* from, std::int64_t bytes,
+             DeferredStores& later) const;
   // Where the operand starts on the host, or null if these offsets reach into the padding.
   const std::byte* in_place(Range offsets) const {
     return start_ + offsets.end <= buffer_->bytes ? buffer_->data + start_ : nullptr;
   }
 
  private:
+  bool is_bulk(std::int64_t bytes) const;
+
   GmBuffer* buffer_;
   std::int64_t start_;
 };

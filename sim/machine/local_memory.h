@@ -36,13 +36,16 @@ class LocalMemory {
   // Makes every byte uninitialised. The cost follows what was touched, not the size.
   void reset(std::int64_t bytes);
   // Leaves it with no bytes until the next reset().
-  void remove() { size_ = 0; }
+  void remove() {
+    size_ = 0;
+    deferred_.clear();
+  }
 
   // The caller may keep this pointer and use any byte, so no later load of the block is deferred.
   std::byte* data() const {
     if (defers_loads_) [[unlikely]] {
       defers_loads_ = false;
-      complete_loads();
+      deferred_.complete({0, size_}, base());
     }
     return arena_.data();
   }
@@ -70,12 +73,12 @@ class LocalMemory {
 
   // ---- Deferred loads. Whoever defers one must complete it before its source can change.
   bool defers_loads() const { return defers_loads_; }
-  void defer_load(Range bytes, const std::byte* source) { deferred_.add(bytes, source, base()); }
-  void complete_loads() const {
-    if (!deferred_.empty()) deferred_.complete({0, size_}, base());
+  void defer_load(const DeferredLoads::Load& load) { deferred_.add(load, base()); }
+  void complete_loads_from(std::span<const std::byte> source) {
+    if (!deferred_.empty()) deferred_.complete_from(source, base());
   }
-  void complete_loads_from(const std::byte* source, std::int64_t bytes) {
-    if (!deferred_.empty()) deferred_.complete_from(source, bytes, base());
+  void complete_changeable_loads() {
+    if (!deferred_.empty()) deferred_.complete_changeable(base());
   }
   // Calls visit(Range piece, const std::byte* contents) for the consecutive pieces of `bytes`.
   template <class Visit>

@@ -28,15 +28,17 @@ bool has_second_cpu() {
 }  // namespace
 
 ChipRunner::ChipRunner(Simulator& simulator, Workload& kernels, int cores,
-                       std::span<Listener* const> listeners)
+                       std::span<Listener* const> listeners, std::function<bool()> spare_work)
     : simulator_(simulator),
       kernels_(kernels),
       listeners_(listeners),
+      spare_work_(std::move(spare_work)),
       fiber_(chip_fiber()),
       answers_(cores) {}
 
 ChipRunner::~ChipRunner() {
   wake_helper_.notify_one();
+  while (helper_.joinable() && spare_work_ && spare_work_()) continue;
   if (helper_.joinable()) helper_.join();
 }
 
@@ -44,16 +46,19 @@ Timing ChipRunner::run() {
   current = this;
   fiber_.start(run_chip);
   Lock lock(mutex_);
+  std::optional<Batch::Then> last;
   // What the chip asked for and did not need is answered too, however late it ends.
   while (chip_is_ != ChipIs::done || !requests_.empty()) {
     if (!requests_.empty()) {
-      if (answers_waiting_ >= kBatchesWorthWaking && chip_can_run()) call_helper();
-      answer(lock);
+      // A full batch may have left spare work.
+      const bool has_work = chip_can_run() || last == Batch::Then::more;
+      if (has_work && answers_waiting_ >= kBatchesWorthWaking) call_helper();
+      last = answer(lock);
     } else if (chip_can_run()) {
       is_on_caller_ = true;
       resume_chip(lock);
       is_on_caller_ = false;
-    } else {
+    } else if (!do_spare_work(lock) && chip_is_ == ChipIs::running && requests_.empty()) {
       wake_caller_.wait(lock);
     }
   }
@@ -115,7 +120,7 @@ void ChipRunner::resume_chip(Lock& lock) {
   chip_is_ = awaited_core_ ? ChipIs::parked : ChipIs::done;
 }
 
-void ChipRunner::answer(Lock& lock) {
+Batch::Then ChipRunner::answer(Lock& lock) {
   const Request request = requests_.front();
   requests_.pop_front();
   lock.unlock();
@@ -132,6 +137,15 @@ void ChipRunner::answer(Lock& lock) {
   lock.lock();
   answers_[request.core].batch = batch;
   ++answers_waiting_;
+  return batch.then;
+}
+
+// It unlocks the mutex for a while, whatever it returns.
+bool ChipRunner::do_spare_work(Lock& lock) {
+  lock.unlock();
+  const bool has_worked = spare_work_ && spare_work_();
+  lock.lock();
+  return has_worked;
 }
 
 void ChipRunner::call_helper() {
@@ -146,12 +160,15 @@ void ChipRunner::call_helper() {
 
 void ChipRunner::help() {
   Lock lock(mutex_);
-  while (true) {
-    wake_helper_.wait(lock, [&] { return chip_can_run() || chip_is_ == ChipIs::done; });
-    if (chip_is_ == ChipIs::done) return;
-    resume_chip(lock);
-    wake_caller_.notify_one();
+  while (chip_is_ != ChipIs::done) {
+    if (chip_can_run()) {
+      resume_chip(lock);
+      wake_caller_.notify_one();
+    } else if (!do_spare_work(lock) && !chip_can_run() && chip_is_ != ChipIs::done) {
+      wake_helper_.wait(lock);
+    }
   }
+  while (do_spare_work(lock)) continue;
 }
 
 }  // namespace ascsim

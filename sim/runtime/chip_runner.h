@@ -4,6 +4,7 @@
 #include <condition_variable>
 #include <deque>
 #include <exception>
+#include <functional>
 #include <mutex>
 #include <optional>
 #include <thread>
@@ -23,8 +24,9 @@ namespace ascsim {
 class ChipRunner : private Workload {
  public:
   // Each batch of `kernels` must stay valid while the next batch of its core is being made.
+  // An idle thread calls `spare_work`, which does a little work or returns false.
   ChipRunner(Simulator& simulator, Workload& kernels, int cores,
-             std::span<Listener* const> listeners);
+             std::span<Listener* const> listeners, std::function<bool()> spare_work = {});
   ChipRunner(const ChipRunner&) = delete;
   ChipRunner& operator=(const ChipRunner&) = delete;
   ~ChipRunner() override;
@@ -59,13 +61,15 @@ class ChipRunner : private Workload {
   // ---- On the threads.
   bool chip_can_run() const;
   void resume_chip(Lock& lock);
-  void answer(Lock& lock);
+  Batch::Then answer(Lock& lock);
+  bool do_spare_work(Lock& lock);
   void call_helper();
   void help();
 
   Simulator& simulator_;
   Workload& kernels_;
   std::span<Listener* const> listeners_;
+  std::function<bool()> spare_work_;
   Fiber& fiber_;
   std::optional<Timing> timing_;
   std::exception_ptr chip_failure_;

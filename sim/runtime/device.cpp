@@ -5,6 +5,7 @@
 #include <cstring>
 #include <stdexcept>
 
+#include "sim/machine/deferred_stores.h"
 #include "sim/runtime/chip_runner.h"
 #include "sim/runtime/kernel_run.h"
 #include "sim/runtime/recorded_workload.h"
@@ -100,14 +101,17 @@ Report Device::launch(const Kernel& kernel, std::int64_t blocks, const LaunchOpt
   check_launch(chip_, kernel, blocks, options);
   const LaunchLock lock;
   const SignalGuard signals(options.timeout_s);
-  const auto timer = [&](Workload& kernels, int cores, std::span<Listener* const> listeners) {
-    if (recording == nullptr) return ChipRunner(*simulator_, kernels, cores, listeners).run();
-    recording->record(kernels);
-    Timing timing = ChipRunner(*simulator_, *recording, cores, listeners).run();
-    recording->stop_recording();
-    return timing;
-  };
-  const auto run = [&](const LaunchOptions& chosen) {
+  const auto run = [&](LaunchOptions chosen) {
+    DeferredStores stores;  // all are complete when it goes out of scope
+    chosen.deferred_stores = &stores;
+    const auto timer = [&](Workload& kernels, int cores, std::span<Listener* const> listeners) {
+      if (recording != nullptr) recording->record(kernels);
+      Timing timing = ChipRunner(*simulator_, recording != nullptr ? *recording : kernels, cores,
+                                 listeners, [&] { return stores.carry_out_some(); })
+                          .run();
+      if (recording != nullptr) recording->stop_recording();
+      return timing;
+    };
     return launch_on(timer, kernel, blocks, chosen, signals);
   };
   if (options.clear_l2) simulator_.emplace(chip_, make_gm_);

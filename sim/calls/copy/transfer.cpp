@@ -14,7 +14,6 @@ namespace ascsim {
 namespace {
 
 constexpr std::int64_t kPrefetchBytes = 512;
-constexpr std::int64_t kDeferredPrefetchBytes = 4096;  // beyond this, the host predicts the rest
 
 constexpr const char* kPitchAdvice =
     "Each burst starts on a 32-byte block in UB; if the rows are packed there, use one burst";
@@ -95,13 +94,20 @@ const std::byte* deferrable_source(Core& core, const GmOperand& gm, const BurstS
   return gm.in_place(Footprint{0, shape.bytes, {shape.count, shape.gm_stride}}.hull());
 }
 
-void defer_bursts(LocalMemory& ub, std::int64_t to, const std::byte* from,
-                  const BurstShape& shape) {
+void defer_bursts(LocalMemory& ub, std::int64_t to, const std::byte* from, const BurstShape& shape,
+                  bool changeable) {
   for (std::int64_t burst = 0; burst < shape.count; ++burst) {
-    ub.defer_load(bytes_from(to + burst * shape.local_stride, shape.bytes),
-                  from + burst * shape.gm_stride);
-    prefetch(from, burst * shape.gm_stride, std::min(shape.bytes, kDeferredPrefetchBytes));
+    ub.defer_load({bytes_from(to + burst * shape.local_stride, shape.bytes),
+                   from + burst * shape.gm_stride, changeable});
   }
+}
+
+// Null unless the bursts may be written later, and in any order. Every later access to them must
+// then be seen, as for a load, and nothing may be watching their values.
+DeferredStores* deferred_stores_for(const Core& core, const BurstShape& shape) {
+  const bool are_apart = shape.count == 1 || shape.gm_stride >= shape.bytes;
+  const bool is_unobserved = core.launch().times_pointers && !core.stream.wants_data_flow();
+  return are_apart && is_unobserved ? core.launch().options.deferred_stores : nullptr;
 }
 
 // The bytes of padding after a burst.
@@ -183,7 +189,7 @@ void transfer_in(Operation& op, const abi::LocalRef& to, const abi::GmRef& from,
       },
       pads && fill.with == BurstFill::With::uninit);
   if (deferred != nullptr) {
-    defer_bursts(op.core.ub(), to.address, deferred, shape);
+    defer_bursts(op.core.ub(), to.address, deferred, shape, gm.buffer().writable);
   } else {
     load_bursts(ub, gm, shape, fill, element_bytes);
   }
@@ -218,11 +224,17 @@ void transfer_out(Operation& op, const abi::GmRef& to, const abi::LocalRef& from
       if (atomic) flow.copy(target, target, shape.bytes);
     }
   });
+  DeferredStores* const later = deferred_stores_for(op.core, shape);
   const LocalMemory& memory = op.core.state.memory(from.space);
   for (std::int64_t burst = 0; burst < shape.count; ++burst) {
     const Range bytes = bytes_from(from.address + burst * shape.local_stride, shape.bytes);
     memory.for_each_piece(bytes, [&](Range piece, const std::byte* contents) {
-      store.write(gm, burst * shape.gm_stride + piece.begin - bytes.begin, contents, piece.size());
+      const std::int64_t offset = burst * shape.gm_stride + piece.begin - bytes.begin;
+      if (later != nullptr && !memory.reserves(contents)) {
+        gm.store(offset, contents, piece.size(), *later);
+      } else {
+        store.write(gm, offset, contents, piece.size());
+      }
     });
   }
   Transfer record = record_of(shape, gm, to.write_hint, from, emptied.hull());

@@ -1,4 +1,4 @@
-"""The host copies a long load only when it must. No kernel may be able to tell."""
+"""The host carries out long loads and stores late, or never. No kernel may be able to tell."""
 
 import numpy as np
 import pytest
@@ -64,12 +64,13 @@ def follow(script, data):
 @pytest.mark.parametrize("options", [{}, {"checks": False, "timing": False}])
 def test_random_loads_stores_and_arithmetic_act_in_program_order(compile_text, options):
     program, random = compile_text(SOURCE), np.random.default_rng(0)
+    whole = np.zeros(1 << 22, np.int32)  # only stores to a buffer this large are deferred
     for _ in range(100):
         script = np.array(list(random_script(random)), np.int32)
-        data = random.integers(1 << 16, size=GM, dtype=np.int32)
-        expected = follow(script, data)
-        program.launch("steps", data, script, STEPS, raise_on_error=False, **options)
-        np.testing.assert_array_equal(data, expected)
+        whole[:GM] = random.integers(1 << 16, size=GM)
+        expected = follow(script, whole[:GM])
+        program.launch("steps", whole, script, STEPS, raise_on_error=False, **options)
+        np.testing.assert_array_equal(whole[:GM], expected)
 
 
 def test_a_tile_keeps_its_values_when_another_block_overwrites_their_source(compile_text):
@@ -88,3 +89,32 @@ def test_a_tile_keeps_its_values_when_another_block_overwrites_their_source(comp
     data = np.arange(8192, dtype=np.int32)
     program.launch("swap_halves", data, blocks=2)
     np.testing.assert_array_equal(data, np.roll(np.arange(8192), 4096))
+
+
+@pytest.mark.parametrize("options", [{}, {"l2": "warm"}, {"timing": False}])
+def test_rows_that_pass_through_twice_arrive_on_every_thread(compile_text, options):
+    program = compile_text("""
+        #include "kernel_operator.h"
+        using namespace AscendC;
+        constexpr int kRow = 512, kRows = 8192;
+        __aicore__ void reverse(__gm__ int32_t* to, __gm__ int32_t* from) {
+          GlobalTensor<int32_t> source, target;
+          source.SetGlobalBuffer(from), target.SetGlobalBuffer(to);
+          LocalTensor<int32_t> ub(TPosition::VECIN, 0, kRow);
+          for (int row = GetBlockIdx(); row < kRows; row += GetBlockNum()) {
+            DataCopy(ub, source[(kRows - 1 - row) * kRow], kRow);
+            PipeBarrier<PIPE_ALL>();
+            DataCopy(target[row * kRow], ub, kRow);
+            PipeBarrier<PIPE_ALL>();
+          }
+          SyncAll();
+        }
+        __global__ __vector__ void rotate(__gm__ int32_t* a, __gm__ int32_t* b, __gm__ int32_t* c) {
+          reverse(b, a), reverse(a, c), reverse(c, b);
+        }""")
+    first, second = np.random.default_rng(1).integers(1 << 30, size=(2, 8192, 512), dtype=np.int32)
+    a, b, c = first.copy(), np.zeros_like(first), second.copy()
+    program.launch("rotate", a, b, c, blocks=16, **options)
+    assert np.array_equal(b, first[::-1])
+    assert np.array_equal(a, second[::-1])
+    assert np.array_equal(c, first)
