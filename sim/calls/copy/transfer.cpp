@@ -151,8 +151,9 @@ void transfer_in(Operation& op, const abi::LocalRef& to, const abi::GmRef& from,
   const std::uintptr_t source = reinterpret_cast<std::uintptr_t>(from.base) + from.offset;
   op.core.scheduler().before_copy_from_gm(op.core, source);
 
-  // The host fetches the first bytes while the operands are checked.
-  prefetch(from.base, from.offset, std::min(shape.bytes, kPrefetchBytes));
+  // The host fetches the first bytes while the operands are checked, unless it may defer the load.
+  const bool is_long = shape.bytes >= DeferredLoads::kLeastBytes;
+  prefetch(from.base, from.offset, is_long ? 1 : std::min(shape.bytes, kPrefetchBytes));
 
   op.on(Pipe::mte2);
   const GmOperand gm =
@@ -164,7 +165,7 @@ void transfer_in(Operation& op, const abi::LocalRef& to, const abi::GmRef& from,
           ? Footprint{0, shape.count * shape.bytes + fill.right}
           : Footprint{0, fill.left + shape.bytes + fill.right, {shape.count, shape.local_stride}};
   const bool pads = fill.left + fill.right > 0;
-  const bool is_plain = to.space == Space::ub && !pads && shape.bytes >= DeferredLoads::kLeastBytes;
+  const bool is_plain = to.space == Space::ub && !pads && is_long;
   const std::byte* const deferred = is_plain ? deferrable_source(op.core, gm, shape) : nullptr;
   std::byte* ub = op.use("dst", to, filled, AccessMode::write,
                          {.alignment = shape.local_alignment,
