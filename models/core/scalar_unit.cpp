@@ -1,6 +1,7 @@
 #include "models/core/scalar_unit.h"
 
 #include <algorithm>
+#include <functional>
 
 namespace ascsim::models {
 
@@ -78,33 +79,40 @@ Number ScalarUnit::cold_wait_ns() const {
   }
 }
 
+// Runs one event for each item, none of which waits. cost_of(item) gives its cycles, and the share
+// of them that is assumed.
+template <class Items, class CostOf>
+void ScalarUnit::retire_stretch(const Items& items, CostOf cost_of) {
+  double end = now_.time;
+  double busy = core_.timing.busy[Pipe::scalar];
+  double assumed = core_.launch->assumed_cycles;
+  for (const auto& item : items) {
+    const auto& cost = cost_of(item);
+    end += cost.cycles;
+    busy += cost.cycles;
+    assumed += cost.cycles * cost.assumed_share;
+  }
+  core_.timing.busy[Pipe::scalar] = busy;
+  core_.launch->assumed_cycles = assumed;
+  serial_ += items.size();
+  now_ = {end, {core_.index, Pipe::scalar, serial_ - 1}};
+}
+
 // Each source line counts as an event of its own, for the profile and the critical path.
 void ScalarUnit::run_plain_code(std::span<const ScalarWork> works) {
   ChipLaunch& launch = *core_.launch;
   const PlainCode& code = launch.plain_code->time(works, branches_, code_is_cold_);
   if (code.lines.empty()) return;
-  double end = now_.time;
-  double busy = core_.timing.busy[Pipe::scalar];
-  double assumed = launch.assumed_cycles;
-  for (const PlainCode::Line& line : code.lines) {
-    end += line.cycles;
-    busy += line.cycles;
-    assumed += line.cycles * line.assumed_share;
-  }
-  core_.timing.busy[Pipe::scalar] = busy;
-  launch.assumed_cycles = assumed;
   if (core_.probe) core_.probe->run_plain_code(code, now_.time);
-
-  const PlainCodeEvent event{.code = code,
-                             .works = works,
-                             .first = {core_.index, Pipe::scalar, serial_},
-                             .block = core_.block,
-                             .start = now_.time - launch.origin,
-                             .end = end - launch.origin,
-                             .cause = now_.event()};
+  PlainCodeEvent event{.code = code,
+                       .works = works,
+                       .first = {core_.index, Pipe::scalar, serial_},
+                       .block = core_.block,
+                       .start = now_.time - launch.origin,
+                       .cause = now_.event()};
+  retire_stretch(code.lines, std::identity());
+  event.end = now_.time - launch.origin;
   for (Listener* listener : launch.listeners) listener->on_plain_code(event);
-  serial_ += code.lines.size();
-  now_ = {end, {core_.index, Pipe::scalar, serial_ - 1}};
 }
 
 // A loop over the elements of a tensor is timed a batch at a time. Returns whether there was one.
@@ -124,16 +132,8 @@ bool ScalarUnit::run_element_accesses() {
                                    .start = now_.time - launch.origin,
                                    .cause = now_.event()};
   for (Listener* listener : launch.listeners) listener->on_element_accesses(event);
-  double end = now_.time;
-  for (const Instruction& record : records) {
-    const auto [cycles, assumed_share] = event.cost_of(record);
-    end += cycles;
-    core_.timing.busy[Pipe::scalar] += cycles;
-    launch.assumed_cycles += cycles * assumed_share;
-  }
+  retire_stretch(records, [&](const Instruction& record) { return event.cost_of(record); });
   masked_repeats_ = 0;
-  serial_ += records.size();
-  now_ = {end, {core_.index, Pipe::scalar, serial_ - 1}};
   return true;
 }
 

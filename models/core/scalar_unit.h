@@ -31,6 +31,8 @@ class ScalarUnit : public sc_core::sc_module {
   std::optional<Moment> all_pipes_done() const;
   void run_plain_code(std::span<const ScalarWork> works);
   bool run_element_accesses();
+  template <class Items, class CostOf>
+  void retire_stretch(const Items& items, CostOf cost_of);
   void wait_to_start(const char* reason, Number ns);
   Number cold_wait_ns() const;
   bool issue(const Instruction& instruction);

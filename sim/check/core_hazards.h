@@ -93,7 +93,7 @@ class CoreHazards {
             held != nullptr ? &held->issued : nullptr};
   }
   // This is what a scalar loop over local memory usually meets, from its first access on.
-  bool needs_no_check(const Access& access) const {
+  bool needs_no_check(const Access& access) {
     return access.pipe == Pipe::scalar && access.space != Space::gm && scalar_ordered_ &&
            access.owner < 0 && local_.all_complete(pipes_[Pipe::scalar].clock.now().own) &&
            !gm_.follows_copy(core_);

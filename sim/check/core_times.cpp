@@ -1,24 +1,34 @@
 #include "sim/check/core_times.h"
 
 #include <atomic>
+#include <cstring>
 #include <utility>
 
 namespace ascsim::check {
 namespace {
 
+// Every host computes with two times at once.
+using TimePair [[gnu::vector_size(2 * sizeof(Time))]] = Time;
+
+// The last pair of an odd number of times overlaps the one before it.
+TimePair pair_at(const PipeTimes& times, int first) {
+  TimePair pair;
+  std::memcpy(&pair, times.data() + std::min(first, kMaxPipes - 2), sizeof pair);
+  return pair;
+}
+
 // Whether `times` has a core that `known` lacks, or a later time.
 bool has_news(const std::vector<PipeTimes>& times, const std::vector<PipeTimes>& known) {
   if (times.size() > known.size()) return true;
-  // Times have under 63 bits, so the top bit of a difference says which is later. Unlike a
-  // comparison of 64-bit numbers, that is vectorised on every host.
-  PipeTimes differences{};
+  // Times have under 63 bits, so the top bit of a difference says which is later.
+  TimePair differences{};
   for (std::size_t core = 0; core < times.size(); ++core) {
-#pragma GCC unroll kMaxPipes
-    for (int pipe = 0; pipe < kMaxPipes; ++pipe) {
-      differences.data()[pipe] |= known[core].data()[pipe] - times[core].data()[pipe];
+#pragma GCC unroll 4
+    for (int first = 0; first < kMaxPipes; first += 2) {
+      differences |= pair_at(known[core], first) - pair_at(times[core], first);
     }
   }
-  return std::ranges::any_of(differences, [](Time difference) { return difference >> 63 != 0; });
+  return (differences[0] | differences[1]) >> 63 != 0;
 }
 
 }  // namespace

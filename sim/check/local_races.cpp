@@ -41,6 +41,7 @@ void LocalRaces::check_and_log(const Access& access, const AccessTime& when) {
   if (!visitors_.empty()) check_visitors(access, when, when.core);
   if (access.pipe == Pipe::scalar && scalar_ordered_) return;  // all later work is ordered after it
   last_logged_[access.pipe] = when.time;
+  all_complete_ = false;
   (writes ? writes_ : reads_)[access.pipe].append(access.footprint, hull, when.time,
                                                   origins_.id_of(access));
 }
@@ -66,6 +67,7 @@ void LocalRaces::visit(const Access& access, const AccessTime& when, int owner, 
     if (writes) check_across(reads_[pipe], owners_block, known[pipe], access, when, owner);
   }
   check_visitors(access, when, owner);
+  all_complete_ = false;
   auto own = std::ranges::find_if(visitors_, [&](const Visitor& visitor) {
     return visitor.core == when.core && visitor.pipe == access.pipe;
   });

@@ -22,12 +22,14 @@ class LocalRaces {
 
   void begin_block();
   void access(const Access& access, const AccessTime& when);
-  // Whether `known` has all accesses so far as complete, so that nothing can race with a new one.
-  bool all_complete(const PipeTimes& known) const {
+  // Whether the scalar unit has all accesses so far as complete, so that none can race with its
+  // next one. `known` is its clock.
+  bool all_complete(const PipeTimes& known) {
+    if (all_complete_) return true;
     for (const auto [pipe, role] : pipes_) {
       if (last_logged_[pipe] > known[pipe]) return false;
     }
-    return visitors_.empty();
+    return all_complete_ = visitors_.empty();
   }
   // An access by another core of the group. `owner` and its block are those of these memories.
   void visit(const Access& access, const AccessTime& when, int owner, int owners_block);
@@ -81,6 +83,7 @@ class LocalRaces {
   PerPipe<LocalLog> reads_;
   PerPipe<LocalLog> writes_;
   PipeTimes last_logged_{};
+  bool all_complete_ = false;  // it has been found to be so, and nothing has been logged since
   std::vector<Visitor> visitors_;
   std::vector<StridedAccess> streams_;
   ClosedStores stores_;

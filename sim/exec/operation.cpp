@@ -37,11 +37,25 @@ namespace ascsim {
   return (options.completes_loads ? memory.data_for(hull) : memory.base()) + ref.address;
 }
 
-// It is compiled anew for this footprint, which leaves less than half of the work.
-[[gnu::flatten]] std::byte* Operation::use_element(const char* role, const abi::LocalRef& ref,
-                                                   std::int64_t bytes, AccessMode mode,
-                                                   bool timed) {
-  return use(role, ref, {.bytes = bytes}, mode, {.alignment = 1, .timed = timed});
+// Scalar loops come here for every element, so the usual case has a short way of its own.
+std::byte* Operation::use_element(const char* role, const abi::LocalRef& ref, std::int64_t bytes,
+                                  AccessMode mode, bool timed) {
+  const Range range = bytes_from(ref.address, bytes);
+  if (ref.space != Space::ub || range.empty() || !is_well_placed(core.state, ref, range) ||
+      core.stream.wants_data_flow()) {
+    return use(role, ref, {.bytes = bytes}, mode, {.alignment = 1, .timed = timed});
+  }
+  LocalMemory& ub = core.ub();
+  const bool write = mode != AccessMode::read;
+  if (write) ub.touch(range);
+  Access access{call, site, pipe_, Space::ub, mode, {ref.address, bytes}};
+  access.owner = core.memory_owners[index_of(Space::ub)];
+  core.stream.access(access, range, timed);
+  if (core.checks() && !ub.written().all(range)) {
+    if (write) core.pending_results.add(nullptr, access.footprint);
+    (write ? has_results_ : reads_uninit_) = true;
+  }
+  return ub.data_for(range) + ref.address;
 }
 
 GmOperand Operation::use(const char* role, const abi::GmRef& ref, const Footprint& relative,

@@ -176,7 +176,7 @@ const void* check_and_time(Core& core, const RawAccess& access, Site site) {
     const auto [address, read_from] =
         (in_ub ? check_in_ub : check_in_gm)(op, access, /*timed=*/true);
     const bool writes = access.mode == AccessMode::write;
-    if (writes || core.stream.wants_data_flow()) op.flow([](Flow& /*flow*/) {});
+    if (core.stream.wants_data_flow()) op.flow([](Flow& /*flow*/) {});
     issue_accesses(op, {address, in_ub ? Space::ub : Space::gm, writes}, bytes_in(access));
     return read_from;
   });
