@@ -148,6 +148,7 @@ Program random_program(int seed) {
                                {store(address, size)},
                                {add(size % 100)},
                                {on(kS, ScalarAccess{address, Space::gm, size % 2 == 0})},
+                               Program(size % 9, on(kS, ScalarAccess{0, Space::ub, i % 2 == 0})),
                                {set(from, to), wait(from, to)},
                                {on(from, Barrier{})},
                                {on(to, Await{from, size % 100})}};

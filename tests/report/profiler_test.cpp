@@ -122,7 +122,7 @@ Program random_program(unsigned seed, int block, int lines, bool meets) {
   for (int round = 0; round < 30; ++round) {
     Program waits;
     for (int step = 0, flags = 0; step < 60; ++step) {
-      const int kind = below(8);
+      const int kind = below(9);
       const Pipe from = kPipes[below(4)];
       const Pipe to = kPipes[(index_of(from) + 1 + below(3)) % 4];
       const int times = below(20) == 0 ? 150 : 1;
@@ -134,6 +134,9 @@ Program random_program(unsigned seed, int block, int lines, bool meets) {
       }
       for (int time = 0; time < 4 * times && kind == 7; ++time) {
         program.push_back(plain_code(below(8192)));
+      }
+      for (int time = 0; time < 4 * times && kind == 8; ++time) {
+        emit(on(Pipe::scalar, ScalarAccess{below(4096), Space::ub, below(2) == 0}));
       }
       if (kind == 4 && from != Pipe::scalar) emit(on(from, Barrier{}));
       if (kind == 5 && flags < kFlagIds) {
