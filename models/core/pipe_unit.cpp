@@ -21,9 +21,8 @@ PipeUnit::PipeUnit(const sc_core::sc_module_name& name, CoreContext& core, Pipe 
       history_(std::bit_ceil(queue_.size() + kInstructionsInFlight)) {}
 
 void PipeUnit::begin_launch() {
-  if (issued_ > 0) {
-    for (QueueEntry& entry : queue_) entry.left = Moment();
-  }
+  const std::size_t used = std::min<std::uint64_t>(issued_, queue_.size());
+  for (std::size_t index = 0; index < used; ++index) queue_[index].left = Moment();
   head_ = tail_ = 0;
   issued_ = started_ = completed_ = 0;
   in_flight_.clear();
