@@ -148,3 +148,18 @@ with find_compiler().kept_warm() as compiler:
 
 def test_a_child_that_is_forked_during_a_build_does_not_hold_it_up(run_command):
     assert "clang version" in run_command(sys.executable, "-c", FORKS).stdout
+
+
+def test_a_struct_is_described_when_only_the_cube_build_has_a_changed_constant(compile_text):
+    source = """#include "kernel_operator.h"
+    struct Tiling { int32_t rows; };
+    #ifdef __DAV_CUBE__
+    constexpr int kFactor = 1;
+    __aicore__ inline void Scale(__gm__ int* out, Tiling tiling) { *out = kFactor * tiling.rows; }
+    #else
+    __aicore__ inline void Scale(__gm__ int*, Tiling) {}
+    #endif
+    __global__ __cube__ void k(__gm__ int* out, Tiling tiling) { Scale(out, tiling); }"""
+    program, out = compile_text(source, constants={"kFactor": 3}), np.zeros(1, np.int32)
+    program.launch("k", out, program.struct("Tiling")(rows=5))
+    assert out[0] == 15
