@@ -1,13 +1,9 @@
 #include "models/cube/matrix_unit.h"
 
 #include "sim/isa/footprint.h"
+#include "sim/isa/fractal.h"
 
 namespace ascsim::models {
-namespace {
-
-constexpr int kFractalSide = 16;
-
-}  // namespace
 
 Number MatrixUnit::depth_per_cycle(const MatrixOp& op) const {
   const int bits = bit_width_of(op.operand_type);
@@ -27,10 +23,10 @@ std::optional<double> MatrixUnit::execute(const QueueEntry& entry, Execution& ex
 
   // Padding inside a fractal costs as much as data.
   const Number rate = depth_per_cycle(*op);
-  const std::int64_t depth = round_up(op->k, 8 * kBlockBytes / bit_width_of(op->operand_type));
+  const std::int64_t depth = round_up(op->k, fractal_columns(bit_width_of(op->operand_type)));
   const double per_fractal = static_cast<double>(depth) / rate;
   const auto fractals =
-      static_cast<double>(ceil_div(op->m, kFractalSide) * ceil_div(op->n, kFractalSide));
+      static_cast<double>(ceil_div(op->m, kFractalRows) * ceil_div(op->n, kFractalRows));
   const Number latency = parameters_.mac_latency_cycles;
   const double start = execution.start.moment.time;
   const double streaming = fractals * per_fractal;

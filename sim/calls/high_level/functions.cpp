@@ -1,4 +1,5 @@
 // Sigmoid and the rounding family.
+#include "sim/calls/high_level/operand_rules.h"
 #include "sim/calls/high_level/sequence.h"
 #include "sim/calls/vector/overlap.h"
 
@@ -25,9 +26,7 @@ void abi::apply_function(const Call& call, const LocalRef& dst, const LocalRef& 
     if (dst.address != src.address || call.id == Frac) {
       check_apart(op, "dst", bytes_from(dst.address, bytes), "src", bytes_from(src.address, bytes));
     } else if (call.id != Trunc && call.id != Round) {
-      op.warn(
-          FindingKind::operand_overlap,
-          "works in place here, but the vendor does not promise that; use a separate destination");
+      warn_of_work_in_place(op);
     }
 
     if (call.id == Sigmoid) {

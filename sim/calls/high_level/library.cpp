@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "sim/abi/buffers.h"
+#include "sim/calls/high_level/operand_rules.h"
 #include "sim/calls/type_check.h"
 #include "sim/calls/vector/overlap.h"
 #include "sim/calls/vector/registers.h"
@@ -70,25 +70,14 @@ void abi::check_overlap(const LibraryCall& call, const Argument& result, const A
     if (written != read || in_place == InPlace::wrong) {
       vector::check_apart(op, result.role, written, source.role, read);
     } else if (in_place == InPlace::not_promised) {
-      op.warn(
-          FindingKind::operand_overlap,
-          "works in place here, but the vendor does not promise that; use a separate destination");
+      vector::warn_of_work_in_place(op);
     }
   });
 }
 
 abi::LocalRef abi::take_scratch(const LibraryCall& call, std::int64_t least) {
-  return perform(call.name, call.site, [&](Operation& op) {
-    const bool given = call.scratch != nullptr;
-    const LocalRef scratch = given ? *call.scratch : unused_memory(Position::VECCALC, call.site);
-    if (scratch.bytes < least) {
-      op.stop(given ? FindingKind::out_of_bounds : FindingKind::ub_overflow,
-              fmt::format("{} needs {} bytes of scratch space, and {} has {}", op.call, least,
-                          given ? "sharedTmpBuffer" : "the free part of UB",
-                          std::max<std::int64_t>(scratch.bytes, 0)));
-    }
-    return scratch;
-  });
+  return perform(call.name, call.site,
+                 [&](Operation& op) { return vector::scratch_space(op, call.scratch, least); });
 }
 
 bool abi::starts_with(const LibraryCall& call, const LocalRef& scratch, std::uint64_t bits) {

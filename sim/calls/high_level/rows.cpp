@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "sim/abi/buffers.h"
+#include "sim/calls/high_level/operand_rules.h"
 #include "sim/calls/high_level/sequence.h"
 #include "sim/calls/vector/overlap.h"
 
@@ -53,15 +53,8 @@ void for_each_batch(Operation& op, abi::VectorCall id, const RowShape& shape, Da
   std::int64_t most = kMaxRepeats;
   LocalRef scratch;
   if (needs.each_row() > 0) {
-    scratch = given != nullptr ? *given : abi::unused_memory(abi::Position::VECCALC, op.site);
+    scratch = scratch_space(op, given, needs.once + needs.each_row());
     most = std::min(most, (scratch.bytes - needs.once) / needs.each_row());
-  }
-  if (most < 1) {
-    op.stop(
-        given != nullptr ? FindingKind::out_of_bounds : FindingKind::ub_overflow,
-        fmt::format("{} needs {} bytes of scratch space, and {} has {}", op.call,
-                    needs.once + needs.each_row(),
-                    given != nullptr ? "sharedTmpBuffer" : "the free part of UB", scratch.bytes));
   }
   const auto take = [&](std::int64_t bytes) {
     return retyped(std::exchange(scratch, scratch.advanced(bytes)), DataType::f32);
