@@ -41,7 +41,8 @@ Footprint footprint_of(const FractalGrid& grid, std::int64_t rows, std::int64_t 
   Footprint footprint{grid.start, rows * kBlockBytes, {blocks, grid.right}, repeats};
   if (grid.down != kFractalBytes && rows > kFractalRows) {
     footprint.bytes = kFractalBytes;
-    (blocks == 1 ? footprint.inner : footprint.outer) = {rows / kFractalRows, grid.down};
+    auto& fractals = blocks == 1 ? footprint.inner : footprint.outer;
+    fractals = {rows / kFractalRows, grid.down};
   }
   return merged(footprint);
 }
@@ -57,7 +58,7 @@ void describe_transposition(Flow& flow, const FractalTile& tile, int bits, const
     return tile.to + column * kBlockBytes + ceil_div(row * bits, 8);
   };
   const WrittenBits& l1 = core.state.memory(Space::l1).written();
-  std::uint64_t written[kFractalRows] = {};
+  std::uint64_t written[kFractalRows];
   for (std::int64_t row = 0; row < tile.rows; ++row) {
     written[row] = l1.at(source(row, 0).begin - first_address_of(Space::l1)).words[0];
   }
