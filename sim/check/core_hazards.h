@@ -33,7 +33,8 @@ class CoreHazards {
   IssuePoint issue_point(const PerPipe<std::uint64_t>& held_records) const;
 
   void access(const Access& access, const IssuePoint* held) {
-    if (held != nullptr || !needs_no_check(access)) check(access, held);
+    if (held != nullptr || !cannot_race(access)) return check(access, held);
+    if (gm_.follows_copy(core_)) gm_.on_local_access(access, next_time(Pipe::scalar, nullptr));
   }
   void memory_barrier(Opcode barrier, const IssuePoint* held);
   // A record is started, takes part in any ordering through the functions below, and is finished.
@@ -93,10 +94,9 @@ class CoreHazards {
             held != nullptr ? &held->issued : nullptr};
   }
   // This is what a scalar loop over local memory usually meets, from its first access on.
-  bool needs_no_check(const Access& access) {
+  bool cannot_race(const Access& access) {
     return access.pipe == Pipe::scalar && access.space != Space::gm && scalar_ordered_ &&
-           access.owner < 0 && local_.all_complete(pipes_[Pipe::scalar].clock.now().own) &&
-           !gm_.follows_copy(core_);
+           access.owner < 0 && local_.cannot_race(access, pipes_[Pipe::scalar].clock.now().own);
   }
   void check(const Access& access, const IssuePoint* held);
   void finish_scalar_access();

@@ -18,6 +18,7 @@ void LocalRaces::begin_block() {
     writes_[pipe].clear();
   }
   last_logged_ = {};
+  quiet_.forget();
   visitors_.clear();
 }
 
@@ -26,6 +27,24 @@ void LocalRaces::access(const Access& access, const AccessTime& when) {
   const Range hull = access.footprint.hull();
   check_in_function(access, hull, when);
   add_to_stream(access, hull, when);
+}
+
+bool LocalRaces::find_no_race(const Access& access, const PipeTimes& known) {
+  if (!visitors_.empty()) return false;
+  all_complete_ = std::ranges::all_of(
+      pipes_, [&](PipeSpec spec) { return last_logged_[spec.pipe] <= known[spec.pipe]; });
+  const bool write = access.mode != AccessMode::read;
+  return all_complete_ || quiet_.contain(access.footprint.hull(), write,
+                                         [&](Range page) { return is_quiet(page, write, known); });
+}
+
+bool LocalRaces::is_quiet(Range bytes, bool write, const PipeTimes& known) {
+  return std::ranges::none_of(pipes_, [&](PipeSpec spec) {
+    const auto meets = [&](LocalLog& log) {
+      return log.newest({bytes.begin, bytes.size()}, bytes, known[spec.pipe], kNever).has_value();
+    };
+    return meets(writes_[spec.pipe]) || (write && meets(reads_[spec.pipe]));
+  });
 }
 
 void LocalRaces::check_and_log(const Access& access, const AccessTime& when) {
@@ -42,6 +61,7 @@ void LocalRaces::check_and_log(const Access& access, const AccessTime& when) {
   if (access.pipe == Pipe::scalar && scalar_ordered_) return;  // all later work is ordered after it
   last_logged_[access.pipe] = when.time;
   all_complete_ = false;
+  quiet_.forget();
   (writes ? writes_ : reads_)[access.pipe].append(access.footprint, hull, when.time,
                                                   origins_.id_of(access));
 }

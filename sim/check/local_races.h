@@ -7,6 +7,7 @@
 #include "sim/check/local_log.h"
 #include "sim/check/race_report.h"
 #include "sim/isa/core_kind.h"
+#include "sim/isa/quiet_pages.h"
 
 namespace ascsim::check {
 
@@ -22,14 +23,10 @@ class LocalRaces {
 
   void begin_block();
   void access(const Access& access, const AccessTime& when);
-  // Whether the scalar unit has all accesses so far as complete, so that none can race with its
-  // next one. `known` is its clock.
-  bool all_complete(const PipeTimes& known) {
-    if (all_complete_) return true;
-    for (const auto [pipe, role] : pipes_) {
-      if (last_logged_[pipe] > known[pipe]) return false;
-    }
-    return all_complete_ = visitors_.empty();
+  // A quick test for scalar loops. If it holds, nothing so far races with this scalar access.
+  // `known` is the clock of the scalar unit.
+  bool cannot_race(const Access& access, const PipeTimes& known) {
+    return all_complete_ || find_no_race(access, known);
   }
   // An access by another core of the group. `owner` and its block are those of these memories.
   void visit(const Access& access, const AccessTime& when, int owner, int owners_block);
@@ -62,6 +59,8 @@ class LocalRaces {
     LocalLog writes{};
   };
 
+  bool find_no_race(const Access& access, const PipeTimes& known);
+  bool is_quiet(Range bytes, bool write, const PipeTimes& known);
   void check_visitors(const Access& access, const AccessTime& when, int owner);
   // Checks against the accesses of one pipe of a block, of which `when` knows those up to `known`.
   void check_across(LocalLog& log, int block, Time known, const Access& access,
@@ -83,7 +82,8 @@ class LocalRaces {
   PerPipe<LocalLog> reads_;
   PerPipe<LocalLog> writes_;
   PipeTimes last_logged_{};
-  bool all_complete_ = false;  // it has been found to be so, and nothing has been logged since
+  bool all_complete_ = false;  // the scalar unit has all that is logged as complete
+  QuietPages quiet_;
   std::vector<Visitor> visitors_;
   std::vector<StridedAccess> streams_;
   ClosedStores stores_;

@@ -44,10 +44,7 @@ void ExecutionStream::synchronize(const Access& access, Range hull, bool timed) 
                  : auto_sync_.note_local(access.pipe, write, hull, record);
   }
   if (access.mode == AccessMode::atomic) return;
-  if (timed && !in_gm) {
-    if (auto_sync_.needs_nothing_after(awaited_, write)) return;
-    return await(auto_sync_.needs_in_local(write, hull, awaited_), access.call, access.site);
-  }
+  if (timed && !in_gm) return await_conflicts(write, hull, access.call, access.site);
   const PerPipe<std::uint64_t> needs = in_gm ? auto_sync_.needs_in_gm(write, access.gm_buffer, hull)
                                              : auto_sync_.needs_in_local(write, hull);
   if (timed) return await(needs, access.call, access.site);
@@ -105,6 +102,7 @@ void ExecutionStream::await(const PerPipe<std::uint64_t>& counts, const char* ca
     const std::uint64_t count = std::min(counts[spec.pipe], issued_[spec.pipe]);
     if (count <= awaited_[spec.pipe]) continue;
     awaited_[spec.pipe] = count;
+    auto_sync_.note_wait();
     issue({call, site, Pipe::scalar, Await{spec.pipe, count}});
   }
 }

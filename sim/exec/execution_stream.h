@@ -35,7 +35,7 @@ class ExecutionStream {
   void await(const PerPipe<std::uint64_t>& counts, const char* call, Site site);
   // Makes it wait for the records that use these bytes of local memory.
   void await_users_of(Range bytes, const char* call, Site site) {
-    await(auto_sync_.needs_in_local(true, bytes, awaited_), call, site);
+    await_conflicts(/*write=*/true, bytes, call, site);
   }
 
   bool wants_data_flow() const { return !listeners_->data_flow.empty(); }
@@ -54,6 +54,10 @@ class ExecutionStream {
   std::uint64_t size() const { return size_; }
 
  private:
+  void await_conflicts(bool write, Range bytes, const char* call, Site site) {
+    if (auto_sync_.needs_no_wait(write, bytes, awaited_)) return;
+    await(auto_sync_.needs_in_local(write, bytes, awaited_), call, site);
+  }
   void synchronize(const Access& access, Range hull, bool timed);
 
   const CoreState& core_;

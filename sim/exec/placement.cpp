@@ -191,7 +191,9 @@ void expect_room(const CallContext& op, const char* role, const abi::LocalRef& r
 
 std::byte* peek(const CallContext& op, const char* role, const abi::LocalRef& ref,
                 std::int64_t bytes) {
-  check_placement(op, role, ref, {ref.address, bytes}, 1, AccessMode::read);
+  if (bytes <= 0 || !is_well_placed(op.core.state, ref, bytes_from(ref.address, bytes))) {
+    check_placement(op, role, ref, {ref.address, bytes}, 1, AccessMode::read);
+  }
   return op.core.state.memory(ref.space).data_for(bytes_from(ref.address, bytes)) + ref.address;
 }
 

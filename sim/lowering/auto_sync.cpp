@@ -47,6 +47,7 @@ void AutoSync::reset(const CoreKind& kind) {
   queued_pipes_.assign(kind.pipes.begin() + 1, kind.pipes.end());
   recent_slots_ = 0;
   last_conflict_ = {};
+  quiet_.forget();
   for (auto& pipe : blocks_) {
     for (auto& stamps : pipe) stamps.clear();
   }
@@ -54,6 +55,7 @@ void AutoSync::reset(const CoreKind& kind) {
 }
 
 void AutoSync::note_local(Pipe pipe, bool write, Range bytes, std::uint64_t instruction) {
+  quiet_.forget();
   last_conflict_[1][pipe] = instruction;
   if (write) last_conflict_[0][pipe] = instruction;
   const LocalUse use{static_cast<std::int32_t>(bytes.begin / kBlockBytes),

@@ -8,6 +8,7 @@
 #include "sim/isa/core_kind.h"
 #include "sim/isa/footprint.h"
 #include "sim/isa/pipe.h"
+#include "sim/isa/quiet_pages.h"
 
 namespace ascsim::lowering {
 
@@ -27,13 +28,16 @@ class AutoSync {
   PerPipe<std::uint64_t> needs_in_local(bool write, Range bytes,
                                         const PerPipe<std::uint64_t>& awaited = {});
   PerPipe<std::uint64_t> needs_in_gm(bool write, std::int64_t buffer, Range bytes) const;
-  // Whether no scalar access to local memory needs more than `awaited`, wherever it is.
-  bool needs_nothing_after(const PerPipe<std::uint64_t>& awaited, bool write) const {
-    for (const auto [pipe, role] : queued_pipes_) {
-      if (last_conflict_[write][pipe] > awaited[pipe]) return false;
-    }
-    return true;
+  // A quick test for scalar loops. If it holds, the access needs no more than `awaited`, which must
+  // never fall within a block.
+  bool needs_no_wait(bool write, Range bytes, const PerPipe<std::uint64_t>& awaited) {
+    return is_covered(last_conflict_[write], awaited) ||
+           quiet_.contain(bytes, write, [&](Range page) {
+             return is_covered(needs_in_local(write, page, awaited), awaited);
+           });
   }
+  // The scalar unit has waited, so more accesses may pass that test.
+  void note_wait() { quiet_.forget(); }
 
  private:
   struct GmUse {
@@ -64,6 +68,13 @@ class AutoSync {
     std::vector<std::uint64_t> groups_;
   };
 
+  bool is_covered(const PerPipe<std::uint64_t>& needs,
+                  const PerPipe<std::uint64_t>& awaited) const {
+    for (const auto [pipe, role] : queued_pipes_) {
+      if (needs[pipe] > awaited[pipe]) return false;
+    }
+    return true;
+  }
   void stamp(const LocalUse& use) { blocks_[use.pipe][use.write].stamp(use); }
 
   std::vector<PipeSpec> queued_pipes_;
@@ -74,6 +85,7 @@ class AutoSync {
   PerPipe<std::array<BlockStamps, 2>> blocks_;
   // The last use of local memory that a scalar read [0] or write [1] could have to wait for.
   std::array<PerPipe<std::uint64_t>, 2> last_conflict_{};
+  QuietPages quiet_;
   std::vector<std::pair<std::int64_t, Stamps>> gm_buffers_;
 };
 

@@ -325,5 +325,22 @@ TEST(Checker, IsStuckOnceABlockedPipeHasFilledItsQueue) {
   EXPECT_TRUE(launch.tracker.stuck(0));
 }
 
+TEST(Checker, ALongScalarLoopRacesOnlyWithCopiesOfItsOwnBytes) {
+  const auto findings = [](Pipe copier, std::int64_t copied, AccessMode last) {
+    Launch launch({.cores = 1, .scalar_accesses_ordered = true});
+    launch.use(0, mte2, kWrite, 8192, 32);
+    for (int turn = 0; turn < 2; ++turn) {
+      for (int i = 0; i < 100; ++i) launch.use(0, scalar, i % 2 == 0 ? kRead : kWrite, 4 * i, 4);
+      if (turn == 0) launch.use(0, copier, copier == mte2 ? kWrite : kRead, copied, 32);
+    }
+    launch.use(0, scalar, last, 512, 4);
+    return launch.end().size();
+  };
+  EXPECT_EQ(findings(mte2, 512, kRead), 1U);
+  EXPECT_EQ(findings(mte2, 544, kWrite), 0U);
+  EXPECT_EQ(findings(mte3, 512, kRead), 0U);
+  EXPECT_EQ(findings(mte3, 512, kWrite), 1U);
+}
+
 }  // namespace
 }  // namespace ascsim

@@ -43,5 +43,29 @@ TEST(AutoSync, AScalarAccessWaitsForTheLatestUseOfItsBlocks) {
   }
 }
 
+TEST(AutoSync, TheQuickTestNeverHidesAWait) {
+  std::mt19937 random(1);
+  const auto draw = [&](std::int64_t bytes) { return bytes_from(random() % 16384, bytes); };
+  lowering::AutoSync sync;
+  sync.reset(vector_core(1 << 15));
+  PerPipe<std::uint64_t> awaited{};
+  int passed = 0;
+  for (std::uint64_t instruction = 1; instruction < 200; ++instruction) {
+    sync.note_local(kPipes[1 + random() % 3], random() % 2 == 0, draw(64), instruction);
+    for (int access = 0; access < 100; ++access) {
+      const Range bytes = draw(4);
+      const bool write = random() % 2 == 0;
+      const bool passes = sync.needs_no_wait(write, bytes, awaited);
+      passed += passes ? 1 : 0;
+      const PerPipe<std::uint64_t> needs = sync.needs_in_local(write, bytes);
+      for (const Pipe pipe : kPipes) {
+        ASSERT_FALSE(passes && needs[pipe] > awaited[pipe]) << "after " << instruction;
+        awaited[pipe] = std::max(awaited[pipe], needs[pipe]);
+      }
+    }
+  }
+  EXPECT_GT(passed, 10000);
+}
+
 }  // namespace
 }  // namespace ascsim
