@@ -25,7 +25,7 @@ struct LibraryState {
   bool has_used_sync_all_flags = false;
   std::uint8_t* system_workspace = nullptr;
   bool discards_loads = false;  // see sim/abi/unused_loads.h
-  bool allows_equal_writes = false;
+  bool is_from_triton = false;  // so its equal writes do not race; see sim/abi/equal_writes.h
   // Set while such a block's copy to GM is checked. It tells whether the copy would leave some of
   // its bytes as they are.
   std::function<bool(Range bytes)> copy_keeps;

@@ -7,8 +7,7 @@
 namespace ascsim {
 
 void abi::allow_equal_writes(Site site) {
-  perform("allow_equal_writes", site,
-          [](Operation& op) { op.core.library.allows_equal_writes = true; });
+  perform("allow_equal_writes", site, [](Operation& op) { op.core.library.is_from_triton = true; });
 }
 
 void abi::use_only_first_cores_loads(Site site) {

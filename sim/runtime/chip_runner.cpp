@@ -34,7 +34,9 @@ ChipRunner::ChipRunner(Simulator& simulator, Workload& kernels, int cores,
       listeners_(listeners),
       spare_work_(std::move(spare_work)),
       fiber_(chip_fiber()),
-      answers_(cores) {}
+      answers_(cores) {
+  settings_ = WorkloadSettings::of(kernels);
+}
 
 ChipRunner::~ChipRunner() {
   wake_helper_.notify_one();

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "models/simulator.h"
+#include "models/workload_settings.h"
 #include "sim/support/fiber.h"
 
 namespace ascsim {
@@ -21,7 +22,7 @@ namespace ascsim {
 // Kernels stay on the caller's thread, which has their signals. The chip is a fiber that either
 // thread may resume, so the caller never waits for a helper that the host has not scheduled.
 // Only one runner may exist at a time.
-class ChipRunner : private Workload {
+class ChipRunner : private WorkloadWithSettings {
  public:
   // Each batch of `kernels` must stay valid while the next batch of its core is being made.
   // An idle thread calls `spare_work`, which does a little work or returns false.
@@ -48,11 +49,6 @@ class ChipRunner : private Workload {
 
   // ---- On the chip's fiber.
   static void run_chip();
-  int block_count() const override { return kernels_.block_count(); }
-  BlockLayout layout() const override { return kernels_.layout(); }
-  bool auto_sync() const override { return kernels_.auto_sync(); }
-  bool vf_fusion() const override { return kernels_.vf_fusion(); }
-  int argument_bytes() const override { return kernels_.argument_bytes(); }
   const CoreKind* core_kind(int core) const override { return kernels_.core_kind(core); }
   void begin_block(int core, int block) override;
   Batch next_batch(int core, std::uint64_t cycle) override;

@@ -209,9 +209,9 @@ void transfer_out(Operation& op, const abi::GmRef& to, const abi::LocalRef& from
   const std::byte* ub = op.use("src", from, emptied, AccessMode::read,
                                {.alignment = shape.local_alignment,
                                 .advice = has_gaps ? kPitchAdvice : nullptr,
-                                .completes_loads = atomic || library.allows_equal_writes});
+                                .completes_loads = atomic || library.is_from_triton});
   const Footprint written{0, shape.bytes, {shape.count, shape.gm_stride}};
-  if (library.allows_equal_writes) {
+  if (library.is_from_triton) {
     library.copy_keeps = [&](Range bytes) {
       return holds_already(locate(op, "dst", to, written, AccessMode::write, 1), shape, ub, bytes);
     };

@@ -18,9 +18,9 @@ void RegisterAccess::look_up(const void* pointer, const void* through, AccessMod
   if (series_->buffer == before) return;
   // A pointer does not say which buffer it was meant for, so this is only a suspicion. It is none
   // in a Triton kernel, where one line stands for many accesses to buffers that lie side by side.
-  const bool is_from_triton = op.core.library.allows_equal_writes;
-  if (!is_from_triton && series_->stride > 0 && address_ == series_->address + series_->stride &&
-      !before.empty() && !series_->buffer.empty() && series_->buffer.begin >= before.end) {
+  if (!op.core.library.is_from_triton && series_->stride > 0 &&
+      address_ == series_->address + series_->stride && !before.empty() &&
+      !series_->buffer.empty() && series_->buffer.begin >= before.end) {
     op.report(FindingKind::past_tensor, [&] {
       return fmt::format("{} steps on from {} into the next buffer, at {}", op.call,
                          op.core.describe(before), op.core.describe({address_, address_ + 1}));
