@@ -4,7 +4,7 @@ import re
 
 # Every programmer knows these, or they are units and the names of other companies' products.
 WELL_KNOWN = """
-    AI AMD API AVX CI CPU CSV CUDA EPYC GB GCC HTML IEEE JSON MB PDF PNG README SVG
+    AI AMD API AVX CI CPU CSV CUDA EPYC GB GCC HTML IEEE JSON MB PDF PNG QEMU README SVG
     TOML URL UTF VM XOR
 """
 # The generated tables print these words in capitals.

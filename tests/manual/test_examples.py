@@ -20,7 +20,7 @@ UPDATES = os.environ.get("ASCSIM_UPDATE_DOCS") == "1"  # read before the fixture
 FIGURE = re.compile(r"\d+\.\d+|\d[\d,]*(?=%| GB/s| cycles)")
 COMPILER = re.compile(r"with clang [\d.]+")
 
-SLOW_PAGES = {"changing-ops.md", "systemc.md", "triton.md"}
+SLOW_PAGES = {"changing-ops.md", "cross-check.md", "systemc.md", "triton.md"}
 # Other tests run the examples of the first four. The last two have diagrams and recipes.
 NOT_FOLLOWED = {"accuracy.md", "checks.md", "high-level.md", "language.md"}
 NOT_FOLLOWED |= {"architecture.md", "development.md"}
