@@ -8,12 +8,11 @@ import json
 import os
 import re
 import shutil
-import subprocess
 import sys
 from importlib.util import find_spec
 
 import pytest
-from ascsim._toolchain.host_compiler import find_compiler
+from compilers import is_reference_compiler
 from manual.pages import PAGES, ROOT, blocks_of, saved_kernels, tables_of
 
 UPDATES = os.environ.get("ASCSIM_UPDATE_DOCS") == "1"  # read before the fixtures clear it
@@ -47,8 +46,7 @@ def agrees(shown, printed):
 
 def check_or_update(page, outputs):
     """`outputs` pairs each block of the page that shows an output with the real output."""
-    version = subprocess.check_output([*find_compiler().command, "--version"], text=True)
-    if outputs and "clang version 14." not in version:
+    if outputs and not is_reference_compiler():
         pytest.skip("the examples ran, but the manual shows the times that clang 14 gives")
     for block, printed in reversed(outputs):
         if UPDATES:

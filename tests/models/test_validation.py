@@ -16,6 +16,7 @@ from ascsim._validation.predict import predict
 from ascsim._validation.record import recorded
 from ascsim._validation.rows import SUITES, all_rows, arch_of, rows_of
 from ascsim._validation.scores import pairs_of, scores_of
+from compilers import is_reference_compiler
 
 ROWS = all_rows()
 NAMED = {row.name: row for row in ROWS}
@@ -38,9 +39,11 @@ RERUN = [row for row in ROWS if not row.sample or row.name in LARGE_MATMULS]
     "row", [pytest.param(row, id=row.name, marks=[pytest.mark.slow] * row.slow) for row in RERUN]
 )
 def test_the_record_is_what_the_model_predicts(row):
-    # Versions of clang differ a little in the scalar code that they make.
+    rooms = {"vector": 0.002, "scalar": 0.1}
+    if not is_reference_compiler():  # its copies start at other moments, and so compete otherwise
+        rooms |= {"mte2": 0.05, "mte3": 0.05}
     for metric, us in predict(row).items():
-        room = {"vector": 0.002, "scalar": 0.1}.get(metric, 0.02)
+        room = rooms.get(metric, 0.02)
         assert us == pytest.approx(recorded()[row][metric], rel=room), RERECORD
 
 
