@@ -7,6 +7,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <span>
 
 #include "sim/exec/operation.h"
 #include "sim/isa/float16.h"
@@ -137,14 +138,13 @@ void keep_dump(const Operation& op, const Dump& dump, DataType type, std::string
   if (launch.dumped_bytes > kMaxKeptBytes) {
     op.stop(FindingKind::invalid_argument, "DumpTensor: this launch has dumped more than 64 MiB");
   }
-  std::vector<std::uint32_t> shape(dump.shape, dump.shape + dump.rank);
+  const std::span<const std::uint32_t> given(dump.shape, dump.rank);
   std::size_t shaped_bytes = size;
-  for (const std::uint32_t extent : shape) shaped_bytes *= extent;
-  if (shape.empty() || shaped_bytes > bytes.size()) {
-    shape = {static_cast<std::uint32_t>(bytes.size() / size)};
-  } else {
-    bytes.resize(shaped_bytes);
-  }
+  for (const std::uint32_t extent : given) shaped_bytes *= extent;
+  const bool fits = !given.empty() && shaped_bytes <= bytes.size();
+  const auto shape = fits ? std::vector(given.begin(), given.end())
+                          : std::vector{static_cast<std::uint32_t>(bytes.size() / size)};
+  if (fits) bytes.resize(shaped_bytes);
   launch.report.dumps.push_back(
       {op.site, index_in_kind(op.core.block()), dump.tag, type, shape, std::move(bytes)});
 }
