@@ -20,6 +20,8 @@ add_compile_options(-Wall -Wextra -ffp-contract=off -fno-strict-aliasing)
 if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   # As on x86-64. g++ would also note each argument that its versions before 10 passed otherwise.
   add_compile_options(-fsigned-char -Wno-psabi)
+  # Or Boost includes <arm_neon.h>, whose float16_t and bfloat16_t clash with those of Ascend C.
+  add_compile_options(-U__ARM_NEON)
 endif()
 if(ASCSIM_SANITIZE STREQUAL thread)
   add_compile_options(-O0 -g1 -fsanitize=thread)  # its tests are short, so the build takes longest
