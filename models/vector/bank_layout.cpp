@@ -73,8 +73,9 @@ const BankLayout::Pattern& BankLayout::pattern_of(const Operands& operands) {
   return entry->second;
 }
 
-// In a cycle a group serves one read and one write, but not both from one bank. A repeat's reads
-// meet the writes of the repeat before it. This uses no more of the operands than pattern_of's key.
+// In one cycle, a group serves one read and one write, but not both in the same bank. The reads of
+// a repeat can conflict with the writes of the previous repeat. This function must depend only on
+// the fields that pattern_of() puts in its key.
 BankLayout::Pattern BankLayout::compute_pattern(const Operands& operands) const {
   Pattern pattern{};
   for (std::uint32_t repeat = 0; repeat < groups_; ++repeat) {
@@ -105,7 +106,7 @@ std::uint64_t BankLayout::banks_of_vector(std::uint32_t block) const {
   return banks;
 }
 
-// In a cycle a bank serves one access, and a group two reads or one write.
+// In one cycle, a bank serves one access, and a group serves two reads or one write.
 int BankLayout::strided_cycles(std::uint32_t block, std::uint32_t stride, bool write) const {
   if (stride == 0) return 1;
   std::array<int, kMaxGroups> group_load{};

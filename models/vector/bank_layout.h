@@ -18,18 +18,18 @@ class BankLayout {
 
   explicit BankLayout(const Parameters& parameters);
 
-  // 2201: the cycles that an instruction's repeats take if each needs at least `interval`.
+  // On the 2201, the total cycles of an instruction's repeats, if each takes at least `interval`.
   double repeat_cycles(const VectorOp& op, double interval);
 
-  // 3510: one bit for each bank that a contiguous vector touches.
+  // On the 3510, a bit for each bank that a contiguous vector touches.
   std::uint64_t banks_of_vector(std::uint32_t block) const;
-  // 3510: the cycles for which a block-strided access holds UB.
+  // On the 3510, the cycles for which an access with a block stride occupies UB.
   int strided_cycles(std::uint32_t block, std::uint32_t stride, bool write) const;
   // Two blocks that agree in these bits are in the same bank.
   std::uint32_t phase_mask() const { return phase_mask_; }
 
  private:
-  // The cycles of each of the first repeats; after `groups_` of them the pattern recurs.
+  // The cycles of each of the first `groups_` repeats. Later repeats follow the same pattern.
   using Pattern = std::array<std::uint8_t, kMaxGroups>;
   using Operands = std::array<VectorOperand, 3>;  // the result, then the sources
 

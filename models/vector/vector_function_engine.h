@@ -32,7 +32,8 @@ class VectorFunctionEngine : public PipeUnit {
     }
   }
 
-  // A call that shares a loop with the calls before it costs what it adds to that loop.
+  // If a call is fused into the loop of earlier calls, its cost is the increase in that loop's
+  // cost.
   VectorCost cost_of_last_call(lowering::CallLoop loop) {
     if (loop.size() == 1) loop_cost_ = {};
     const VectorCost before = std::exchange(loop_cost_, costs_.of(loop));

@@ -12,7 +12,7 @@ namespace {
 
 constexpr int kLoadPort = 2;
 constexpr int kStorePort = 3;
-constexpr int kOnePortOp = 4;  // not a port: arithmetic is at work that no other port could do
+constexpr int kOnePortOp = 4;  // not a port: marks an op that only one port can run
 
 const OpTiming& timing_of(const RegisterOp& op, const Parameters& parameters) {
   return parameters.op(op.opcode, op.source_type, op.result_type);
@@ -89,7 +89,7 @@ FunctionBreakdown break_down(const VectorFunction& function, const Parameters& p
         std::ranges::count_if(ports, [&](std::uint8_t bits) { return (bits >> port & 1) != 0; }));
   }
   const std::vector<std::size_t> line_numbers = number_lines(function, breakdown.lines);
-  Cycle started = 0;  // when all older ops have
+  Cycle started = 0;  // when all older ops have started
   Cycle ended = 0;
   for (std::size_t i = 0; i < ops.size(); ++i) {
     const ScheduledOp& op = schedule[i];

@@ -56,7 +56,7 @@ const std::shared_ptr<const FunctionBreakdown>& VfCosts::breakdown_of(
   std::uint64_t key = mix(reinterpret_cast<std::uintptr_t>(site.file), site.line);
   key = mix(key + reinterpret_cast<std::uintptr_t>(function.names), ops.size());
   key = mix(key, std::bit_cast<std::uint64_t>(cost.cycles));
-  // Branches of one function may be equally long, and then differ in their lines.
+  // Two branches of one function may have the same length and cost, so their lines are hashed too.
   std::uint64_t sites = 0;
   for (const RegisterOp& op : ops) sites += op.site;
   if (breakdowns_.size() >= kMostBreakdowns) breakdowns_.clear();

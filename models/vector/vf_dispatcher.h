@@ -14,7 +14,8 @@ class VfDispatcher {
   explicit VfDispatcher(const Parameters& parameters)
       : width_(parameters.vf_dispatch_width.whole()), loop_cycles_(parameters.vf_loop_cycles) {}
 
-  // The cycle in which the next op is dispatched, if it has room from `earliest` on.
+  // Returns the cycle in which the next op is dispatched. The window and the register file have
+  // room for it from the cycle `earliest`.
   Cycle dispatch(const RegisterOp& op, Cycle earliest) {
     move_to(std::max(earliest, cycle_ + (in_cycle_ == width_ ? 1 : 0)));
     ++in_cycle_;
@@ -29,8 +30,8 @@ class VfDispatcher {
     cycle_ = cycle;
   }
 
-  // Setting a loop up stalls dispatch. Only its end is recorded, so it is charged there.
-  // A fraction of a cycle is carried over to the next loop.
+  // Starting a loop stalls dispatch. Only the end of a loop is recorded, so the stall is added
+  // there. A fraction of a cycle is carried over to the next loop.
   void charge_loop() {
     owed_ += loop_cycles_;
     const auto whole = static_cast<Cycle>(owed_);

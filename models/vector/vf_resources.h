@@ -1,4 +1,4 @@
-// What the ops of a vector function compete for: ports and units by cycle, and pools of entries.
+// The resources that the ops of a vector function compete for: ports, units and pools of entries.
 #pragma once
 
 #include <algorithm>
@@ -15,8 +15,8 @@ namespace ascsim::models {
 
 using Cycle = std::int64_t;
 
-// Which resources are taken in each cycle. Each call books the first cycle that suits, from
-// `ready` on, and returns it.
+// Records which resources are in use in each cycle. Each book_*() function reserves the first
+// suitable cycle that is not before `ready`, and returns that cycle.
 class VfCalendar {
  public:
   explicit VfCalendar(int most_in_flight) : most_in_flight_(most_in_flight) {}
@@ -53,10 +53,11 @@ class VfCalendar {
     });
   }
 
-  int last_port() const { return last_port_; }  // that book_arithmetic() took
+  int last_port() const { return last_port_; }  // chosen by the last book_arithmetic()
 
-  // A load and a store share a cycle unless they want the same banks. Stores start in any order,
-  // so one that is in a load's way changes places with the next, if that helps.
+  // A load and a store can share a cycle unless they need the same banks. Stores may start in any
+  // order, so a store that conflicts with a load is assumed to swap with the next store if that
+  // avoids the conflict.
   Cycle book_contiguous(Cycle ready, bool write, std::uint64_t banks, int interval) {
     for (Cycle cycle = ready;; ++cycle) {
       const std::span<Bookings> slots = from(cycle, interval + 1);
@@ -67,7 +68,8 @@ class VfCalendar {
     }
   }
 
-  // Adds a second load to a cycle that has only a load of other banks, and fills that cycle.
+  // Adds a second load to a cycle, if its only access is a load from other banks. The cycle then
+  // has no room for a store.
   bool join_load(Cycle cycle, std::uint64_t banks) {
     Bookings& slot = from(cycle, 1).front();
     if ((slot.taken & (kLoad | kStore)) != kLoad || slot.banks == banks) return false;
@@ -94,7 +96,8 @@ class VfCalendar {
     std::uint64_t banks = 0;
   };
 
-  // No cycle in [begin, end) had room for an op with these needs, so none ever will.
+  // No cycle in [begin, end) had room for an op with these needs. Bookings are never cancelled, so
+  // the next search can skip those cycles.
   struct FailedSearch {
     std::array<int, 3> needs{};
     Cycle begin = 0;

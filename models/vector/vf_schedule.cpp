@@ -12,8 +12,8 @@ namespace {
 
 constexpr Cycle kLeastForwardCycles = 2;
 
-// One pass in program order: each op takes the first cycle that older ops have left it, which is
-// what an oldest-first scheduler does.
+// Schedules the ops in one pass, in program order. Each op takes the first cycle that older ops
+// have left free, which gives the same result as an oldest-first scheduler.
 class VfScheduler {
  public:
   VfScheduler(std::span<const RegisterOp> ops, const Parameters& parameters,
@@ -88,8 +88,8 @@ class VfScheduler {
     Value& value = values_[i];
     value.latency = timing.latency_cycles.whole();
     if (kind.computes()) {
-      // Cross-lane ops reach their documented rates only if they do not count as in flight.
-      // Nor do mask ops, whose results take a path of their own.
+      // Cross-lane ops do not count as in flight, because they could not reach their documented
+      // rates otherwise. Mask ops do not count either, because their results take a separate path.
       const bool counts = timing.ports > 1 && !has_trait(op.opcode, op_traits::kWritesMask);
       const int stay = counts ? value.latency : 0;
       value.start = calendar_.book_arithmetic(ready, kind.unit, timing.ports.whole(),
@@ -133,7 +133,7 @@ class VfScheduler {
     });
   }
 
-  // Unaligned accesses hand their state on without a register.
+  // An unaligned access passes its state to the next one without a vector register.
   bool needs_no_register(std::size_t input, std::size_t reader) const {
     return class_of(ops_[input].opcode).result == VfResult::none ||
            (ops_[input].opcode == Opcode::load_unaligned &&
@@ -160,7 +160,8 @@ class VfScheduler {
     return calendar_.book_contiguous(stored, false, kSpillBanks, 1) + load.latency_cycles.whole();
   }
 
-  // A fractional interval is paid in whole cycles, so that the mean is right.
+  // Rounds a fractional interval to whole cycles, and carries the remainder over to the next op
+  // with this opcode. So the mean interval is exact.
   int whole_interval(Opcode opcode, const OpTiming& timing) {
     double& owed = owed_[static_cast<int>(opcode)];
     owed += std::max<double>(timing.interval_cycles, 1);
@@ -174,7 +175,8 @@ class VfScheduler {
     const bool write = kind.stores();
     interval_ = 1;
     if (i == paired_load_ && ready <= last_load_) return last_load_;
-    // Where stores have UB to themselves, the loads of two iterations share a cycle instead.
+    // If the stores occupy all of UB, no load can share a cycle with them. The loads of two
+    // iterations then share a cycle instead.
     if (op.opcode == Opcode::load && stores_are_wide_ && ready <= last_load_ &&
         calendar_.join_load(last_load_, banks_.banks_of_vector(op.block))) {
       return last_load_;
@@ -200,7 +202,7 @@ class VfScheduler {
     return start;
   }
 
-  // Two neighbouring loads take one cycle together, unless they want the same banks.
+  // Two consecutive loads share one cycle, unless they need the same banks.
   bool pairs_with_next(std::size_t i) const {
     return ops_[i].opcode == Opcode::load && i + 1 < ops_.size() &&
            ops_[i + 1].opcode == Opcode::load &&
@@ -282,7 +284,7 @@ class VfScheduler {
   std::array<double, kOpcodeCount> owed_{};
   int interval_ = 0;  // of the latest op
   std::size_t paired_load_ = SIZE_MAX;
-  bool stores_are_wide_ = false;  // the latest was
+  bool stores_are_wide_ = false;  // whether the latest store occupied all of UB
   Cycle dispatched_ = 0, end_ = 0, conflict_cycles_ = 0;
   Cycle last_load_ = 0, last_store_ = 0, last_barrier_ = 0, loads_from_ = 0, stores_from_ = 0;
   double all_latency_ = 0, assumed_latency_ = 0;

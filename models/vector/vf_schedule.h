@@ -11,17 +11,18 @@
 
 namespace ascsim::models {
 
-// What became of one op, in cycles from the function's start.
+// The schedule of one op. The times are in cycles from the start of the function.
 struct ScheduledOp {
   Cycle dispatched = 0;
-  Cycle ready = 0;  // its inputs had come, and the barriers before it had passed
+  Cycle ready = 0;  // when its inputs were ready and the earlier barriers had ended
   Cycle start = 0;
   int latency = 0;
-  int interval = 0;         // for which it held its port from its start
-  int conflict_cycles = 0;  // for which it held UB before its start
-  int port = 0;             // of arithmetic
+  int interval = 0;         // how long it occupied its port, from its start
+  int conflict_cycles = 0;  // how long it occupied UB before its start
+  int port = 0;             // only for an arithmetic op
   int spills = 0;
-  // If it waited for nothing but its inputs: its start, and how many ops back the last input is.
+  // `chain_start` is the cycle in which the op would start if ops waited only for their inputs.
+  // `chain_input` is the distance back to the op that would produce its last input.
   Cycle chain_start = 0;
   std::size_t chain_input = 0;
 };

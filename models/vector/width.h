@@ -15,15 +15,16 @@ namespace ascsim::models {
 
 inline constexpr double kRealVectorBytes = 256;
 
-// The passes of the vector unit that each repeat of an instruction takes. No pass is shared with
-// another instruction.
+// The mean number of passes through the vector unit for each repeat of an instruction. Two
+// instructions never share a pass.
 inline double passes_per_repeat(std::uint32_t repeats, const Parameters& parameters) {
   if (parameters.vector_width_bytes == kRealVectorBytes || repeats == 0) return 1;
   return std::ceil(repeats * kRealVectorBytes / parameters.vector_width_bytes) / repeats;
 }
 
-// A function's loops would make fewer or more trips. Its launch stays, and so does the time of one
-// trip, which is taken as the latencies of its different instructions added up.
+// At another width, a function's loops would have fewer or more iterations. The cost of starting
+// the function does not change, and neither does the time of one iteration. That time is estimated
+// as the sum of the latencies of the function's distinct opcodes.
 inline VectorCost at_vector_width(VectorCost cost, std::span<const RegisterOp> ops,
                                   const Parameters& parameters) {
   if (parameters.vector_width_bytes == kRealVectorBytes) return cost;

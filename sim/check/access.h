@@ -11,7 +11,8 @@
 
 namespace ascsim {
 
-// A signal is a word, which a copy pads to a block or a line. One poll may read every core's.
+// The largest accesses that can be a signal or a poll. A signal is one word, but a copy pads it to
+// a data block or a cache line. A single poll may read the signals of all cores.
 inline constexpr std::int64_t kLargestSignal = kScalarCacheLineBytes;
 inline constexpr std::int64_t kLargestPoll = 4096;
 
@@ -28,20 +29,22 @@ struct Access {
   Space space = Space::ub;
   AccessMode mode = AccessMode::read;
   Footprint footprint{};  // in the addresses of sim/isa/address_map.h
-  // Scalar accesses to GM: whether it goes through the core's data cache, which is not coherent.
+  // Whether a scalar access to GM goes through the core's data cache, which is not coherent.
   bool cached = false;
-  // Inside a vector function: the register loaded or stored. It only identifies; never read it.
+  // Inside a vector function, the register that is loaded or stored. The pointer only identifies
+  // the register, and must not be dereferenced.
   const void* vector_register = nullptr;
-  // A GM access that is known to send or poll a signal, as in IBSet and IBWait. It does not race
-  // with the other side, and a read orders its block after what came before the write it sees.
+  // Whether this GM access is known to send or poll a signal, as in IBSet and IBWait. Such accesses
+  // do not race with each other. A read orders its block after the work that preceded the write
+  // which it sees.
   bool signal = false;
   // A read of GM that no block can write, so that nothing races with it.
   bool constant = false;
-  // Of an atomic copy: add, max or min. Different ones do not commute.
+  // The operation of an atomic copy: add, max or min. Different operations do not commute.
   std::optional<Opcode> combination{};
   std::int64_t gm_buffer = 0;  // the address of the GM buffer that holds the bytes
   bool in_order = false;       // the hardware orders it after the earlier work of its own pipe
-  int owner = -1;  // the core that has this local memory, if it is another core of the group
+  int owner = -1;  // the core whose local memory this is, or -1 if it is the accessing core
 };
 
 }  // namespace ascsim

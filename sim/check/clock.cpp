@@ -9,8 +9,9 @@ bool Clock::receive(const Clock& sent, int sender, int core) {
   return others.join(sender, sent.own) || news;
 }
 
-// A core that polls all others learns a little from each. If the history kept every step, each
-// would copy the times of all cores. The last change of a group stands for the whole group.
+// A core that polls all other cores changes its clock once for each of them. Keeping every change
+// would copy the times of all cores each time. So of several unpublished changes, only the last
+// keeps `others`.
 bool ClockHistory::receive(Time time, const Clock& sent, int sender, int core) {
   if (latest().time > published_ && changes_ % kExact != 0) latest().clock.others = {};
   if (!now_.receive(sent, sender, core)) {
@@ -30,12 +31,12 @@ void ClockHistory::forget_all(Time time) {
 void ClockHistory::keep(Time time) {
   if (changes_ == 0 || latest().time != time) ++changes_;
   if (ring_.size() < std::min(changes_, kKept)) ring_.emplace_back();
-  // The rings of all cores do not fit in the host's cache.
+  // The histories of all cores together do not fit in the host's cache.
   if (ring_.size() == kKept) __builtin_prefetch(&ring_[changes_ % kKept].clock.others);
   Change& change = latest();
   change.time = time;
   change.clock = now_;
-  // What a clock knows of other cores is large, so each group of older changes shares one copy.
+  // The times of the other cores are large, so each group of older changes shares one copy.
   if (now_.others.empty() || changes_ % kExact != 0 || changes_ < 2 * kExact) return;
   const Clock& newest_of_group = ring_[(changes_ - kExact - 1) % kKept].clock;
   for (std::size_t old = changes_ - 2 * kExact; old < changes_ - kExact - 1; ++old) {

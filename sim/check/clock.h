@@ -1,4 +1,5 @@
-// Vector clocks: what a pipe knows to be complete, on its own core and on the others.
+// Vector clocks. A pipe's clock says which work, on any core, is certain to be complete before the
+// pipe's next work starts. The checker's comments say that the pipe "knows" that work.
 #pragma once
 
 #include <vector>
@@ -10,26 +11,27 @@ namespace ascsim::check {
 struct Clock {
   // Work of the block that holds this clock.
   PipeTimes own{};
-  // Work of other blocks. To know of a block is to know of those that ran before it on its core.
+  // Work of other blocks. A clock that knows a block also knows the blocks that ran before it on
+  // the same core.
   CoreTimes others{};
 
   PipeTimes of_core(int core) const { return others.of(core); }
 
-  // These return whether the clock has learnt anything. The first takes in a clock of this block.
+  // Merges another clock of this block into this clock. Returns whether this clock changed.
   bool join(const Clock& other) {
     const bool news = raise(own, other.own);
     return others.join(other.others) || news;
   }
-  // Takes in the clock of another block, which runs on `sender`. This block runs on `core`.
+  // The same for the clock of another block, which runs on `sender`. This block runs on `core`.
   bool receive(const Clock& sent, int sender, int core);
 };
 
-// A pipe's clock now and over its last changes.
+// The current clock of a pipe, and its most recent earlier values.
 class ClockHistory {
  public:
   const Clock& now() const { return now_; }
 
-  // From `time` on, the pipe also knows what `other` does. Returns whether that was news.
+  // Merges `other` into the clock, with effect from `time`. Returns whether the clock changed.
   bool learn(Time time, const Clock& other) {
     if (!now_.join(other)) return false;
     keep(time);
@@ -37,12 +39,13 @@ class ClockHistory {
   }
   // The same for Clock::receive().
   bool receive(Time time, const Clock& sent, int sender, int core);
-  // Another core may come to see what the pipe does at `time`, which is its latest.
+  // Notes that another core may later see the pipe's work at `time`, which must be its latest time.
   void publish(Time time) { published_ = time; }
   void forget_all(Time time);
 
-  // The clock at `time`. For an old time it may know more than it did, which raises no false alarm.
-  // On a pipe that calls receive(), `others` is kept only for the times that it has published.
+  // The clock at `time`. For an old time, the result may know more than the real clock did. That
+  // can hide a race, but cannot cause a false one. On a pipe that calls receive(), `others` is kept
+  // only for the published times.
   const Clock& at(Time time) const;
 
  private:
@@ -69,8 +72,8 @@ struct AccessTime {
   int block = 0;
   Time time = 0;
   const Clock* clock = nullptr;
-  // Only for an access that had to wait for a flag set further on in the program: how much work
-  // each pipe had been given before it.
+  // How much work each pipe had been given before this access. It is null unless the access had to
+  // wait for a flag that is set later in the program.
   const PipeTimes* issued = nullptr;
 };
 

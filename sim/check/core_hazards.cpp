@@ -44,7 +44,7 @@ void CoreHazards::check(const Access& access, const IssuePoint* held) {
     gm_.on_local_access(access, when);
   }
   if (access.pipe != Pipe::scalar) return;
-  // Nothing can race with an ordered access to local memory later, so it needs no time.
+  // No later access can race with an ordered access to local memory, so its time need not advance.
   if (access.space != Space::gm && scalar_ordered_) return;
   finish_scalar_access();
 }

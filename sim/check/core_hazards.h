@@ -13,15 +13,16 @@ struct IssuePoint {
   PipeTimes issued{};  // how much work each pipe had been given
 };
 
-// Milestones are counted in the part of a clock that belongs to a pipe which the core lacks, so
-// that they order no access.
+// A point in a core's work. Milestones are counted in the clock entry of a pipe that the core does
+// not have, so they do not affect the order of any access.
 struct Milestone {
   int core = 0;
   Pipe lane = Pipe::scalar;
   Time time = 0;
 };
 
-// Work comes in an order that the device allows. `held` is null for work that was not held back.
+// The caller passes the work in an order that the device allows. `held` is null unless a blocked
+// pipe had held the work back.
 class CoreHazards {
  public:
   CoreHazards(int core, const CoreKind& kind, const CheckerOptions& options, Origins& origins,
@@ -37,7 +38,8 @@ class CoreHazards {
     if (gm_.follows_copy(core_)) gm_.on_local_access(access, next_time(Pipe::scalar, nullptr));
   }
   void memory_barrier(Opcode barrier, const IssuePoint* held);
-  // A record is started, takes part in any ordering through the functions below, and is finished.
+  // For each record, call start_record(), then any of the ordering functions below, and then
+  // finish_record().
   void start_record(Pipe pipe, const IssuePoint* held) {
     start(pipe, held);
     if (pipe == Pipe::vector && local_.in_function()) local_.end_function(next_time(pipe, held));
@@ -46,7 +48,7 @@ class CoreHazards {
     if (pipe != Pipe::scalar) ++pipes_[pipe].done;
   }
 
-  // From its next work on, the pipe knows all that `clock` knows to be complete.
+  // Orders the pipe's next work after all the work that `clock` knows to be complete.
   void learn(Pipe pipe, const Clock& clock) {
     const bool news = pipes_[pipe].clock.learn(pipes_[pipe].done + 1, clock);
     if (news && pipe == Pipe::scalar) ++scalar_version_;
@@ -79,7 +81,7 @@ class CoreHazards {
     ClockHistory clock;
     Time done = 0;  // counts records or, on the scalar pipe, accesses
     Time block_start = 0;
-    std::uint64_t scalar_version = 0;  // of the scalar clock that it last took in
+    std::uint64_t scalar_version = 0;  // of the scalar clock that was last merged into `clock`
   };
 
   // The scalar unit issues all work, so work starts after all that the scalar unit has waited for.
@@ -93,7 +95,8 @@ class CoreHazards {
     return {core_, block_, pipes_[pipe].done + 1, &pipes_[pipe].clock.now(),
             held != nullptr ? &held->issued : nullptr};
   }
-  // This is what a scalar loop over local memory usually meets, from its first access on.
+  // Whether a scalar access to local memory cannot race with anything. This is usually true for the
+  // whole of a scalar loop, so such a loop skips the checks.
   bool cannot_race(const Access& access) {
     return access.pipe == Pipe::scalar && access.space != Space::gm && scalar_ordered_ &&
            access.owner < 0 && local_.cannot_race(access, pipes_[Pipe::scalar].clock.now().own);

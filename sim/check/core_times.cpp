@@ -7,7 +7,7 @@
 namespace ascsim::check {
 namespace {
 
-// Every host computes with two times at once.
+// A pair of times, because every host has SIMD instructions for two 64-bit numbers.
 using TimePair [[gnu::vector_size(2 * sizeof(Time))]] = Time;
 
 // The last pair of an odd number of times overlaps the one before it.

@@ -10,7 +10,8 @@
 
 namespace ascsim::check {
 
-// Counts the work of one pipe of one core from 1, on through all the blocks that the core runs.
+// Counts the work of one pipe of one core. It starts at 1, and continues through all the blocks
+// that the core runs.
 using Time = std::uint64_t;
 using PipeTimes = PerPipe<Time>;
 
@@ -24,8 +25,8 @@ inline bool raise(PipeTimes& times, const PipeTimes& floor) {
   return raised;
 }
 
-// The times of each core. They are many, and change only when cores synchronise. So copies share
-// one table until one of them changes.
+// The times of each core. The table is large, and it changes only when cores synchronise. So copies
+// share one table until one of them changes.
 class CoreTimes {
  public:
   bool empty() const { return table_ == nullptr; }
@@ -33,15 +34,16 @@ class CoreTimes {
     return table_ && core < std::ssize(table_->cores) ? table_->cores[core] : PipeTimes{};
   }
 
-  // These raise times, and return whether that was news.
+  // These raise each time to the given time, and return whether any time changed.
   bool join(const CoreTimes& other) {
     return other.table_ && other.table_ != table_ && join_table(other.table_);
   }
   bool join(int core, const PipeTimes& times);
 
  private:
-  // Each table of a family has all that the earlier generations have, and more. So two tables of
-  // one family compare at once, and a barrier costs a core the same however many cores meet.
+  // A family is a sequence of tables, each made by raising some times of the previous one. Two
+  // tables of one family can be compared by their generation alone. So the cost of a barrier for
+  // one core does not depend on the number of cores.
   struct Table {
     std::vector<PipeTimes> cores;
     std::uint64_t family = 0;
@@ -50,7 +52,7 @@ class CoreTimes {
   };
 
   bool join_table(const std::shared_ptr<Table>& other);
-  // Returns times for at least so many cores, which no copy shares. The caller must add news.
+  // Returns an unshared table for at least `cores` cores. The caller must raise at least one time.
   std::vector<PipeTimes>& next_generation(std::size_t cores);
 
   std::shared_ptr<Table> table_;

@@ -1,4 +1,4 @@
-// What one core's scalar data cache may hold. It is not coherent with anything.
+// The lines that one core's scalar data cache may hold. Other cores and the MTEs do not see them.
 #pragma once
 
 #include <utility>
@@ -23,7 +23,7 @@ class CachedLines {
     Clock clock;
   };
 
-  // The line that holds an address; fetched at `when` if it was absent.
+  // Returns the line that holds an address. If the line was absent, it is fetched at `when`.
   FetchedLine& fetch(std::int64_t address, const AccessTime& when) {
     FetchedLine& line = slot_of(address);
     address &= -kScalarCacheLineBytes;

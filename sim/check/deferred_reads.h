@@ -1,6 +1,6 @@
-// Large reads of many pieces, in GM buffers that nothing has written during the launch. A matrix
-// product reads each row of its inputs many times, and no such read can race until the first write
-// to that buffer. So these reads enter the log only then.
+// Postpones the logging of large strided reads from GM buffers that the launch has not written. A
+// matrix product reads each row of its inputs many times, and none of those reads can race before
+// the first write to that buffer. So they are logged only when such a write occurs.
 #pragma once
 
 #include <unordered_map>

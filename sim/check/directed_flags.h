@@ -1,5 +1,5 @@
-// Finds the misuse of flags that go from one kind of core to the other. Nothing holds their sender
-// back, so it can run ahead of its receiver until the receiver's counter overflows.
+// Finds the misuse of flags that go from one kind of core to the other. The sender of such a flag
+// does not wait, so it can run ahead of the receiver until the receiver's counter overflows.
 #pragma once
 
 #include <array>
@@ -21,12 +21,12 @@ class DirectedFlags {
 
   // `record` is the set, which comes next on its pipe.
   void set(int block, const FlagRoute& route, const Instruction& record, CoreHazards& hazards);
-  // To be called before the pipe learns what the flag carries.
+  // Must be called before the flag's clock is merged into the clock of the waiting pipe.
   void wait(int block, BlockRange senders, WaitCrossCore wait, CoreHazards& hazards);
   void end_launch();
 
  private:
-  // From one sender to one counter of one receiver.
+  // The sets that one sender has made on one counter of one receiver.
   struct Link {
     Instruction last_set{};
     std::deque<Milestone> pending{};  // the sets that no wait has taken

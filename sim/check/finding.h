@@ -1,4 +1,4 @@
-// What a run tells a kernel's author about its faults.
+// The errors and warnings that a launch reports about a kernel.
 #pragma once
 
 #include <cstdint>
@@ -61,7 +61,7 @@ Severity default_severity(FindingKind kind);
 // Throws std::invalid_argument, listing the kinds, for an unknown name.
 FindingKind finding_kind_named(std::string_view name);
 
-// A further place that a finding involves, or, with no line, advice.
+// A further source line that a finding involves. A note without a line gives advice.
 struct Note {
   Site site;
   std::string message;
@@ -75,7 +75,7 @@ struct Finding {
   std::optional<Severity> severity{};  // the kind's default if unset; always set in a report
   int block = -1;                      // where it was first seen; -1 for none in particular
   std::int64_t count = 1;              // how often it was seen, over all blocks
-  Range bytes{};                       // of a race: the first that it was seen on
+  Range bytes{};                       // for a race, the bytes of its first occurrence
   bool stops = false;                  // it ended the launch
 };
 

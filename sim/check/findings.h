@@ -1,4 +1,5 @@
-// Collects a launch's findings: folds repeats and applies the user's choices by kind.
+// Collects the findings of a launch. It merges repeated findings, and applies the user's choice of
+// kinds to ignore or to treat as errors.
 #pragma once
 
 #include <map>
@@ -21,8 +22,9 @@ class Findings {
  public:
   explicit Findings(FindingPolicy policy = {}) : policy_(std::move(policy)) {}
 
-  // Findings of one kind and severity at one pair of places fold into one, whatever their block.
-  // `describe(Finding&)` gives the message and notes, and is called for the first of them only.
+  // Findings with the same kind, severity and pair of source lines are merged, whatever their
+  // block. `describe(Finding&)` sets the message and the notes, and is called only for the first of
+  // them.
   template <class Describe>
   void add(FindingKind kind, int block, Site site, Site other, Describe&& describe,
            std::optional<Severity> severity = {}) {
@@ -39,7 +41,7 @@ class Findings {
  private:
   using Place = std::tuple<std::uint32_t, std::string_view, std::uint32_t>;  // with Site::caller
 
-  // The new finding if this is the first of its fold; otherwise null.
+  // Counts one occurrence. Returns the new finding for a first occurrence, and otherwise null.
   Finding* count(FindingKind kind, std::optional<Severity> given, int block, Site site, Site other);
 
   FindingPolicy policy_;

@@ -30,7 +30,8 @@ std::uint64_t key_of(const GmAccess& logged) {
   return key << kBlockBits;
 }
 
-// A race with a poll is excused, so a small access never stands in for one of another line.
+// A race with a poll is not reported, so a small access must not replace an access of another
+// source line.
 template <class Key>
 void keep_newest(RangeLog<GmAccess>& log, std::uint32_t copies, Key key) {
   log.drop_repeats(copies, key, [&](const GmAccess& a, const GmAccess& b) {
@@ -38,8 +39,9 @@ void keep_newest(RangeLog<GmAccess>& log, std::uint32_t copies, Key key) {
   });
 }
 
-// A scalar loop that walks through one line of the data cache counts as one access. A dirty line
-// counts from when it is cleaned, and a line that is read counts from when it was fetched.
+// Consecutive scalar accesses within one cache line are logged as one access. That is exact,
+// because a cached write takes effect when its line is cleaned, and a cached read when its line was
+// fetched.
 bool continues_walk(const GmAccess& last, const GmAccess& next) {
   return next.pipe() == Pipe::scalar && last.last + 1 == next.first && last.origin == next.origin &&
          last.block == next.block && next.first % kScalarCacheLineBytes != 0 &&
@@ -102,9 +104,10 @@ bool GmLog::Page::ModeLog::is_touched(Range range) {
   return found != 0;
 }
 
-// Whatever races with an access also races with a newer one by that pipe to the same bytes.
-// A crowded log also forgets all but the last two blocks to read a range, which is enough unless a
-// writer synchronises with just those two. Of writes, it keeps the last block of each core.
+// If an access races with an old access, it also races with a newer access of the same pipe to the
+// same bytes. So only the newer one is kept. A very long log also keeps only the last two blocks
+// that read each range, which misses a race only if a writer synchronises with exactly those two.
+// For writes, it keeps the last block of each core.
 void GmLog::Page::ModeLog::drop_superseded(RangeLog<GmAccess>& log) const {
   keep_newest(log, 1, [](const GmAccess& logged) { return key_of(logged) | logged.block; });
   if (log.size() < kCrowdedLog) return;

@@ -1,4 +1,5 @@
-// Who has touched which bytes of GM. Its size follows the ranges touched, not how often they are.
+// A log of the accesses to GM. Its size depends on the number of different ranges, and not on how
+// often each range is accessed.
 #pragma once
 
 #include <array>
@@ -45,9 +46,10 @@ class GmLog {
     }
 
    private:
-    // The accesses of one mode. A log of ranges is quick to append to and to search while its
-    // entries move steadily through the page, but scattered entries make its search linear. So once
-    // a search finds something in a long log, accesses within a cache line are filed by that line.
+    // The accesses of one mode. A RangeLog is fast if its entries advance steadily through the
+    // page, but scattered entries make its search linear. So once a search finds something in a
+    // long log, each access that lies within one cache line is moved to a separate log for that
+    // line.
     class ModeLog {
      public:
       void append(const GmAccess& logged, bool reads);

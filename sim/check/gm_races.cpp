@@ -9,7 +9,7 @@ bool is_small(const Access& access) {
                               (access.mode == AccessMode::read ? kLargestPoll : kLargestSignal);
 }
 
-// Whether a clock of `block` has the access as complete, in the data cache at least.
+// Whether a clock of `block` knows the access to be complete. A write may still be in a data cache.
 bool knows(const Clock& clock, int block, const GmAccess& logged) {
   return logged.time <=
          (logged.block == block ? clock.own : clock.of_core(logged.core))[logged.pipe()];
@@ -78,7 +78,7 @@ void GmRaces::access(const Access& access, const AccessTime& when) {
     take_value(*current.read, when);
     if (access.mode == AccessMode::atomic) chain_atomic(current);
   }
-  if (cached && line->time == when.time) line->clock = *when.clock;  // with what it acquired
+  if (cached && line->time == when.time) line->clock = *when.clock;  // including new signals
 }
 
 void GmRaces::check_range(Current& current, Range range) {
@@ -133,7 +133,7 @@ void GmRaces::check_pair(Current& current, const GmAccess& earlier, std::int64_t
     return;
   }
   const bool both_write = origin.mode == AccessMode::write && access.mode == AccessMode::write;
-  // A block that has read a write may overwrite it. Whether it may read it is judged apart.
+  // A block may overwrite a value that it has read. Whether that read races is checked separately.
   if (both_write && seen_writes.contains(page + earlier.first, earlier)) return;
   if (both_write && !earlier.dirty && report_.keeps_values(when.core, bytes)) {
     if (std::exchange(current.excused, earlier.origin) == earlier.origin) return;
@@ -156,7 +156,8 @@ void GmRaces::check_pair(Current& current, const GmAccess& earlier, std::int64_t
   report_.add(race);
 }
 
-// The scalar atomic by which the block of `access` told others to go ahead too soon, if any.
+// The scalar atomic, if any, with which the block of `access` signalled other blocks before
+// `access` was complete.
 std::optional<Origin> GmRaces::atomic_that_overtook(const GmAccess& access,
                                                     const Clock& clock) const {
   const GmAccess& atomic = cores_[access.core].latest_atomic;
@@ -167,13 +168,14 @@ std::optional<Origin> GmRaces::atomic_that_overtook(const GmAccess& access,
   return origins_[atomic.origin];
 }
 
-// Of two accesses by one block. False where their clocks do not tell.
+// Both accesses must be by one block. Returns false if their clocks do not show the order.
 bool GmRaces::is_issued_after(const GmAccess& logged, const GmAccess& other) const {
   if (logged.pipe() == other.pipe()) return logged.time > other.time;
   return clocks_.clock_at(logged.core, logged.pipe(), logged.time).own[other.pipe()] >= other.time;
 }
 
-// Looks at the rest of the lines that a write touches. Its own bytes are a matter of races.
+// Checks the other bytes of the cache lines that a write touches. The written bytes themselves are
+// checked by check_pair().
 void GmRaces::check_cache_lines(Current& current, Range range) {
   const Range lines = cache_lines_of(range);
   const AccessTime& when = current.when;
@@ -182,7 +184,8 @@ void GmRaces::check_cache_lines(Current& current, Range range) {
     if (rest.empty()) continue;
     log_.for_each_page(rest, [&](GmLog::Page& page, std::int64_t /*base*/, Range part) {
       const auto check = [&](const GmAccess& earlier) {
-        // A block's own cache loses only what goes past it while the line is dirty.
+        // Within one block, only a write that bypasses the cache while the line is dirty can be
+        // lost.
         const bool own = earlier.block == when.block;
         if (found || (own && (!earlier.dirty || current.logged.dirty))) return;
         if (!current.logged.dirty && !origins_[earlier.origin].cached) return;
@@ -206,8 +209,8 @@ Race GmRaces::race_of(const Current& current, const GmAccess& earlier, Race::Cau
           .bytes = bytes};
 }
 
-// The scalar unit can have a copy's value from its first read of local memory after the copy, since
-// a vector instruction may have brought it there.
+// The first scalar read of local memory after a copy may already see the copied value, even at
+// another address, because a vector instruction may have moved it there.
 void GmRaces::follow_copy(const Access& access, const AccessTime& when) {
   CoreView& core = cores_[when.core];
   const Pipe copier = origins_[core.copy.origin].pipe;
@@ -222,7 +225,8 @@ void GmRaces::follow_copy(const Access& access, const AccessTime& when) {
   }
 }
 
-// A block that has seen a signal is ordered after all that was complete when it was sent.
+// A block that has seen a signal is ordered after all work that was complete when the signal was
+// sent.
 void GmRaces::take_value(const SmallRead& read, const AccessTime& when) {
   polls_.on_read(when.core, read.origin, origins_[read.origin].cached, read.bytes);
   for (const PlacedWrite& placed : read.writes) {
@@ -258,7 +262,7 @@ void GmRaces::chain_atomic(const Current& current) {
   word.clock.own[Pipe::scalar] = when.time;
 }
 
-// A cached write reaches GM when its line is cleaned, so from then on that is its time.
+// A cached write reaches GM when its line is cleaned, so the write gets the time of the clean.
 void GmRaces::clean(const CacheClean& clean, const AccessTime& when) {
   CachedLines& cache = cores_[when.core].cache;
   polls_.on_cache_clean(when.core);

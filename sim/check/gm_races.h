@@ -1,4 +1,5 @@
-// Finds races in GM, within a block and between blocks, and what the scalar data caches add.
+// Finds races in GM, within a block and between blocks, including those that the scalar data caches
+// cause.
 #pragma once
 
 #include <unordered_map>
@@ -15,7 +16,8 @@ namespace ascsim::check {
 
 class GmRaces {
  public:
-  // Reads the clocks of writers, and tells a reader's scalar unit what a signal has taught it.
+  // Gives access to the clock of a writer, and merges it into the clock of a scalar unit that has
+  // seen the writer's signal.
   class Clocks {
    public:
     virtual const Clock& clock_at(int core, Pipe pipe, Time time) const = 0;
@@ -54,15 +56,15 @@ class GmRaces {
   };
   struct CoreView {
     CachedLines cache;
-    bool has_cleaned = false;  // its data cache, in this block
+    bool has_cleaned = false;  // whether this block has cleaned the data cache
     SeenWrites seen;
     GmAccess latest_atomic{};
-    SmallRead copy;  // the latest one, until the scalar unit has read its destination
+    SmallRead copy;  // the latest small copy, until the scalar unit reads its destination
     Range copy_destination{};
     bool copy_taken = false;
   };
-  // The latest scalar atomic on one word, with what its block knew. That includes all that earlier
-  // atomics on the word knew, so the next one needs nothing else.
+  // The latest scalar atomic on one word, and the clock of its block. That clock includes the
+  // clocks of all earlier atomics on the word, so the next atomic needs only this entry.
   struct AtomicWord {
     GmAccess latest{};
     Clock clock;
@@ -72,10 +74,10 @@ class GmRaces {
     const Access& access;
     const AccessTime& when;
     GmAccess logged;
-    const Clock* sees;  // older than that of the access, for a read from the data cache
+    const Clock* sees;  // for a cached read, the clock at the time when the line was fetched
     SmallRead* read;    // null unless it could be a poll
     int reported = -1;  // the origin that it last raced with
-    int excused = -1;   // the origin whose values it last wrote again
+    int excused = -1;   // the last origin whose bytes it overwrote with equal values
   };
 
   void check_range(Current& current, Range range);

@@ -51,8 +51,9 @@ Footprint LocalLog::footprint_of(const Entry& entry) const {
   return entry.shape == kDense ? check::footprint_of(entry.range()) : shapes_[entry.shape];
 }
 
-// Whatever races with an access also races with a newer one to the same bytes, so only that need
-// be kept. The newest instruction stays whole, since its own accesses are not checked against it.
+// If an access races with an old access, it also races with a newer access to the same bytes. So
+// only the newer one is kept. The accesses of the newest instruction replace nothing, because that
+// instruction is not checked against itself.
 void LocalLog::drop_superseded() {
   const Time open = log_.back().time;
   log_.drop_repeats(

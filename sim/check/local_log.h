@@ -19,13 +19,14 @@ class LocalLog {
     Range bytes{};
   };
 
-  // `hull` is the footprint's, which callers have at hand.
+  // `hull` must be footprint.hull(). The callers have already computed it.
   void append(const Footprint& footprint, Range hull, Time time, OriginId origin);
   void clear();
 
   bool has_any_after(Time time) const { return !log_.empty() && log_.back().time > time; }
 
-  // The newest access that shares a byte with the footprint, of those in (after, before).
+  // The newest access that shares a byte with the footprint, and whose time is strictly between
+  // `after` and `before`.
   std::optional<Hit> newest(const Footprint& footprint, Range hull, Time after, Time before);
 
  private:
@@ -52,8 +53,9 @@ class LocalLog {
 
   RangeLog<Entry> log_;
   std::vector<Footprint> shapes_;
-  // From the latest searches, so that a walk up through UB needs only one. A copy's walk often
-  // takes turns with that of the scalar unit through its indices.
+  // The gaps that the last two searches found. A loop that advances through UB stays inside one
+  // gap, and so needs only one search. There are two gaps, because the copies of a gather alternate
+  // with the scalar reads of its indices.
   std::array<Gap, 2> gaps_{};
 };
 

@@ -180,7 +180,7 @@ void LocalRaces::memory_barrier(Opcode barrier, const AccessTime& when) {
     close(stream, when);
     return true;
   });
-  // A store that follows a store-load barrier is taken to depend on the load, as in an update.
+  // A store after a store-load barrier is assumed to depend on the load, as in a read-modify-write.
   stores_.before_stores = stores_.registers.size();
   if (barrier != Opcode::barrier_store_store) stores_.before_loads = stores_.registers.size();
 }

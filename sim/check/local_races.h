@@ -28,7 +28,7 @@ class LocalRaces {
   bool cannot_race(const Access& access, const PipeTimes& known) {
     return all_complete_ || find_no_race(access, known);
   }
-  // An access by another core of the group. `owner` and its block are those of these memories.
+  // Checks an access by another core of the group. `owner` is the core that has these memories.
   void visit(const Access& access, const AccessTime& when, int owner, int owners_block);
 
   // A vector function's loads and stores all happen at one time of the vector pipe.
@@ -37,12 +37,13 @@ class LocalRaces {
   void end_function(const AccessTime& when);
 
  private:
-  // The accesses of one load or store in a loop, as long as they advance by even steps.
+  // The accesses of one load or store call in a loop, merged while their stride stays the same.
   struct StridedAccess {
     Access access;
     Range hull;
   };
-  // Stores of this function that have left `streams_`. Their times count them.
+  // The stores of this function that are no longer in `streams_`. The time of each is its position
+  // in this list, starting at 1.
   struct ClosedStores {
     LocalLog log;
     std::vector<const void*> registers;  // by time - 1
@@ -50,7 +51,7 @@ class LocalRaces {
     Time before_stores = 0;
   };
 
-  // What one pipe of another core has done here.
+  // The accesses that one pipe of another core has made to these memories.
   struct Visitor {
     int core = 0;
     int block = 0;
@@ -62,7 +63,7 @@ class LocalRaces {
   bool find_no_race(const Access& access, const PipeTimes& known);
   bool is_quiet(Range bytes, bool write, const PipeTimes& known);
   void check_visitors(const Access& access, const AccessTime& when, int owner);
-  // Checks against the accesses of one pipe of a block, of which `when` knows those up to `known`.
+  // Checks against the accesses of one pipe of `block`. Those up to the time `known` are complete.
   void check_across(LocalLog& log, int block, Time known, const Access& access,
                     const AccessTime& when, int owner);
   void check_and_log(const Access& access, const AccessTime& when);
@@ -82,7 +83,7 @@ class LocalRaces {
   PerPipe<LocalLog> reads_;
   PerPipe<LocalLog> writes_;
   PipeTimes last_logged_{};
-  bool all_complete_ = false;  // the scalar unit has all that is logged as complete
+  bool all_complete_ = false;  // the scalar unit's clock covers all logged accesses
   QuietPages quiet_;
   std::vector<Visitor> visitors_;
   std::vector<StridedAccess> streams_;

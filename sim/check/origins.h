@@ -1,4 +1,4 @@
-// Numbers the places that access memory, so that the record of an access can be small.
+// Gives a number to each operand in the source that accesses memory, so that a log entry is small.
 #pragma once
 
 #include <array>

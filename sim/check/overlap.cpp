@@ -16,7 +16,8 @@ Range window_of(Footprint footprint, std::int64_t period) {
   return footprint.hull();
 }
 
-// The quick answer for columns of one matrix, whose hulls overlap although their bytes do not.
+// A quick test that two footprints are disjoint although their hulls overlap, as two columns of one
+// matrix are.
 bool interleave(const Footprint& one, const Footprint& two, Steps steps) {
   const std::int64_t period = std::abs(steps.stride);
   if (steps.count <= 1 || period == 0) return false;

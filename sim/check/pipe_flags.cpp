@@ -8,7 +8,7 @@
 namespace ascsim::check {
 namespace {
 
-// Only a kernel that sets flags again and again without waiting has more than these up.
+// More flags than this are up only if a kernel sets flags repeatedly without waiting for them.
 constexpr std::size_t kMostFired = 1024;
 
 std::string times(std::int64_t count) {

@@ -1,4 +1,4 @@
-// The flags between the pipes of one core: which set answers which wait, and their misuse.
+// Matches each wait for a flag with its set, among the pipes of one core, and reports misuse.
 #pragma once
 
 #include <array>
@@ -13,7 +13,7 @@
 
 namespace ascsim::check {
 
-// "MTE2_V event 0".
+// For example, "MTE2_V event 0".
 std::string name_of(Flag flag);
 
 class PipeFlags {
@@ -28,11 +28,12 @@ class PipeFlags {
   void begin_block(int block);
   void end_block();
 
-  // In program order.
+  // These are called in program order.
   void issue_set(Flag flag, const Instruction& instruction);
   void issue_wait(Flag flag) { ++use(flag).waits; }
 
-  // As the pipes come to them. `take` lowers a flag that is up, and gives the setter's clock.
+  // These are called when a pipe reaches the set or the wait. `take` clears a flag that is up
+  // (set), and returns the clock of the pipe that set it.
   void fire(Flag flag, const Clock& clock);
   bool is_up(Flag flag) const { return counts_[place_of(flag)].up > 0; }
   Clock take(Flag flag);
@@ -73,7 +74,8 @@ class PipeFlags {
   std::size_t pipes_;
   Findings* findings_;
   int block_ = 0;
-  // A block uses few of the flags, so only those have a count. The others share the first.
+  // A block uses few of the flags, so only the flags that it uses have a count of their own. All
+  // other flags share the first count.
   std::vector<std::uint16_t> places_;
   std::vector<Count> counts_;
   std::vector<Fired> fired_;  // oldest first

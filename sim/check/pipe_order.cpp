@@ -7,7 +7,8 @@
 namespace ascsim::check {
 namespace {
 
-// More than any issue queue holds: the scalar unit would have stalled behind a blocked pipe.
+// No real queue holds this many records, so the scalar unit of a device would have stalled behind
+// the blocked pipe.
 constexpr std::size_t kMostHeldRecords = 4096;
 
 }  // namespace
@@ -133,7 +134,7 @@ inline void PipeOrder::run(const Instruction& instruction, const IssuePoint* hel
   } else if (const auto* flag = std::get_if<SetCrossCore>(&work)) {
     set_cross_core(instruction, *flag);
   } else if (std::holds_alternative<WaitCrossCore>(work)) {
-    // A wait on another pipe only repeats the one on the scalar pipe, for the chip model.
+    // The same wait also has a record on another pipe. Only the chip model needs that record.
     if (pipe == Pipe::scalar) cross_core_wait_ = instruction;
   } else if (checks && std::holds_alternative<Barrier>(work)) {
     hazards_->barrier(pipe);

@@ -15,17 +15,17 @@
 
 namespace ascsim::check {
 
-// What a round of a flag carries.
+// What one round of a cross-core flag passes from its senders to its receivers.
 struct FlagRound {
-  CoreTimes complete;          // as far as its senders knew
+  CoreTimes complete;          // the work that its senders knew to be complete
   BlockRange directed_from{};  // its senders, if they are of the other kind of core
 };
 using CrossCoreClocks = CrossCoreCounters<FlagRound>;
 
 class PipeOrder {
  public:
-  // With a null `checker`, flags carry empty clocks, and their misuse goes unreported.
-  // `directed` is null together with it.
+  // With a null `checker`, flags carry empty clocks, and their misuse goes unreported. `directed`
+  // is null exactly if `checker` is null.
   PipeOrder(int core, const CoreKind& kind, CrossCoreClocks& cross_core, Checker* checker,
             DirectedFlags* directed);
 
@@ -33,7 +33,7 @@ class PipeOrder {
   void end_block();
   int block() const { return block_; }
 
-  // The next thing in the program. An Opcode is a LocalMemBar.
+  // These take the next record, access or barrier of the program. An Opcode is a LocalMemBar.
   void issue(const Instruction& instruction) {
     if (!orders_nothing(instruction) || !is_free(Pipe::scalar)) return run_or_hold(instruction);
     ++finished_records_[Pipe::scalar];

@@ -40,7 +40,7 @@ class PollRule {
 
   void declare_poll(OriginId reader) { line(reader).declared = true; }
   void note_scalar_use(OriginId reader) { line(reader).reaches_scalar = true; }
-  // The line saw a write by `writer`, and its block went on to use data that the write announced.
+  // The line saw a write by `writer`, and its block then used data that this write protects.
   void note_guarded_data(OriginId reader, OriginId writer) { line(reader).guards.insert(writer); }
 
   void hold(OriginId earlier, OriginId later, const Race& race);
@@ -55,13 +55,13 @@ class PollRule {
     bool reaches_scalar = false;
     bool written_back = false;   // a block wrote the bytes that it had read here
     std::set<OriginId> guards;   // the writers whose data it has guarded
-    std::set<OriginId> updates;  // of a write: the lines whose bytes it has written back
+    std::set<OriginId> updates;  // for a write, the source lines that had read the same bytes
 
     bool waits() const { return declared || (waited && !gave_up); }
   };
 
-  // The reads of one line since its block last wrote to GM. A loop may poll one word, or scan
-  // several, so a read is repeated if it is at the first or at the latest address.
+  // The reads of one source line since its block last wrote to GM. A loop may poll one word or scan
+  // several words, so a read counts as repeated if it has the first or the latest address.
   struct ReadRun {
     OriginId reader = 0;
     std::int64_t first = -1;  // -1 if there is none

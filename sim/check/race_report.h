@@ -1,4 +1,4 @@
-// Puts races into words: both places, the bytes, and what would fix it.
+// Writes the finding for a race: both source lines, the bytes, and a suggested fix.
 #pragma once
 
 #include <optional>
@@ -28,7 +28,8 @@ struct Race {
   int block = 0;
   int core = 0;
   Range bytes{};
-  // A write by which the earlier block told the later one to go ahead, too soon.
+  // The write with which the earlier block signalled the later block before its access was
+  // complete.
   std::optional<Origin> signal{};
 };
 

@@ -1,5 +1,5 @@
-// A list of accesses in the order they came, which finds those that overlap a range. Appending is
-// all that most accesses need, so the index is built only when somebody searches.
+// A list of accesses in the order of their arrival, which can find those that overlap a range. Most
+// lists are only appended to, so the index is built at the first search.
 #pragma once
 
 #include <algorithm>
@@ -31,9 +31,9 @@ class RangeLog {
     survivors_ = 0;
   }
 
-  // Calls visit(Entry&), newest first, for the entries whose hulls overlap `range`. Stops when
-  // that returns false, or at an entry for which too_old(entry) holds.
-  // Returns a gap: bytes from range.begin on that only too old entries touch. It may be empty.
+  // Calls visit(Entry&), newest first, for the entries whose hulls overlap `range`. Stops when that
+  // returns false, or at an entry for which too_old(entry) holds. Returns a range that starts at
+  // range.begin and overlaps no entry except those that are too old. That range may be empty.
   template <class TooOld, class Visit>
   Range search(Range range, TooOld&& too_old, Visit&& visit) {
     Range gap{range.begin, INT32_MAX};
@@ -63,12 +63,13 @@ class RangeLog {
     }
   }
 
-  // Whether thinning is due. Waiting for the log to double keeps its cost constant per entry.
+  // Whether it is time to drop entries. Waiting until the log has doubled keeps the cost of this
+  // constant for each entry.
   bool has_doubled(std::size_t at_least) const {
     return size() >= std::max(at_least, 2 * survivors_);
   }
 
-  // Asks keep(entry) of each entry, newest first, and drops the others.
+  // Calls keep(entry) for each entry, newest first, and drops those for which it returns false.
   template <class Keep>
   void thin(Keep&& keep) {
     auto kept = entries_.end();
@@ -80,7 +81,8 @@ class RangeLog {
     survivors_ = size();
   }
 
-  // Keeps the newest `copies` of each set of entries that are same(a, b). Those have equal hashes.
+  // Of the entries that are equal according to same(a, b), keeps only the newest `copies`. Equal
+  // entries must have equal hashes.
   template <class Hash, class Same>
   void drop_repeats(std::uint32_t copies, Hash&& hash, Same&& same) {
     struct Seen {

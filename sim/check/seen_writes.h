@@ -45,9 +45,9 @@ class SeenWrites {
     return same_block && seen.write.origin != access.origin ? &seen : nullptr;
   }
 
-  // Whether the block has seen this very write, which starts at `address`. No vector clock can say
-  // that of a copy, since earlier copies of its pipe may still be in flight. Nor can it for a write
-  // that was in a data cache, whose time changes when the line is cleaned.
+  // Whether the block has seen exactly this write, which starts at `address`. A vector clock cannot
+  // express this for a copy, because earlier copies of the same pipe may still be in flight. It
+  // cannot express this for a cached write either, whose time changes when its line is cleaned.
   bool contains(std::int64_t address, const GmAccess& write) const {
     const auto found = in_flight_.find({address, write.block});
     if (found == in_flight_.end() || found->second.pipe() != write.pipe()) return false;

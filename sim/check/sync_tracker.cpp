@@ -71,7 +71,7 @@ Finding SyncTracker::deadlock() const {
     int blocks;
   };
   std::vector<Wait> waits;
-  // A core that is stuck by itself is the cause, and the others merely wait for it.
+  // A stuck core is listed first, because it is the cause and the other cores only wait for it.
   for (const bool causes : {true, false}) {
     for (const auto& core : state_->cores) {
       if (!core || core->stuck() != causes) continue;

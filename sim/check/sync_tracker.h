@@ -32,13 +32,14 @@ class SyncTracker {
   // A LocalMemBar inside the open vector function: one of the Opcode::barrier_* values.
   void memory_barrier(int core, Opcode barrier);
 
-  // Whether the core's scalar unit waits for something that only it could still provide, or its
-  // block has ended with a pipe blocked.
+  // Whether the core can never continue: its scalar unit waits for something that only its own
+  // later code could provide, or its block has ended with a blocked pipe.
   bool stuck(int core) const;
   // Whether the core waits at a cross-core flag that its senders have not all set. It must be given
   // no more work until they have.
   bool waits_for_others(int core) const;
-  // Says who waits for what, on every core. For when a core is stuck or none can go on.
+  // Lists what each blocked pipe of each core waits for. Call it when a core is stuck, or when no
+  // core can continue.
   Finding deadlock() const;
 
  private:

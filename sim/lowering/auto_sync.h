@@ -12,10 +12,11 @@
 
 namespace ascsim::lowering {
 
-// Remembers which instruction of each other pipe last read and last wrote each block of local
-// memory, and which last touched each GM buffer. A scalar access to GM waits only if it falls
-// between the bytes that the pipe has touched there: nothing promises a wait for a flag beside the
-// data. Instructions are numbered from 1 on each pipe of a block, as an Await counts them.
+// Remembers, for each pipe, the last instruction that read and the last that wrote each data block
+// of local memory. For each GM buffer, it remembers the hull of the bytes that the pipe has
+// accessed. A scalar access to GM waits only if it overlaps that hull, because the vendor promises
+// no wait for a signal that is stored next to the data. The instructions of a block are numbered
+// from 1 on each pipe, as in an Await.
 class AutoSync {
  public:
   void reset(const CoreKind& kind);
@@ -23,13 +24,13 @@ class AutoSync {
   void note_local(Pipe pipe, bool write, Range bytes, std::uint64_t instruction);
   void note_gm(Pipe pipe, bool write, std::int64_t buffer, Range bytes, std::uint64_t instruction);
 
-  // For each pipe, the instruction that a scalar access must wait for; 0 for none.
-  // A pipe's need may be left out if it is no later than `awaited` says.
+  // For each pipe, the instruction that a scalar access must wait for; 0 for none. The result may
+  // also be 0 if the instruction is no later than `awaited` says.
   PerPipe<std::uint64_t> needs_in_local(bool write, Range bytes,
                                         const PerPipe<std::uint64_t>& awaited = {});
   PerPipe<std::uint64_t> needs_in_gm(bool write, std::int64_t buffer, Range bytes) const;
   // A quick test for scalar loops. If it holds, the access needs no more than `awaited`, which must
-  // never fall within a block.
+  // never decrease during a block.
   bool needs_no_wait(bool write, Range bytes, const PerPipe<std::uint64_t>& awaited) {
     return is_covered(last_conflict_[write], awaited) ||
            quiet_.contain(bytes, write, [&](Range page) {
@@ -54,7 +55,8 @@ class AutoSync {
   };
   static constexpr int kRecentUses = 64;
 
-  // The latest instruction to use each block. A long use stamps whole groups of blocks.
+  // For each data block, the number of the latest instruction that used it (its stamp). A large use
+  // stamps whole groups of blocks at once.
   class BlockStamps {
    public:
     void clear();

@@ -84,7 +84,8 @@ class IterationWriter {
 bool can_join(CallLoop loop, const VectorOp& op, Site site) {
   if (loop.size() == kMostFusedCalls || !is_fusible(op)) return false;
   return std::ranges::all_of(loop, [&](const FusedCall& call) {
-    // A source line that comes again is the next iteration of a scalar loop.
+    // If a source line repeats, the call belongs to the next iteration of a scalar loop, and a
+    // compiler could not fuse it.
     if (!is_fusible(call.op) || call.op.repeats != op.repeats || call.site == site) {
       return false;
     }

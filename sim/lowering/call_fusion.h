@@ -1,6 +1,7 @@
 // On the 3510, the device compiler turns a memory-based call into a vector function: a loop that
-// loads, computes and stores. Neighbouring lane-wise calls with one count share a loop. A value
-// that an earlier call of the loop stored then comes from its register, but every store stays.
+// loads, computes and stores. Consecutive lane-wise calls with the same count share one loop. If a
+// call reads the result of an earlier call in that loop, it takes the value from a register. The
+// earlier call still stores its result.
 #pragma once
 
 #include <array>
@@ -24,7 +25,7 @@ struct FusedCall {
 using CallLoop = std::span<const FusedCall>;
 
 bool can_join(CallLoop loop, const VectorOp& op, Site site);
-// The call as the next member of the loop.
+// Describes `op` as the next call of the loop.
 FusedCall joined(CallLoop loop, const VectorOp& op, Site site);
 // The register instructions of the loop's first iterations.
 std::vector<RegisterOp> expand(CallLoop loop, std::uint32_t iterations);

@@ -1,5 +1,5 @@
-// The stage between a core's records and the chip. It decides what the device compiler would make
-// of each memory-based vector call, so that the model of the hardware need not.
+// The stage between a core's records and the chip model. It decides how the device compiler would
+// translate each memory-based vector call, so that the chip model need not know the compiler.
 #pragma once
 
 #include <span>
@@ -12,8 +12,8 @@ namespace ascsim::lowering {
 
 // The code for one VectorOp.
 struct VectorCode {
-  // The loop in which the call is the last so far. It is empty if the call is one instruction that
-  // streams its operands from UB.
+  // The calls of this call's loop, up to and including this call. It is empty if the call is a
+  // single instruction that streams its operands from UB.
   CallLoop loop{};
   bool runs_alone = false;  // the next instruction starts only when this one is complete
 };

@@ -35,7 +35,7 @@ double value_of(DataType type, const char* bytes) {
   return (bits & 0x7F) == 0x7F ? NAN : 256 * half_to_float((bits & 0x80) << 8 | (bits & 0x7F) << 7);
 }
 
-// Whether a source of this value already holds what is wrong with the result.
+// Whether the source is already a NaN or an infinity, so that the result only passes it on.
 bool explains(double source, double result) {
   return std::isnan(result) ? std::isnan(source) : !std::isfinite(source);
 }

@@ -1,5 +1,5 @@
-// Finds where arithmetic makes a NaN from sources that hold none, or an infinity from finite ones.
-// A value that is only passed on is not reported again.
+// Finds arithmetic that makes a NaN from sources that are not NaN, or an infinity from finite
+// sources. A call that only passes such a value on is not reported.
 #pragma once
 
 #include <vector>
@@ -27,7 +27,7 @@ class NonFiniteCheck final : public ExecutionListener {
     calls_[core.index].edges.push_back(dependence);
   }
   void on_results(const CoreState& core, const char* call, Site site) override;
-  // These two come once the results are computed.
+  // These two are called after the results have been computed.
   void on_record(const CoreState& core, const Instruction& record) override;
   void on_register_result(const CoreState& core, const RegisterResult& result) override;
 

@@ -1,4 +1,4 @@
-// Gives a listener to the data flow the contents and the names of the operands that it is told of.
+// Finds the names and the contents of operands, for the listeners that follow the data flow.
 #pragma once
 
 #include <string>

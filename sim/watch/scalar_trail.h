@@ -1,7 +1,8 @@
 // Connects a scalar that a kernel stores, or gives to a call, with the scalars that it has read.
 //
-// The plain C++ in between is not seen. A scalar is taken to be a copy of the latest read that gave
-// the same bits. Failing that, it is taken to come from all the reads since the last such use.
+// ascsim cannot see the plain C++ between a read and a use. So a scalar is assumed to be a copy of
+// the latest read that gave the same bits. If there is no such read, the scalar is assumed to
+// depend on all reads since the previous use.
 #pragma once
 
 #include <deque>
@@ -12,10 +13,12 @@ namespace ascsim::watch {
 
 class ScalarTrail {
  public:
-  // Makes `step`, which has one source operand, give that operand's value to the kernel.
+  // Records that `step` is a scalar read, which gave `value` to the kernel. The step must have
+  // exactly one source operand.
   void add_read(const StepRef& step, std::string value);
-  // Adds to the sources of `step`, whose results all depend on a scalar. `value` is empty if it is
-  // unknown. Pointer reads are mostly of sizes and offsets, so they count only for a store.
+  // Adds the reads that a scalar came from to the sources of `step`. All results of the step depend
+  // on that scalar. `value` is empty if it is unknown. Reads through pointers mostly give sizes and
+  // offsets, so they are considered only for a store.
   void connect(WatchedStep& step, const std::string& value, bool is_store);
 
  private:
@@ -32,7 +35,7 @@ class ScalarTrail {
 
   std::deque<Read> reads_;  // the latest last
   std::size_t unused_ = 0;  // how many of them came after the last use
-  Computed computed_;       // at that use, since a kernel often uses one scalar many times
+  Computed computed_;       // from the last use; a kernel often uses one scalar many times
   std::int64_t next_offset_ = 0;
 };
 

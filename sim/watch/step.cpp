@@ -2,7 +2,7 @@
 
 namespace ascsim::watch {
 
-// A long chain is taken apart in a loop, since recursion would overflow the stack.
+// A long chain of steps is destroyed in a loop, because recursion would overflow the stack.
 WatchedStep::~WatchedStep() {
   if (memory_in_use != nullptr) *memory_in_use -= weight;
   while (!sources.empty()) {

@@ -1,4 +1,4 @@
-// What a watched launch keeps of one instruction, and of who wrote each byte.
+// The data that a watched launch keeps about each instruction, and about the writer of each byte.
 #pragma once
 
 #include <map>
@@ -39,7 +39,7 @@ struct WatchedStep {
   std::vector<SourceBytes> sources;  // ascending and disjoint
   bool forgotten = false;            // its edges and sources were dropped to save memory
 
-  std::int64_t* memory_in_use = nullptr;  // which counts `weight`
+  std::int64_t* memory_in_use = nullptr;  // the total that includes `weight`
   std::int64_t weight = 0;
 };
 

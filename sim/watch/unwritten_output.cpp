@@ -59,7 +59,7 @@ void UnwrittenOutputCheck::report(GlobalMemory& memory, std::span<const void* co
     const Use& found = uses_[buffer->address];
     const std::vector<Range> gaps = gaps_in(*buffer, found.written);
     if (gaps.empty()) continue;
-    const Site apart = Site::here("", ++number);  // keeps two buffers' findings from folding
+    const Site apart = Site::here("", ++number);  // so that the findings are not merged
     findings.add(FindingKind::unwritten_output, -1, found.last_write, apart, [&](Finding& finding) {
       finding.message = describe_gaps(*buffer, gaps);
       finding.notes = {{Site{}, is_touched ? "the line is that of the last write to it"

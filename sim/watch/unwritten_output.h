@@ -10,8 +10,9 @@
 
 namespace ascsim {
 
-// A kernel does not declare its outputs. A buffer is taken for one if the launch writes some of it,
-// or if it is a writable argument that the launch never touches. A workspace never is.
+// A kernel does not declare its outputs. So a buffer counts as an output if the launch writes any
+// part of it, or if it is a writable argument that the launch never accesses. A workspace never
+// counts.
 class UnwrittenOutputCheck final : public ExecutionListener {
  public:
   void on_access(const CoreState& core, const Access& access) override;

@@ -48,7 +48,7 @@ watch::StepRef Watch::begin_step(const CoreState& core, const char* call, Site s
   step->block = index_in_kind(core.block);
   step->serial = ++steps_;
   step->operands = cores_[core.index].operands;
-  step->forgotten = memory_in_use_ > 2 * kWatchBudget;  // which cuts a chain of updates in UB
+  step->forgotten = memory_in_use_ > 2 * kWatchBudget;  // ends a long chain of updates in UB
   step->memory_in_use = &memory_in_use_;
   return step;
 }
@@ -58,7 +58,8 @@ void Watch::weigh(watch::WatchedStep& step) {
   memory_in_use_ += step.weight - before;
 }
 
-// A scalar access has one operand. A store's step has been made by now, and a read has none yet.
+// A scalar access has one operand. For a store, on_results() has already made the step. For a read,
+// the step is made here.
 void Watch::on_record(const CoreState& core, const Instruction& record) {
   const auto* access = std::get_if<ScalarAccess>(&record.work);
   if (access == nullptr) return;
@@ -77,7 +78,7 @@ void Watch::on_record(const CoreState& core, const Instruction& record) {
     if (!step->forgotten) read_sources(core, *step);
     weigh(*step);
   } else if (access->write && !store->forgotten) {
-    // A store through a pointer has no type, and comes only after its record.
+    // A store through a pointer has no type, and its value reaches memory only after its record.
     const bool is_stored = operands[0].type != DataType::other;
     state.trail.connect(*store, is_stored ? contents_.read(&core, bytes) : "", /*is_store=*/true);
     weigh(*store);

@@ -51,7 +51,7 @@ class Watch final : public ExecutionListener {
   watch::Contents contents_;
   Range watched_;
   std::uint64_t steps_ = 0;
-  std::int64_t memory_in_use_ = 0;  // declared before all that holds a step
+  std::int64_t memory_in_use_ = 0;  // must outlive every member that holds a step
   std::vector<CoreHistory> cores_;
   watch::Writers gm_;
   std::deque<std::weak_ptr<watch::WatchedStep>> gm_writes_;  // oldest first

@@ -130,7 +130,8 @@ LocalRef view_buffer(const LocalRef& buffer, std::int64_t offset, std::int64_t b
                            offset, kBlockBytes);
       });
     }
-    // The device checks nothing here, so only a use of the excess is an error.
+    // The device does not check this size. So this is a warning, and only an access to the extra
+    // bytes is an error.
     if (offset + view.bytes > buffer.bytes) {
       op.report(FindingKind::past_tensor, [&] {
         return fmt::format("Get asks for bytes {}..{} of {}, which has {}", offset,

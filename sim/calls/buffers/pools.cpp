@@ -9,7 +9,7 @@ namespace {
 
 constexpr int kMaxBuffers = 64;
 
-// How far the largest buffers must shrink, if shrinking them alone is enough.
+// Suggests a smaller size for the largest buffers, if that alone would make all buffers fit.
 std::string advice_to_fit(const std::vector<UbBuffer>& budget, std::int64_t excess,
                           std::int64_t capacity) {
   if (total_bytes(budget) <= capacity)

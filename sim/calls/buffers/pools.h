@@ -33,7 +33,8 @@ class Pools {
   std::int32_t place(const Operation& op, abi::Handle pool, Space space, BufferRegion region,
                      std::int64_t bytes);
 
-  // Stops if the buffers exceed a memory. That waits for their first use, to list them all.
+  // Stops the launch if the buffers do not fit in a memory. This is checked at the first use of a
+  // buffer, and not in InitBuffer, so that the finding can list all buffers.
   void require_fit(const Operation& op) const {
     if (overflow_) stop_for_overflow(op, *overflow_, overflowed_);
   }
@@ -52,7 +53,7 @@ Space require_memory_at(const Operation& op, abi::Position position);
 // The bytes that a kernel may use, on the kind of core that has this memory.
 std::int64_t capacity_of(const Operation& op, Space space);
 
-// What the 2201's library keeps its own temporaries in, at the top of UB.
+// The bytes at the top of UB in which the vendor's library for the 2201 keeps its temporary values.
 inline constexpr std::int64_t kLibraryScratchBytes = 8 * 1024;
 
 // Reports a buffer that reaches into the top `bytes` of UB, which the call overwrites.

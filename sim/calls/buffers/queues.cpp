@@ -10,7 +10,7 @@ using abi::Position;
 
 constexpr int kMostAllocationsInARow = 8;
 
-// Of the route's two ends, the one where its buffers lie. CO2 is in GM on these chips.
+// Returns the end of the route at which the queue's buffers lie. CO2 is in GM on these chips.
 Position position_on(abi::Route route) {
   const Space from = abi::memory_at(route.from);
   const Space to = abi::memory_at(route.to);

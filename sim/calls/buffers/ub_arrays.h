@@ -13,7 +13,7 @@ class UbArrays {
   // The UB offset of the array with this key. The first call for a key places it.
   // The null key is that of every `extern` array, which takes the rest of UB.
   std::int64_t place(Operation& op, const void* key, std::int64_t bytes);
-  // Where the arrays end that were placed while no TPipe was live.
+  // The end of the arrays that were placed while no TPipe existed.
   std::int64_t end() const { return end_; }
   // For a tensor that the kernel puts at an address of its own choice.
   void warn_of_overlap(const Operation& op, Range tensor) const;

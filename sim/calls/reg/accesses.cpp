@@ -21,7 +21,8 @@ void Accesses::declare(Core& core, AccessSeries& series) {
   series.next = {};
 }
 
-// Leaves pending only the part of the last load that the function's own stores could concern.
+// Hands the end of the series' last load to `tails`, which declares it later. The load's first 32
+// bytes, and any part that the function's own stores could overlap, are not postponed.
 void Accesses::hold_back_tail(Core& core, AccessSeries& series) {
   Footprint& pending = series.pending;
   if (pending.outer.count == 0 || series.load_bytes == 0 || pending.outer.stride < 0) return;

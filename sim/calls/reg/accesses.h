@@ -18,16 +18,17 @@ struct AccessSeries {
   bool writes = false;
   const char* call = "";
   Site site{};
-  Range buffer{};  // in which the last one lay; empty if it must be looked up again
+  Range buffer{};  // the buffer of the last access; empty if it must be looked up again
 
-  // Not yet declared, if outer.count is positive.
+  // The accesses that are not yet declared. There are none if outer.count is 0.
   Footprint pending{.outer = {0, 0}};
   Range hull{};
-  Range next{};  // the consecutive bytes that would be its next step, if that is known
-  // The last address, and the step to it from the one before in the same buffer.
+  Range next{};  // the bytes of the expected next access, if they are known and contiguous
+  // The address of the last access, and its distance from the previous access in the same buffer.
   std::int64_t address = -1;
   std::int64_t stride = 0;
-  // Of the last plain load, until a barrier orders it before stores: its start and its number.
+  // The start address and the instruction id of the last plain load. A barrier that orders this
+  // load before later stores resets the address.
   std::int64_t loaded_at = -1;
   std::uint64_t load_id = 0;
   int load_bytes = 0;  // if its loads are of consecutive bytes
@@ -67,7 +68,8 @@ class Accesses {
     if (bytes != series.next) return add(core, series, {bytes.begin, bytes.size()}, bytes);
     advance(series);
   }
-  // Null unless these bytes, in its buffer, are the series' next step and follow no store.
+  // Returns the series if `bytes` is its expected next access, lies in its buffer and overlaps no
+  // pending store. Otherwise returns null.
   ASCSIM_HOT AccessSeries* expecting(std::uint32_t key, const void* through, Range bytes) {
     AccessSeries* const series = find_series(key, through);
     if (series != nullptr && series->next == bytes && series->buffer.contains(bytes) &&
@@ -91,7 +93,8 @@ class Accesses {
 
   // Whether the function may have stored to any of these bytes.
   bool has_stored(Range bytes) const { return stored_.overlaps(bytes); }
-  // The part of a load, after its start, where a store begins that the load can overtake.
+  // If an earlier store begins after the start of the load, and no barrier orders the two, returns
+  // the bytes that they share.
   ASCSIM_HOT Range overtaken_tail(const AccessSeries& load, Range bytes) const {
     if (!stored_.overlaps(bytes)) return {};
     for (const AccessSeries& store : series_) {
@@ -123,7 +126,7 @@ class Accesses {
   void declare_loads(Core& core);
 
   std::vector<AccessSeries> series_;
-  AccessSeries* cursor_ = nullptr;  // a loop asks for its runs in turn
+  AccessSeries* cursor_ = nullptr;  // where the next search starts; a loop uses its series in order
   Range stored_{};                  // the hull of the function's stores
   Range declared_stores_{};
 };

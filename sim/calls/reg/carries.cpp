@@ -45,7 +45,7 @@ void abi::reg::multiply_wide(const Form& form, Register* low, Register* high, Re
   });
 }
 
-// A difference is the sum with the complement, so its carry is 1 where it does not borrow.
+// A subtraction adds the complement, so its carry is 1 if it does not borrow.
 void abi::reg::compute_with_carry(const Form& form, Register* carry, Register* dst, Register* a,
                                   Register* b, Register* carry_in, Register* mask, Site site) {
   perform_step(form, site, [&](RegisterCall& step) {

@@ -141,7 +141,8 @@ void abi::reg::memory_barrier(const Form& form, MemType from, MemType to, Site s
     }
     step.record->opcode = *barrier;
     if (!vf::is_vector(from) || !vf::is_vector(to) || !step.op.core.checks()) return;
-    // Any barrier may do, since a load may feed a store that it waits for.
+    // Any kind of barrier is accepted after a load, because the barrier may wait for a store that
+    // depends on that load.
     for (vf::AccessSeries& series : step.function.accesses.all_series()) {
       series.loaded_at = -1;
       if (*barrier == Opcode::barrier_all || *barrier == Opcode::barrier_store_load) {

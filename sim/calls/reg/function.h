@@ -20,25 +20,26 @@ struct Unflushed {
   Site site{};
 };
 
-// The head of a mask whose first `count` lanes are active.
+// The Register::Head of a mask whose first `count` lanes are active.
 inline Register::Head first_lanes(std::uint64_t id, int stride, int count) {
   return {id, 0, 1, static_cast<std::uint64_t>(stride), static_cast<std::uint64_t>(count * stride)};
 }
 // The head of any other register that holds no uninitialised data.
 inline Register::Head written_by(std::uint64_t id) { return {id, 0, 0, 0, 0}; }
 
-// For ops whose files have these numbers.
+// The names for ops whose file numbers are indices into `files`.
 const RegisterNames* register_names_for(const std::vector<const char*>& files);
 
 struct Function {
-  // A longer function is timed in parts, so that memory stays flat.
+  // A longer function is timed in parts, so that memory use stays bounded.
   static constexpr std::size_t kMostOps = 1 << 16;
 
   int depth = 0;      // of nested scopes
-  bool open = false;  // and on a chip that has vector functions
+  bool open = false;  // a function is open, and the chip has vector functions
   Site site{};
   LaneMode arithmetic{};  // as the control register has it
-  // Instructions are numbered through the block. Those up to `before` are of earlier functions.
+  // The instructions of a block are numbered consecutively. Those up to `before` belong to earlier
+  // functions.
   std::uint64_t before = 0;
   std::uint64_t last = 0;
   std::vector<RegisterOp> ops;
@@ -48,7 +49,8 @@ struct Function {
   std::vector<UninitOrigin> origins;
   std::vector<Unflushed> unflushed;
 
-  std::vector<const char*> files;        // numbers them, for RegisterOp::site
+  // RegisterOp::site holds an index into this
+  std::vector<const char*> files;
   const RegisterNames* names = nullptr;  // for those files
   const char* file = nullptr;            // the last that was asked for, and its number
   std::uint32_t file_number = 0;
@@ -73,17 +75,18 @@ struct Function {
     ++last;
     return op;
   }
-  // Whether its bytes can be used as they are.
+  // Whether this function has written the register, and all its bytes are initialised and up to
+  // date.
   ASCSIM_HOT bool holds_values(const Register& from) const {
     return from.head.id > before && !from.head.unfilled && !from.head.dirty;
   }
 
-  // Numbers the origins of uninitialised data. Each call has one number, which describes its latest
-  // uninitialised data.
+  // Returns the number of an origin of uninitialised data. Each call has one number, which refers
+  // to the latest such data of that call.
   std::uint16_t number(const UninitOrigin& origin);
   // Whether the instruction in progress needs the result of instruction `id`, by any path.
   bool depends_on(std::uint64_t id) const;
-  // Ends the record of the instructions so far.
+  // Issues one record for the instructions so far.
   void issue(Core& core);
 };
 

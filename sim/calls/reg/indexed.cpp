@@ -43,7 +43,8 @@ class Targets {
     for (int i = 0; i < count_; ++i) visit(lanes_[i], addresses_[i]);
   }
 
-  // Exactly, unless the gaps between a load's lanes cannot matter to the function's own stores.
+  // Declares the bytes of each lane. A load that cannot overlap the function's own stores declares
+  // just its hull, which is faster.
   void declare(bool loads) const {
     if (count_ == 0) return place_.declare({place_.address()});
     if (loads && !step_.function.accesses.has_stored(hull_)) {
@@ -113,7 +114,7 @@ void abi::reg::gather(const Form& form, Register* dst, const void* base, Registe
     const Element& element = form.result;
     require_index(step, element);
     const int size = form.source.size;
-    // The vendor asks for a whole block, but kernels that run on the device do without.
+    // The vendor requires an alignment of 32 bytes, but published kernels run without it.
     RegisterAccess place(step, base, dst, AccessMode::read, size);
     const Targets targets(step, place, index, step.mask(mask, element.stride()), element.lanes(),
                           size, size);
@@ -131,7 +132,7 @@ void abi::reg::gather_blocks(const Form& form, Register* dst, const void* base, 
       refuse(step.op, "these types; its indices are uint32_t, and its result is one register");
     }
     RegisterAccess place(step, base, dst, AccessMode::read, kBlockBytes);
-    // As for a block-strided load, any active lane brings its whole block.
+    // As in a block-strided load, a data block is loaded completely if any of its lanes is active.
     const Mask lanes = step.mask(mask_register, form.result.size);
     Data blocks;
     blocks.rearrange(
@@ -170,7 +171,7 @@ void abi::reg::scatter(const Form& form, void* base, Register* src, Register* in
     targets.for_each([&](int lane, int at) { place.put(at, values + lane * pitch, size); });
     if (size == 8) step.guess(1, Opcode::scatter);
     if (!step.op.core.checks()) return;
-    // Of several lanes with one index, the device keeps any.
+    // If several lanes have the same index, it is undefined which of them the device stores.
     LocalMemory& ub = step.op.core.ub();
     targets.for_each([&](int lane, int at) {
       if (View{ub.data() + at}.lane(0, size) == (values + lane * pitch).lane(0, size)) return;

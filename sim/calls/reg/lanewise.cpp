@@ -75,7 +75,8 @@ void multiply_and_cast(void* result, const void* a, const void* b, const void* /
   find_lanes(Opcode::cast, DataType::f16, DataType::f32)(result, products, b, b, lanes, mode);
 }
 
-// Merging keeps the other slots of a lane too, so that two casts can fill one register.
+// In the merging mode, the other slots of each lane keep their values, so that two casts can fill
+// one register.
 void write_narrow(RegisterCall& step, Register* dst, const View& units, shuffle::Slot slot,
                   const Mask& mask) {
   const int lanes = kBytes / slot.wide;
@@ -94,15 +95,16 @@ void write_narrow(RegisterCall& step, Register* dst, const View& units, shuffle:
   step.write(dst, spread, {chosen, slot.narrow, 0, -1}, step.read(dst));
 }
 
-// One side of a call. A unit is an element or, in a cast of 4-bit elements, two of them.
+// The source or the result of a call. A unit is one element, or two elements in a cast of 4-bit
+// elements.
 struct Side {
   int size;    // of a unit
   int stride;  // the same in one register
 };
 
-// Where the sides differ in width, the wider fixes the lanes, and the layout says where in each
-// the narrower lies. The mask is that of the source.
-// Without `b`, the call has one source, or else `scalar` in each lane of its second.
+// If the source and the result differ in width, the wider type determines the lanes. The layout
+// then says where the narrower element lies within each lane. The mask refers to the source. If `b`
+// is null, the second source is `scalar` in every lane, or there is no second source.
 void apply(RegisterCall& step, Register* dst, Register* a, Register* b, const std::byte* scalar,
            Register* mask_register) {
   const Form& form = step.form;
@@ -135,7 +137,8 @@ void apply(RegisterCall& step, Register* dst, Register* a, Register* b, const st
   step.uses_only(mask.leading);
   const LaneMode mode = mode_of(step);
   if (form.source.size == 8 && form.call != Call::Cast) step.guess(1, opcode);
-  // The hardware only zeroes; a merging move follows, whatever the mask turns out to be.
+  // The hardware can only set masked-off lanes to zero. So merging always costs an extra move, even
+  // if the mask is full.
   if (form.merge == MaskMergeMode::MERGING) step.then(Opcode::move);
 
   for (int i = 0; i < (b != nullptr ? 2 : 1) && in.stride < wide; ++i) {

@@ -1,4 +1,4 @@
-// LoadAlign, in each of its dists.
+// LoadAlign, in each of its distribution modes (LoadDist).
 #include "sim/calls/reg/register_access.h"
 #include "sim/calls/reg/shortcuts.h"
 #include "sim/isa/shuffle.h"
@@ -33,7 +33,7 @@ constexpr LoadShape kLoadShapes[] = {
 };
 // clang-format on
 
-// Fills a register with each element of `bytes` bytes, as many times as there is room for.
+// Fills a register from the `bytes` bytes at `from`, by repeating each element equally often.
 void repeat_elements(std::byte* to, const std::byte* from, int bytes, int size) {
   const int times = kBytes / bytes;
   if (times == 2) return shuffle::interleave(to, from, from, size, bytes / size);

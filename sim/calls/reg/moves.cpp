@@ -31,14 +31,15 @@ const std::byte* ramp(const Element& element, IndexOrder order) {
   return ramps->lanes[static_cast<int>(order)];
 }
 
-// The offset of the half that the call names. A pair of 64-bit registers is all of the narrow one.
+// The byte offset of the half of the narrow register that the call selects. A pair of 64-bit
+// registers corresponds to the whole narrow register.
 int half_of(const RegisterCall& step, const Element& wide) {
   const bool high = step.form.mode<HighLowPart>() == HighLowPart::HIGHEST;
   if (high && wide.registers == 2) refuse(step.op, "HIGHEST with RegTraitNumTwo");
   return high ? kBytes / 2 : 0;
 }
 
-// The first lane that the mask leaves in doubt, or `lanes`.
+// The first lane whose mask bit is uninitialised, or `lanes` if there is none.
 int first_unknown(const Mask& mask, int lanes) {
   int lane = mask.flags.clean ? lanes : 0;
   while (lane < lanes && !mask.unknown(lane)) ++lane;

@@ -25,7 +25,8 @@ bool uses_uninit(View values, int size, const Mask& mask, int first, int count) 
   return false;
 }
 
-// The lanes in the result's type, with those that are masked off set to change no result.
+// Converts the lanes to the result's type, and sets the masked-off lanes to the identity of
+// `combine`.
 const std::byte* padded(const Form& form, View values, const Mask& mask, Opcode combine,
                         Data& scratch) {
   const int lanes = form.source.lanes();

@@ -16,8 +16,8 @@ void RegisterAccess::look_up(const void* pointer, const void* through, AccessMod
   const Range before = series_->buffer;
   find_buffer();
   if (series_->buffer == before) return;
-  // A pointer does not say which buffer it was meant for, so this is only a suspicion. It is none
-  // in a Triton kernel, where one line stands for many accesses to buffers that lie side by side.
+  // A pointer does not say which buffer it was meant for, so this is only a warning. A Triton
+  // kernel gets no warning, because one of its lines stands for many accesses to adjacent buffers.
   if (!op.core.library.is_from_triton && series_->stride > 0 &&
       address_ == series_->address + series_->stride && !before.empty() &&
       !series_->buffer.empty() && series_->buffer.begin >= before.end) {
@@ -29,7 +29,7 @@ void RegisterAccess::look_up(const void* pointer, const void* through, AccessMod
   series_->address = -1;
 }
 
-// The series' buffer stays empty where every access is at fault.
+// Leaves the series' buffer empty if every access at this address is an error.
 abi::LocalRef RegisterAccess::find_buffer() {
   Core& core = step_.op.core;
   const abi::LocalRef ref = ref_at(step_.op, role(), ub_.data() + address_);
@@ -44,9 +44,9 @@ abi::LocalRef RegisterAccess::find_buffer() {
   return ref;
 }
 
-// The checker orders loads and stores after stores. A store after a load is safe if it needs what
-// was loaded, which only the registers tell. The rest of a load is often lanes that go unused, so
-// just its first byte counts.
+// Checks a store that follows a load of the same bytes. The checker covers the other orders, but
+// not this one: such a store is safe if it depends on the loaded value, and only the registers show
+// that. The end of a load often goes unused, so only its first byte is compared.
 void RegisterAccess::check_overtaking(const AccessSeries& load, Range stored) const {
   if (load.through == series_->through || step_.function.depends_on(load.load_id)) return;
   const Operation& op = step_.op;
@@ -89,7 +89,7 @@ void RegisterAccess::declare(const Footprint& footprint) {
   });
 }
 
-// Takes the path of memory-based calls, which reports what is wrong and declares the access.
+// Uses the code of the memory-based calls, which reports the fault and declares the access.
 void RegisterAccess::declare_faulty(const abi::LocalRef& ref, Footprint footprint) {
   Operation& op = step_.op;
   step_.function.accesses.declare_all(op.core);
@@ -114,7 +114,8 @@ void RegisterAccess::report_bad_step(std::int64_t bytes) const {
   });
 }
 
-// A tail that overtakes a store is treated as one that leaves its buffer is: it holds garbage.
+// If the end of a load races with a store, those bytes count as uninitialised, like bytes past the
+// end of the buffer.
 View RegisterAccess::load_slowly(int bytes, Data& scratch) {
   const Range range = bytes_from(address_, bytes);
   const Range raced =

@@ -1,7 +1,7 @@
 // Where one load or store of a vector function lies in UB.
 //
-// A load may run past its buffer, as the last of a row usually does. The excess is uninitialised,
-// which is an out-of-bounds finding only once it does harm.
+// A load may go past the end of its buffer, as the last load of a row usually does. The extra bytes
+// count as uninitialised, and cause an out-of-bounds finding only if they are used.
 #pragma once
 
 #include "sim/calls/reg/register_call.h"
@@ -10,7 +10,8 @@ namespace ascsim::vf {
 
 class RegisterAccess {
  public:
-  // The buffer is the one that `pointer` points into. `through` is the register that moves.
+  // The buffer is the one that `pointer` points into. `through` is the register that is loaded or
+  // stored.
   ASCSIM_HOT RegisterAccess(RegisterCall& step, const void* pointer, const void* through,
                             AccessMode mode, int alignment)
       : step_(step),
@@ -28,7 +29,8 @@ class RegisterAccess {
   }
 
   std::int64_t address() const { return address_; }
-  // For a watch: the register moves in this many lanes, of `stored_size` bytes each if to UB.
+  // Tells a watch that the access has `count` lanes. For a store, each lane has `stored_size`
+  // bytes.
   void in_lanes(int count, int stored_size = 0) const {
     if (step_.register_flow == nullptr) return;
     step_.register_flow->in_lanes(count, {address_, address_ + count * stored_size});
@@ -105,7 +107,8 @@ class RegisterAccess {
     step_.function.accesses.add(step_.op.core, *series_, bytes);
     order(bytes, true);
   }
-  // For finding a store that can overtake a load. `dense` says that all of the hull is touched.
+  // Records what is needed to find a store that can overtake a load. `dense` says that the access
+  // touches every byte of the hull.
   ASCSIM_HOT void order(Range hull, bool dense) {
     if (!series_->writes) {
       series_->loaded_at = hull.begin == address_ ? address_ : -1;

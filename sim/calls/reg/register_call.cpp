@@ -20,7 +20,7 @@ abi::reg::Register& abi::reg::Register::operator=(const Register& other) {
 
 namespace vf {
 
-// No file is current outside a function, so its first call comes here too.
+// The first call of a function always gets here, because no file is current outside a function.
 void RegisterCall::change_file() {
   op.require(Arch::dav_3510);
   if (!function.open) {

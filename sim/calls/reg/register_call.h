@@ -1,4 +1,4 @@
-// One Reg:: call in progress: it reads registers, writes some, and leaves a RegisterOp.
+// One Reg:: call in progress. It reads registers, writes registers, and records a RegisterOp.
 #pragma once
 
 #include "sim/abi/reg.h"
@@ -67,9 +67,9 @@ class RegisterCall {
       record->inputs[inputs_++] = distance;
     }
   }
-  // Says where some uninitialised data comes from. A result keeps the origin whose uninitialised
-  // data starts at the lowest byte, because uninitialised data that starts late is often an unused
-  // tail and does no harm.
+  // Records where some uninitialised data comes from. If there are several origins, the result
+  // keeps the one that starts at the lowest byte, because later bytes are often an unused end of a
+  // row.
   void note_origin(const UninitOrigin& origin, int first_byte);
   const UninitOrigin& uninit_origin() const { return function.origins[origin_]; }
   // Reports that uninitialised data decides where the call reads or writes.
@@ -78,7 +78,7 @@ class RegisterCall {
   // ---- Results.
 
   std::uint64_t id() const { return function.last; }
-  // For bytes, free of uninitialised data, that were computed in place.
+  // Call this after computing directly in the register, if all its bytes are initialised.
   ASCSIM_HOT void wrote(Register* to) const {
     to->head = written_by(id());
     if (register_flow != nullptr) register_flow->wrote(*to);
@@ -99,7 +99,8 @@ class RegisterCall {
   void note_scalar(const void* value) const;
   // Ends this instruction, and starts another that needs it.
   void then(Opcode opcode);
-  // The same where the vendor does not say what they are: `more` of this opcode.
+  // The same for instructions that the vendor does not publish: it adds `more` of this opcode, and
+  // marks the call as approximate.
   void guess(int more, Opcode opcode);
   ASCSIM_HOT void finish() {
     if (register_flow != nullptr) register_flow->commit(op, form, row_of(form.call).opcode);

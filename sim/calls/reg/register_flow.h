@@ -21,9 +21,9 @@ class RegisterFlow {
   }
   void stored(Range bytes) { stores_.push_back(bytes); }
 
-  // Cuts each register, what is loaded, and these bytes that may be stored, into equal lanes. A
-  // result's lane then comes from the same lane of each source. Otherwise it is taken to come from
-  // all of them.
+  // Divides each register, the loaded bytes and `stored` into `count` equal lanes. Each lane of a
+  // result then depends on the same lane of each source. Without this call, it depends on all
+  // lanes.
   void in_lanes(std::int64_t count, Range stored = {}) {
     lanes_ = count;
     extent_ = stored;

@@ -1,4 +1,4 @@
-// Refuses the forms of a Reg:: call that the 3510 lacks, and says what it has instead.
+// Reports the forms of a Reg:: call that the 3510 does not have, and lists those that it has.
 #include <fmt/core.h>
 
 #include "sim/calls/reg/table.h"

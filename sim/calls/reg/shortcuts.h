@@ -1,5 +1,6 @@
-// The later iterations of a plain loop: whole registers of values, moving by even steps. Each
-// shortcut does all that the call would, or else does nothing and returns false.
+// Fast paths for the later iterations of a simple loop, in which whole registers of initialised
+// values move with a constant stride. Each shortcut either does everything that the call would do,
+// or does nothing and returns false.
 //
 // They run outside perform(), where a timeout may abandon them, so they must not allocate.
 #pragma once
@@ -86,13 +87,15 @@ class Shortcut {
     const Register::Head head = mask.head;
     return head.id > function_->before && head.span == kBytes && head.stride <= form_.source.size;
   }
-  // From the instruction that is about to be recorded.
+  // The number of instructions from the writer of `source` to the next one that is recorded, or 0
+  // if that is too far.
   ASCSIM_HOT std::uint16_t distance_to(const Register* source) const {
     const std::uint64_t distance = function_->last + 1 - source->head.id;
     return distance <= UINT16_MAX ? distance : 0;
   }
 
-  // The call's series, if this is its next step and no store of the function lies in the way.
+  // Returns the call's series if this is its expected next access, and it overlaps no pending
+  // store.
   ASCSIM_HOT AccessSeries* next_of_series(const Register* through, const void* pointer,
                                           std::int64_t step) {
     if (function_ == nullptr || form_.option != 0 || form_.source.registers != 1 ||
@@ -108,7 +111,7 @@ class Shortcut {
   ASCSIM_HOT void advance(AccessSeries& series) {
     series.address = series.next.begin;
     function_->accesses.advance(series);
-    // The other cores' turns have pushed this UB out of the host's cache.
+    // While the other cores ran, the host's cache has probably evicted this UB.
     constexpr std::int64_t kStepsAhead = 4;
     prefetch(core_->ub().base(),
              series.address + kStepsAhead * (series.next.begin - series.address), kBytes);

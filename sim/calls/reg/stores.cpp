@@ -1,4 +1,4 @@
-// StoreAlign, in each of its dists.
+// StoreAlign, in each of its distribution modes (StoreDist).
 #include <bit>
 
 #include "sim/calls/reg/register_access.h"
@@ -32,8 +32,8 @@ constexpr StoreShape kStoreShapes[] = {
 };
 // clang-format on
 
-// Gives a flag for each byte of the active lanes, which have `size` bytes in `image`. A lane that
-// the mask leaves in doubt becomes uninitialised data.
+// Sets a flag for each byte of the active lanes, which have `size` bytes each in `image`. A lane
+// whose mask bit is uninitialised becomes uninitialised.
 void choose_bytes(Data& chosen, Data& image, const Mask& mask, int size) {
   const int lanes = kBytes / mask.stride;
   alignas(16) std::byte governing[kBytes];

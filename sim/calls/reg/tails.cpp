@@ -29,7 +29,7 @@ void Tails::declare(Core& core, std::span<const RegisterOp> ops, std::uint64_t l
   for (const Tail& tail : tails_) {
     const int used = tail.id >= first ? used_[tail.id - first] : 0;
     const std::int64_t reach = ceil_div(used * tail.loaded.size(), kVectorBytes);
-    // A load that nothing uses counts whole.
+    // If nothing uses a load, all of its bytes are declared.
     const Range bytes =
         tail.undeclared & (used > 0 ? bytes_from(tail.loaded.begin, reach) : tail.loaded);
     if (bytes.empty()) continue;

@@ -1,5 +1,6 @@
-// A row's last load runs on into what follows the row, where a copy may be under way. Only the
-// lanes that the function goes on to use can race with it, and those are known only at its end.
+// The last load of a row also reads the bytes after the row (its tail), which a copy may be
+// writing. Only the lanes that the function uses can race with that copy, and those lanes are known
+// only when the function ends. So the tails are declared then.
 #pragma once
 
 #include <span>
@@ -16,7 +17,7 @@ class Tails {
     Site site;
     std::uint64_t id;  // of the load
     Range loaded;      // the bytes that fill its register
-    Range undeclared;  // the end of those
+    Range undeclared;  // the last part of `loaded`
   };
 
   // Instruction `id` uses only the first `bytes` of its source registers.
@@ -37,7 +38,7 @@ class Tails {
 
   std::vector<Limit> limits_;  // in order of id
   std::vector<Tail> tails_;
-  std::vector<std::uint16_t> used_;  // for each op, how many bytes of its result
+  std::vector<std::uint16_t> used_;  // for each op, how many bytes of its result are used
 };
 
 }  // namespace ascsim::vf

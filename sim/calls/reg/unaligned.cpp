@@ -1,5 +1,6 @@
-// Loads and stores at any address. Values move at once; the unaligned register serves to find
-// where the device, which passes part of a block through it, would move others.
+// Loads and stores at unaligned addresses. ascsim moves the values at once, but a device passes
+// part of a data block through the unaligned register. ascsim tracks that register only to find the
+// cases in which a device would move the wrong bytes.
 #include <fmt/core.h>
 
 #include "sim/calls/reg/register_access.h"
@@ -25,7 +26,8 @@ void mark_flushed(Function& function, Unaligned& state) {
   function.unflushed[std::exchange(state.unflushed, -1)].call = nullptr;
 }
 
-// The bytes in the register go to the start of the block in which the call starts.
+// Checks that a store continues where the previous one ended. The device writes the bytes in the
+// register to the start of the data block in which this call starts.
 void check_goes_on(const RegisterCall& step, const Unaligned& state, std::int64_t address) {
   if (state.address == address || step.form.mode<Addressing>() == Addressing::address_register) {
     return;

@@ -1,5 +1,4 @@
-// Bytes on their way through a vector function, each with a flag that says whether it is
-// uninitialised.
+// The values inside a vector function. Each byte has a flag that says whether it is uninitialised.
 #pragma once
 
 #include <array>
@@ -8,7 +7,7 @@
 
 #include "sim/isa/arch.h"
 
-// For the few functions on the path of every call, which is some tens of nanoseconds long.
+// For the few functions that every call runs. A whole call takes only tens of nanoseconds.
 #define ASCSIM_HOT [[gnu::always_inline]] inline
 
 namespace ascsim::vf {
@@ -28,7 +27,7 @@ inline bool is_set(std::byte flag) { return (flag & std::byte{1}) != std::byte{0
 struct View {
   const std::byte* bytes = kZeros.data();
   const std::byte* uninit = kZeros.data();
-  bool clean = true;  // if false, there may be uninitialised
+  bool clean = true;  // if false, some bytes may be uninitialised
 
   View operator+(int offset) const { return {bytes + offset, uninit + offset, clean}; }
 
@@ -54,20 +53,21 @@ struct View {
 // Room for a result of one register or two. Its bytes start undefined.
 struct Data {
   alignas(64) std::byte bytes[kPairBytes];
-  alignas(64) std::byte uninit[kPairBytes];  // unless `clean`
+  alignas(64) std::byte uninit[kPairBytes];  // valid only if `clean` is false
   bool clean = true;
 
   Data() {}  // NOLINT(modernize-use-equals-default): `Data data{}` must not clear it
   operator View() const { return {bytes, clean ? kZeros.data() : uninit, clean}; }
 
-  // The flags, for adding some.
+  // Returns the flags, so that the caller can mark bytes as uninitialised.
   std::byte* flags() {
     if (clean) std::memset(uninit, 0, sizeof uninit);
     clean = false;
     return uninit;
   }
 
-  // move(to, from...) only moves bytes and makes zeros, so it does the same for their flags.
+  // Applies move(to, from...) to the bytes, and also to their flags. So `move` may only copy bytes
+  // and write zeros.
   template <class Move, class... Views>
   View rearrange(Move move, const Views&... from) {
     move(bytes, from.bytes...);
@@ -82,12 +82,12 @@ View unpack_bits(Data& flags, View bits, int bytes);
 // that a mask's tail does not affect the lanes before it.
 View pack_bits(Data& bits, View flags, int stride);
 
-// A mask, as the lanes of one size see it.
+// A mask, interpreted for lanes of one size.
 struct Mask {
   View flags{kFlags.data()};
-  int stride = 1;        // flags to a lane
+  int stride = 1;        // the number of flags for each lane
   int offset = 0;        // of the flag that governs the lane
-  int leading = kBytes;  // if exactly the lanes in this many first flags are active; otherwise -1
+  int leading = kBytes;  // n if exactly the lanes of the first n flags are active; otherwise -1
 
   bool full() const { return leading == kBytes; }
   bool active(int lane) const { return is_set(flags.bytes[lane * stride + offset]); }

@@ -102,7 +102,7 @@ constexpr ConversionRow kConversionRows[] = {
     {ReduceRepeat, u16, u32, kLacks, kPlain},
 };
 
-// Cast is called too often for a search.
+// Cast is called very often, so its rows are found by an index instead of a search.
 constexpr auto kCastRows = [] {
   std::array<std::array<const ConversionRow*, kDataTypeCount>, kDataTypeCount> rows{};
   for (const ConversionRow& row : kConversionRows) {

@@ -38,7 +38,7 @@ std::uint8_t quantise(std::int16_t value, std::uint64_t bits) {
       bits_of(value * word.scale()), DataType::f32, DataType::i16, {.saturate_integer = true})));
 }
 
-// Each block of 16 lanes gives half a block.
+// Each data block of 16 source lanes gives half a data block of results.
 void quantise_blocks(Operation& op, const abi::Extent& extent, const abi::Operand& dst,
                      const abi::Operand& src, const std::uint64_t* words, bool second_half) {
   constexpr std::int64_t kHalfBlock = kBlockBytes / 2;

@@ -16,7 +16,8 @@ namespace {
 using abi::Operand;
 using abi::VectorCall;
 
-// For the calls that no one lane function computes: the opcode in the sources' type, then a cast.
+// For a call without a lane function of its own: applies the opcode in the sources' type, and then
+// casts the result.
 Compute computing_then_casting(const Operation& op, Opcode opcode, DataType result, DataType source,
                                abi::CastMode mode) {
   const LaneFunction first =
@@ -41,7 +42,7 @@ Compute computing_unfused(const Operation& op, Opcode opcode, DataType type) {
   };
 }
 
-// Adds the last bit that was shifted out. `shift` is at least 1.
+// A right shift that rounds, by adding the last bit that was shifted out. `shift` is at least 1.
 Compute computing_rounded_shift(DataType type, std::int64_t shift) {
   return [=](const Chunk& chunk) {
     const auto shift_lanes = [&]<class T>(T) {
@@ -128,7 +129,7 @@ void check_nibbles(const Operation& op, const Repeats& repeats) {
   }
 }
 
-// Whether repeats may add up their results in dst, through src1.
+// Whether src1 may be the same as dst, so that the repeats accumulate their results there.
 bool may_accumulate(VectorCall id, DataType type, const Stream& dst, const Stream& src1) {
   using enum VectorCall;
   const bool by_call = id == Add || id == Sub || id == Mul || id == Max || id == Min ||
@@ -196,7 +197,7 @@ void abi::elementwise(const Call& call, const Extent& extent, const Operand& dst
     const bool bitwise = call.id == VectorCall::And || call.id == VectorCall::Or;
     if (bitwise && op.arch() == Arch::dav_2201 && extent.form == Extent::Form::count &&
         TypeSet(DataType::i32, DataType::u32).contains(dst.ref.type)) {
-      // The device takes these too, but counts 16-bit lanes.
+      // The device also accepts 32-bit types, but it then counts 16-bit lanes.
       Operand halves[] = {dst, a, b};
       for (Operand& operand : halves) operand.ref.type = DataType::u16;
       return vector::run_elementwise(op, call.id, extent, halves[0], halves[1], halves[2]);

@@ -30,7 +30,8 @@ void count_from(std::uint64_t first, DataType type, const LaneMode& mode, const 
                                                                       nullptr, lanes, mode);
 }
 
-// In counter mode, the mask of Copy counts the elements of each repeat, however many blocks.
+// In counter mode, the mask of Copy gives the number of elements in each repeat, which may be more
+// than eight data blocks.
 void copy_rows(Operation& op, const abi::Extent& extent, const abi::Operand& dst,
                const abi::Operand& src) {
   const DataType type = dst.ref.type;

@@ -1,4 +1,4 @@
-// Brcb, for the calls that are made of it.
+// Brcb, for use in calls that consist of several instructions.
 #pragma once
 
 #include "sim/calls/vector/stream.h"

@@ -25,7 +25,7 @@ class Offsets {
     const std::int64_t lanes = repeats.consecutive() ? repeats.span() : repeats.mask.end();
     Footprint footprint{.bytes = 4 * lanes};
     if (!repeats.consecutive()) footprint.outer = {repeats.count, 4 * repeats.lanes};
-    // A copy, since the call may overwrite them after they have been checked.
+    // The offsets are copied, because the call may overwrite them after they have been checked.
     const std::int64_t bytes = footprint.hull().end;
     const std::byte* const given = op.read(role, tensor, footprint);
     data_ = static_cast<const std::uint32_t*>(std::memcpy(scratch(0, bytes), given, bytes));
@@ -49,7 +49,7 @@ class Offsets {
     return bytes_from(address_ + 4 * (repeat * repeats_.lanes + lane), 4);
   }
 
-  // Those of all lanes, where none is masked off.
+  // The offsets of all lanes. Use this only if no lane is masked off.
   std::span<const std::uint32_t> all() const { return {data_, data_ + repeats_.span()}; }
 
   // Calls visit(repeat, first lane, their offsets without the base) for each run of active lanes.
@@ -82,7 +82,7 @@ class Offsets {
     return sum + conflict_degree({addresses, count});
   }
 
-  // From the first piece to the last, within `table`.
+  // The bytes of `table` from the lowest piece to the highest.
   Footprint reach() const { return {.address = reach_.begin, .bytes = reach_.size()}; }
 
   void check(const Operation& op, const abi::LocalRef& table) const {

@@ -78,7 +78,8 @@ Pattern read_pattern(Operation& op, const abi::Operand& pattern, const Rows& row
   return {.bits = bits, .row_stride = stride};
 }
 
-// For a result that starts after its source. Any other never overtakes the lanes still to be read.
+// Checks a result that starts after its source. Any other result cannot overwrite lanes that are
+// still to be read.
 void check_in_place(const Operation& op, Range result, const abi::LocalRef& src, const Rows& rows) {
   Footprint source = rows.footprint();
   source.address = src.address;
@@ -156,7 +157,8 @@ std::uint64_t abi::gather_masked(const Call& call, const LocalRef& dst,
       expect_type(op, gather.pattern.ref.type, TypeSet(u8, u16, u32), "as src1Pattern");
     }
     const std::int64_t kept = vector::run_gather_mask(op, dst, gather);
-    // A fixed pattern's count is known beforehand, and kernels seldom read it.
+    // With a built-in pattern, the count is known in advance and kernels seldom read it, so the
+    // scalar unit does not wait.
     if (by_tensor) vector::await_vector(op);
     return static_cast<std::uint64_t>(kept);
   });

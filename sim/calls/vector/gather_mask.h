@@ -1,4 +1,4 @@
-// GatherMask, for the calls that are made of it.
+// GatherMask, for use in calls that consist of several instructions.
 #pragma once
 
 #include "sim/abi/vector_move.h"
@@ -12,7 +12,8 @@ inline constexpr std::uint64_t kOddLanes = 2;
 inline constexpr std::uint64_t kFirstOfFour = 3;
 inline constexpr std::uint64_t kEveryLane = 7;
 
-// One instruction, with its record, whatever the architecture. Returns how many elements it kept.
+// Runs one instruction and issues its record, on any architecture. Returns how many elements it
+// kept.
 std::int64_t run_gather_mask(Operation& op, const abi::LocalRef& dst,
                              const abi::MaskedGather& gather);
 

@@ -11,7 +11,7 @@ namespace {
 constexpr std::int64_t kChunkRepeats = 16;  // all buffers stay in the first-level cache
 constexpr std::int64_t kChunkBytes = kChunkRepeats * kVectorBytes;
 
-// ---- The written bit.
+// ---- Tracking which bytes are initialised.
 
 bool is_written_zero(const Flow& flow, const Stream& source, std::int64_t repeat, int lane) {
   const std::byte* value = source.at(repeat, lane);
@@ -72,11 +72,12 @@ void flow_job(Flow& flow, const LaneJob& job) {
 
 // ---- Values.
 
-// What a result's overlap with its sources asks of the order of reading and writing.
+// How a result overlaps its sources. This determines the order in which they must be read and
+// written.
 enum class Overlap : std::uint8_t {
   none,            // or exactly in place
   within_repeats,  // a repeat must read all its sources before it writes
-  across_repeats,  // and must do so after the repeat before it
+  across_repeats,  // a repeat must also read after the previous repeat has written
 };
 
 void compute_values(const LaneJob& job, const Compute& compute, Overlap overlap) {

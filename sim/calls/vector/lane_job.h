@@ -1,4 +1,5 @@
-// Runs one lane-wise instruction over its streams: accesses, overlap, the written bit and values.
+// Runs one lane-wise instruction: it declares the accesses, checks for overlap, tracks
+// uninitialised data and computes the values.
 #pragma once
 
 #include <functional>
@@ -9,7 +10,8 @@
 
 namespace ascsim::vector {
 
-// Whole repeats as plain arrays, but for the end of the last. A 1-bit lane is a byte, 0 or 1.
+// Some consecutive repeats as plain arrays. Only the last repeat may be incomplete. A 1-bit lane is
+// stored as a byte that holds 0 or 1.
 struct Chunk {
   void* result;
   const void* sources[3];
@@ -28,14 +30,15 @@ inline Compute computing(LaneFunction lanes, const LaneMode& mode) {
 // Which of its sources a lane's result needs.
 enum class Dependence : std::uint8_t {
   all,
-  chosen,       // the third, and the one that it chooses
-  unless_zero,  // neither, if the other is a written zero
+  chosen,       // the third source, and the source that it selects
+  unless_zero,  // both sources, unless one of them is an initialised zero
 };
 
 struct LaneJob {
   Stream& result;
   std::span<Stream> sources;  // at most three
-  // A source that may be the result itself, and then sees what earlier repeats left; or -1.
+  // The index of a source that may be the result itself, or -1. Each repeat then reads what the
+  // earlier repeats wrote.
   int accumulator = -1;
   Dependence dependence = Dependence::all;
 };

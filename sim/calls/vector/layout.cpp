@@ -68,7 +68,8 @@ BlockAddresses declare_blocks(Operation& op, const abi::BlockList& list, std::in
   BlockAddresses blocks{};
   blocks.stride = kBlockBytes * op.narrow<std::uint16_t>(writes ? "dstRepStride" : "srcRepStride",
                                                          list.repeat_stride);
-  // A single repeat starts one stride on. An 8-bit type uses half of each block.
+  // If there is only one repeat, it starts one stride after the given address. An 8-bit type uses
+  // half of each data block.
   const std::int64_t start =
       (repeats == 1 ? blocks.stride : 0) + (size == 1 && list.high_half ? kBlockBytes / 2 : 0);
   const Footprint footprint{.address = start,
@@ -85,7 +86,8 @@ BlockAddresses declare_blocks(Operation& op, const abi::BlockList& list, std::in
   return blocks;
 }
 
-// A repeat's two lists are the same or apart, and no repeat reads what an earlier one wrote.
+// Checks that the two lists of a repeat are identical or disjoint, and that no repeat reads what an
+// earlier repeat wrote.
 void check_lists(const Operation& op, const BlockAddresses& to, const BlockAddresses& from,
                  std::int64_t repeats, int size) {
   const std::int64_t bytes = size == 1 ? kBlockBytes / 2 : kBlockBytes;

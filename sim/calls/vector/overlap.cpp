@@ -11,8 +11,8 @@ namespace {
 struct BlockWrites {
   std::uint32_t earlier = 0;
   std::uint32_t latest = 0;
-  std::int64_t repeat = 0;  // that wrote the latest,
-  int piece = 0;            // as this block of its own
+  std::int64_t repeat = 0;  // the repeat that wrote `latest`
+  int piece = 0;            // which of that repeat's data blocks this is
 
   std::uint32_t before(std::int64_t now) const {
     return now == repeat ? earlier : earlier | latest;
@@ -61,7 +61,8 @@ void check_overlap(const Operation& op, const Stream& result, const Stream& sour
   if (source.is_scalar()) {
     return check_apart(op, result.role(), result.hull(), source.role(), source.hull());
   }
-  // Only lanes of one size can coincide, so the rule within a repeat binds no other calls.
+  // Only lanes of equal size can coincide, so the rule for overlap within a repeat applies only to
+  // calls with such lanes.
   const bool alike = result.bits() == source.bits() && &result.repeats() == &source.repeats();
   const std::int64_t first = shared.begin / kBlockBytes;
   const std::int64_t end = ceil_div(shared.end, kBlockBytes);
@@ -69,7 +70,7 @@ void check_overlap(const Operation& op, const Stream& result, const Stream& sour
   kept.assign(end - first, {});
   BlockWrites* const blocks = kept.data();
 
-  // Where the two keep step, every repeat is like the first.
+  // If both operands advance in step, it is enough to check the first repeat.
   const std::int64_t repeats = result.in_step_with(source) ? 1 : result.repeats().count;
   for (std::int64_t repeat = 0; repeat < repeats; ++repeat) {
     for_each_block(result, repeat, {first, end},

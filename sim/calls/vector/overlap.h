@@ -5,15 +5,16 @@
 
 namespace ascsim::vector {
 
-// Reports what the device forbids of a result and a source that share bytes: that a repeat reads
-// what an earlier one wrote, or that they overlap within a repeat without being the same.
+// Reports the two kinds of overlap that the device forbids. One is that a repeat reads what an
+// earlier repeat wrote. The other is that the operands of one repeat overlap without being
+// identical.
 void check_overlap(const Operation& op, const Stream& result, const Stream& source);
 
 // For calls that allow no overlap at all.
 void check_apart(const Operation& op, const char* result_role, Range result,
                  const char* source_role, Range source, Severity severity = Severity::error);
 
-// The same as a warning, and for just the lanes that the result has.
+// The same, but it gives a warning and considers only the active lanes of the result.
 void expect_apart(const Operation& op, const Stream& result, const char* source_role, Range source);
 
 }  // namespace ascsim::vector

@@ -1,4 +1,4 @@
-// What the reductions share, and what the calls that are made of them use.
+// The code that the reductions share, also for use in calls that consist of several instructions.
 #pragma once
 
 #include "sim/abi/vector_reduce.h"
@@ -12,8 +12,8 @@ constexpr Opcode combining(abi::Reduction reduction) {
   return reduction == abi::Reduction::max ? Opcode::max : Opcode::min;
 }
 
-// The repeats of a source that has been read, side by side, with masked-off lanes set to change no
-// result. Uses scratch slot 0.
+// The repeats of a source as one contiguous array, in which the masked-off lanes hold the identity
+// of the reduction. The source must have been read. It uses scratch slot 0.
 class PaddedLanes {
  public:
   PaddedLanes(const Stream& source, Opcode combine, DataType type);
@@ -21,7 +21,8 @@ class PaddedLanes {
   const std::byte* data() const { return data_; }
   // The first lane of `repeat` that holds its maximum or minimum.
   std::int64_t first_extreme(std::int64_t repeat) const;
-  // The same over all repeats, given what each reduces to, with the bits of that value.
+  // The same over all repeats, together with the bits of that value. `by_repeat` holds the result
+  // of each repeat.
   abi::Reduced overall_extreme(const std::byte* by_repeat) const;
 
  private:
@@ -32,7 +33,7 @@ class PaddedLanes {
   std::uint8_t active_[kVectorBytes];  // for each lane, unless the lanes are consecutive
 };
 
-// One instruction of abi::reduce_each, with its record, whatever the architecture.
+// Runs one instruction of abi::reduce_each and issues its record, on any architecture.
 void run_reduce_each(Operation& op, abi::VectorCall id, abi::Reduction reduction,
                      const abi::Extent& extent, const abi::LocalRef& dst, std::int64_t dst_stride,
                      const abi::Operand& src, abi::IndexOrder order = abi::IndexOrder::only_value);

@@ -62,8 +62,9 @@ std::uint64_t sum_of(const PaddedLanes& padded, const Repeats& repeats, DataType
   return sum;
 }
 
-// Issues every level but the last, whose record it returns. Each level reduces the `slot` lanes
-// that the one before it left of each repeat.
+// A long reduction has several levels, and each level reduces the `slot` lanes that the previous
+// level left for each repeat. This issues all levels except the last, and returns the record of the
+// last.
 VectorOp issue_levels(Operation& op, VectorOp level, int lanes, int slot,
                       const abi::LocalRef& between) {
   const VectorOperand partials{.address = static_cast<std::uint32_t>(between.address),

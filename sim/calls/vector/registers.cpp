@@ -29,7 +29,8 @@ void abi::set_mask_mode(const char* call, bool counter, Site site) {
 
 void abi::set_mask(const char* call, std::uint64_t high, std::uint64_t low, Site site) {
   perform(call, site, [&](Operation& op) {
-    // Only 8-bit types have more than 128 lanes, and no call gives those their own bits.
+    // Only 8-bit types have more than 128 lanes, and no call can set separate mask bits for those
+    // lanes.
     const std::uint64_t beyond = (high & low) == ~std::uint64_t{0} ? low : 0;
     vector::registers(op).mask = {{low, high, beyond, beyond}};
     vector::modes(op).set(op, Mode::mask);

@@ -14,7 +14,7 @@ namespace ascsim::vector {
 inline VectorRegisters& registers(const Operation& op) { return op.core.state.vector; }
 inline Modes& modes(const Operation& op) { return op.core.library.modes; }
 
-// Leaves normal mode and a full mask, as every call does that takes a count.
+// Sets normal mode and a full mask, as every call with a count does when it ends.
 inline void restore_mask(const Operation& op) {
   registers(op).counter_mode = false;
   registers(op).mask = ByteMask::full();
@@ -22,7 +22,8 @@ inline void restore_mask(const Operation& op) {
   modes(op).overwrite(Mode::mask);
 }
 
-// What the control register says of saturation, and the architecture of subnormals.
+// The control register determines saturation, and the architecture determines whether subnormals
+// are flushed.
 inline LaneMode arithmetic_mode(const Operation& op) {
   const ControlRegister& control = op.core.control();
   return {.saturate_float16 = control.saturates_float16(),
@@ -32,7 +33,8 @@ inline LaneMode arithmetic_mode(const Operation& op) {
 }
 LaneMode cast_mode(const Operation& op, abi::CastMode mode = abi::CastMode::none);
 
-// Holds the scalar unit, which is about to read a register, until the vector pipe is idle.
+// Makes the scalar unit wait until the vector pipe is idle, before it reads one of that pipe's
+// registers.
 void await_vector(Operation& op);
 
 }  // namespace ascsim::vector

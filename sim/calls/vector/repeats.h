@@ -20,8 +20,9 @@ constexpr int lanes_of(DataType type) { return 8 * kVectorBytes / bit_width_of(t
 struct Repeats {
   int lanes = 0;  // of one repeat
   std::int64_t count = 0;
-  int last_lanes = 0;  // where a count of elements ends in the last repeat
-  // A bit for each active lane of every repeat, or full where no lane before the end is left out.
+  int last_lanes = 0;  // the number of lanes in the last repeat
+  // A bit for each active lane, which applies to every repeat. It is full if the active lanes are
+  // consecutive.
   ByteMask mask = ByteMask::full();
   bool count_form = false;
 

@@ -1,4 +1,4 @@
-// Refuses what an architecture lacks, and says what it has instead.
+// Reports a type or a mode that an architecture does not have, and lists those that it has.
 #include <fmt/core.h>
 
 #include <string>
@@ -28,7 +28,7 @@ namespace {
   refuse_types(op, asked, offered);
 }
 
-// The kernel goes on, so that its other faults are found too.
+// With checks on, the kernel continues, so that its other faults are found too.
 void refuse_mode(const Operation& op, const ConversionRow& row, abi::CastMode mode) {
   std::string message = fmt::format("{} from {} to {} does not take {} on {}; it takes {}", op.call,
                                     name_of(row.source), name_of(row.result), name_of(mode),

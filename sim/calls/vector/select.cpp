@@ -1,4 +1,4 @@
-// Compare and Select, and the compare register that can stand between them.
+// Compare and Select, and the compare register that can pass a mask from one to the other.
 #include <fmt/core.h>
 
 #include "sim/abi/bare_vector.h"
@@ -26,7 +26,7 @@ void require_comparison(const Operation& op, abi::VectorCall id, DataType type,
                                                 name_of(type), name_of(op.arch())));
 }
 
-// The repeats that a comparison writes: whole ones, whatever the mask.
+// The repeats that a comparison writes. It always writes whole repeats, whatever the mask is.
 Repeats compared_repeats(const Operation& op, const abi::Extent& extent, const Repeats& asked) {
   std::int64_t count = asked.count;
   if (asked.count_form && asked.last_lanes < asked.lanes) {

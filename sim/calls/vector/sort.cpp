@@ -32,7 +32,8 @@ std::size_t until_exhausted(const abi::Merge& merge, std::span<const MergePick> 
   return std::ranges::find_if(picks, is_last) - picks.begin() + 1;
 }
 
-// From the moment that a uninitialised data score heads a list, the order is uninitialised too.
+// Once an uninitialised score is at the head of a list, all later results count as uninitialised,
+// because their order depends on it.
 void flow_merge(Flow& flow, const abi::Merge& merge, std::int64_t shift, std::int64_t to,
                 std::span<const MergePick> picks) {
   const int size = size_of(merge.lists[0].type);

@@ -24,7 +24,8 @@ ByteMask doubled(const ByteMask& mask) {
   return wide;
 }
 
-// From a bit for each lane to a bit for each byte. A call's operands mostly ask the same.
+// Converts a bit for each lane to a bit for each byte. The last result is cached, because the
+// operands of a call usually have the same mask.
 ByteMask bytes_of_lanes(const ByteMask& lanes, int lane_bits) {
   static thread_local struct {
     ByteMask lanes;

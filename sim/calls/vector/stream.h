@@ -39,7 +39,7 @@ class Stream {
     return *this;
   }
 
-  // Declares the access. All that follows needs one of these first.
+  // These declare the access. One of them must be called before any function below.
   void read(Operation& op, std::int64_t alignment = kBlockBytes);
   // Like read(). If the lanes have just been loaded, and `result` lies elsewhere, data() may point
   // at their source in GM.
@@ -55,14 +55,16 @@ class Stream {
   bool in_ub() const { return place_ == Place::ub; }
   bool is_scalar() const { return place_ == Place::scalar; }
   bool contiguous() const { return block_stride_ == kBlockBytes; }  // within a repeat
-  // Whether the lanes lie side by side, masked-off ones included; and whether none is masked off.
+  // packed() says whether the lanes are contiguous, including the masked-off lanes. dense() also
+  // requires that no lane is masked off.
   bool packed() const {
     return in_ub() && contiguous() && (repeats_->count <= 1 || repeat_stride_ == bytes_);
   }
   bool dense() const { return packed() && repeats_->consecutive(); }
   // Whether data() can be read as a plain array, whatever the mask.
   bool is_array() const { return packed() && (repeats_->consecutive() || whole_in_ub_); }
-  // Whether both put each lane in the same place: in the first repeat, and in all of them.
+  // Whether both streams have each lane at the same address. starts_like() compares only the first
+  // repeat, and coincides_with() compares all repeats.
   bool starts_like(const Stream& other) const;
   bool coincides_with(const Stream& other) const;
   // Whether no repeat of either shares a byte with another repeat of either.
@@ -90,8 +92,8 @@ class Stream {
   // A bit for each byte of the repeat that holds an active lane.
   ByteMask active_bytes(std::int64_t repeat) const;
 
-  // Between `count` repeats from `first` and a buffer where they lie side by side. load() leaves
-  // masked-off lanes unspecified; store() leaves them alone.
+  // These copy `count` repeats, starting at `first`, to or from a contiguous buffer. After load(),
+  // the masked-off lanes of the buffer are unspecified. store() does not change masked-off lanes.
   void load(std::byte* buffer, std::int64_t first, std::int64_t count) const;
   void store(const std::byte* buffer, std::int64_t first, std::int64_t count) const;
 

@@ -18,7 +18,7 @@ struct CallRow {
   abi::VectorCall id;
   const char* name;
   Opcode opcode;
-  // Where the result has the sources' type, or is a mask.
+  // The types for which the result has the same type as the sources, or is a mask.
   TypeSet on_2201;
   TypeSet on_3510;
   const char* other_names = "";
