@@ -165,8 +165,7 @@ std::string resources_section(const Analysis& a) {
       size_text(traffic.read_bytes),
       percent(static_cast<double>(traffic.l2_hit_bytes), static_cast<double>(traffic.read_bytes)));
   text += load_line(a, false) + load_line(a, true);
-  // Static tensors may overlap.
-  const std::int64_t used = std::min(total_bytes(a.report.ub_buffers), a.report.ub_bytes);
+  const std::int64_t used = total_bytes(a.report.ub_buffers);
   text += fmt::format("UB budget       {} of {} ({:.0f}%)\n", size_text(used),
                       size_text(a.report.ub_bytes),
                       percent(static_cast<double>(used), static_cast<double>(a.report.ub_bytes)));

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <functional>
 #include <stdexcept>
+#include <utility>
 
 #include "sim/report/profile.h"
 
@@ -69,9 +70,20 @@ void add_timing(Timing& sum, const Timing& next) {
 
 }  // namespace
 
+// Where buffers overlap, as static tensors may, those bytes count once.
 std::int64_t total_bytes(std::span<const UbBuffer> budget) {
+  std::vector<std::pair<std::int64_t, std::int64_t>> ranges;
+  ranges.reserve(budget.size());
+  for (const UbBuffer& line : budget) {
+    ranges.emplace_back(line.address, line.address + line.bytes * line.count);
+  }
+  std::ranges::sort(ranges);
   std::int64_t bytes = 0;
-  for (const UbBuffer& line : budget) bytes += line.bytes * line.count;
+  std::int64_t reached = 0;
+  for (const auto& [begin, end] : ranges) {
+    bytes += std::max<std::int64_t>(0, end - std::max(begin, reached));
+    reached = std::max(reached, end);
+  }
   return bytes;
 }
 

@@ -135,3 +135,19 @@ def test_the_roofline_puts_compute_on_the_roof(bump):
     report = bump(count=48 * 4096, work=2000, blocks=48)
     *_, point = ascsim.plot_roofline({"heavy": report}).lines
     assert 0.85 * 48 * 1.85 < point.get_ydata()[0] < 48 * 1.85
+
+
+def test_the_explanation_and_the_page_count_overlapping_tensors_once(compile_text, tmp_path):
+    program = compile_text("""#include "kernel_operator.h"
+        using namespace AscendC;
+        __global__ __vector__ void overlapping() {
+          LocalTensor<uint8_t> apart(TPosition::VECCALC, 32768, 4096);
+          LocalTensor<uint8_t> first(TPosition::VECCALC, 0, 8192);
+          LocalTensor<uint8_t> inside(TPosition::VECCALC, 1024, 1024);
+          LocalTensor<uint8_t> across(TPosition::VECCALC, 4096, 8192);
+        }""")
+    report = program.launch("overlapping")
+    report.save_html(tmp_path / "page.html")
+    assert len(report.ub_buffers) == 4
+    assert "UB budget       16.0 KiB of 192.0 KiB" in report.explain()
+    assert "takes 16 KiB of 192 KiB" in (tmp_path / "page.html").read_text()
