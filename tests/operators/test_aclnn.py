@@ -126,6 +126,21 @@ def test_a_list_of_tensors_a_host_array_and_a_computed_shape(aclnn):
     assert rank.value == 1
 
 
+def test_python_and_aclnn_lay_out_a_list_of_tensors_alike(aclnn, keep_above):
+    parts = [np.ones(shape, np.int32) for shape in [(2, 3), (), (0,), (5,)]]
+    # As sim/ascendc/base/tensor_list.h describes them: each tensor's index and rank, then extents.
+    shapes = [2, 2, 3, 1 << 32, 0, 2 << 32 | 1, 0, 3 << 32 | 1, 5]
+    listed = aclnn.array("TensorList", c_void_p, [aclnn.tensor(part).value for part in parts])
+    threshold, kept = aclnn.array("IntArray", c_int64, [0]), np.zeros(12, np.int32)
+    with ascsim.Session() as session:
+        status = aclnn("KeepAbove", listed, threshold, c_int64(2), c_bool(True), aclnn.tensor(kept))
+    from_python = keep_above(parts, 0, step=2, negate=True)
+    for report in (session.report, from_python.report):
+        assert list(map(int, report.stdout.split())) == [8 * (1 + len(shapes)), *shapes]
+    assert status == 0
+    assert kept[kept != 0].tolist() == from_python.outputs[0].tolist() == [-1] * (3 + 1 + 3)
+
+
 def test_a_package_notices_damage_and_changed_host_code(package, tmp_path):
     facts = json.loads((package.parent / "ascsim" / "Probe.json").read_text())
     contents = {
@@ -145,3 +160,4 @@ def test_a_real_package_is_not_replaced(scale_add, tmp_path):
     with pytest.raises(FileExistsError, match="was not made by ascsim"):
         write_package(tmp_path, [scale_add._project])
     assert [path.name for path in (tmp_path / "op_api").iterdir()] == ["lib"]
+    assert (tmp_path / "op_api" / "lib" / "libcust_opapi.so").read_text() == "for a device"

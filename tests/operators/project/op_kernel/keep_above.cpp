@@ -11,6 +11,10 @@ __global__ __aicore__ void keep_above(GM_ADDR parts, GM_ADDR threshold, GM_ADDR 
   TPipe pipe;
   GlobalTensor<Element> out;
   out.SetGlobalBuffer((__gm__ Element*)kept);
+  // The words of the list, up to its pointers.
+  GlobalTensor<uint64_t> words;
+  words.SetGlobalBuffer((__gm__ uint64_t*)parts);
+  for (uint64_t at = 0; at < words.GetValue(0) / 8; ++at) printf("%lu ", words.GetValue(at));
   const ListTensorDesc list(parts);
   uint64_t count = 0;
   for (uint32_t index = 0; index < list.GetSize(); ++index) {
