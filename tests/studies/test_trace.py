@@ -123,3 +123,13 @@ def test_bad_options_are_refused_before_the_program_runs(run, tmp_path, words, m
     done = run(*words)
     assert (done.returncode, done.stdout, list(tmp_path.iterdir())) == (2, "", [])
     assert message in done.stderr
+
+
+@pytest.mark.parametrize("option", ["--json", "--trace", "--waves", "--html"])
+def test_an_output_file_may_not_be_one_of_the_sources(cli, tmp_path, option):
+    sources = {"main.asc": "int main() {}", "empty.asc": ""}
+    for name, text in sources.items():
+        (tmp_path / name).write_text(text)
+    done = cli("run", *sources, option, tmp_path / "empty.asc", cwd=tmp_path)
+    assert done.returncode == 2 and f"a source and {option} need different files" in done.stderr
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == sources
