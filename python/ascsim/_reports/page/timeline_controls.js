@@ -22,7 +22,10 @@ function listenToPointer(timeline) {
     const { line } = timeline.pointedAt(event);
     if (line) goToLine(line.anchor);
   });
-  canvas.addEventListener("pointercancel", () => (timeline.drag = null));
+  canvas.addEventListener("pointercancel", () => {
+    timeline.drag = null;
+    timeline.draw();
+  });
   canvas.addEventListener("pointerleave", () => (control("tip").hidden = true));
 
   // A plain turn of the wheel still scrolls the page.
