@@ -1,4 +1,8 @@
-"""Makes a Report from the values that the C++ library returns."""
+"""Makes a Report from the values that the C++ library returns.
+
+This runs at every launch, so it trusts the values and converts them in place. load.py reads the
+same fields from a user's file, and checks each one.
+"""
 
 from collections.abc import Callable
 from dataclasses import fields, is_dataclass
