@@ -71,14 +71,19 @@ def test_a_saved_report_is_the_same_and_a_diff_names_the_pipes(mixed, cube_only,
 
 
 def test_the_trace_has_a_process_for_each_core_and_arrows_between_them(tmp_path):
-    with ascsim.trace(tmp_path / "trace.json", cores=[1]):
+    with ascsim.trace(tmp_path / "trace.json", cores=[1, 2]):
         launch()
     events = json.loads((tmp_path / "trace.json").read_text())["traceEvents"]
     names = {one["pid"]: one["args"]["name"] for one in events if one["name"] == "process_name"}
-    assert sorted(names.values()) == ["core 1", "cube core 1", "launches"]
+    assert sorted(names.values()) == ["core 1", "core 2", "cube core 1", "cube core 2", "launches"]
     products = [one for one in events if one["name"] == "Mmad" and "k" in one["args"]]
-    assert {(names[one["pid"]], one["args"]["block"]) for one in products} == {("cube core 1", 1)}
-    assert sum(one["args"]["k"] for one in products) == 1024
+    blocks = {(names[one["pid"]], one["args"]["block"]) for one in products}
+    assert blocks == {("cube core 1", 1), ("cube core 2", 2)}
+    assert sum(one["args"]["k"] for one in products) == 2 * 1024
+    starts = {one["id"]: names[one["pid"]] for one in events if one["ph"] == "s"}
+    arrows = {(starts[one["id"]], names[one["pid"]]) for one in events if one["ph"] == "f"}
+    # Only these two of the traced cores are in one group.
+    assert {(start, end) for start, end in arrows if start != end} == {("cube core 1", "core 2")}
 
 
 def test_the_roofline_counts_matrix_cycles(cube_only):
