@@ -13,6 +13,7 @@ from pathlib import Path
 import ascsim
 import pytest
 from ascsim._support.files import write_atomically
+from ascsim._toolchain.host_compiler import find_compiler
 
 
 def pytest_terminal_summary(terminalreporter):
@@ -20,6 +21,12 @@ def pytest_terminal_summary(terminalreporter):
     skipped = terminalreporter.stats.get("skipped", [])
     for reason, count in Counter(report.longrepr[2] for report in skipped).items():
         terminalreporter.write_line(f"{count} skipped: {reason.removeprefix('Skipped: ')}")
+
+
+@pytest.fixture(scope="session")
+def needs_clang():
+    if not find_compiler().is_clang:
+        pytest.skip("needs clang")
 
 
 @pytest.fixture(scope="session")

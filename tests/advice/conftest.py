@@ -4,6 +4,7 @@ from pathlib import Path
 import ascsim
 import numpy as np
 import pytest
+from marked_lines import marked_line
 
 TWINS = Path(__file__).with_name("twins.asc")
 
@@ -17,8 +18,7 @@ def twins():
 @pytest.fixture(scope="session")
 def line_of():
     """The number of the line that ends in this comment."""
-    lines = TWINS.read_text().splitlines()
-    return lambda mark: next(n for n, line in enumerate(lines, 1) if line.endswith(f"// {mark}"))
+    return lambda mark: marked_line(TWINS.read_text(), mark)
 
 
 @pytest.fixture

@@ -6,14 +6,14 @@ from pathlib import Path
 import ascsim
 import numpy as np
 import pytest
+from marked_lines import marked_line
 
 SOURCE = Path(__file__).with_name("cube_twins.asc")
 BOTH = pytest.mark.parametrize("chip", ["A2", "950"])
 
 
 def line_of(mark):
-    lines = SOURCE.read_text().splitlines()
-    return next(n for n, line in enumerate(lines, 1) if line.endswith(f"// {mark}"))
+    return marked_line(SOURCE.read_text(), mark)
 
 
 @cache

@@ -3,7 +3,6 @@
 import ascsim
 import numpy as np
 import pytest
-from ascsim._toolchain.host_compiler import find_compiler
 
 SOURCE = r"""
 #include "kernel_operator.h"
@@ -39,15 +38,13 @@ __global__ __aicore__ void flood(__gm__ float* out) {
 """
 SOURCE += "  Adds(a, a, 1.0f, 64);\n  DataCopy(y, a, 11);\n" * 20 + "}"
 
-needs_clang = pytest.mark.skipif(not find_compiler().is_clang, reason="needs clang")
-
 
 @pytest.fixture(scope="module")
 def program(compile_text):
     return compile_text(SOURCE)
 
 
-@needs_clang
+@pytest.mark.usefixtures("needs_clang")
 @pytest.mark.parametrize("how", range(4))
 def test_a_pointer_that_lands_in_the_next_argument_is_a_warning(program, how):
     x, y = np.zeros((2, 64), np.int32)
@@ -72,7 +69,7 @@ def test_a_misaligned_access_is_a_warning_unless_it_copies_bytes(program, how, a
     assert [(finding.kind, finding.severity) for finding in findings] == expected
 
 
-@needs_clang
+@pytest.mark.usefixtures("needs_clang")
 @pytest.mark.parametrize("checks", [True, False])
 def test_a_read_of_the_padding_does_not_see_the_hosts_memory(program, checks):
     host, y = np.arange(1024, dtype=np.int32), np.zeros(9, np.int32)

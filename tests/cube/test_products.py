@@ -13,6 +13,7 @@ from cube.rig import (
     stored,
     sum_type,
 )
+from layouts import as_nz
 
 snippet = Snippets()
 SHAPES = [(16, 16, 64), (30, 40, 70), (2, 2, 2), (82, 66, 98)]
@@ -220,11 +221,6 @@ def test_each_load_gives_the_product(run, chip, ctype, text, turned):
         z = np.zeros((m, n), sum_type(ctype))
         run(chip, text, (m, n, k), x_stored, y_stored, z=z)
         np.testing.assert_array_equal(z, product(x, y), err_msg=f"{m} x {n} x {k}")
-
-
-def as_nz(matrix):
-    rows, columns = matrix.shape
-    return matrix.reshape(rows, columns // 16, 16).transpose(1, 0, 2)
 
 
 FRACTALS_IN_GM = [

@@ -45,9 +45,5 @@ def eighths(ctype, count, seed=0):
     return (np.random.default_rng(seed).integers(-24, 25, count) / 8).astype(ctype)
 
 
-def packed(bits):
-    return np.packbits(bits, bitorder="little")
-
-
 def woven(first, second):
     return np.stack([first, second], axis=-1).ravel()

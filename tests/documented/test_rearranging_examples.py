@@ -1,7 +1,8 @@
 """The examples of the pages on memory-based comparisons, reductions, sorts and moves."""
 
 import numpy as np
-from documented.examples import Examples, assert_result, eighths, packed, woven
+from documented.examples import Examples, assert_result, eighths, woven
+from layouts import packed
 from vector.rig import A2, A5, Snippets, sample
 
 snippet = Snippets("""

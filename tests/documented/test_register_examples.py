@@ -1,7 +1,8 @@
 """The examples of the Reg:: pages. Most run over a row that ends in the middle of a register."""
 
 import numpy as np
-from documented.examples import Examples, assert_result, eighths, packed, woven
+from documented.examples import Examples, assert_result, eighths, woven
+from layouts import packed
 from reg.registers import VectorFunctions
 from vector.rig import A5, sample
 

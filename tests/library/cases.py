@@ -53,10 +53,6 @@ def run_sized(run, text, chip, **tensors):
     return result
 
 
-def size_of(ctype):
-    return np.dtype(NUMPY[ctype]).itemsize
-
-
 def values(raw, ctype, shape, offset=0):
     """The elements that start `offset` bytes into a result."""
     return raw[offset:BYTES].view(NUMPY[ctype])[: np.prod(shape)].reshape(shape)

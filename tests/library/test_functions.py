@@ -10,11 +10,10 @@ from library.cases import (
     assert_close,
     at_size,
     run_sized,
-    size_of,
     values,
 )
 from scipy import special
-from vector.rig import A2, A5, NUMPY, assert_starts_with, sample
+from vector.rig import A2, A5, NUMPY, assert_starts_with, sample, size_of
 
 snippet = SizedSnippets("""
 constexpr SinConfig ANY_SINE{SinAlgo::RADIAN_REDUCTION};

@@ -2,8 +2,8 @@
 
 import numpy as np
 import pytest
-from library.cases import SizedSnippets, padded, run_sized, size_of, values
-from vector.rig import CHIPS, sample
+from library.cases import SizedSnippets, padded, run_sized, values
+from vector.rig import CHIPS, sample, size_of
 
 snippet = SizedSnippets("""
 #define AT(buffer, T, slot) buffer(T)[slot * 1024 / sizeof(T)]

@@ -2,8 +2,8 @@
 
 import numpy as np
 import pytest
-from library.cases import BOTH, ONLY_950, SizedSnippets, padded, run_sized, size_of, values
-from vector.rig import A5, CHIPS, assert_starts_with, sample
+from library.cases import BOTH, ONLY_950, SizedSnippets, padded, run_sized, values
+from vector.rig import A5, CHIPS, assert_starts_with, sample, size_of
 
 snippet = SizedSnippets("""
 constexpr TopKConfig RADIX{TopKAlgo::RADIX_SELECT};

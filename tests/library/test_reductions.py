@@ -10,10 +10,9 @@ from library.cases import (
     assert_close,
     padded,
     run_sized,
-    size_of,
     values,
 )
-from vector.rig import A2, CHIPS, NUMPY, assert_starts_with, sample
+from vector.rig import A2, CHIPS, NUMPY, assert_starts_with, sample, size_of
 
 snippet = SizedSnippets("""
 constexpr CumSumConfig ALONG{true, false, true}, DOWN{false, false, true};

@@ -2,9 +2,10 @@
 
 import numpy as np
 import pytest
-from library.cases import SizedSnippets, run_sized, size_of, values
+from layouts import as_nz
+from library.cases import SizedSnippets, run_sized, values
 from scipy import special
-from vector.rig import A2, A5, CHIPS, NUMPY, sample
+from vector.rig import A2, A5, CHIPS, NUMPY, sample, size_of
 
 M, K, LENGTH = 19, 80, 75
 snippet = SizedSnippets(f"""
@@ -22,10 +23,6 @@ def sized(call, name, arguments, ctype, statistic="float"):
     host += f"Get{name}MinTmpSize({SHAPE}, {arguments})"
     host = host.replace("#", str(size_of(ctype))).replace("%", str(size_of(statistic)))
     return snippet(call.replace("@", ctype).replace("$", statistic), host)
-
-
-def to_nz(rows):
-    return rows.reshape(len(rows), -1, 16).swapaxes(0, 1)
 
 
 def rows_in(raw, ctype, in_nz):
@@ -81,7 +78,7 @@ PLAIN = [
 @pytest.mark.parametrize(("text", "ctype", "statistic"), PLAIN)
 def test_softmax_in_nz_and_its_decimal_logarithm(run, chip, text, ctype, statistic):
     in_nz, (x, real) = "true>" in text, source(ctype)
-    result = run_sized(run, text, chip, b=to_nz(x) if in_nz else x)
+    result = run_sized(run, text, chip, b=as_nz(x) if in_nz else x)
     shares, largest = special.softmax(real, 1), real.max(1, keepdims=True)
     got = rows_in(result.a, ctype, in_nz)
     check(got, np.log10(shares) if text.startswith("Log") else shares)
@@ -162,7 +159,7 @@ def test_flash_softmax(run, chip, text, ctype, statistic, updates):
     in_nz, compact, (x, real) = "false, true>" in text, "COMPACT" in text, source(ctype)
     in_sum, in_max = 1 + np.arange(M)[:, None] / 4, 5 + np.arange(M)[:, None] / 2
     given = statistics(statistic, in_sum, in_max, compact=compact)
-    result = run_sized(run, text, chip, b=to_nz(x) if in_nz else x, c=given)
+    result = run_sized(run, text, chip, b=as_nz(x) if in_nz else x, c=given)
 
     own = real.max(1, keepdims=True)
     largest = np.maximum(own, in_max) if updates else own
@@ -228,7 +225,7 @@ def test_the_gradient_of_softmax(run, chip, text, ctype, front):
     in_nz = "true>" in text
     y, grad = (np.abs(sample(ctype, (M, K), seed)) for seed in (1, 2))
     result = run_sized(
-        run, text, chip, b=to_nz(y) if in_nz else y, c=to_nz(grad) if in_nz else grad
+        run, text, chip, b=as_nz(y) if in_nz else y, c=as_nz(grad) if in_nz else grad
     )
     y, grad = y[:, :LENGTH].astype(float), grad[:, :LENGTH].astype(float)
     sums = (y * grad).sum(1, keepdims=True)
@@ -252,7 +249,7 @@ def test_rows_with_a_given_maximum_are_overwritten(run, in_nz, wanted):
     x, largest = sample("half", (M, K)), np.arange(M) % 5
     bits = np.float32(wanted).view(np.uint32)
     result = run(
-        ADJUST[in_nz], p=[bits], a=to_nz(x) if in_nz else x, c=statistics("float", largest)
+        ADJUST[in_nz], p=[bits], a=as_nz(x) if in_nz else x, c=statistics("float", largest)
     )
     x[largest == wanted] = 2
     np.testing.assert_array_equal(rows_in(result.a, "half", in_nz), x[:, :LENGTH])

@@ -6,6 +6,7 @@ import ascsim
 import ml_dtypes
 import numpy as np
 import pytest
+from layouts import as_nz
 from matmul.matmul_support import BOTH_CHIPS, product, run_clean, tiling, whole_numbers
 
 # The types of A and B, of the bias and of C.
@@ -83,10 +84,6 @@ def test_any_shape_and_tiling(program, name, template):
         )
         expected = (product(a, b) + has_bias * bias).astype(result_type)
         assert np.array_equal(c, expected), (seed, m, n, k)
-
-
-def as_nz(matrix):
-    return matrix.reshape(len(matrix), -1, 16).transpose(1, 0, 2)
 
 
 @pytest.mark.parametrize("seed", range(8))

@@ -1,5 +1,7 @@
 """A kernel whose every text would do harm in a page that took it for markup."""
 
+from marked_lines import marked_line
+
 MARKUP = "</script></pre><img src=x onerror='window.ran=1'><script>window.ran=1</script>&lt;$^$中"
 FILE_NAME = "<img src=x onerror=window.ran=1>'&amp;.asc"
 FILLER = "// Nothing happens here.\n" * 30
@@ -28,4 +30,4 @@ __global__ __vector__ void magnitudes(__gm__ float* x, int tiles, int overrun) {
 
 
 def line_of(mark):
-    return next(at for at, line in enumerate(KERNEL.splitlines(), 1) if line.endswith(f"// {mark}"))
+    return marked_line(KERNEL, mark)

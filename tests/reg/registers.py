@@ -1,7 +1,7 @@
 """Snippets that run inside a vector function, and NumPy's view of masks."""
 
 import numpy as np
-from vector.rig import NUMPY, Snippets, sample
+from vector.rig import Snippets, sample, size_of
 
 # `a` to `d` and `g` point into the rig's tensors. `m` is the mask whose bits start `d`.
 PRELUDE = """
@@ -38,10 +38,6 @@ class VectorFunctions(Snippets):
         return self(f"{loads}; {call}; R::StoreAlign(c, z, all)", ctype, trait)
 
 
-def size_of(ctype):
-    return np.dtype(NUMPY[ctype]).itemsize
-
-
 def lanes_of(ctype, trait="ONE"):
     return 256 // size_of(ctype) * (2 if trait == "TWO" else 1)
 
@@ -52,10 +48,6 @@ def operands(ctype, trait="ONE"):
 
 def random_bits(seed=0, count=256):
     return np.random.default_rng(seed).random(count) < 0.5
-
-
-def packed(bits):
-    return np.packbits(bits, bitorder="little")
 
 
 def unpacked(raw, count=256):

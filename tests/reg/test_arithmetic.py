@@ -2,16 +2,15 @@
 
 import numpy as np
 import pytest
+from layouts import packed
 from reg.registers import (
     VectorFunctions,
     lanes_of,
     operands,
-    packed,
     random_bits,
-    size_of,
     unpacked,
 )
-from vector.rig import NUMPY, assert_starts_with, sample
+from vector.rig import NUMPY, assert_starts_with, sample, size_of
 
 snippet = VectorFunctions("""
 template <RegLayout layout, RoundMode round = RoundMode::UNKNOWN, SatMode sat = SatMode::NO_SAT>

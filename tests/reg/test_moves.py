@@ -2,7 +2,8 @@
 
 import numpy as np
 import pytest
-from reg.registers import VectorFunctions, operands, packed, random_bits, unpacked
+from layouts import packed
+from reg.registers import VectorFunctions, operands, random_bits, unpacked
 from vector.rig import assert_starts_with, sample
 
 snippet = VectorFunctions()

@@ -5,6 +5,7 @@ from pathlib import Path
 import ascsim
 import numpy as np
 import pytest
+from marked_lines import marked_line
 
 SOURCE = Path(__file__).with_name("pointers.asc")
 WRITERS = [
@@ -18,6 +19,10 @@ pytestmark = pytest.mark.usefixtures("needs_clang")
 @pytest.fixture(scope="module")
 def program():
     return ascsim.compile(SOURCE, "910B1")
+
+
+def line_of(mark):
+    return marked_line(SOURCE.read_text(), mark)
 
 
 def findings(program, kernel, *arguments, **keywords):
@@ -51,14 +56,14 @@ def test_a_pointer_is_timed_as_the_calls_are(program, memory, way, checks):
     assert other.traffic == by_call.traffic
 
 
-def test_ubuf_arrays_are_each_blocks_own_and_in_the_budget(program, line_of):
+def test_ubuf_arrays_are_each_blocks_own_and_in_the_budget(program):
     y = np.zeros((4, 16), np.int32)
     report = program.launch("arrays", y, blocks=4)
     np.testing.assert_array_equal(y[:, :2], [[sum(range(100)), 5 * block] for block in range(4)])
     buffers = sorted(report.ub_buffers, key=lambda buffer: buffer.address)
     places = [(buffer.address, buffer.bytes) for buffer in buffers]
     assert places == [(0, 32), (32, 416), (448, 1024), (1472, 64)]
-    assert buffers[1].line == line_of(SOURCE, "outer")
+    assert buffers[1].line == line_of("outer")
 
 
 def test_extern_arrays_share_the_rest_of_ub(program):
@@ -69,7 +74,7 @@ def test_extern_arrays_share_the_rest_of_ub(program):
     assert sorted(places) == [(0, 32), (32, 192 * 1024 - 32)]
 
 
-def test_ubuf_arrays_are_checked(program, line_of):
+def test_ubuf_arrays_are_checked(program):
     y = np.zeros(8, np.int32)
     assert findings(program, "unwritten_array", y, 0) == []
     for kernel, kind, mark in [
@@ -77,7 +82,7 @@ def test_ubuf_arrays_are_checked(program, line_of):
         ("large_array", "ub-overflow", "too large"),
     ]:
         [finding] = findings(program, kernel, y, 1)
-        assert (finding.kind, finding.line) == (kind, line_of(SOURCE, mark))
+        assert (finding.kind, finding.line) == (kind, line_of(mark))
     assert findings(program, "tensor_on_array", y, 64) == []
     [overlap] = findings(program, "tensor_on_array", y, 32)
     assert (overlap.kind, overlap.severity) == ("operand-overlap", "warning")
@@ -92,31 +97,31 @@ def test_ubuf_arrays_are_checked(program, line_of):
         ((8, 8, 3), [["in ScaleOnce"]]),
     ],
 )
-def test_a_fault_in_a_shared_function_names_the_calls(program, line_of, arguments, expected):
+def test_a_fault_in_a_shared_function_names_the_calls(program, arguments, expected):
     found = [one for one in findings(program, "callers", *arguments) if one.kind == "misaligned"]
     lines = [[one.line, *(note.line for note in one.notes if note.line)] for one in found]
-    assert lines == [[line_of(SOURCE, mark) for mark in marks] for marks in expected]
+    assert lines == [[line_of(mark) for mark in marks] for marks in expected]
 
 
 @pytest.mark.parametrize(("left", "mark"), [(1, "left call"), (0, "right call")])
-def test_calls_in_two_branches_are_told_apart(program, line_of, left, mark):
+def test_calls_in_two_branches_are_told_apart(program, left, mark):
     finding = findings(program, "either_caller", left, 3)[0]
-    assert [note.line for note in finding.notes if note.line] == [line_of(SOURCE, mark)]
+    assert [note.line for note in finding.notes if note.line] == [line_of(mark)]
 
 
-def test_a_race_names_the_caller_of_its_earlier_access(program, line_of):
+def test_a_race_names_the_caller_of_its_earlier_access(program):
     [race] = findings(program, "race_with_callee", np.zeros(8, np.int32))
     lines = [race.line, *(note.line for note in race.notes if note.line)]
-    assert lines == [line_of(SOURCE, at) for at in ("unordered add", "in Fill", "unordered fill")]
+    assert lines == [line_of(at) for at in ("unordered add", "in Fill", "unordered fill")]
 
 
 @pytest.mark.parametrize("mark", ["by pointer", "before widening", "by narrowing", "in a member"])
-def test_an_offset_that_wraps_gets_a_warning(program, line_of, mark):
+def test_an_offset_that_wraps_gets_a_warning(program, mark):
     kernel, table = f"wraps_{mark.replace(' ', '_')}", np.zeros(1 << 21, np.uint8)
     assert findings(program, kernel, table, 1, 1 << 20) == []
     [wrap] = findings(program, kernel, table, 4097, 1 << 20)
     assert (wrap.kind, wrap.severity) == ("offset-overflow", "warning")
-    assert wrap.line == line_of(SOURCE, mark)
+    assert wrap.line == line_of(mark)
     assert f"{4097 << 20} does not fit in 32 bits, and wraps to {1 << 20}" in wrap.message
 
 

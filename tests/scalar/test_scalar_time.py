@@ -8,6 +8,7 @@ from pathlib import Path
 import ascsim
 import numpy as np
 import pytest
+from marked_lines import marked_line
 
 SOURCE = Path(__file__).with_name("loops.asc")
 # Unlike one another, so that a wrong kind of operation shows.
@@ -131,10 +132,9 @@ def test_a_cold_core_fetches_each_operation_once(program):
 
 def test_the_time_is_on_its_lines_and_on_the_critical_path(program):
     report = launch(program, "two_lines", 1000)
-    lines = SOURCE.read_text().splitlines()
     rows = report.profile().set_index("line")
-    for comment, cycles in [("// divides", DIVIDE), ("// multiplies", MULTIPLY)]:
-        line = next(number for number, text in enumerate(lines, 1) if comment in text)
+    for mark, cycles in [("divides", DIVIDE), ("multiplies", MULTIPLY)]:
+        line = marked_line(SOURCE.read_text(), mark)
         expected = pytest.approx(1000 * cycles / report.clock_mhz)
         assert [rows.loc[line, "scalar_us"], rows.loc[line, "critical_us"]] == [expected] * 2
     assert "plain C++ at loops.asc:" in report.explain()

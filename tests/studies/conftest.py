@@ -5,6 +5,7 @@ import ascsim
 import matplotlib
 import numpy as np
 import pytest
+from marked_lines import marked_line
 
 matplotlib.use("Agg")
 
@@ -22,8 +23,7 @@ def program(kernels):
 @pytest.fixture(scope="session")
 def line_of(kernels):
     """The number of the line that ends in this comment."""
-    lines = kernels.read_text().splitlines()
-    return lambda mark: next(n for n, line in enumerate(lines, 1) if line.endswith(f"// {mark}"))
+    return lambda mark: marked_line(kernels.read_text(), mark)
 
 
 @pytest.fixture(scope="session")

@@ -9,6 +9,7 @@ import ascsim
 import numpy as np
 import pandas as pd
 import pytest
+from marked_lines import marked_line
 
 KERNEL = """#include "kernel_operator.h"
 using namespace AscendC;
@@ -149,8 +150,7 @@ def test_a_programs_reports_are_compared_by_line(cli, repository, tmp_path):
             cli("run", source, "--json", name, "--profile", "--", mode, cwd=tmp_path).returncode
             == 0
         )
-    lines = source.read_text().splitlines()
-    stores = next(at for at, line in enumerate(lines, 1) if line.endswith("// stores"))
+    stores = marked_line(source.read_text(), "stores")
     assert f"program.asc:{stores} " in cli("diff", "old.json", "new.json", cwd=tmp_path).stdout
 
 

@@ -4,9 +4,8 @@ import ascsim
 import numpy as np
 import pytest
 from ascsim._toolchain import core_builds
-from ascsim._toolchain.host_compiler import find_compiler
 
-pytestmark = pytest.mark.skipif(not find_compiler().is_clang, reason="needs clang")
+pytestmark = pytest.mark.usefixtures("needs_clang")
 
 SOURCE = """
 #include "kernel_operator.h"

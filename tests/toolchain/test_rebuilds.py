@@ -12,7 +12,7 @@ import pytest
 from ascsim._toolchain.ast import ask
 from ascsim._toolchain.host_compiler import find_compiler
 
-pytestmark = pytest.mark.skipif(not find_compiler().is_clang, reason="needs clang")
+pytestmark = pytest.mark.usefixtures("needs_clang")
 
 SWEPT = """
 #include "kernel_operator.h"

@@ -21,6 +21,7 @@ def rig(compile_text, calls):
 
 @pytest.mark.parametrize("family", FAMILIES)
 def test_a_family_agrees_with_numpy_and_takes_the_vendors_path(rig, calls, family):
+    assert calls[family]
     for call in calls[family]:
         try:
             rig.check(call)

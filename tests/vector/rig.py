@@ -82,6 +82,10 @@ def launch(program, which, p=(), faults=False, checks=True, **tensors):
     )
 
 
+def size_of(ctype):
+    return np.dtype(NUMPY[ctype]).itemsize
+
+
 def sample(ctype, count, seed=0):
     """Seeded values of moderate size, about half of them negative where the type allows."""
     dtype, random = NUMPY[ctype], np.random.default_rng(seed)

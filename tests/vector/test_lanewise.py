@@ -4,6 +4,7 @@
 
 import numpy as np
 import pytest
+from layouts import packed
 from vector.rig import (
     A2,
     A5,
@@ -282,10 +283,6 @@ def test_dequant_fills_half_of_each_block(run):
 
 COMPARE = snippet("Compare(C(uint8_t), A(half), B(half), CMPMODE(p[0]), 2304)")
 COMPARE_SCALAR = snippet("CompareScalar(C(uint8_t), A(float), 1.0f, CMPMODE::GT, 10, 3, {})")
-
-
-def packed(flags):
-    return np.packbits(flags, bitorder="little")
 
 
 def test_compare(run):
