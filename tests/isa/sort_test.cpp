@@ -36,7 +36,8 @@ TEST(MergeLists, TakesTheGreatestHeadEachTime) {
       return heads[list] < records[list].size() ? records[list][heads[list]].score : -100;
     };
     for (const MergePick pick : picks) {
-      const int best = std::ranges::max({0, 1, 2, 3}, {}, head);
+      int best = 0;
+      for (int list = 1; list < kMergeLists; ++list) best = head(list) > head(best) ? list : best;
       ASSERT_EQ(pick.list, best) << trial;
       ASSERT_EQ(pick.position, heads[best]++) << trial;
     }
