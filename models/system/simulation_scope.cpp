@@ -24,6 +24,9 @@ SimulationScope::~SimulationScope() {
   // SystemC 3.0 would delete the package before the threads, whose destructors still call it.
   const std::unique_ptr<sc_core::sc_cor_pkg> package(
       std::exchange(coroutine_package_of(*context_), nullptr));
+  // The modules have cancelled their pending events. SystemC frees those only when it looks for the
+  // next one, and not in its destructor.
+  sc_core::sc_pending_activity_at_future_time(context_);
   delete context_;
   leave();
 }
